@@ -1,0 +1,1 @@
+"""A symbolic derivation checker for the mathematics of machine learning and statistics."""
