@@ -1,0 +1,1 @@
+"""A step's verdict, from the prover and the refuter together."""

@@ -1,0 +1,101 @@
+"""What checking gives back. Reports only format these."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    REFUTED = "refuted"
+    ILL_FORMED = "ill-formed"
+    SUSPECT = "suspect"
+    ASSUMED = "assumed"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_wrong(self) -> bool:
+        return self in (Verdict.REFUTED, Verdict.ILL_FORMED)
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.is_wrong or self is Verdict.SUSPECT
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    timeout: float | None = None  # seconds for one step: a last resort, as work is counted
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that satisfy every given, by the LaTeX of their symbols, and what the two sides come to."""
+
+    values: dict[str, str]
+    lhs: str
+    rhs: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Replace the source text `old`, which starts at this line and column, with `new`."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class StepResult:
+    """The verdict on one step. `line` and `column` count from 1, within `cell` in a notebook."""
+
+    file: str
+    line: int
+    column: int
+    relation: str
+    lhs: str
+    rhs: str
+    verdict: Verdict
+    reason: str
+    uses: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()  # in LaTeX: what it takes for both sides to be defined
+    counterexample: Counterexample | None = None
+    fix: Fix | None = None
+    cell: int | None = None
+    derivation: str | None = None
+    expected: bool = False  # declared wrong on purpose
+    hint: str | None = None  # for an unknown step, the `given:` comment that would settle it
+    same_slip: bool = False  # flagged only for the wrong row that also breaks the step before
+
+    def fails(self, strict: bool = False) -> bool:
+        if self.expected:
+            return not self.verdict.is_wrong
+        return self.verdict not in (Verdict.PROVED, Verdict.ASSUMED) if strict else self.verdict.is_wrong
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    """A file that could not be checked, or with `warning`, one that was checked with something missing."""
+
+    file: str
+    message: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    steps: tuple[StepResult, ...] = ()
+    problems: tuple[FileProblem, ...] = ()
+
+    @property
+    def summary(self) -> dict[str, int]:
+        counts = Counter(step.verdict for step in self.steps)
+        return {verdict.value: counts[verdict] for verdict in Verdict}
+
+    def exit_status(self, strict: bool = False) -> int:
+        if any(not problem.warning for problem in self.problems):
+            return 2
+        return int(any(step.fails(strict) for step in self.steps))
