@@ -35,6 +35,7 @@ from .algebra import (
     Zeros,
 )
 from .build import add, multiply, number, subtract
+from .deadline import deadline, require_time
 from .errors import IllFormed, LimitReached, Unsupported
 from .node import Node, Statement, Term
 from .printing import latex, latex_sides
@@ -163,6 +164,7 @@ __all__ = [
     "bound_symbols",
     "canonical_size",
     "children",
+    "deadline",
     "describe_shape",
     "free_symbols",
     "fresh",
@@ -172,6 +174,7 @@ __all__ = [
     "map_children",
     "multiply",
     "number",
+    "require_time",
     "require_well_formed",
     "shape",
     "shape_of",

@@ -26,7 +26,8 @@ def substitute(tree: Term, values: Mapping[Symbol, Term]) -> Term: ...
 def substitute(tree: AnyNode, values: Mapping[Symbol, Term]) -> AnyNode: ...
 def substitute(tree: Node, values: Mapping[Symbol, Term]) -> Node:
     """Replace free symbols, all at once. A family can be replaced only by another, and shapes are left as they are."""
-    return _Substitution({symbol: value for symbol, value in values.items() if symbol != value})(tree)
+    result: Node = _Substitution({symbol: value for symbol, value in values.items() if symbol != value})(tree)
+    return result
 
 
 class _Substitution:
@@ -56,7 +57,7 @@ class _Substitution:
         old = bound_symbols(tree)
         inner = {symbol: value for symbol, value in live.items() if symbol not in old}
         incoming = {symbol.name for value in live.values() for symbol in free_symbols(value)}
-        new = []
+        new: list[Symbol] = []
         for variable in old:
             renamed = replace(variable, domain=_Substitution(live | inner)(variable.domain))
             if variable.name in incoming:

@@ -45,7 +45,7 @@ class Unfolder:
             self._done[key] = self._rewrite(tree, shadowed)
         return self._done[key]
 
-    def _rewrite(self, tree: Node, shadowed: frozenset[Symbol]) -> Node:
+    def _rewrite(self, tree: Node, shadowed: frozenset[Symbol]) -> Any:
         match tree:
             case Symbol() if self._is_defined(tree, shadowed):
                 return self._open(tree, (), shadowed)

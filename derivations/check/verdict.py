@@ -1,0 +1,99 @@
+"""The only place where a step is called proved or refuted."""
+
+from dataclasses import dataclass
+
+from derivations import prove, refute
+from derivations.terms import (
+    ZERO,
+    Given,
+    IllFormed,
+    Relation,
+    Statement,
+    Step,
+    Unsupported,
+    deadline,
+    latex,
+    require_well_formed,
+)
+
+from .results import Counterexample, Options, Verdict
+
+INTERNAL_ERROR = "internal error, please report it"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    reason: str
+    uses: tuple[Given, ...] = ()
+    conditions: tuple[Statement, ...] = ()  # what the proof took for granted, as both sides must be defined
+    counterexample: Counterexample | None = None
+
+
+def check_step(step: Step, options: Options = Options(), *, search: bool = True) -> Outcome:  # noqa: B008
+    """The verdict, taking the givens as complete. Without `search`, a step with no proof is at once `unknown`."""
+    try:
+        with deadline(options.timeout):
+            return _ill_formed(step) or _decide(step, options.seed, search)
+    except (Unsupported, IllFormed) as obstacle:
+        # The claim as written was well formed, so a clash that shows only now may lie in how it was opened.
+        return Outcome(Verdict.UNKNOWN, str(obstacle))
+    except RecursionError:
+        return Outcome(Verdict.UNKNOWN, "the step is nested deeper than the recursion limit")
+    except Exception as fault:
+        # A fault of ours costs one verdict and says so. It must not cost the rest of the author's document.
+        return Outcome(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
+
+
+def _ill_formed(step: Step) -> Outcome | None:
+    for given in step.givens:
+        try:
+            require_well_formed(given.statement)
+        except IllFormed as clash:
+            return Outcome(Verdict.UNKNOWN, f"{given.label or 'a given'} is ill-formed: {clash}")
+    try:
+        require_well_formed(step.claim)
+    except IllFormed as clash:
+        return Outcome(Verdict.ILL_FORMED, str(clash))
+    return None
+
+
+def _decide(step: Step, seed: int, search: bool) -> Outcome:
+    # The prover runs on false steps too: a refutation is checked by it, as a proof is by the refuter.
+    proof = prove.prove(step)
+    if isinstance(proof, prove.Proof):
+        return _confirm(step, proof, seed)
+    if not search or proof.limit:
+        return Outcome(Verdict.UNKNOWN, proof.reason)
+    match found := refute.search(step, seed):
+        case refute.Counterexample(values, lhs, rhs, note):
+            return Outcome(
+                Verdict.REFUTED, note or "the sides differ", step.givens, (), Counterexample(values, lhs, rhs)
+            )
+        case refute.NowhereDefined(reason):
+            return Outcome(Verdict.ILL_FORMED, reason)
+        case refute.Held(count, sizes) if count:
+            where = f" ({sizes})" if sizes else ""
+            return Outcome(Verdict.TESTED, f"held on {count} instances{where}; no proof: {proof.reason}", step.givens)
+        case refute.NoInstance(reason) | refute.NotEvaluated(reason):
+            return Outcome(Verdict.UNKNOWN, f"no proof: {proof.reason}; not tested: {reason}")
+    raise Unsupported(f"no proof: {proof.reason}; not tested: {found}")
+
+
+def _confirm(step: Step, proof: prove.Proof, seed: int) -> Outcome:
+    found = refute.search(step, seed, thorough=False)
+    if isinstance(found, refute.NotEvaluated):
+        # The claim is beyond the evaluator. What can still be shown is that the proof is not about nothing.
+        assumptions = step.givens + tuple(map(Given, proof.conditions))
+        found = refute.search(Step(Relation("=", ZERO, ZERO), assumptions), seed, thorough=False)
+    match found:
+        case refute.Held(count) if count:
+            provided = ", ".join(f"`{latex(condition)}`" for condition in proof.conditions)
+            reason = f"holds wherever both sides are defined: {provided}" if provided else "follows from the givens"
+            return Outcome(Verdict.PROVED, reason, proof.uses, proof.conditions)
+        case refute.Counterexample(values):
+            where = ", ".join(f"{name} = {value}" for name, value in values.items())
+            return Outcome(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: a proof was found, yet the step fails at {where}")
+        case refute.NowhereDefined(reason):
+            return Outcome(Verdict.ILL_FORMED, reason)
+    return Outcome(Verdict.UNKNOWN, "no values were found that meet all the givens, so its proof may be vacuous")
