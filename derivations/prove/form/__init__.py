@@ -1,0 +1,39 @@
+"""The normal form in index notation, and the algebra on it. `poly` says what the form is."""
+
+from .ring import Equation, Ring  # isort: skip
+from .derivatives import derivative
+from .exponentials import exp, general_power, log
+from .factors import cancelled, factorised
+from .poly import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Atom,
+    Head,
+    Index,
+    Kind,
+    Monomial,
+    Poly,
+    Rational,
+    Sort,
+    Undefined,
+    argument,
+    arguments,
+)
+from .powers import absolute, power, reciprocal
+from .signs import assume, has_sign, sign
+from .substitution import depends, map_atoms, rebuilt, replace_symbol, rewrite, substitute
+from .sums import flattened, opened, total
+from .symbols import delta, entry, pi, same
+
+__all__ = [
+    "ANY_SIGN", "NEGATIVE", "NONNEGATIVE", "NONPOSITIVE", "NONZERO", "NULL", "POSITIVE", "Atom", "Equation", "Head",
+    "Index", "Kind", "Monomial", "Poly", "Rational", "Ring", "Sort", "Undefined", "absolute", "argument", "arguments",
+    "assume", "cancelled", "delta", "depends", "derivative", "entry", "exp", "factorised", "flattened", "general_power",
+    "has_sign", "log", "map_atoms", "opened", "pi", "power", "rebuilt", "reciprocal", "replace_symbol", "rewrite",
+    "same", "sign", "substitute", "total",
+]  # fmt: skip

@@ -1,0 +1,260 @@
+"""What is known of signs: from the kinds of atoms, from facts, and from adding up a few linear bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from derivations.terms import Given
+
+from .. import limits
+from . import factors, matching, substitution, symbols
+from .poly import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Atom,
+    Index,
+    Monomial,
+    Poly,
+    Rational,
+    Sort,
+    argument,
+    ratio,
+)
+
+Because = tuple[Given, ...]
+
+
+@dataclass
+class Facts:
+    """Each holds at all values of its generic indices, and is filed under the atoms that it is about."""
+
+    signs: dict[object, list[tuple[Atom, int, Because]]] = field(default_factory=dict)
+    bounds: dict[object, list[tuple[Atom, Poly, int, Because]]] = field(default_factory=dict)
+    known: dict[Atom, tuple[int, Because]] = field(default_factory=dict)
+    count: int = 0
+    asking_oracles: bool = False
+
+
+def negated(sign: int) -> int:
+    return sign & NULL | (POSITIVE if sign & NEGATIVE else 0) | (NEGATIVE if sign & POSITIVE else 0)
+
+
+def of_number(value: Rational) -> int:
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+
+
+def of_product(left: int, right: int) -> int:
+    sign = (left | right) & NULL
+    return sign | (right if left & POSITIVE else 0) | (negated(right) if left & NEGATIVE else 0)
+
+
+def of_sum(left: int, right: int) -> int:
+    either = (left | right) & NONZERO
+    return ANY_SIGN if either == NONZERO else either | left & right & NULL
+
+
+def _of_power(sign: int, exponent: Rational) -> int:
+    if exponent < 0:
+        sign = sign & NONZERO or ANY_SIGN
+    return sign if exponent % 2 == 1 else sign & NULL | (POSITIVE if sign & NONZERO else 0)
+
+
+def of_factors(monomial: Monomial, coefficient: Rational = 1) -> int:
+    sign = of_number(coefficient)
+    for atom, exponent in monomial:
+        sign = of_product(sign, _of_power(of_atom(atom), exponent))
+    return sign
+
+
+def by_terms(poly: Poly) -> int:
+    sign = NULL
+    for monomial, coefficient in poly.terms.items():
+        if (sign := of_sum(sign, of_factors(monomial, coefficient))) == ANY_SIGN:
+            break
+    return sign
+
+
+def by_bounds(poly: Poly) -> int:
+    """The sign as far as it shows without factoring."""
+    sign = _from_below(poly, limits.SIGN_DEPTH)
+    return sign if sign == POSITIVE else sign & negated(_from_below(-poly, limits.SIGN_DEPTH))
+
+
+def sign(poly: Poly) -> int:
+    """All the signs that the value may have, wherever it is defined."""
+    found = by_terms(poly)
+    if found in (POSITIVE, NEGATIVE, NULL):
+        return found
+    ring = poly.ring
+    if poly.atom is None:
+        found &= by_bounds(poly)
+    if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= limits.FACTORED_TERMS:
+        coefficient, parts = factors.factorised(poly)
+        found &= of_factors(parts, coefficient)
+    if found not in (POSITIVE, NEGATIVE) and not ring.signs.asking_oracles:
+        ring.signs.asking_oracles = True
+        try:
+            for oracle in ring.sign_oracles:
+                found &= oracle(poly)
+        finally:
+            ring.signs.asking_oracles = False
+    # No sign at all means that the facts contradict each other, and nothing should follow from that.
+    return found or ANY_SIGN
+
+
+def has_sign(poly: Poly, wanted: int) -> bool:
+    """Whether the sign is known to be among those wanted. A failure relies on no given."""
+    with poly.ring.aside() as used:
+        holds = not by_terms(poly) & ~wanted or not sign(poly) & ~wanted
+    if holds:
+        poly.ring.use(used)
+    return holds
+
+
+def of_atom(atom: Atom) -> int:
+    head = atom[0]
+    ring = head.ring
+    known = ring.signs.known
+    if atom not in known:
+        known[atom] = ANY_SIGN, ()  # so that a bound cannot rest on itself
+        with ring.aside() as used:
+            found = head.kind.sign(atom) & (NONZERO if head.is_unit else ANY_SIGN)
+            for pattern, stated, because in ring.signs.signs.get(matching.family(head), ()):
+                for _, flip in matching.unified(pattern, atom):
+                    if found & ~(stated := stated if flip > 0 else negated(stated)):
+                        found &= stated
+                        ring.use(because)
+                    break
+            known[atom] = found or ANY_SIGN, tuple(used)
+            if found not in (POSITIVE, NEGATIVE) and any(True for _ in _bounds(atom)):
+                found &= by_bounds(ring.of(atom))
+        known[atom] = found or ANY_SIGN, tuple(used)
+    found, because = known[atom]
+    ring.use(because)
+    return found
+
+
+def _bounds(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
+    """Normal forms in this atom that are positive, or not negative."""
+    head, indices = atom
+    ring = head.ring
+    if head.kind is symbols.VALUE and (first := indices[0].sort.first) is not None:
+        yield ring.of(atom) - first, NONNEGATIVE, ()
+        if (last := indices[0].sort.last) is not None:
+            yield last - ring.of(atom), NONNEGATIVE, ()
+    elif head.kind is symbols.SIZE:
+        yield ring.of(atom) - 1, NONNEGATIVE, ()
+    elif head.kind is symbols.DELTA:
+        yield 1 - ring.of(atom), NONNEGATIVE, ()
+    for pattern, bound, stated, because in ring.signs.bounds.get(matching.family(head), ()):
+        for values, _ in matching.unified(pattern, atom):
+            yield substitution.substitute(bound, values), stated, because
+
+
+def _from_below(poly: Poly, depth: int) -> int:
+    """POSITIVE, NONNEGATIVE or ANY_SIGN, by subtracting bounds until no term can be negative."""
+    poly.ring.spend(len(poly.terms))
+    found = by_terms(poly)
+    best = ANY_SIGN if found & NEGATIVE else found | POSITIVE
+    if best == POSITIVE or not depth:
+        return best
+    doubtful = [m for m, c in poly.terms.items() if m and of_factors(m, c) & NEGATIVE]
+    for monomial in doubtful[:1] or poly.terms:
+        for atom, _ in monomial:
+            for bound, stated, because in _bounds(atom):
+                if monomial not in bound.terms or (scale := ratio(poly.terms[monomial], bound.terms[monomial])) < 0:
+                    continue
+                rest = _from_below(poly - bound * scale, depth - 1)
+                if rest != ANY_SIGN and (better := of_sum(rest, stated)) != best:
+                    poly.ring.use(because)
+                    if (best := better) == POSITIVE:
+                        return best
+    return best
+
+
+def assume(poly: Poly, stated: int, because: Because = (), needs: Sequence[Index] = ()) -> None:
+    """Take the sign as known at all values of the generic indices.
+
+    `needs` are indices whose ranges may be empty, so that nothing is known of a part that does not carry them.
+    """
+    ring = poly.ring
+    if poly.constant is not None:
+        return
+    if stated & NEGATIVE and not stated & POSITIVE:
+        poly, stated = -poly, negated(stated)
+    if not stated & NEGATIVE:
+        _add_bound(poly, stated, because, needs)
+    with ring.aside() as used:
+        coefficient, parts = factors.factorised(poly)
+        unsigned = [(atom, e) for atom, e in parts if _of_power(of_atom(atom) & nonzero(stated), e) not in _STRICT]
+        others = of_number(coefficient)
+        for atom, exponent in parts:
+            if (atom, exponent) not in unsigned:
+                others = of_product(others, _of_power(of_atom(atom) & nonzero(stated), exponent))
+    if not stated & NULL:
+        for atom, _ in parts:
+            _add_sign(atom, NONZERO, because, needs)
+    if len(unsigned) == 1 and unsigned[0][1] % 2 == 1 and not stated & NEGATIVE and others in _STRICT:
+        atom, because = unsigned[0][0], (*because, *used)
+        _add_sign(atom, of_product(others, stated), because, needs)
+        if atom[0].kind is factors.PAREN and len(parts) > 1:
+            _add_bound(argument(atom) * (1 if others == POSITIVE else -1), stated, because, needs)
+
+
+_STRICT = (POSITIVE, NEGATIVE)
+
+
+def nonzero(stated: int) -> int:
+    """What a sign of a product says of each factor."""
+    return ANY_SIGN if stated & NULL else NONZERO
+
+
+def _add_sign(atom: Atom, stated: int, because: Because, needs: Sequence[Index]) -> None:
+    ring = atom[0].ring
+    with ring.aside():
+        is_new = of_atom(atom) & ~stated
+    if is_new and set(needs) <= set(atom[1]):
+        ring.signs.signs.setdefault(matching.family(atom[0]), []).append((atom, stated, because))
+        _changed(ring.signs)
+
+
+def _add_bound(poly: Poly, stated: int, because: Because, needs: Sequence[Index]) -> None:
+    if stated == POSITIVE and symbols.is_integer(poly):
+        poly, stated = poly - 1, NONNEGATIVE
+    elif len(poly.terms) == 1 and len(poly.atoms()) == 1:
+        return
+    facts, generic = poly.ring.signs, {*poly.generic_indices(), *needs}
+    for atom in poly.atoms():
+        filed = facts.bounds.setdefault(matching.family(atom[0]), [])
+        if generic <= set(atom[1]) and (atom, poly, stated, because) not in filed:
+            filed.append((atom, poly, stated, because))
+            _changed(facts)
+
+
+def _changed(facts: Facts) -> None:
+    facts.count += 1
+    for atom in [atom for atom, (found, _) in facts.known.items() if found not in _STRICT]:
+        del facts.known[atom]
+
+
+def is_within(place: Index | Poly, sort: Sort) -> bool:
+    if isinstance(place, Index) and place.value is None and place.sort is sort:
+        return True
+    if sort.first is None:
+        if isinstance(place, Index):
+            return is_within(place.value, sort) if place.value is not None else False
+        if (atom := place.atom) and atom[0].kind is symbols.VALUE:
+            return atom[1][0].sort is sort
+        return atom is not None and getattr(atom[0].data, "domain", None) == sort.origin
+    value = sort.first.ring.value(place) if isinstance(place, Index) else place
+    return (
+        symbols.is_integer(value)
+        and has_sign(value - sort.first, NONNEGATIVE)
+        and (sort.last is None or has_sign(value - sort.last, NONPOSITIVE))
+    )

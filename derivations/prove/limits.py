@@ -1,0 +1,22 @@
+"""Counted limits on the prover's work. Those that end a proof raise `LimitReached`; the others only end a search."""
+
+WORK = 600_000  # products of monomials and like steps, for one reading of one claim
+TERMS = 20_000  # in one normal form
+NUMBER_BITS = 100_000
+EXPONENT = 1_000  # of a power that is multiplied out
+INDICES = 200  # in one sum
+EXPLICIT_TERMS = 64  # of a sum that is written out term by term
+EXPLICIT_SIZE = 6  # of a matrix that is written out entry by entry
+
+LABELLINGS = 120  # orders of indices tried for one atom
+SIGN_DEPTH = 3  # bounds combined to find one sign
+FACTORED_TERMS = 200
+FACTORED_DEGREE = 24
+TRIAL_DIVISOR = 10_000
+UPDATE_RANK = 3  # of an update to a matrix whose inverse is written in closed form
+OVERLAP_LENGTH = 10  # of the words that completion considers
+COMPLETION_STEPS = 6_000
+TRACE_CLASSES = 150
+REWRITE_ROUNDS = 3
+SPAN_INSTANCES = 150  # multiples of hypotheses that are combined linearly
+EQUATIONS = 16  # the latest hypotheses that bear on a claim
