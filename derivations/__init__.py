@@ -1,1 +1,160 @@
-"""A symbolic derivation checker for the mathematics of machine learning and statistics."""
+"""A symbolic derivation checker for the mathematics of machine learning and statistics.
+
+Each name is imported when it is first used, so that checking a document does not wait for SymPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .check.results import Report, StepResult, Verdict
+    from .script.claims import Eq, Ne, distributed, for_all, has_property, independent, proportional
+    from .script.derivation import Derivation, check_claim
+    from .script.expression import Expression
+    from .script.functions import (
+        Integral,
+        Product,
+        Sum,
+        argmax,
+        argmin,
+        block,
+        columns,
+        delta,
+        det,
+        diag,
+        exp,
+        grad,
+        hadamard,
+        hessian,
+        identity,
+        kronecker,
+        log,
+        maximum,
+        minimum,
+        norm,
+        ones,
+        sqrt,
+        trace,
+        vec,
+        zeros,
+    )
+    from .script.probability import (
+        Bernoulli,
+        Beta,
+        Binomial,
+        Cov,
+        E,
+        Exponential,
+        Gamma,
+        Normal,
+        Poisson,
+        Uniform,
+        Var,
+        random_variable,
+    )
+    from .script.result import Result
+    from .script.session import UnprovedStep, WrongStep
+    from .script.symbols import finite_set, function, index, marginal, mass_function, matrix, scalar, sizes, vector
+    from .script.to_numpy import to_numpy
+    from .script.to_sympy import to_sympy
+    from .terms.errors import IllFormed, Unsupported
+
+_HOMES = {
+    "check.results": "Report StepResult Verdict",
+    "script.claims": "Eq Ne distributed for_all has_property independent proportional",
+    "script.derivation": "Derivation check_claim",
+    "script.expression": "Expression",
+    "script.functions": (
+        "Integral Product Sum argmax argmin block columns delta det diag exp "
+        "grad hadamard hessian identity kronecker log maximum minimum norm ones sqrt trace vec zeros"
+    ),
+    "script.probability": "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var random_variable",
+    "script.result": "Result",
+    "script.session": "UnprovedStep WrongStep",
+    "script.symbols": "finite_set function index marginal mass_function matrix scalar sizes vector",
+    "script.to_numpy": "to_numpy",
+    "script.to_sympy": "to_sympy",
+    "terms.errors": "IllFormed Unsupported",
+}
+
+__all__ = [
+    "Bernoulli",
+    "Beta",
+    "Binomial",
+    "Cov",
+    "Derivation",
+    "E",
+    "Eq",
+    "Exponential",
+    "Expression",
+    "Gamma",
+    "IllFormed",
+    "Integral",
+    "Ne",
+    "Normal",
+    "Poisson",
+    "Product",
+    "Report",
+    "Result",
+    "StepResult",
+    "Sum",
+    "Uniform",
+    "UnprovedStep",
+    "Unsupported",
+    "Var",
+    "Verdict",
+    "WrongStep",
+    "argmax",
+    "argmin",
+    "block",
+    "check_claim",
+    "columns",
+    "delta",
+    "det",
+    "diag",
+    "distributed",
+    "exp",
+    "finite_set",
+    "for_all",
+    "function",
+    "grad",
+    "hadamard",
+    "has_property",
+    "hessian",
+    "identity",
+    "independent",
+    "index",
+    "kronecker",
+    "log",
+    "marginal",
+    "mass_function",
+    "matrix",
+    "maximum",
+    "minimum",
+    "norm",
+    "ones",
+    "proportional",
+    "random_variable",
+    "scalar",
+    "sizes",
+    "sqrt",
+    "to_numpy",
+    "to_sympy",
+    "trace",
+    "vec",
+    "vector",
+    "zeros",
+]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f".{home}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

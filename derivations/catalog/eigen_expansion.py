@@ -1,0 +1,38 @@
+from derivations import Derivation, Product, Sum, det, diag, index, matrix, scalar, sizes, vector
+
+D = Derivation("The eigen-expansion of a covariance", name="eigen-expansion")
+d = sizes("d")
+k = index("k", d)
+U = matrix("U", d, d, "orthogonal", column="u")
+u, lam = U[:, k], scalar("lambda", positive=True, over=d)
+
+D.say("Every positive definite matrix has orthonormal eigenvectors and positive eigenvalues. We start from those.")
+D.let(U, lam)
+Lambda = D.define("Lambda", diag(lam[k], k))
+Sigma = D.define("Sigma", U * Lambda * U.T, reason="the covariance")
+D.chain(Sigma * u).eq(lam[k] * u, "the columns are orthonormal").result("eigenvectors", "Each column is an eigenvector")
+
+D.section("The inverse")
+D.say("Inverting the matrix keeps its eigenvectors and inverts its eigenvalues.")
+inverse = D.chain(Sigma.I).unfold(Sigma)
+inverse.eq(U.T.I * Lambda.I * U.I, "the inverse of a product")
+inverse.eq(U * Lambda.I * U.T, "$U$ is orthogonal")
+inverse.compute("multiply out by columns")
+inverse.eq(Sum(u * u.T / lam[k], k), "one outer product for each eigenvector")
+inverse.result("inverse", "The inverse as a sum over eigenvectors")
+
+D.section("The Mahalanobis distance")
+D.say("In coordinates along the eigenvectors, the quadratic form of the Gaussian is a weighted sum of squares.")
+x, mu = vector("x", d), vector("mu", d)
+y = D.define("y", u.T * (x - mu), k, reason="the coordinate along an eigenvector")
+c = D.chain((x - mu).T * Sigma.I * (x - mu)).rewrite(inverse, "expand the inverse")
+c.eq(Sum((x - mu).T * u * u.T * (x - mu) / lam[k], k), "move the vectors into the sum")
+c.eq(Sum(y[k] ** 2 / lam[k], k), "both factors are the coordinate")
+c.result("mahalanobis", "The squared Mahalanobis distance")
+
+D.section("The determinant")
+D.say("An orthogonal change of coordinates keeps volumes, so only the eigenvalues count.")
+c = D.chain(det(Sigma)).eq(det(U) * det(Lambda) * det(U.T), "the determinant of a product")
+c.eq(det(Lambda), "$U$ is orthogonal")
+c.eq(Product(lam[k], k), "the determinant of a diagonal matrix")
+c.result("determinant", "The determinant is the product of the eigenvalues")

@@ -1,0 +1,49 @@
+"""What a script computes rather than states. Nothing here is trusted: each answer then goes to the checker."""
+
+from collections.abc import Sequence
+
+from derivations import prove
+from derivations import terms as t
+from derivations.check.results import Verdict
+
+from .declaration import merge
+from .evidence import judge, relevant, step_of
+from .expression import Claim, Expression, relation
+
+
+def computed(expression: Expression, hypotheses: Sequence[Claim]) -> Expression:
+    assumed = relevant(expression.context, hypotheses)
+    givens = step_of(relation("=", expression, expression), assumed).givens
+    context = merge(expression.context, *(each.context for each in assumed))
+    return Expression(prove.compute(expression.term, givens), context)
+
+
+def computed_and_proved(expression: Expression) -> Expression:
+    answer = computed(expression, ())
+    outcome, _ = judge(relation("=", expression, answer), ())
+    if outcome.verdict is not Verdict.PROVED:
+        raise t.Unsupported(f"`{expression}` came to `{answer}`, but that is {outcome.verdict}: {outcome.reason}")
+    return answer
+
+
+def solution(equation: Claim, unknown: Expression, hypotheses: Sequence[Claim]) -> Expression:
+    if not (isinstance(equation.statement, t.Relation) and equation.statement.sign == "="):
+        raise TypeError(f"`{equation}` is not an equation")
+    if not isinstance(unknown.term, t.Symbol):
+        raise TypeError(f"`{unknown}` is not a symbol")
+    context = merge(equation.context, unknown.context)
+    assumed = relevant(context, hypotheses)
+    givens = step_of(Claim(equation.statement, context), assumed).givens
+    found = prove.solve(equation.statement, unknown.term, givens)
+    return Expression(found, merge(context, *(each.context for each in assumed)))
+
+
+def rewritten(tree: t.Term, old: t.Term, new: t.Term) -> t.Term:
+    """A proposal, blind to binding, with `new` wherever `old` is written."""
+    if tree == old:
+        return new
+
+    def below(node: t.Node) -> t.Node:
+        return new if node == old else t.map_children(node, below)
+
+    return t.map_children(tree, below)

@@ -1,0 +1,282 @@
+"""Terms as SymPy objects. Building one checks shapes and does no mathematics, so a step keeps both its sides."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import sympy
+
+from derivations import terms as t
+
+from .declaration import Context, merge, needed
+from .sentences import givens_of
+
+Operand = Any  # an `Expression`, a whole number, a `Fraction` or a stock SymPy expression
+
+
+@dataclass(frozen=True, repr=False)
+class Claim:
+    """A statement about expressions. It has no truth value until it is checked."""
+
+    statement: t.Statement
+    context: Context
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"`{self}` is neither true nor false until it is checked: see `check_claim`")
+
+    def __repr__(self) -> str:
+        return t.latex(self.statement)
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self}$"
+
+
+def _operator(make: Callable[[t.Term, t.Term], t.Term], reflected: bool = False) -> Callable[..., "Expression"]:
+    def method(self: "Expression", other: Operand) -> "Expression":
+        return build(make, other, self) if reflected else build(make, self, other)
+
+    return method
+
+
+def _ordering(sign: t.Sign) -> Callable[..., Claim]:
+    return lambda self, other: relation(sign, self, other)
+
+
+def _sum(left: t.Term, right: t.Term) -> t.Term:
+    return t.Add((*(left.terms if isinstance(left, t.Add) else (left,)), right))
+
+
+def _factors(term: t.Term) -> tuple[t.Term, ...]:
+    return term.factors if isinstance(term, t.Mul) else (term,)
+
+
+def _product(left: t.Term, right: t.Term) -> t.Term:
+    if isinstance(left, t.Neg):  # Python reads -a*b as (-a)*b
+        return t.Neg(_product(left.argument, right))
+    if left == t.ONE:
+        return right
+    return t.Mul(_factors(left) + (_factors(right) if t.shape_of(left).is_scalar else (right,)))
+
+
+def _quotient(top: t.Term, bottom: t.Term) -> t.Term:
+    """A matrix or a sum is not set on top of a fraction bar: its divisor goes in front."""
+    if isinstance(top, t.Neg):
+        return t.Neg(_quotient(top.argument, bottom))
+    if not t.shape_of(bottom).is_scalar:
+        return t.Div(top, bottom)
+    if any(isinstance(each, t.Sum) or not t.shape_of(each).is_scalar for each in _factors(top)):
+        return _product(t.Div(t.ONE, bottom), top)
+    return t.Div(top, bottom)
+
+
+def _power(base: t.Term, exponent: t.Term) -> t.Term:
+    return t.Inverse(base) if exponent == t.Neg(t.ONE) else t.Pow(base, exponent)
+
+
+class Expression(sympy.Expr):  # type: ignore[misc]
+    """A scalar, a column vector or a matrix, as written. `*` and `@` both multiply, and a 1 x 1 result is a scalar."""
+
+    __slots__ = ("context", "term")
+    _op_priority = 100.0  # above every stock class, so that a mixed sum or product comes here
+    _iterable = False
+    is_number = False
+    is_comparable = False
+    is_commutative = False  # stock code must not reorder what may be a matrix
+    __array_ufunc__ = None
+    __iter__ = None
+
+    term: t.Term
+    context: Context
+
+    def __new__(cls, term: t.Term, context: Context) -> "Expression":
+        t.shape_of(term)
+        made: Expression = super().__new__(cls)
+        made.term, made.context = term, needed(context, term)
+        return made
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type["Expression"], tuple[t.Term, Context]]:
+        return Expression, (self.term, self.context)
+
+    def _hashable_content(self) -> tuple[str, frozenset[object]]:
+        # SymPy orders its arguments by comparing these, which terms cannot do.
+        return repr(self.term), frozenset(sympy.Symbol(repr(each)) for each in self.context)
+
+    __add__, __radd__ = _operator(_sum), _operator(_sum, reflected=True)
+    __sub__ = _operator(lambda left, right: _sum(left, t.Neg(right)))
+    __rsub__ = _operator(lambda left, right: _sum(left, t.Neg(right)), reflected=True)
+    __mul__ = __matmul__ = _operator(_product)
+    __rmul__ = __rmatmul__ = _operator(_product, reflected=True)
+    __truediv__, __rtruediv__ = _operator(_quotient), _operator(_quotient, reflected=True)
+    __pow__, __rpow__ = _operator(_power), _operator(_power, reflected=True)
+    __lt__, __le__, __gt__, __ge__ = _ordering("<"), _ordering("<="), _ordering(">"), _ordering(">=")
+
+    def __neg__(self) -> "Expression":
+        return build(t.Neg, self)
+
+    def __abs__(self) -> "Expression":
+        return Expression(t.Call("abs", self.term), self.context)
+
+    @property
+    def T(self) -> "Expression":
+        return build(t.Transpose, self)
+
+    @property
+    def I(self) -> "Expression":  # noqa: E743
+        return build(t.Inverse, self)
+
+    @property
+    def shape(self) -> tuple["Expression", "Expression"]:
+        size = t.shape_of(self.term)
+        return Expression(size.rows, self.context), Expression(size.columns, self.context)
+
+    @property
+    def givens(self) -> tuple[t.Given, ...]:
+        return givens_of(self.context)
+
+    def __getitem__(self, key: Any) -> "Expression":
+        """Entries count from 1. `A[:, j]` is a column and `A[i, :]` a row."""
+        indices = key if isinstance(key, tuple) else (key,)
+        if any(isinstance(each, int) and each < 1 for each in indices):
+            raise t.IllFormed(f"the entries of `{self}` are counted from 1")
+        match indices:
+            case (slice(start=None, stop=None, step=None), column):
+                return build(self._column, column, context=self.context)
+            case (row, slice(start=None, stop=None, step=None)):
+                return self.T[:, row].T
+        return build(lambda of, *at: t.Entry(of, at), self, *indices)
+
+    def _column(self, index: t.Term) -> t.Term:
+        for declaration in self.context:
+            match declaration.symbols:
+                case (matrix, t.Symbol(parameters=(_,)) as columns) if matrix == self.term:
+                    return t.Apply(columns, (index,))
+        return t.Column(self.term, index)
+
+    def diff(self, *variables: Operand) -> "Expression":
+        """The derivative, not yet carried out."""
+        if not variables:
+            raise TypeError("diff needs the variable")
+        result = self
+        for variable in variables:
+            result = build(t.Derivative, result, variable)
+        return result
+
+    def subs(self, old: Any, new: Operand = None) -> "Expression":
+        """Replace a symbol, or all those of a mapping at once. No index is captured, and definitions are seen through."""
+        pairs = [(old, new)] if new is not None else list(old.items() if isinstance(old, Mapping) else old)
+        values = {symbol_of(symbol): fitted(value, lift(symbol)) for symbol, value in pairs}
+        context = merge(self.context, *(value.context for value in values.values()))
+        for symbol, value in values.items():
+            t.shape_of(t.At(symbol, self.term, value.term))
+        return Expression(replaced(self.term, {old: new.term for old, new in values.items()}, self.context), context)
+
+    def doit(self, **hints: object) -> "Expression":
+        """Carry out derivatives and moments, and multiply out. The answer is proved equal before it is returned."""
+        from .computing import computed_and_proved  # which is built on this module
+
+        return computed_and_proved(self)
+
+    expand = simplify = doit
+
+    @property
+    def free_symbols(self) -> set[sympy.Basic]:
+        # Stock `diff` and `subs` skip whatever seems not to hold their symbol.
+        return {self, *(each.stock for each in self.context if each.stock is not None)}
+
+    def _eval_derivative(self, variable: sympy.Symbol) -> "Expression":
+        return self.diff(variable)
+
+    def _eval_subs(self, old: sympy.Basic, new: sympy.Basic) -> "Expression":
+        return self.subs(old, new) if isinstance(old, Expression) or old in self.free_symbols else self
+
+    def _latex(self, printer: object) -> str:
+        return t.latex(self.term)
+
+    _sympystr = _sympyrepr = _latex
+
+
+@dataclass(frozen=True, repr=False)
+class Family:
+    """A family or a function: `x[i]` and `phi(y)` are expressions, and `x` and `phi` are not."""
+
+    symbol: t.Symbol
+    context: Context
+
+    __iter__ = None
+
+    def __call__(self, *arguments: Operand) -> Expression:
+        return build(lambda *at: t.Apply(self.symbol, at), *arguments, context=self.context)
+
+    def __getitem__(self, key: Any) -> Expression:
+        return self(*key) if isinstance(key, tuple) else self(key)
+
+    def __repr__(self) -> str:
+        return self.symbol.name
+
+
+def lift(value: Operand) -> Expression:
+    if isinstance(value, Expression):
+        return value
+    if isinstance(value, Family):
+        raise t.IllFormed(f"`{value}` stands without its index or argument", value.symbol)
+    from .from_sympy import expression_from  # which is built on this module
+
+    return expression_from(value)
+
+
+def build(make: Callable[..., t.Term], *operands: Operand, context: Context = ()) -> Expression:
+    parts = [lift(each) for each in operands]
+    return Expression(make(*(part.term for part in parts)), merge(context, *(part.context for part in parts)))
+
+
+def fitted(value: Operand, beside: Expression) -> Expression:
+    """The value, with a plain 0 read as the zero of the other's shape."""
+    lifted, size = lift(value), t.shape_of(beside.term)
+    if lifted.term == t.ZERO and not size.is_scalar:
+        return Expression(t.Zeros(size.rows, size.columns), beside.context)
+    return lifted
+
+
+def relation(sign: t.Sign, lhs: Operand, rhs: Operand) -> Claim:
+    """Sides that do not fit are left for the checker, which reports the step as ill-formed."""
+    right = fitted(rhs, lift(lhs))
+    left = fitted(lhs, right)
+    return Claim(t.Relation(sign, left.term, right.term), merge(left.context, right.context))
+
+
+def symbol_of(value: Operand) -> t.Symbol:
+    symbol = value.symbol if isinstance(value, Family) else lift(value).term
+    if not isinstance(symbol, t.Symbol):
+        raise TypeError(f"`{value}` is not a symbol")
+    return symbol
+
+
+def replaced(term: t.Term, values: Mapping[t.Symbol, t.Term], context: Context) -> t.Term:
+    """Substitution that also reaches the symbols which the term holds only through a definition."""
+    through = [
+        t.Given(each.definition)
+        for each in context
+        if each.definition is not None
+        and each.definition.symbol not in values
+        and any(symbol in values for symbol in free_through(each.definition.symbol, context))
+    ]
+    opened = opened_in(term, through)
+    if any(isinstance(part, t.Moment) for part in t.walk(t.unfold(opened, givens_of(context)))):
+        laws = [each for declaration in context for each in declaration.statements if isinstance(each, t.Random)]
+        for symbol in (symbol for law in laws for symbol in free_through(law, context) if symbol in values):
+            raise t.Unsupported(f"a moment depends on {symbol.name} through a law: compute it before you substitute")
+    return t.substitute(opened, values)
+
+
+def free_through(tree: t.Node, context: Context) -> tuple[t.Symbol, ...]:
+    """The free symbols of the tree, and those of the definitions behind it."""
+    definitions = {each.definition.symbol: each.definition for each in context if each.definition is not None}
+    found = list(t.free_symbols(tree))
+    for symbol in found:
+        if symbol in definitions:
+            found += [each for each in t.free_symbols(definitions[symbol]) if each not in found]
+    return tuple(found)
+
+
+def opened_in(term: t.Term, definitions: list[t.Given]) -> t.Term:
+    return t.unfold(term, definitions) if definitions else term

@@ -1,0 +1,125 @@
+"""Declarations and hypotheses in words: the same sentences that the checker reads in a document."""
+
+from functools import lru_cache
+
+from derivations import terms as t
+from derivations.terms import latex
+
+from .declaration import Context, Declaration
+
+
+def phrase(statement: t.Statement) -> str:
+    """The statement as a clause, with its mathematics between dollar signs."""
+    match statement:
+        case t.HasProperty(term, name):
+            return f"${latex(term)}$ is {name}"
+        case t.Independent(parts, given):
+            return f"{_joined([f'${latex(part)}$' for part in parts])} are independent{_conditional(given)}"
+        case t.ForAll(variables, inner):
+            ranges = [rf"${each.name} \in {latex(each.domain)}$" for each in variables]
+            return f"{phrase(inner)} for all {_joined(ranges)}"
+        case t.Random(variable, None, mean, covariance, members, given):
+            spread = "variance" if t.shape_of(variable).is_scalar else "covariance"
+            moments = [f"{name} ${latex(it)}$" for name, it in (("mean", mean), (spread, covariance)) if it is not None]
+            kind = {"iid": "i.i.d.", "independent": "independent", "unrelated": "random"}[members]
+            return f"${latex(variable)}$ is {kind}{' with ' if moments else ''}{_joined(moments)}{_conditional(given)}"
+    return f"${latex(statement)}$"
+
+
+def sentence(declaration: Declaration) -> str:
+    symbol = declaration.symbols[0]
+    if isinstance(symbol, t.FiniteSet):
+        return f"Let ${symbol.name}$ be a finite set{f' with {symbol.size} elements' if symbol.size else ''}."
+    if declaration.definition is not None:
+        return f"Define ${latex(declaration.definition)}$."
+    for statement in declaration.statements:
+        if isinstance(statement, t.Random):
+            return _random(declaration, statement)
+        if isinstance(statement, t.MassFunction):
+            return _mass_function(symbol, statement)
+    if declaration.is_index and isinstance(symbol.domain, t.Range) and symbol.domain.first == t.ONE:
+        return rf"Let ${symbol.name} \in \mathbb{{N}}$. Assume ${symbol.name} \le {latex(symbol.domain.last)}$."
+    return _plain(declaration, symbol)
+
+
+@lru_cache(maxsize=1024)
+def _givens(declaration: Declaration) -> tuple[t.Given, ...]:
+    return tuple(
+        t.Given(each, f"the definition of {each.symbol.name}" if isinstance(each, t.Definition) else label(each))
+        for each in declaration.statements
+    )
+
+
+def givens_of(context: Context) -> tuple[t.Given, ...]:
+    return tuple(given for declaration in context for given in _givens(declaration))
+
+
+def label(statement: t.Statement) -> str:
+    return phrase(statement).replace("$", "")
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(parts) if len(parts) < 3 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def _conditional(given: tuple[t.Term, ...]) -> str:
+    return f" given {_joined([f'${latex(each)}$' for each in given])}" if given else ""
+
+
+def _members(symbol: t.Symbol) -> str | None:
+    """`x_1, ..., x_N` for a family, the name for a plain symbol, and nothing for any other function."""
+    match symbol.parameters:
+        case ():
+            return symbol.name
+        case (t.Range(first, last),):
+            return r", \dots, ".join(latex(t.Apply(symbol, (end,))) for end in (first, last))
+    return None
+
+
+def _signature(symbol: t.Symbol) -> str:
+    return r" \times ".join(map(latex, symbol.parameters))
+
+
+def _plain(declaration: Declaration, symbol: t.Symbol) -> str:
+    facts = [each.statement if isinstance(each, t.ForAll) else each for each in declaration.statements]
+    bounds = [each for each in facts if isinstance(each, t.Relation)]
+    properties = [each.property for each in facts if isinstance(each, t.HasProperty)]
+    being = f" be {_joined(list(properties))}" if properties else ""
+    subject = _members(symbol)
+    if subject is None:
+        text = rf"Let ${symbol.name} : {_signature(symbol)} \to {latex(symbol.domain)}${being}."
+        return text + "".join(f" Assume {phrase(each)}." for each in declaration.statements if bounds)
+    if bounds and symbol.domain == t.SCALAR:
+        _, sign, bound = t.latex_sides(bounds[0])
+        return f"Let ${subject} {sign} {bound}$." + "".join(f" Assume {phrase(each)}." for each in bounds[1:])
+    for columns in declaration.symbols[1:]:
+        if isinstance(columns, t.Symbol):
+            subject += f" = ({_members(columns)})"
+    return rf"Let ${subject} \in {latex(symbol.domain)}${being}."
+
+
+def _random(declaration: Declaration, random: t.Random) -> str:
+    symbols = [each for each in declaration.symbols if isinstance(each, t.Symbol)]
+    spaces = [rf"${_members(each) or each.name} \in {latex(each.domain)}$" for each in symbols]
+    if random.law is None:
+        text = f"Let {spaces[0]} be {phrase(random).removeprefix(f'${latex(random.variable)}$ is ')}"
+        return text if text.endswith(".") else text + "."
+    if random.members == "iid":
+        return rf"Let ${_members(symbols[0])} \sim {latex(random.law)}$ be i.i.d." + (
+            f"{_conditional(random.given)}." if random.given else ""
+        )
+    if random.members == "independent":
+        return f"Let {spaces[0]} be independent, with ${latex(random)}$."
+    return (f"Let {_joined(spaces)}. " if len(symbols) > 1 else "") + f"Let ${latex(random)}$."
+
+
+def _mass_function(symbol: t.Symbol, mass: t.MassFunction) -> str:
+    if len(symbol.parameters) == 1:
+        return f"Let ${symbol.name}$ be a probability mass function on ${_signature(symbol)}$."
+    dots = [r"\cdot"] * len(symbol.parameters)
+    count = len(mass.positions)
+    if count == len(dots):
+        return f"Let ${symbol.name}$ be a joint probability mass function on ${_signature(symbol)}$."
+    own, given = (r" \times ".join(map(latex, part)) for part in (symbol.parameters[:count], symbol.parameters[count:]))
+    call = rf"{symbol.name}({', '.join(dots[:count])} \mid {', '.join(dots[count:])})"
+    return f"Let ${call}$ be a conditional probability mass function on ${own}$, given ${given}$."
