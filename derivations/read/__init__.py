@@ -1,0 +1,1 @@
+"""Documents to steps: scanning, formulas, sentences and their meaning."""

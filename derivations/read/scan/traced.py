@@ -1,0 +1,56 @@
+"""Text in which each character remembers the stretch of the author's file that it came from."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    """Character `i` of `text` came from `starts[i]:ends[i]`: itself, or the whole call of the macro that made it."""
+
+    text: str
+    starts: "array[int]"
+    ends: "array[int]"
+
+    @staticmethod
+    def original(text: str) -> "Traced":
+        offsets = array("i", range(len(text) + 1))
+        return Traced(text, offsets[:-1], offsets[1:])
+
+    @staticmethod
+    def standing_for(text: str, start: int, end: int) -> "Traced":
+        return Traced(text, array("i", [start]) * len(text), array("i", [end]) * len(text))
+
+    @staticmethod
+    def join(parts: Iterable["Traced"]) -> "Traced":
+        texts, starts, ends = [], array("i"), array("i")
+        for part in parts:
+            texts.append(part.text)
+            starts += part.starts
+            ends += part.ends
+        return Traced("".join(texts), starts, ends)
+
+    def __getitem__(self, part: slice) -> "Traced":
+        return Traced(self.text[part], self.starts[part], self.ends[part])
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def origin(self, start: int, end: int) -> tuple[int, int]:
+        """The least stretch of the file that holds all of `text[start:end]`, which must not be empty."""
+        return min(self.starts[start:end]), max(self.ends[start:end])
+
+    def strip(self) -> "Traced":
+        return self[len(self) - len(self.text.lstrip()) : len(self.text.rstrip())]
+
+    def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str] | str) -> "Traced":
+        """Like `pattern.sub`. A match that is replaced by itself keeps its places."""
+        parts, done = [], 0
+        for match in pattern.finditer(self.text):
+            new = replace if isinstance(replace, str) else replace(match)
+            if new != match[0]:
+                parts += [self[done : match.start()], Traced.standing_for(new, *self.origin(*match.span()))]
+                done = match.end()
+        return Traced.join([*parts, self[done:]]) if parts else self
