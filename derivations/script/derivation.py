@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from derivations import terms as t
 from derivations.check import Outcome
 from derivations.check.results import Counterexample, StepResult, Verdict
-from derivations.report import page
+from derivations.report.page import Page, Prose, Use
 
 from . import session
 from .chains import Chain, Equation, Lemmas, Shown, lemmas_in
@@ -34,11 +34,11 @@ class Derivation:
     def __init__(self, title: str, *, name: str | None = None) -> None:
         slug = "-".join(re.findall(r"[^\W_]+", title.lower())) or "derivation"
         self._sheet = Sheet(name or slug, title)
-        session.register(self._sheet.page)
+        session.register(self._sheet.as_page)
 
     @property
-    def page(self) -> page.Page:
-        return self._sheet.page()
+    def page(self) -> Page:
+        return self._sheet.as_page()
 
     @property
     def steps(self) -> tuple[StepResult, ...]:
@@ -55,7 +55,7 @@ class Derivation:
 
     def say(self, text: str) -> None:
         """A paragraph."""
-        self._sheet.blocks.append(page.Prose(" ".join(text.split())))
+        self._sheet.blocks.append(Prose(" ".join(text.split())))
 
     def section(self, heading: str) -> None:
         """A heading. What is assumed under it holds until the next one."""
@@ -131,8 +131,14 @@ class Derivation:
         outcome = _exhausted(cases, holds, describe)
         place = session.caller()
         result = StepResult(
-            *(place.file, place.line, place.column),
-            *("", text, "", outcome.verdict, outcome.reason),
+            place.file,
+            place.line,
+            place.column,
+            relation="",
+            lhs=text,
+            rhs="",
+            verdict=outcome.verdict,
+            reason=outcome.reason,
             counterexample=outcome.counterexample,
             derivation=self._sheet.name,
             expected=expected_wrong,
@@ -144,7 +150,7 @@ class Derivation:
         """Another derivation's result, with its givens and conditions; `values` replace its symbols, by name."""
         cited = (result.derivation, result.derivation_title, result.name, result.text)
         if result.evidence is None and not values:
-            self._sheet.blocks.append(page.Use(*cited, ""))
+            self._sheet.blocks.append(Use(*cited, ""))
             return result
         evidence = result.require_evidence()
         instance = Instance(evidence, values)
@@ -152,11 +158,11 @@ class Derivation:
             self._sheet.assume(instance.claim(hypothesis))
         if not values:
             self._sheet.introduce(evidence.context, evidence.claim.statement)
-            self._sheet.blocks.append(page.Use(*cited, repr(evidence.claim)))
+            self._sheet.blocks.append(Use(*cited, repr(evidence.claim)))
             return result
         outcome, evidence = instance.establish(evidence, self._sheet.hypotheses)
         self._sheet.introduce(evidence.claim.context, evidence.claim.statement)
-        self._sheet.blocks.append(page.Use(*cited, ""))
+        self._sheet.blocks.append(Use(*cited, ""))
         self._sheet.display(evidence.claim, outcome, "in these symbols")
         return Result(result.name, result.text, result.derivation, result.derivation_title, evidence.verdict, evidence)
 

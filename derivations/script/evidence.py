@@ -8,7 +8,7 @@ from derivations.check import Outcome, check_step, suggest_fix
 from derivations.check.results import StepResult, Verdict
 
 from . import session
-from .declaration import Context, clash, mentioned, merge, needed
+from .declaration import Context, Named, clash, mentioned, merge, needed
 from .expression import Claim, free_through
 from .sentences import givens_of, label
 
@@ -119,7 +119,7 @@ def _generalised(lemma: Evidence) -> Claim:
     statement, context = lemma.claim.statement, lemma.context
     constraints = [each.statement for each in (*lemma.hypotheses, *lemma.conditions)]
     constraints += [each for declaration in context for each in declaration.statements]
-    fixed = {symbol for each in constraints for symbol in free_through(each, context)}
+    fixed: set[Named] = {symbol for each in constraints for symbol in free_through(each, context)}
     fixed.update(name for each in mentioned(statement) if isinstance(each, t.Symbol) for name in mentioned(each)[1:])
     indices = {each.symbols[0] for each in context if each.is_index}
     free = tuple(symbol for symbol in t.free_symbols(statement) if symbol in indices and symbol not in fixed)

@@ -162,7 +162,7 @@ class Expression(sympy.Expr):  # type: ignore[misc]
         return result
 
     def subs(self, old: Any, new: Operand = None) -> "Expression":
-        """Replace a symbol, or all those of a mapping at once. No index is captured, and definitions are seen through."""
+        """Replace a symbol, or all those of a mapping at once. It captures no index, and sees through definitions."""
         pairs = [(old, new)] if new is not None else list(old.items() if isinstance(old, Mapping) else old)
         values = {symbol_of(symbol): fitted(value, lift(symbol)) for symbol, value in pairs}
         context = merge(self.context, *(value.context for value in values.values()))

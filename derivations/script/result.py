@@ -1,13 +1,16 @@
 """What a derivation has shown, as later steps, other scripts and tests see it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from derivations import terms as t
 from derivations.check.results import Verdict
 
+from .declaration import keyword_name, keywords, needed
 from .evidence import Evidence, step_of
-from .expression import Claim, Expression
+from .expression import Claim, Expression, Family
 from .probability import Distribution
+from .symbols import Set, split_names
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,6 +59,21 @@ class Result:
         """The declarations, hypotheses and conditions under which the claim holds."""
         evidence = self.require_evidence()
         return step_of(evidence.claim, (*evidence.hypotheses, *evidence.conditions)).givens
+
+    def symbols(self, names: str) -> Any:
+        """Its own symbols, by name, to go on working with them: `U, Sigma = result.symbols("U Sigma")`."""
+        context = self.require_evidence().context
+        known = {name: symbol for symbol, name in keywords(context).items()}
+        found: list[Expression | Family | Set] = []
+        for name in split_names(names):
+            if (symbol := known.get(keyword_name(name))) is None:
+                raise KeyError(f"the result {self.name!r} has no symbol {name}: it has {', '.join(known)}")
+            own = needed(context, symbol)
+            if isinstance(symbol, t.FiniteSet):
+                found.append(Set(symbol, own))
+            else:
+                found.append(Family(symbol, own) if symbol.parameters else Expression(symbol, own))
+        return found[0] if len(found) == 1 else tuple(found)
 
     def require_evidence(self) -> Evidence:
         if self.evidence is None:

@@ -32,7 +32,7 @@ class Sheet:
         self._shown: dict[str, Declaration] = {}
         self._lasting: int | None = None  # how many hypotheses came before the first section
 
-    def page(self) -> page.Page:
+    def as_page(self) -> page.Page:
         return page.Page(self.name, self.title, tuple(self.blocks))
 
     def section(self, heading: str) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -231,7 +232,7 @@ class _Scope:
     def _member(self, symbol: t.Symbol, arguments: tuple[t.Term, ...]) -> Array:
         if _is_function(symbol):
             answer = self.known[symbol](*(_plain(self.value(each), t.shape_of(each)) for each in arguments))
-            return np.reshape(answer, (np.shape(answer) or (1,))[:1] + (-1,))
+            return np.reshape(answer, tuple(map(self.whole, t.shape_of(t.Apply(symbol, arguments)).fields())))
         places = zip(arguments, map(self.points, symbol.parameters), strict=True)
         return self.known[symbol][tuple(self._positions(*place) for place in places)]
 
@@ -267,14 +268,9 @@ def _needs_a_loop(index: t.Symbol, body: t.Term) -> bool:
     return any(index in t.free_symbols(each) for each in single)
 
 
-def _function(name: str) -> Callable[..., Array]:
-    if name in ("exp", "log", "sqrt", "abs", "sin", "cos", "tanh"):
-        found: Callable[..., Array] = getattr(np, name)
-        return found
-    from scipy import special
-
-    found = getattr(special, name)
-    return found
+def _function(name: str) -> Any:
+    # SciPy is slow to import, and only the special functions need it.
+    return getattr(np if hasattr(np, name) else import_module("scipy.special"), name)
 
 
 def _matrix_power(matrix: Array, exponent: float) -> Array:
