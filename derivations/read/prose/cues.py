@@ -1,0 +1,75 @@
+"""What the words before a formula say that it is for."""
+
+import re
+from enum import Enum, auto
+
+from .sentences import Sentence, Slot
+
+
+class Cue(Enum):
+    NONE = auto()
+    DEFINE = auto()  # "let", "define", "where"
+    ASSUME = auto()  # "assume", "suppose", "subject to"
+    CASE = auto()  # "if", "when": a hypothesis for this sentence and the next few
+    SOLVE = auto()  # "setting this to zero"
+    GOAL = auto()  # "show that": to be checked after its proof
+    QUOTE = auto()  # "recall", "using"
+    CONCLUDE = auto()  # "then", "we get"
+    DENY = auto()  # "it is not true that", "a common mistake is"
+
+
+_FORMULA = "§"
+_PATTERNS = {
+    Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= §| :| that)|claim that|to show",
+    Cue.DEFINE: r"let|let's say|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting"
+    r"|substituting|(?<!can )writing|put|with",
+    Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|constraints?|conditions?|requir\w+|must|impos\w+"
+    r"|hypothes[ie]s|consider|^given|want|need|ensures?",
+    Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example|at(?= §)|for(?= §)",
+    Cue.QUOTE: r"recall\w*|know|known|using|fact|property|identity|relation|according|since|because|states?|note",
+    Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
+    r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads",
+}
+_CUE = re.compile(
+    "|".join(rf"(?P<{cue.name}>(?<![\w'-])(?:{pattern})(?![\w'-]))" for cue, pattern in _PATTERNS.items())
+)
+_SOLVING = re.compile(
+    r"\b(?:set\w*|equat\w+|put\w*)\b.*\b(?:zero|0)\b|\bsolv(?:e|ing)\b|\bvanish|first-order cond|stationar"
+    r"|\b(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|critical point"
+)
+_DENYING = re.compile(
+    r"\b(?:not (?:true|hold|the case|generally|always|in general)|false|wrong\w*|incorrect\w*|mistake\w*|tempting"
+    r"|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove)\b"
+)
+_SUCH_THAT = re.compile(r"\b(?:let|exists?|find|choose|chosen|pick|any|all|some|there)\b[^¶]*(?<!, )(?:such|so) that")
+_LONGEST_LEAD = 60  # tokens; a sentence that runs through many displays is not read from its start for each
+
+
+def cue_at(sentence: Sentence, position: int) -> Cue:
+    """The cue for the formula at `position`. The nearest one wins."""
+    lead = sentence[max(0, position - _LONGEST_LEAD) : position]
+    text = " ".join(("¶" if token.displayed else _FORMULA) if isinstance(token, Slot) else token for token in lead)
+    since_display = text.rpartition("¶")[2]
+    trail = " ".join(token for token in sentence[position : position + 12] if isinstance(token, str))
+    if _DENYING.search(since_display) or _DENYING.search(trail):
+        return Cue.DENY
+    if _SOLVING.search(since_display):
+        return Cue.SOLVE
+    cue, end = Cue.NONE, 0
+    for match in _CUE.finditer(f"{text} {_FORMULA}"):
+        assert match.lastgroup is not None
+        found = Cue[match.lastgroup]
+        # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
+        carried_on = cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE, Cue.GOAL) and not _parted(text[end : match.start()])
+        if not (carried_on and match[0] in ("have", "follows", "with", "for", "known", "equals", "at")):
+            cue, end = found, match.end()
+    if (such := _SUCH_THAT.search(text)) and such.end() >= end and cue is not Cue.GOAL:
+        return Cue.ASSUME
+    rest = text[end:]
+    if cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) and re.search(r"[,;¶] .*[a-z]{2}", re.sub(r"\band\b", "", rest)):
+        return Cue.NONE  # "With the density of x, the likelihood is": the cue belongs to an earlier clause
+    return cue
+
+
+def _parted(words: str) -> bool:
+    return any(mark in words for mark in ",;:¶")

@@ -1,0 +1,278 @@
+"""What a sentence says in words about its formulas: "a symmetric $n \\times n$ matrix $A$", "$x$ be random"."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from derivations.terms import Property
+
+from . import vocabulary as known
+from .sentences import Sentence, Slot, Token
+
+_TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
+_NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])")
+_DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
+_LONGEST_PHRASE = 8
+
+
+@dataclass
+class Description:
+    """Everything that one phrase says about the formulas in `subjects`."""
+
+    subjects: tuple[Slot, ...]
+    noun: known.Noun | None = None
+    sizes: tuple[str, ...] = ()  # in LaTeX: a length, or rows and columns
+    square: bool = False
+    finite: bool = False
+    properties: list[Property] = field(default_factory=list)
+    sign: str | None = None  # how it compares with 0
+    random: bool = False
+    constant: bool = False
+    normal: bool = False
+    independence: Literal["iid", "independent"] | None = None
+    mean: str | None = None
+    covariance: str | None = None
+    on: Slot | None = None  # the domain of a mass function
+    of: tuple[Slot, ...] = ()  # "the sample variance of x", "independent of x", "samples of x"
+    named: Slot | None = None  # "denote ... as L": the subject's name
+
+
+@dataclass(frozen=True)
+class Described:
+    descriptions: tuple[Description, ...]
+    understood: bool  # no word is left that could carry a hypothesis
+    telling: bool  # a word is left that often does
+
+
+def describe(sentence: Sentence) -> Described:
+    return _Reader(sentence).read()
+
+
+class _Reader:
+    def __init__(self, sentence: Sentence) -> None:
+        self.tokens = sentence
+        self.used: set[int] = set()
+
+    def at(self, position: int) -> Token:
+        return self.tokens[position] if 0 <= position < len(self.tokens) else "."
+
+    def read(self) -> Described:
+        found = []
+        position = 0
+        while position < len(self.tokens):
+            if self.is_subject(position):
+                subjects, end = self.group(position)
+                description = Description(subjects)
+                self.apposition(description, position)
+                self.predicate(description, end)
+                if description != Description(subjects):
+                    found.append(description)
+                position = end
+            else:
+                position += 1
+        left = {
+            token
+            for position, token in enumerate(self.tokens)
+            if isinstance(token, str) and position not in self.used and token[0].isalpha()
+        } - known.HARMLESS
+        return Described(tuple(found), not left, bool(left & known.TELLING))
+
+    def is_subject(self, position: int) -> bool:
+        return isinstance(self.at(position), Slot) and not self.size_at(position)
+
+    def size_at(self, position: int) -> tuple[str, ...]:
+        token = self.at(position)
+        if not isinstance(token, Slot) or token.displayed:
+            return ()
+        if (both := _TIMES.fullmatch(token.text.strip())) and not _NOT_A_SIZE.search(both[1] + " " + both[2]):
+            return both[1], both[2]
+        if self.at(position + 1) == "by" and isinstance(columns := self.at(position + 2), Slot):
+            return (token.text, columns.text) if self.at(position + 3) in ("matrix", "matrices") else ()
+        if self.at(position + 1) in _DIMENSION_WORDS and "=" not in token.text:
+            return (token.text,)
+        return ()
+
+    def group(self, start: int) -> tuple[tuple[Slot, ...], int]:
+        """The formulas of "$a$, $b$ and $c$", and the position after them."""
+        members = [start]
+        while True:
+            following = members[-1] + 1
+            while self.at(following) in (",", "and"):
+                following += 1
+            if following == members[-1] + 1 or not self.is_subject(following):
+                break
+            # In "with mean $m$ and $A$ is symmetric", the second formula opens a clause of its own.
+            opens_clause = self.at(following + 1) in ("is", "denotes", "represents", "has")
+            after_preposition = self.at(start - 1) in known.PREPOSITIONS and self.at(following + 1) in known.COPULAS
+            if opens_clause or (after_preposition and "and" not in self.tokens[start:following]):
+                break
+            members.append(following)
+        return tuple(slot for at in members if isinstance(slot := self.at(at), Slot)), members[-1] + 1
+
+    def apposition(self, description: Description, position: int) -> None:
+        """ "the known $n \\times p$ design matrix $X$"."""
+        start = position
+        while position - start < _LONGEST_PHRASE and (self.is_modifier(start - 1) or self.size_at(start - 1)):
+            start -= 1
+        phrase = range(start, position)
+        has_size = any(self.size_at(at) for at in phrase)
+        last = self.at(position - 1)
+        if last in known.NOUNS or has_size or last in ("mean", "means", "constant", "iid", "structure"):
+            if last == "set" and "finite" not in self.tokens[start:position]:
+                return
+            self.noun_phrase(description, phrase)
+
+    def is_modifier(self, position: int) -> bool:
+        word = self.at(position)
+        if not isinstance(word, str) or not word[0].isalpha():
+            return False
+        stops = (known.DETERMINERS, known.PREPOSITIONS, known.CLAUSE_OPENERS, known.COPULAS, ("and", "or", "has"))
+        return not any(word in words for words in stops)
+
+    def predicate(self, description: Description, position: int) -> None:
+        """ "be a symmetric matrix", "are independent", "with mean $\\mu$"."""
+        if self.naming(description, position):
+            return
+        if self.at(position) == "," and self.at(position + 1) == "which":
+            position += 2
+        if self.at(position) == "to" and self.at(position + 1) == "be":
+            position += 1
+        if self.at(position) in known.COPULAS and not self.is_object(description, position):
+            start = end = position + 1
+            while self.continues_phrase(end):
+                end += 1
+            if any(self.at(at) in known.NEGATIONS for at in range(start, end + 1)):
+                return
+            self.noun_phrase(description, range(start, end))
+            position = end
+        self.complements(description, position)
+
+    def is_object(self, description: Description, verb: int) -> bool:
+        """In "the inverse of $A$ is symmetric", it is not $A$ that is symmetric."""
+        first = self.tokens.index(description.subjects[0], max(0, verb - 3 * len(description.subjects)))
+        while self.is_modifier(first - 1) or self.at(first - 1) in known.DETERMINERS - {"that"}:
+            first -= 1
+        return self.at(first - 1) in known.PREPOSITIONS - {"as"} and self.at(verb) != "be"
+
+    def continues_phrase(self, position: int) -> bool:
+        word = self.at(position)
+        if word in (",", "and"):
+            ahead = position + 1 + (self.at(position + 1) in ("and", "thus", "hence", "therefore"))
+            return self.at(ahead) in known.PROPERTIES or self.at(ahead) in ("independent", "iid", "random")
+        return self.is_modifier(position) or word in ("a", "an", "the", "any", "two") or bool(self.size_at(position))
+
+    def naming(self, description: Description, position: int) -> bool:
+        """ "denote $e$ by $L$", "use $L$ to represent $e$", "let $L$ denote $e$"."""
+        before = self.tokens[max(0, position - 5) : position]
+        if len(description.subjects) != 1:
+            return False
+        verb = self.at(position)
+        if verb in ("as", "by") and {"denote", "denoting", "abbreviate"} & set(before):
+            if isinstance(name := self.at(position + 1), Slot):
+                description.named = name
+                return True
+            return False
+        position += verb == "to"
+        stands_for = self.at(position) in ("denote", "denotes", "represent", "abbreviate")
+        if stands_for and isinstance(meaning := self.at(position + 1), Slot) and not self.size_at(position + 1):
+            description.named, description.subjects = description.subjects[0], (meaning,)
+            self.used.add(position)
+            return True
+        return False
+
+    def noun_phrase(self, description: Description, phrase: range) -> None:
+        words = [self.at(at) for at in phrase]
+        if any(word in known.NEGATIONS or str(word).startswith("non-") for word in words):
+            return
+        # "a diagonal element" is not diagonal: adjectives count only before a noun that we know, or before none.
+        last = words[-1] if words else "."
+        adjective = last in known.PROPERTIES or last in known.SIGNS or last in known.PLAIN_MODIFIERS
+        trusted = adjective or last in known.NOUNS or last in ("iid", "independent", "zero-mean", "gaussian")
+        if adjective and self.at(phrase.stop) in ("to", "about", "in", "wrt", "on"):
+            return  # "orthogonal to", "symmetric about", "constant in"
+        for at in phrase:
+            if size := self.size_at(at):
+                description.sizes = description.sizes or size
+                self.used.add(at + 1)
+            elif isinstance(word := self.at(at), str) and self.word(description, word, self.at(at - 1), trusted):
+                self.used.add(at)
+        if description.noun == "random variable" and not (description.random or description.independence):
+            description.noun = None
+
+    def word(self, description: Description, word: str, previous: Token, trusted: bool) -> bool:
+        """Record what one word of a phrase says. False if it is not known."""
+        if previous in ("sample", "empirical") and word.rstrip("s") in ("mean", "variance", "covariance"):
+            samples: dict[str, known.Noun] = {"m": "sample mean", "v": "sample variance", "c": "sample covariance"}
+            description.noun = samples[word[0]]
+        elif word in known.NOUNS:
+            if not (word.startswith("matri") and description.noun in ("covariance", "sample covariance")):
+                description.noun = known.NOUNS[word]
+            if word.startswith("matri") and description.noun == "covariance":
+                description.square = True
+        elif word in ("iid", "independent"):
+            description.independence = "iid" if word == "iid" else description.independence or "independent"
+            return previous not in ("linearly", "conditionally", "pairwise") or self.forget_independence(description)
+        elif not trusted:
+            return False
+        elif word in known.PROPERTIES:
+            if previous in ("negative", "block"):
+                return False
+            description.properties.append(known.PROPERTIES[word])
+        elif word in known.SIGNS:
+            description.sign = known.SIGNS[word]
+        elif word == "zero-mean":
+            description.mean = "0"
+        elif word in known.PLAIN_MODIFIERS:
+            description.random |= word == "random"
+            description.constant |= word in ("constant", "fixed")
+            description.square |= word == "square"
+            description.finite |= word == "finite"
+        else:
+            return word in ("probability", "and")
+        return True
+
+    @staticmethod
+    def forget_independence(description: Description) -> bool:
+        description.independence = None
+        return False
+
+    def complements(self, description: Description, position: int) -> None:
+        """ "with mean $\\mu$ and variance $\\sigma^2$", "on $Y$", "of $x$ and $y$"."""
+        word = self.at(position)
+        if word in ("on", "over") and description.noun == "mass function":
+            if isinstance(domain := self.at(position + 1), Slot):
+                description.on = domain
+        elif word in ("of", "between") and (description.noun or description.independence):
+            position += 1
+            while self.at(position) in ("the", "random", "variable", "vector"):
+                position += 1
+            if self.is_subject(position):
+                description.of = self.group(position)[0]
+        elif word in ("with", "has", "have", "having"):
+            self.moments(description, position + 1)
+
+    def moments(self, description: Description, position: int) -> None:
+        while True:
+            start = position
+            while self.at(position) in ("a", "the", "known", "unknown", "common", "finite"):
+                position += 1
+            word = self.at(position)
+            position += 1 + (self.at(position + 1) in ("matrix", "vector"))
+            value = self.at(position)
+            if word == "zero-mean":
+                description.mean, position = "0", position - 1
+            elif not isinstance(value, Slot) or "=" in value.text:
+                return
+            elif word in ("mean", "expectation"):
+                description.mean = value.text
+            elif word in ("variance", "covariance"):
+                description.covariance = value.text
+            elif word == "deviation":
+                description.covariance = f"{{{value.text}}}^2"
+            else:
+                return
+            self.used.update(range(start, position + 1))
+            position += 1
+            if self.at(position) not in (",", "and"):
+                return
+            position += 1

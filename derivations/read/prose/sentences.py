@@ -1,0 +1,75 @@
+"""Prose as sentences of words, in which each formula, inline or displayed, stands as one token."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from .vocabulary import PHRASES, TRANSLATIONS
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The place of a formula in a sentence. `key` is the caller's name for it."""
+
+    key: int
+    text: str
+    displayed: bool = False
+
+
+Token = str | Slot
+Sentence = tuple[Token, ...]
+
+_ALTERNATIVES = "|".join(rf"(?P<p{number}>(?:{pattern})(?![a-z]))" for number, pattern in enumerate(PHRASES))
+_PHRASE_WORDS = tuple(PHRASES.values())
+_FOREIGN = "|".join(TRANSLATIONS)
+_TOKEN = re.compile(
+    rf"{_ALTERNATIVES}|(?P<foreign>{_FOREIGN})|[^\W\d_\u4e00-\u9fff]+(?:[-'’][a-z]+)*|\d+(?:\.\d+)*|[.,;:?!\u4e00-\u9fff]",
+    re.IGNORECASE,
+)
+_FULL_STOPS = (".", "?", "!")
+# "be i.i.d. Then": the abbreviation's dot also ends the sentence.
+_NEW_SENTENCE = re.compile(r"\s*$|\s+[A-Z]")
+_LAW_NAME = re.compile(r"\s+(?:Gaussian|Bernoulli|Poisson|Normal|Gamma|Beta)")
+_ENDS_WITH_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!\\ ]|\\end\{[a-zA-Z*]+\}|\\nonumber|\\quad|&)*$")
+
+
+def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
+    """The sentences of one run of prose. A sentence goes on through a display, unless that ends it."""
+    current: list[Token] = []
+    for piece in pieces:
+        if isinstance(piece, Slot):
+            current.append(piece)
+            if _ENDS_WITH_STOP.search(piece.text[-80:]):
+                yield tuple(current)
+                current = []
+            continue
+        if current and isinstance(last := current[-1], Slot) and last.displayed and _starts_afresh(piece):
+            yield tuple(current)
+            current = []
+        for word in _words(" ".join(piece.split()) + " " * piece[-1:].isspace()):
+            if word not in _FULL_STOPS:
+                current.append(word)
+            elif current:
+                yield (*current, "whether") if word == "?" else tuple(current)
+                current = []
+    if current:
+        yield tuple(current)
+
+
+def _starts_afresh(text: str) -> bool:
+    first = text.lstrip(" \t\r\n*_")
+    return first[:1].isupper() and not first.startswith(("Where", "Here"))
+
+
+def _words(text: str) -> Iterator[str]:
+    for match in _TOKEN.finditer(text):
+        if match.lastgroup == "foreign":
+            yield TRANSLATIONS[match[0]]
+        elif match.lastgroup:
+            word = _PHRASE_WORDS[int(match.lastgroup[1:])]
+            yield word
+            may_end = word == "iid" and match[0].endswith(".") and not _LAW_NAME.match(text, match.end())
+            if may_end and _NEW_SENTENCE.match(text, match.end()) and text[match.end() :] != " ":
+                yield "."
+        else:
+            yield match[0].lower()

@@ -1,0 +1,139 @@
+"""The words that the reader of prose knows. A sentence with any other word was not fully understood."""
+
+from typing import Literal
+
+from derivations.terms import Property
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+Noun = Literal[
+    "matrix",
+    "vector",
+    "scalar",
+    "integer",
+    "set",
+    "mass function",
+    "covariance",
+    "variance",
+    "sample mean",
+    "sample variance",
+    "sample covariance",
+    "random variable",
+]
+
+# Phrases that are read as one word. The longest that fits is taken.
+PHRASES = {
+    r"positive[- ]semi-?[ ]?definite|non-?negative[- ]definite|psd": "semidefinite",
+    r"(?:strictly )?positive[- ]definite|spd": "definite",
+    r"skew[- ]symmetric|anti-?symmetric": "skew-symmetric",
+    r"non-?singular": "invertible",
+    r"non-?zero": "nonzero",
+    r"non-?negative": "nonnegative",
+    r"non-?random|deterministic": "constant",
+    r"zero[- ]mean|mean[- ]zero": "zero-mean",
+    r"i\.\s?i\.\s?d\b\.?|independent(?:ly)?,? (?:and )?identically[- ]distributed": "iid",
+    r"(?:probability )?mass functions?|pmfs?": "pmf",
+    r"standard deviations?": "deviation",
+    r"expected values?": "expectation",
+    r"variance[- ]covariance": "covariance",
+    r"i\.\s?e\.": "namely",
+    r"e\.\s?g\.|for (?:example|instance)": "example",
+    r"s\.\s?t\.|subject to": "subject-to",
+    r"w\.\s?r\.\s?t\.?|with respect to": "wrt",
+    r"(?:eqs?|eqns?|cf|figs?|sec|resp|vs|al)\.": "see",
+    r"as well as": "and",
+    r"if,? and only if": "iff",
+}
+
+# The few words of other languages that say what a formula is for.
+TRANSLATIONS = {
+    "独立同分布": "iid",
+    "其中": "where",
+    "假设": "assume",
+    "定义": "define",
+    "服从": "follows",
+    "约束": "subject-to",
+    "令": "let",
+    "设": "let",
+    "若": "if",
+    "如果": "if",
+    "。": ".",
+    "，": ",",
+    "：": ":",
+}
+
+PROPERTIES: dict[str, Property] = {
+    "invertible": "invertible",
+    "symmetric": "symmetric",
+    "definite": "positive definite",
+    "semidefinite": "positive semidefinite",
+    "orthogonal": "orthogonal",
+    "diagonal": "diagonal",
+    "idempotent": "idempotent",
+    "skew-symmetric": "skew-symmetric",
+}
+
+SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
+
+NOUNS: dict[str, Noun] = {
+    **dict.fromkeys(("matrix", "matrices"), "matrix"),
+    **dict.fromkeys(("vector", "vectors", "eigenvector", "eigenvectors"), "vector"),
+    **dict.fromkeys(("scalar", "scalars", "number", "numbers", "eigenvalue", "eigenvalues", "reals"), "scalar"),
+    **dict.fromkeys(("integer", "integers"), "integer"),
+    **dict.fromkeys(("set", "sets"), "set"),
+    **dict.fromkeys(("covariance", "covariances", "precision"), "covariance"),
+    **dict.fromkeys(("variance", "variances", "deviation"), "variance"),
+    **dict.fromkeys(("variable", "variables"), "random variable"),
+    "pmf": "mass function",
+}
+
+COPULAS = _words("be is are denote denotes represent represents being")
+DETERMINERS = _words("a an the any some each every all two three this that these those our its their another")
+PREPOSITIONS = _words(
+    "of on in with for to from by at as into over under between about across through than via wrt onto within"
+)
+CLAUSE_OPENERS = _words(
+    """let define assume suppose where which whose that while when whenever then so such if iff because since thus
+    hence therefore but we it given using namely consider subject-to following specifying"""
+)
+NEGATIONS = _words("not no non neither nor never necessarily unless longer approximately nearly almost whether")
+
+# What may stand in a description without adding a fact.
+PLAIN_MODIFIERS = _words(
+    """real real-valued arbitrary given known unknown fixed constant column also both mutually joint jointly
+    strictly square finite random discrete continuous smooth differentiable function functions"""
+)
+
+# Words that carry an argument along and say nothing about its symbols.
+HARMLESS = (
+    COPULAS
+    | DETERMINERS
+    | PREPOSITIONS
+    | _words(
+        """and or also then thus hence therefore so consequently finally now next first second last further
+        furthermore moreover again similarly likewise clearly indeed here there namely let define defined defining
+        assume suppose where which we us i one it they can may will have has had get gets got obtain obtains obtained
+        find finds see give gives given giving yield yields yielding become becomes follow follows following hold
+        holds read reads equal equals imply implies show shows shown prove proves claim proof theorem lemma
+        corollary proposition result results note recall write writing written rewrite rewriting rewritten expand
+        expands expanding expanded simplify simplifies simplifying simplified rearrange rearranging collect
+        collecting multiply multiplying multiplied divide dividing factor factoring take taking compute computing
+        computed derive derived deriving differentiate differentiating complete completing combine combining
+        substitute substituting plug plugging insert inserting apply applying use using used out up both sides side
+        left right above below term terms expression equation equations identity formula definition step steps
+        square squares product products sum sums derivative derivatives gradient hessian trace determinant inverse
+        transpose logarithm log expectation mean variance covariance bias biased unbiased estimator estimate sample
+        loss error objective likelihood log-likelihood residual quadratic form linearity algebra brackets
+        directly simply just well as qed"""
+    )
+)
+
+# Words that may state a hypothesis even in a sentence that names no symbol: "all matrices here are symmetric".
+TELLING = _words(
+    """symmetric orthogonal orthonormal diagonal idempotent definite semidefinite skew-symmetric independent iid
+    independence uncorrelated zero-mean centred centered normalised normalized standardised standardized commute
+    unit gaussian stationary convention assume assumed assumption assumptions throughout"""
+)
