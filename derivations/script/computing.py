@@ -1,6 +1,7 @@
 """What a script computes rather than states. Nothing here is trusted: each answer then goes to the checker."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from derivations import prove
 from derivations import terms as t
@@ -38,12 +39,15 @@ def solution(equation: Claim, unknown: Expression, hypotheses: Sequence[Claim]) 
     return Expression(found, merge(context, *(each.context for each in assumed)))
 
 
-def rewritten(tree: t.Term, old: t.Term, new: t.Term) -> t.Term:
-    """A proposal, blind to binding, with `new` wherever `old` is written."""
+def rewritten(tree: t.Node, old: t.Term, new: t.Term) -> Any:
+    """A proposal, blind to binding, with `new` wherever `old` is written, also as a run of factors."""
     if tree == old:
         return new
-
-    def below(node: t.Node) -> t.Node:
-        return new if node == old else t.map_children(node, below)
-
-    return t.map_children(tree, below)
+    if isinstance(tree, t.Mul) and isinstance(old, t.Mul):
+        for start in range(len(tree.factors)):
+            if tree.factors[start : (end := start + len(old.factors))] == old.factors:
+                before, after = (
+                    [rewritten(each, old, new) for each in part] for part in (tree.factors[:start], tree.factors[end:])
+                )
+                return t.multiply(*before, new, *after)
+    return t.map_children(tree, lambda child: rewritten(child, old, new))

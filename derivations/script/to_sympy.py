@@ -6,6 +6,7 @@ from operator import add, mul
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms as t
 
@@ -54,8 +55,9 @@ class _Writer:
 
     def convert(self, term: t.Term) -> Any:
         made = self._algebra(term)
-        is_matrix = isinstance(made, sympy.MatrixExpr | sympy.MatrixBase)
-        return made[0, 0] if is_matrix and t.shape_of(term).is_scalar else made
+        if not (isinstance(made, sympy.MatrixExpr | sympy.MatrixBase) and t.shape_of(term).is_scalar):
+            return made
+        return made[0, 0] if isinstance(made, sympy.MatrixBase) else MatrixElement(made, 0, 0)
 
     def _algebra(self, term: t.Term) -> Any:
         convert = self.convert
