@@ -1,8 +1,10 @@
 """Markdown, LaTeX and notebooks to prose and formulas, with their places in the author's files."""
 
 from .document import Begin, Block, Display, Document, End, Formula, Heading, Prose, Reference, Source, UnreadableFile
+from .scanning import SUFFIXES, Surroundings, scan_file, scan_text
 
 __all__ = [
+    "SUFFIXES",
     "Begin",
     "Block",
     "Display",
@@ -13,5 +15,8 @@ __all__ = [
     "Prose",
     "Reference",
     "Source",
+    "Surroundings",
     "UnreadableFile",
+    "scan_file",
+    "scan_text",
 ]

@@ -39,6 +39,10 @@ class Source:
     text: str = field(repr=False)
     cell: int | None = None  # counts every cell of the notebook, from 1
 
+    @staticmethod
+    def of(file: str, text: str, cell: int | None = None) -> "Source":
+        return Source(file, text.replace("\r\n", "\n").replace("\r", "\n"), cell)
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]

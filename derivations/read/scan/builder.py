@@ -1,0 +1,146 @@
+"""Collects the blocks of a document as a scanner meets its words, formulas and marks."""
+
+import re
+from dataclasses import replace
+
+from .document import Begin, Block, Display, End, Formula, Heading, Label, Prose, Reference, Source
+from .traced import Traced
+
+_KINDS = {
+    "theorem": "theorem|thm|theo|lemma|lem|proposition|prop|corollary|cor|claim|result|fact|property|satz",
+    "definition": "definition|defn|def|defi|dfn|assumption|axiom|notation",
+    "proof": "proof|pf|beweis",
+    "exercise": "exercise|exer|problem|question",
+    "solution": "solution|soln|sol|answer",
+    "example": "example|exmp|exm",
+}
+_KIND = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.IGNORECASE)
+_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\ufeff\f", " "))
+_NOT_MATHEMATICS = re.compile(
+    r"\\[\\%]|%[^\n]*|\\(?:protect|relax|xspace|ensuremath(?!\{))(?![a-zA-Z])|\\(?:index|footnotemark)\{[^{}]*\}"
+)
+_NESTED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
+ENSURED = re.compile(rf"\\ensuremath\{{({_NESTED})\}}")
+_LABEL = re.compile(rf"\\(?:label|tag\*?)\s*\{{({_NESTED})\}}|\\tag\s*(\d)")
+INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*\{{({_NESTED})\}}")
+_ROW_MARKS = re.compile(r"\A(?:\s|\\\\)+|\\\\\s*\Z")
+
+Piece = str | Formula | Reference
+
+
+def environment_kind(name: str) -> str | None:
+    match = _KIND.fullmatch(name.rstrip("*"))
+    return match.lastgroup if match else None
+
+
+def traced_source(source: Source) -> Traced:
+    return replace(Traced.original(source.text), text=source.text.translate(_SPACES))
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.warnings: list[str] = []
+        self.sources: list[Source] = []
+        self.nocheck = False  # holds up to and including the next display
+        self._pieces: list[Piece] = []
+        self._words: list[str] = []
+        self._item = False
+
+    def words(self, text: str) -> None:
+        self._words.append(text)
+
+    def add(self, piece: Formula | Reference) -> None:
+        self._gather_words()
+        self._pieces.append(piece)
+
+    def paragraph(self, item: bool = False) -> None:
+        """End the paragraph so far. `item` says whether the next starts an item of a list."""
+        self._gather_words()
+        if any(not isinstance(piece, str) or piece.strip() for piece in self._pieces):
+            self.blocks.append(Prose(tuple(self._pieces), item=self._item))
+            self._item = False
+        self._pieces = []
+        self._item |= item
+
+    def block(self, block: Heading | Begin | End | Display) -> None:
+        self.paragraph()
+        self.blocks.append(block)
+        if isinstance(block, Heading | Display):
+            self.nocheck = self._item = False
+
+    def aside(self) -> "Builder":
+        """A builder for the sentences of a `given:` comment."""
+        hidden = Builder()
+        hidden.sources = self.sources
+        return hidden
+
+    def hide(self, hidden: "Builder") -> None:
+        """Put in the sentences of a `given:` comment, ahead of the paragraph that the comment interrupts."""
+        hidden.paragraph()
+        pieces: list[Piece] = []
+        for block in hidden.blocks:
+            pieces += (
+                block.pieces if isinstance(block, Prose) else [block.formula] if isinstance(block, Display) else []
+            )
+        self._gather_words()
+        last = next((piece for piece in reversed(self._pieces) if not isinstance(piece, str) or piece.strip()), "")
+        if isinstance(last, str) and last.rstrip().endswith("."):
+            self.paragraph()
+        self.blocks.append(Prose(tuple(pieces), hidden=True))
+        self.warnings += hidden.warnings
+
+    def formula(
+        self,
+        traced: Traced,
+        source: Source,
+        extent: tuple[int, int],
+        display: bool,
+        problem: str | None = None,
+        label: str | None = None,
+    ) -> None:
+        """Add a formula whose macros are expanded. `label` is one that stands outside its delimiters."""
+        traced = without_comments(traced)
+        while ensured := list(ENSURED.finditer(traced.text)):
+            bounds = [0, *(at for match in ensured for at in (match.start(), *match.span(1), match.end())), len(traced)]
+            traced = Traced.join(traced[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+        traced, labels = _without_labels(traced.strip())
+        if not traced.text:
+            return
+        formula = Formula(
+            traced, source, extent, (*labels, *([Label(label, 0)] if label else [])), self.nocheck, problem
+        )
+        if display:
+            self.block(Display(formula))
+        else:
+            self.add(formula)
+
+    def unclosed(self, opener: str, source: Source, offset: int) -> None:
+        place = f"cell {source.cell}, " * (source.cell is not None) + f"line {source.position(offset).line}"
+        if source is not self.sources[0] and source.cell is None:
+            place += f" of {source.file}"
+        self.warnings.append(f"the {opener} at {place} is never closed, so what follows it was not checked")
+
+    def _gather_words(self) -> None:
+        if text := "".join(self._words):
+            self._pieces.append(text)
+        self._words = []
+
+
+def without_comments(traced: Traced) -> Traced:
+    return traced.sub(_NOT_MATHEMATICS, lambda match: match[0] if match[0] in ("\\\\", r"\%") else "")
+
+
+def without_outer_breaks(rows: Traced) -> Traced:
+    return rows.sub(_ROW_MARKS, "")
+
+
+def _without_labels(traced: Traced) -> tuple[Traced, list[Label]]:
+    found, removed = [], 0
+    for match in _LABEL.finditer(traced.text):
+        found.append(((match[2] or match[1]).strip(), match.start() - removed))
+        removed += len(match[0])
+    bare = traced.sub(_LABEL, "")
+    indent = len(bare) - len(bare.text.lstrip())
+    bare = bare.strip()
+    return bare, [Label(name, max(0, min(offset - indent, len(bare) - 1))) for name, offset in found]

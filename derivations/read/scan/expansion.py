@@ -1,0 +1,184 @@
+"""Macro expansion that keeps each character's place in the file, and stops at a counted limit."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from derivations.terms.errors import LimitReached
+
+from . import limits
+from .macros import DEFINITION, Macro, Macros
+from .traced import Traced
+
+_CALL = re.compile(r"\\(?:(?:begin|end)\{[\w* -]{1,100}\}|[a-zA-Z]+|.)", re.DOTALL)
+_PARAMETER = re.compile(r"\\.|#([1-9#])", re.DOTALL)
+_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
+# TeX takes a whole call as one argument here, so what it expands to needs braces.
+_AWAITS_ARGUMENT = re.compile(
+    r"(?:(?<!\\)[_^]|\\(?:(?:wide)?(?:hat|tilde)|bar|vec|d?dot|check|(?:over|under)line|sqrt|math[a-z]{2,4}|boldsymbol"
+    r"|bm|pmb)|\\[dt]?frac(?:\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\d|(?<=\s)[a-zA-Z]|\\[a-zA-Z]+))?)\s*\Z"
+)
+_TAIL = 80
+_HOOKED = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\usepackage", r"\RequirePackage")
+
+# Given the text and the offset of a command, may claim it: gives its replacement and its end.
+Hook = Callable[[str, int], tuple[str, int] | None]
+
+
+@dataclass(frozen=True)
+class Expanded:
+    traced: Traced
+    problems: tuple[tuple[int, str], ...]  # calls left as they were: where in `traced`, and why
+
+
+@dataclass
+class _Input:
+    traced: Traced
+    at: int = 0
+
+
+def expand(traced: Traced, macros: Macros, hook: Hook | None = None) -> Expanded:
+    """Carry out the definitions and calls in `traced`, in order."""
+    macros.allowance += limits.WORK_PER_CHARACTER * len(traced)
+    return _Expansion(traced, macros, hook).run()
+
+
+class _Expansion:
+    """TeX's own scheme: a call's replacement is pushed in front of the rest of the input, and read again."""
+
+    def __init__(self, traced: Traced, macros: Macros, hook: Hook | None) -> None:
+        self._macros, self._hook = macros, hook
+        self._inputs = [_Input(traced)]
+        self._output: list[Traced] = []
+        self._length = 0
+        self._tail = ""
+        self._stop_at = 0  # the allowance at which the author's current call has had its share
+
+    def run(self) -> Expanded:
+        page, problems = self._inputs[0], []
+        runaways: dict[str, str] = {}  # so that a macro that runs away costs its limit once, not at each use
+        while call := self._next_call(page):
+            start, before = page.at, (len(self._output), self._length, self._tail)
+            macro = self._macros.commands.get(call[0])
+            key = call.string[start : call.end() + (_TAIL if macro and macro.parameters else 0)]
+            if key not in runaways:
+                try:
+                    self._finish(call)
+                    continue
+                except LimitReached as limit:
+                    runaways[key] = f"{call[0]} was not expanded: {limit}"
+            del self._inputs[1:], self._output[before[0] :]
+            page.at, self._length, self._tail = start, before[1], before[2]
+            problems.append((self._length, runaways[key]))
+            self._copy(page, call.end())
+        return Expanded(Traced.join(self._output), tuple(problems))
+
+    def _finish(self, call: re.Match[str]) -> None:
+        self._stop_at = self._macros.allowance - limits.WORK_PER_CALL
+        self._carry_out(call)
+        while len(self._inputs) > 1:
+            if inner := self._next_call(self._inputs[-1]):
+                self._carry_out(inner)
+            else:
+                self._inputs.pop()
+
+    def _next_call(self, source: _Input) -> re.Match[str] | None:
+        """Copy text to the output up to the next command that is ours to carry out."""
+        text = source.traced.text
+        for call in _CALL.finditer(text, source.at):
+            name = call[0]
+            if name in self._macros.commands or DEFINITION.match(name) or (self._hook and name in _HOOKED):
+                self._copy(source, call.start())
+                return call
+        self._copy(source, len(text))
+        return None
+
+    def _carry_out(self, call: re.Match[str]) -> None:
+        source = self._inputs[-1]
+        if definer := DEFINITION.match(call.string, call.start()):
+            source.at = self._macros.define(definer)
+        elif macro := self._macros.commands.get(call[0]):
+            self._replace(call, macro)
+        elif self._hook and (claimed := self._hook(call.string, call.start())):
+            self._emit(Traced.standing_for(claimed[0], *source.traced.origin(call.start(), claimed[1])))
+            source.at = claimed[1]
+        else:
+            self._copy(source, call.end())
+
+    def _replace(self, call: re.Match[str], macro: Macro) -> None:
+        source = self._inputs[-1]
+        start, end = source.traced.origin(*call.span())
+        source.at = call.end()
+        if macro.sized:
+            source.at += call.string.startswith("*", source.at)
+            self._take(self._macros.option)
+        arguments: list[Traced | str] = []
+        for number in range(macro.parameters):
+            optional = number == 0 and macro.default is not None
+            taken = self._take(self._macros.option if optional else self._macros.argument)
+            if taken is None and not optional:
+                raise LimitReached(
+                    f"an argument is not closed within the limit of {limits.GROUP_CHARACTERS:,} characters"
+                )
+            arguments.append(taken[0] if taken else macro.default or "")
+            end = max(end, taken[1] if taken else end)
+        parts = _filled(macro.body, arguments)
+        self._macros.spend(limits.CALL_COST + sum(map(len, parts)))
+        if self._macros.allowance < self._stop_at:
+            raise LimitReached(f"it passes the limit on macro expansion ({limits.WORK_PER_CALL:,} characters)")
+        if _AWAITS_ARGUMENT.search(self._tail):
+            parts = ["{", *parts, "}"]
+        replacement = _joined(parts, start, end)
+        if macro.built_in:
+            self._emit(replacement)
+        else:
+            self._inputs.append(_Input(replacement))
+
+    def _take(self, read: Callable[[str, int], tuple[int, int, int] | None]) -> tuple[Traced, int] | None:
+        """The next argument, which may lie beyond the replacement being read, and where it ends in the file."""
+        while len(self._inputs) > 1 and self._inputs[-1].at == len(self._inputs[-1].traced):
+            self._inputs.pop()
+        source = self._inputs[-1]
+        found = read(source.traced.text, source.at)
+        if found is None:
+            return None
+        source.at = found[2]
+        return source.traced[found[0] : found[1]], source.traced.ends[found[2] - 1]
+
+    def _copy(self, source: _Input, end: int) -> None:
+        if end > source.at:
+            self._emit(source.traced[source.at : end])
+            source.at = end
+
+    def _emit(self, part: Traced) -> None:
+        if _would_merge(self._tail, part.text):
+            self._emit(Traced.standing_for(" ", self._output[-1].starts[-1], self._output[-1].ends[-1]))
+        if part.text:
+            self._output.append(part)
+            self._length += len(part)
+            self._tail = (self._tail + part.text[-_TAIL:])[-_TAIL:]
+
+
+def _filled(body: str, arguments: list[Traced | str]) -> list[Traced | str]:
+    parts: list[Traced | str] = []
+    done = 0
+    for mark in _PARAMETER.finditer(body):
+        if mark[1] == "#" or (mark[1] and int(mark[1]) <= len(arguments)):
+            parts += [body[done : mark.start()], "#" if mark[1] == "#" else arguments[int(mark[1]) - 1]]
+            done = mark.end()
+    return [*parts, body[done:]]
+
+
+def _joined(parts: list[Traced | str], start: int, end: int) -> Traced:
+    joined: list[Traced] = []
+    for part in filter(len, parts):
+        traced = Traced.standing_for(part, start, end) if isinstance(part, str) else part
+        if joined and _would_merge(joined[-1].text[-_TAIL:], traced.text):
+            joined.append(Traced.standing_for(" ", start, end))
+        joined.append(traced)
+    return Traced.join(joined)
+
+
+def _would_merge(before: str, after: str) -> bool:
+    """Whether `\\alpha` and `x`, two tokens to TeX, would be read as `\\alphax`."""
+    return after[:1].isalpha() and _ENDS_IN_COMMAND.search(before) is not None

@@ -1,0 +1,15 @@
+"""Limits of scanning, set well above real documents. docs/limits.md lists them."""
+
+FILE_BYTES = 5_000_000
+NOTEBOOK_BYTES = 100_000_000  # mostly pictures; its Markdown cells together are held to FILE_BYTES
+INCLUDE_DEPTH = 20
+INCLUDED_FILES = 2_000  # read for one document, counting repeats
+INCLUDED_CHARACTERS = 20_000_000
+FOLDERS_ABOVE = 3  # searched for the main file of a chapter
+GROUP_CHARACTERS = 100_000  # in one macro's argument or definition
+
+# Expansion is counted in characters produced or searched, and each call counts as this many more.
+CALL_COST = 20
+WORK_PER_CALL = 200_000  # for one call in the author's text, with all the calls that it leads to
+WORK_PER_DOCUMENT = 2_000_000
+WORK_PER_CHARACTER = 20  # added to the document's allowance for each of its characters
