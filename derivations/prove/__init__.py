@@ -1,0 +1,6 @@
+"""Proves a step by bringing it to a normal form. It answers "proved, using these givens" or "no proof, because"."""
+
+from .prover import prove
+from .results import NoProof, Proof
+
+__all__ = ["NoProof", "Proof", "prove"]

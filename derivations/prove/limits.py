@@ -20,3 +20,4 @@ TRACE_CLASSES = 150
 REWRITE_ROUNDS = 3
 SPAN_INSTANCES = 150  # multiples of hypotheses that are combined linearly
 EQUATIONS = 16  # the latest hypotheses that bear on a claim
+SINGLE_EQUATIONS = 4  # of those, how many are also tried alone

@@ -1,9 +1,11 @@
 """The normal form in index notation, and the algebra on it. `poly` says what the form is."""
 
-from .ring import Equation, Ring  # isort: skip
+from .ring import Ring  # isort: skip
 from .derivatives import derivative
 from .exponentials import exp, general_power, log
 from .factors import cancelled, factorised
+from .inverses import determinant, inverse
+from .matrices import Matrix
 from .poly import (
     ANY_SIGN,
     NEGATIVE,
@@ -13,6 +15,7 @@ from .poly import (
     NULL,
     POSITIVE,
     Atom,
+    Equation,
     Head,
     Index,
     Kind,
@@ -35,5 +38,5 @@ __all__ = [
     "Index", "Kind", "Monomial", "Poly", "Rational", "Ring", "Sort", "Undefined", "absolute", "argument", "arguments",
     "assume", "cancelled", "delta", "depends", "derivative", "entry", "exp", "factorised", "flattened", "general_power",
     "has_sign", "log", "map_atoms", "opened", "pi", "power", "rebuilt", "reciprocal", "replace_symbol", "rewrite",
-    "same", "sign", "substitute", "total",
+    "same", "sign", "substitute", "total", "Matrix", "determinant", "inverse",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from derivations.terms import Shape, Symbol, Unsupported
 
 from . import marks, sums, symbols
-from .poly import Atom, Kind, Poly, arguments, rational
+from .poly import ANY_SIGN, Atom, Kind, Poly, argument, arguments, rational
 
 
 class _Function(Kind):
@@ -31,6 +31,9 @@ class _Function(Kind):
                     generic = [index for index in indices if index.value is None]
                     parts.append(sums.total(self.build(ring, symbol, [further, *values]) * change, generic))
         return ring.add(parts)
+
+    def sign(self, atom: Atom) -> int:
+        return symbols.ENTRY.sign(atom) if argument(atom).constant == 1 else ANY_SIGN
 
     def is_integer(self, atom: Atom) -> bool:
         return symbols.ENTRY.is_integer(atom)

@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from derivations.terms import Unsupported
-
 from . import substitution, sums, symbols
 from .poly import Atom, Index, Kind, Poly
 
@@ -19,11 +17,11 @@ if TYPE_CHECKING:
 
 
 class _Mark(Kind):
+    has_places = True
+
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         indices = [index for each in arguments if (index := ring.as_index(each)) is not None]
-        if len(indices) < len(arguments):
-            raise Unsupported("a matrix or a derivative at a shifted index")
-        return mark(ring, data, indices)
+        return mark(ring, data, indices) if len(indices) == len(arguments) else ring.compound(self, data, arguments)
 
 
 MARK = _Mark()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from derivations.terms import LimitReached, Symbol, Unsupported
+from derivations.terms import Given, LimitReached, Symbol, Unsupported
 
 from .. import limits
 
@@ -55,6 +55,7 @@ class Kind:
     """One sort of function, with its rules. `data` tells apart the functions of a kind."""
 
     parity = 0  # 1 if f(-x) = f(x), and -1 if f(-x) = -f(x)
+    has_places = False  # whether its last arguments are indices that no rule of the kind looks at
     settles = False  # whether some powers of its atoms are not in normal form
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
@@ -75,6 +76,10 @@ class Kind:
         """The normal form of a power of the atom, or None if that is the power itself."""
         return None
 
+    def relations(self, atom: Atom) -> list[Equation]:
+        """Equations that define the atom."""
+        return []
+
     def __repr__(self) -> str:
         return type(self).__name__.strip("_").lower()
 
@@ -86,6 +91,7 @@ class Head(int):
     kind: Kind
     data: Any
     bodies: tuple[Poly, ...]  # the arguments, over the slots
+    slots: int  # how many of an atom's indices the bodies use; each of the rest is one more argument
     bound: tuple[Sort, ...]  # of a sum: the sorts of the slots that follow the free ones
     group: tuple[tuple[tuple[int, ...], int], ...]  # other orders of the slots, with the sign that each gives
     orbits: tuple[int, ...]
@@ -219,6 +225,15 @@ class Poly:
         return " + ".join(terms) or "0"
 
 
+@dataclass(frozen=True)
+class Equation:
+    """`poly` is zero at all values of its generic indices. Of a vector or a matrix, `ends` are those of the entry."""
+
+    poly: Poly
+    ends: tuple[Index, ...] = ()
+    because: tuple[Given, ...] = ()
+
+
 def symbols_of(atom: Atom) -> frozenset[Symbol]:
     head, indices = atom
     pinned = [index.value.symbols() for index in indices if index.value is not None]
@@ -286,10 +301,9 @@ def renamed(poly: Poly, names: Mapping[Index, Index]) -> Poly:
 def arguments(atom: Atom) -> list[Poly]:
     """The arguments of any atom but a sum, in the atom's own indices."""
     head, indices = atom
-    if not head.bodies:
-        return [head.ring.value(index) for index in indices]
-    names = dict(zip(SLOTS, indices, strict=False))
-    return [renamed(body, names) if names else body for body in head.bodies]
+    names = dict(zip(SLOTS, indices[: head.slots], strict=False))
+    bodies = [renamed(body, names) if names else body for body in head.bodies]
+    return bodies + [head.ring.value(index) for index in indices[head.slots :]]
 
 
 def argument(atom: Atom) -> Poly:

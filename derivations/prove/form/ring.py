@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-from derivations.terms import Given, LimitReached, Symbol
+from derivations.terms import Given, LimitReached, Symbol, require_time
 
 from .. import limits
 from . import labelling, rules, signs
+from .matrices import Matrix
 from .poly import (
     SLOTS,
     Atom,
+    Equation,
     Head,
     Index,
     Kind,
@@ -31,26 +32,24 @@ from .poly import (
 from .symbols import VALUE
 
 Group = tuple[tuple[tuple[int, ...], int], ...]
-
-
-@dataclass(frozen=True)
-class Equation:
-    """`poly` is zero at all values of its generic indices."""
-
-    poly: Poly
-    because: tuple[Given, ...] = ()
+Value = TypeVar("Value")
+_CHECK_EVERY = 1000
 
 
 class Ring:
     def __init__(self, explicit: bool = False) -> None:
         self.explicit = explicit  # whether sums over a numeral range are written out
-        self.work = 0
+        self.work = self._next_check = 0
         self.zero, self.one = Poly(self, {}), Poly(self, {(): 1})
         self.used: dict[Given, None] = {}  # an ordered set of the givens relied on
         self.signs = signs.Facts()
         self.rules = rules.Rules()
         self.equations: list[Equation] = []
         self.symmetries: dict[Symbol, tuple[int, tuple[Given, ...]]] = {}  # -1 for skew, 0 for diagonal
+        self.masses: dict[Symbol, tuple[tuple[int, ...], tuple[Given, ...]]] = {}  # the arguments that sum to one
+        self.domains: dict[Hashable, Sort] = {}  # the sorts of their parameters
+        self.orthogonal: list[tuple[Matrix, tuple[Given, ...]]] = []
+        self.memory: dict[Hashable, tuple[Any, tuple[Given, ...]]] = {}
         self.sign_oracles: list[Callable[[Poly], int]] = []
         self._heads: dict[Hashable, Head] = {}
         self._sorts: dict[Hashable, Sort] = {}
@@ -59,8 +58,12 @@ class Ring:
 
     def spend(self, steps: int) -> None:
         self.work += steps
-        if self.work > limits.WORK:
-            raise LimitReached(f"more than {limits.WORK:,} steps of algebra")
+        if self.work > self._next_check:
+            self._next_check = self.work + _CHECK_EVERY
+            require_time()
+            if self.work > limits.WORK:
+                self._next_check = 0
+                raise LimitReached(f"more than {limits.WORK:,} steps of algebra")
 
     def use(self, givens: Iterable[Given]) -> None:
         for given in givens:
@@ -74,6 +77,15 @@ class Ring:
             yield self.used
         finally:
             self.used = outer
+
+    def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Computes once, and relies each time on the givens that it took."""
+        if key not in self.memory:
+            with self.aside() as used:
+                self.memory[key] = compute(), tuple(used)
+        value: Value = self.memory[key][0]
+        self.use(self.memory[key][1])
+        return value
 
     def number(self, value: Rational) -> Poly:
         return Poly(self, {(): rational(value)} if value else {})
@@ -151,13 +163,14 @@ class Ring:
     def head(
         self, kind: Kind, data: Any, bodies: tuple[Poly, ...] = (), bound: tuple[Sort, ...] = (), group: Group = ()
     ) -> Head:
-        key = kind, data, bodies, bound, None if bodies else group
+        key = kind, data, bodies, bound, group if kind.has_places else None
         head = self._heads.get(key)
         if head is None:
             head = self._heads[key] = Head(len(self._heads))
             head.ring, head.kind, head.data, head.bodies, head.bound = self, kind, data, bodies, bound
             head.group, head.settles = group, kind.settles
             head.orbits = tuple(map(min, zip(*(o for o, _ in group), range(len(SLOTS)), strict=False))) if group else ()
+            head.slots = len({index for body in bodies for index in body.indices()})
             ends = [end for sort in bound for end in (sort.first, sort.last) if end is not None]
             head.inside = frozenset([head]).union(*(body.heads() for body in bodies))
             own = frozenset([data] if isinstance(data, Symbol) else [])

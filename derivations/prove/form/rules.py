@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from derivations.terms import Given
 
 from . import matching, substitution, sums
 from .poly import Atom, Index, Monomial, Poly
+
+if TYPE_CHECKING:
+    from .ring import Ring
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,16 @@ class Rule:
 class Rules:
     atoms: dict[object, list[Rule]] = field(default_factory=dict)
     sums: list[tuple[matching.Pattern, Rule]] = field(default_factory=list)
+
+
+@contextmanager
+def without_sum_rules(ring: Ring) -> Iterator[None]:
+    """For stating an equation, which its own rule would turn into 0 = 0."""
+    kept, ring.rules.sums = ring.rules.sums, []
+    try:
+        yield
+    finally:
+        ring.rules.sums = kept + ring.rules.sums
 
 
 def add_rule(atom: Atom, value: Poly, because: tuple[Given, ...] = ()) -> None:

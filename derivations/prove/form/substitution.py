@@ -95,9 +95,13 @@ def substitute(poly: Poly, values: Mapping[Index, Index | Poly]) -> Poly:
             if len(set(new)) == len(set(indices)):
                 atom, sign = oriented(head, new)
                 return ring.of(atom) * sign
+        places = [targets.get(index, index) for index in indices]
+        if head.kind.has_places and places[: head.slots] == list(indices[: head.slots]):
+            plain = tuple([at for at in places if isinstance(at, Index)])
+            if len(plain) == len(places):
+                return ring.atom(head, plain)
         if head.bodies:
             return rebuilt(atom, lambda inner: substitute(inner, targets))
-        places = [targets.get(index, index) for index in indices]
         return head.kind.build(ring, head.data, [ring.value(at) if isinstance(at, Index) else at for at in places])
 
     return map_atoms(poly, change)

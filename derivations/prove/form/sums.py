@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from .. import limits
-from . import matching, ranges, rules, signs, substitution, symbols
+from . import derivatives, matching, ranges, rules, signs, substitution, symbols
 from .poly import (
     NULL,
     POSITIVE,
@@ -18,6 +18,7 @@ from .poly import (
     Rational,
     accumulate,
     argument,
+    arguments,
     renamed,
 )
 
@@ -101,7 +102,7 @@ def _sum_of_product(term: Poly, factors: Monomial, bound: Sequence[Index]) -> Po
     if any(_is_unfoldable(*factor) for factor in factors):
         inner, body = flattened(term)
         return total(body, [*bound, *inner])
-    for simplify in (_cancelled_sum, rules.rewritten_sum, ranges.closed_form):
+    for simplify in (_cancelled_sum, _total_mass, rules.rewritten_sum, ranges.closed_form):
         if (simpler := simplify(term, factors, bound)) is not None:
             return total(*simpler)
     return ring.multiply(
@@ -135,6 +136,28 @@ def _cancelled_sum(term: Poly, factors: Monomial, bound: Sequence[Index]) -> tup
             inner, body = opened(atom)
             for match in matching.matches(matching.Pattern.of(body, inner, ()), factors, bound):
                 return match.rest * term.ring.of(atom), match.bound
+    return None
+
+
+def _total_mass(term: Poly, factors: Monomial, bound: Sequence[Index]) -> tuple[Poly, list[Index]] | None:
+    """A mass function sums to one, and so each of its derivatives to zero."""
+    ring = term.ring
+    for atom, exponent in factors if ring.masses else ():
+        head = atom[0]
+        is_function = head.kind is derivatives.FUNCTION
+        if exponent != 1 or not (is_function or head.kind is symbols.ENTRY) or head.data not in ring.masses:
+            continue
+        positions, because = ring.masses[head.data]
+        taken, *values = arguments(atom) if is_function else [ring.one, *arguments(atom)]
+        summed = {ring.as_index(values[position]): head.data.parameters[position] for position in positions}
+        rest = Poly(ring, {tuple([factor for factor in factors if factor[0] != atom]): 1})
+        others = [rest, taken, *(value for position, value in enumerate(values) if position not in positions)]
+        if len(summed) == len(positions) and all(
+            index in bound and index.sort is ring.domains.get(domain) and all(index not in o.indices() for o in others)
+            for index, domain in summed.items()
+        ):
+            ring.use(because)
+            return rest if taken.constant == 1 else ring.zero, [index for index in bound if index not in summed]
     return None
 
 

@@ -9,6 +9,7 @@ from derivations.terms import ONE, Range, Shape, Symbol
 
 from . import signs
 from .poly import (
+    ANY_SIGN,
     HALF,
     NEGATIVE,
     NONNEGATIVE,
@@ -51,6 +52,8 @@ class _Pi(Kind):
 class _Entry(Kind):
     """Of a symbol. Its arguments are the indices of the member, then those of the row and the column, if it has any."""
 
+    has_places = True
+
     def build(self, ring: Ring, data: Symbol, arguments: Sequence[Poly]) -> Poly:
         indices = [index for each in arguments if (index := ring.as_index(each)) is not None]
         if len(indices) == len(arguments):
@@ -65,6 +68,13 @@ class _Entry(Kind):
         # The mean of both orders cannot depend on the names of the indices.
         both = ring.compound(self, data, arguments) + ring.compound(self, data, [*member, column, row]) * symmetry
         return both * HALF
+
+    def sign(self, atom: Atom) -> int:
+        ring, symbol = atom[0].ring, atom[0].data
+        if symbol not in ring.masses:
+            return ANY_SIGN
+        ring.use(ring.masses[symbol][1])
+        return POSITIVE
 
     def is_integer(self, atom: Atom) -> bool:
         return isinstance(atom[0].data.domain, Range)

@@ -1,0 +1,296 @@
+"""Inverses and determinants. Both follow a matrix's structure as far as it goes, and are atoms beyond that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from typing import TYPE_CHECKING, Any
+
+from derivations.terms import Unsupported
+
+from . import definiteness, exponentials, matrix_powers, powers, rules, signs, structure, sums
+from .matrices import Axis, Matrix, Part
+from .poly import (
+    NONZERO,
+    Atom,
+    Equation,
+    Index,
+    Kind,
+    Poly,
+    Undefined,
+    argument,
+    arguments,
+    ratio,
+)
+
+if TYPE_CHECKING:
+    from .ring import Ring
+
+
+class MatrixFunction(Kind):
+    """An entry of a function of a square matrix.
+
+    The data is the matrix's axis and the block of the entry. The arguments are the packed matrix, any parameters,
+    and the entry's indices.
+    """
+
+    has_places = True
+
+    def of(self, matrix: Matrix, parameters: Sequence[Poly]) -> Matrix:
+        raise NotImplementedError
+
+    def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
+        axis, p, q = data
+        given, row, column = split_arguments(data, arguments)
+        if any(ring.as_index(each) is None for each in (*row, *column)):
+            return ring.compound(self, data, arguments)
+        whole = ring.remembered((self, axis, *given), lambda: self.of(Matrix.unpacked(given[0], axis), given[1:]))
+        return whole.at(p, q, row, column)
+
+    def opaque(self, matrix: Matrix, parameters: Sequence[Poly] = (), symmetric: bool = False) -> Matrix:
+        """The function must commute with transposition."""
+        ring, axis = matrix.ring, matrix.axis
+        straight, turned = matrix.packed(), matrix.T.packed()
+        (model, outer), _ = ring.labelled(self, axis, [min(straight, turned, key=Poly.key), *parameters])
+        is_symmetric, is_turned = symmetric or straight == turned, turned.key() < straight.key()
+
+        def cell(p: int, q: int, row: Part, column: Part) -> Poly:
+            if p > q if is_symmetric else is_turned:
+                p, q, row, column = q, p, column, row
+            first, middle, last = len(outer), len(outer) + len(row), len(outer) + 2 * len(row)
+            swap = (*range(first), *range(middle, last), *range(first, middle))
+            group = ((swap, 1),) if is_symmetric and p == q and row else ()
+            return ring.atom(ring.head(self, (axis, p, q), model.bodies, group=group), outer + row + column)
+
+        return Matrix.of(ring, axis, axis, cell)
+
+
+def split_arguments(data: Any, given: Sequence[Poly]) -> tuple[Sequence[Poly], Sequence[Poly], Sequence[Poly]]:
+    axis, p, q = data
+    middle = len(given) - len(axis[q])
+    first = middle - len(axis[p])
+    return given[:first], given[first:middle], given[middle:]
+
+
+def operand(atom: Atom) -> Matrix:
+    """The matrix inside an inverse, a power or a determinant."""
+    data, packed = atom[0].data, argument(atom)
+    axis = data[0] if isinstance(atom[0].kind, MatrixFunction) else data
+    return packed.ring.remembered(("operand", axis, packed), lambda: Matrix.unpacked(packed, axis))
+
+
+class _Inverse(MatrixFunction):
+    def of(self, matrix: Matrix, parameters: Sequence[Poly]) -> Matrix:
+        return inverse(matrix)
+
+    def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        axis, p, q = atom[0].data
+        (packed,), row, column = split_arguments(atom[0].data, arguments(atom))
+        whole = self.opaque(operand(atom))
+        return -(whole @ Matrix.unpacked(d(packed), axis) @ whole).at(p, q, row, column)
+
+    def relations(self, atom: Atom) -> list[Equation]:
+        matrix = operand(atom)
+        whole, identity = self.opaque(matrix), Matrix.identity(matrix.ring, matrix.axis)
+        with rules.without_sum_rules(matrix.ring):
+            return [*equations(whole @ matrix - identity), *equations(matrix @ whole - identity)]
+
+
+class _Determinant(Kind):
+    """Its data is the matrix's axis."""
+
+    def build(self, ring: Ring, data: Axis, arguments: Sequence[Poly]) -> Poly:
+        key = self, data, arguments[0]
+        return ring.remembered(key, lambda: determinant(Matrix.unpacked(arguments[0], data)))
+
+    def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        change = Matrix.unpacked(d(argument(atom)), atom[0].data)
+        return (inverse(operand(atom)) @ change).trace() * atom[0].ring.of(atom)
+
+    def sign(self, atom: Atom) -> int:
+        return definiteness.least_eigenvalue_sign(operand(atom))
+
+
+INVERSE, DETERMINANT = _Inverse(), _Determinant()
+
+
+def equations(zero: Matrix) -> list[Equation]:
+    return [
+        Equation(zero.cells[p][q], row + column)
+        for p, row in enumerate(zero.rows)
+        for q, column in enumerate(zero.columns)
+        if zero.cells[p][q]
+    ]
+
+
+def is_invertible(matrix: Matrix) -> bool:
+    return signs.has_sign(determinant(matrix), NONZERO)
+
+
+def whole_function(matrix: Matrix, kind: MatrixFunction) -> tuple[Matrix, Sequence[Poly]] | None:
+    """The operand and the parameters, if the matrix is just that function of another."""
+    atom = matrix.cells[0][0].atom
+    if len(matrix.rows) > 1 or atom is None or atom[0].kind is not kind or atom[0].data[0] != matrix.axis:
+        return None
+    (row,), (column,), slots = matrix.rows, matrix.columns, atom[0].slots
+    if atom[1][slots:] not in (row + column, column + row) or not set(row + column).isdisjoint(atom[1][:slots]):
+        return None
+    inner = operand(atom)
+    return inner if atom[1][slots:] == row + column else inner.T, arguments(atom)[1 : len(atom[0].bodies)]
+
+
+def inverse(matrix: Matrix) -> Matrix:
+    """Right wherever the matrix is invertible."""
+    ring = matrix.ring
+    if not any(matrix.rows):
+        scale, size = powers.reciprocal(determinant(matrix)), range(len(matrix.rows))
+        minor = _minors(matrix)
+
+        def cofactor(p: int, q: int) -> Poly:
+            return minor(tuple(k for k in size if k != p), tuple(k for k in size if k != q)) * (-1) ** (p + q)
+
+        return Matrix(matrix.rows, matrix.columns, [[cofactor(q, p) * scale for q in size] for p in size])
+    if len(matrix.rows) > 1:
+        return _block_inverse(matrix)
+    if not matrix.cells[0][0]:
+        raise Undefined("the inverse of a zero matrix")
+    if (entry := structure.diagonal(matrix)) is not None:
+        return structure.from_diagonal(matrix, powers.reciprocal(entry))
+    scale, matrix = structure.scalar_content(matrix)
+    if scale.constant != 1:
+        scale = powers.reciprocal(scale)
+        return inverse(matrix).map(lambda cell: cell * scale)
+    if (inner := whole_function(matrix, INVERSE)) is not None:
+        return inner[0]
+    if (parts := structure.kronecker_factors(matrix)) is not None:
+        entries = (inverse(part).at(0, 0, *part.rows, *part.columns) for part in parts)
+        return structure.with_entry(matrix, ring.multiply(entries))
+    if (product := structure.square_factors(matrix)) is not None:
+        return reduce(Matrix.__matmul__, map(inverse, reversed(product)))
+    if (update := structure.low_rank_update(matrix)) is not None and is_invertible(update[0]):
+        base, left, right = inverse(update[0]), update[1], update[2]
+        return base - base @ left @ inverse(_capacitance(base, left, right)) @ right @ base
+    return _opaque_inverse(matrix)
+
+
+def _opaque_inverse(matrix: Matrix) -> Matrix:
+    """The inverse of a single product cancels it in the normal form itself. Others wait for `Kind.relations`."""
+    ring, whole = matrix.ring, INVERSE.opaque(matrix)
+    if len(matrix.cells[0][0].terms) == 1 and (atom := whole.cells[0][0].atom) and atom[0].kind is INVERSE:
+
+        def add_rules() -> None:
+            identity = Matrix.identity(ring, matrix.axis)
+            for left, right in ((whole, matrix), (matrix, whole)):
+                product = left @ right
+                if len(product.cells[0][0].terms) == 1:
+                    ((monomial, coefficient),) = product.cells[0][0].terms.items()
+                    if len(monomial) == 1 and monomial[0][0][0].kind is sums.SUM and monomial[0][1] == 1:
+                        value = identity.at(0, 0, *product.rows, *product.columns) * ratio(1, coefficient)
+                        rules.add_rule(monomial[0][0], value)
+
+        outer = tuple(index if index.value is not None else index.sort for index in atom[1][: atom[0].slots])
+        ring.remembered(("cancels", atom[0], outer), add_rules)
+    return whole
+
+
+def _capacitance(base_inverse: Matrix, left: Matrix, right: Matrix) -> Matrix:
+    return Matrix.identity(left.ring, right.axis) + right @ base_inverse @ left
+
+
+def _pivot(matrix: Matrix) -> tuple[list[int], list[int], bool] | None:
+    """Blocks on the diagonal that are invertible if the whole is, the others, and whether the whole is triangular."""
+    count = len(matrix.rows)
+    splits = [([k], [other for other in range(count) if other != k]) for k in range(count)]
+    for first, rest in splits + [(list(range(k)), list(range(k, count))) for k in range(2, count - 1)]:
+        if matrix.block(first, rest).is_zero() or matrix.block(rest, first).is_zero():
+            return first, rest, True
+    for first, rest in splits + [(rest, first) for first, rest in splits if count > 2 and not matrix.rows[first[0]]]:
+        if is_invertible(matrix.block(first, first)):
+            return first, rest, False
+    return None
+
+
+def _block_inverse(matrix: Matrix) -> Matrix:
+    if (pivot := _pivot(matrix)) is None:
+        return INVERSE.opaque(matrix)
+    first, rest, _ = pivot
+    corner = inverse(matrix.block(first, first))
+    above, below = corner @ matrix.block(first, rest), matrix.block(rest, first) @ corner
+    last = inverse(matrix.block(rest, rest) - matrix.block(rest, first) @ above)
+    blocks = [[corner + above @ last @ below, -(above @ last)], [-(last @ below), last]]
+    place = {k: (half, offset) for half, each in enumerate((first, rest)) for offset, k in enumerate(each)}
+
+    def cell(p: int, q: int, row: Part, column: Part) -> Poly:
+        return blocks[place[p][0]][place[q][0]].at(place[p][1], place[q][1], row, column)
+
+    return Matrix.of(matrix.ring, matrix.axis, matrix.axis, cell)
+
+
+def _minors(matrix: Matrix) -> Callable[[tuple[int, ...], tuple[int, ...]], Poly]:
+    @cache
+    def minor(rows: tuple[int, ...], columns: tuple[int, ...]) -> Poly:
+        matrix.ring.spend(len(columns))
+        expansion = (
+            entry * minor(rows[1:], columns[:place] + columns[place + 1 :]) * (-1) ** place
+            for place, column in enumerate(columns)
+            if (entry := matrix.cells[rows[0]][column])
+        )
+        return matrix.ring.add(expansion) if rows else matrix.ring.one
+
+    return minor
+
+
+def _size(ring: Ring, indices: Sequence[Index]) -> Poly:
+    sizes = [index.sort.size for index in indices if index.sort.size is not None]
+    if len(sizes) < len(indices):
+        raise Unsupported("a matrix whose size may be negative")
+    return ring.multiply(sizes)
+
+
+def determinant(matrix: Matrix) -> Poly:
+    ring = matrix.ring
+    if not any(matrix.rows):
+        everything = tuple(range(len(matrix.rows)))
+        return _minors(matrix)(everything, everything)
+    if len(matrix.rows) > 1:
+        if (pivot := _pivot(matrix)) is None:
+            return _opaque_determinant(matrix)
+        first, rest, is_triangular = pivot
+        corner, last = matrix.block(first, first), matrix.block(rest, rest)
+        if not is_triangular:
+            last -= matrix.block(rest, first) @ inverse(corner) @ matrix.block(first, rest)
+        return determinant(corner) * determinant(last)
+    row = matrix.rows[0]
+    if not matrix.cells[0][0]:
+        return exponentials.general_power(ring.zero, _size(ring, row))
+    if (entry := structure.diagonal(matrix)) is not None:
+        return exponentials.raised(sums.total(exponentials.formal_log(entry), row))
+    scale, matrix = structure.scalar_content(matrix)
+    if scale.constant != 1:
+        return exponentials.general_power(scale, _size(ring, row)) * determinant(matrix)
+    if (inner := whole_function(matrix, INVERSE)) is not None:
+        return powers.reciprocal(determinant(inner[0]))
+    if (inner := whole_function(matrix, matrix_powers.POWER)) is not None:
+        return exponentials.general_power(determinant(inner[0]), inner[1][0])
+    if (parts := structure.kronecker_factors(matrix)) is not None:
+        return ring.multiply(
+            exponentials.general_power(determinant(part), _size(ring, row[:place] + row[place + 1 :]))
+            for place, part in enumerate(parts)
+        )
+    if (product := structure.square_factors(matrix)) is not None:
+        return ring.multiply(map(determinant, product))
+    if (update := structure.low_rank_update(matrix)) is not None and is_invertible(update[0]):
+        return determinant(update[0]) * determinant(_capacitance(inverse(update[0]), update[1], update[2]))
+    return _opaque_determinant(matrix)
+
+
+def _opaque_determinant(matrix: Matrix) -> Poly:
+    ring = matrix.ring
+    packed = min(matrix.packed(), matrix.T.packed(), key=Poly.key)
+    for basis, because in ring.orthogonal:
+        if basis.axis == matrix.axis and packed in (basis.packed(), basis.T.packed()):
+            ring.use(because)
+            (head, indices), _ = ring.labelled(DETERMINANT, matrix.axis, [packed])
+            # Other members of a family share the head, and need not be orthogonal.
+            head.is_unit = head.settles = not indices
+    return ring.compound(DETERMINANT, matrix.axis, [packed])

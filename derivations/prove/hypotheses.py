@@ -1,0 +1,194 @@
+"""Taking the givens into a ring: symmetries and signs as facts, equations as rules and relations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+
+from . import extensions, form, limits, orientation
+from .form import NONNEGATIVE, NONZERO, POSITIVE, Equation, Poly, definiteness, rules, substitution
+from .translate import Scope, indices_of
+
+if TYPE_CHECKING:
+    from .context import Context
+
+_SYMMETRIES = {"symmetric": 1, "positive definite": 1, "positive semidefinite": 1, "skew-symmetric": -1, "diagonal": 0}
+_SIGNS = {">": POSITIVE, ">=": NONNEGATIVE, "!=": NONZERO, "<": form.NEGATIVE, "<=": form.NONPOSITIVE}
+
+
+def bare(statement: t.Statement) -> t.Statement:
+    return bare(statement.statement) if isinstance(statement, t.ForAll) else statement
+
+
+def is_equation(given: t.Given) -> bool:
+    """Whether it is an equation as written. Properties are always taken in."""
+    statement = bare(given.statement)
+    return isinstance(statement, t.Relation) and statement.sign == "="
+
+
+def load(context: Context, equations: Sequence[t.Given]) -> None:
+    ring, givens = context.ring, context.givens
+    properties = [given for given in givens if isinstance(bare(given.statement), t.HasProperty)]
+    facts = [given for given in givens if isinstance(bare(given.statement), t.Relation) and not is_equation(given)]
+    # Sizes first, since every sort is made from them.
+    sizes = [given for given in equations if all(isinstance(s.domain, t.Range) for s in t.free_symbols(given.statement))]
+    _each(context, sizes, _take_equations)
+    for given in givens:
+        if isinstance(mass := given.statement, t.MassFunction):
+            domains = [mass.symbol.parameters[position] for position in mass.positions]
+            with ring.aside():
+                ring.domains |= {each: context.scope().sort(each) for each in domains if not isinstance(each, t.Shape)}
+            ring.masses[mass.symbol] = mass.positions, (given,)
+    stated = [given for given in (*properties, *equations) if not _take_symmetry(context, given)]
+    _each(context, facts, _take_sign)
+    _each(context, [given for given in stated if not is_equation(given)], _take_equations)
+    _each(context, properties, _take_sign)
+    for given in givens:
+        extensions.assume(context.scope((given,)), given)
+    if rest := [given for given in stated if is_equation(given) and given not in sizes]:
+        _each(context, rest, _take_equations)
+        ring.memory.clear()
+        with rules.without_sum_rules(ring):
+            ring.equations = [new for old in ring.equations if (new := _refreshed(old)).poly]
+        # What was known of an atom that a rule now replaces is known of its value.
+        _each(context, [*facts, *properties], _take_sign)
+
+
+def _refreshed(equation: Equation) -> Equation:
+    with equation.poly.ring.aside() as used:
+        try:
+            return Equation(substitution.refreshed(equation.poly), equation.ends, (*equation.because, *used))
+        except form.Undefined:
+            return equation
+
+
+def _each(context: Context, givens: Sequence[t.Given], take: Callable[[Scope, t.Statement], None]) -> None:
+    for given in givens:
+        with context.ring.aside():
+            try:
+                context.ring.use([given])
+                for scope, statement in _instances(context.scope((given,)), context.unfold(given.statement)):
+                    take(scope, statement)
+            except t.LimitReached:
+                raise
+            except t.Unsupported:
+                continue  # to leave a given out can only lose proofs
+
+
+def _instances(scope: Scope, statement: t.Statement) -> Iterator[tuple[Scope, t.Statement]]:
+    if not isinstance(statement, t.ForAll):
+        if not scope.is_partial:
+            yield scope, statement
+    elif not statement.variables:
+        yield from _instances(scope, statement.statement)
+    else:
+        inner, index = scope.over(statement.variables[0])
+        rest, first, size = t.ForAll(statement.variables[1:], statement.statement), index.sort.first, index.sort.size
+        count = size.constant if size is not None else None
+        if scope.ring.explicit and first is not None and count is not None and count <= limits.EXPLICIT_SIZE:
+            for step in range(int(count)):
+                yield from _instances(scope.bind(statement.variables[0], first + step), rest)
+        else:
+            yield from _instances(inner, rest)
+
+
+def _take_symmetry(context: Context, given: t.Given) -> bool:
+    """Builds the symmetry of a symbol, or of all members of a family, into its entries."""
+    match bare(given.statement):
+        case t.HasProperty(term, name) if name in _SYMMETRIES:
+            symmetry = _SYMMETRIES[name]
+        case t.Relation("=", t.Transpose(term), other) | t.Relation("=", other, t.Transpose(term)) if other == term:
+            symmetry = 1
+        case _:
+            return False
+    variables = given.statement.variables if isinstance(given.statement, t.ForAll) else ()
+    symbol, arguments = (term.symbol, term.arguments) if isinstance(term, t.Apply) else (term, ())
+    if not isinstance(symbol, t.Symbol) or arguments != variables or form.symbols.axes(symbol) != 2:
+        return False
+    if tuple(variable.domain for variable in variables) != symbol.parameters or context.unfold(term) != term:
+        return False
+    if any(isinstance(domain, t.Shape) for domain in symbol.parameters):
+        return False
+    known, _ = context.ring.symmetries.get(symbol, (None, ()))
+    if known is None or (known, symmetry) == (1, 0):
+        context.ring.symmetries[symbol] = symmetry, (given,)
+    return known is None or known == symmetry or {known, symmetry} == {0, 1}
+
+
+def _take_sign(scope: Scope, statement: t.Statement) -> None:
+    ring = scope.ring
+    match statement:
+        case t.Relation(relation, lhs, rhs) if t.shape_of(lhs).is_scalar:
+            form.assume(scope.scalar(lhs) - scope.scalar(rhs), _SIGNS[relation], tuple(ring.used), scope.needs)
+        case t.Relation("!=", lhs, rhs):
+            difference = t.subtract(lhs, rhs)
+            form.assume(scope.scalar(t.Pow(t.Norm(difference), t.TWO)), POSITIVE, tuple(ring.used), scope.needs)
+        case t.HasProperty(term, "invertible" | "orthogonal"):
+            form.assume(form.determinant(scope.square(term).matrix), NONZERO, tuple(ring.used), scope.needs)
+        case t.HasProperty(term, "positive definite" | "positive semidefinite" as name):
+            matrix, stated = scope.square(term).matrix, POSITIVE if name == "positive definite" else NONNEGATIVE
+            definiteness.assume_definite(matrix, stated, tuple(ring.used), scope.needs)
+
+
+def property_equations(term: t.Term, name: t.Property) -> list[tuple[t.Term, t.Term]]:
+    """The equations that a property implies."""
+    identity, turned = t.Identity(t.shape_of(term).rows), t.Transpose(term)
+    match name:
+        case "orthogonal":
+            return [(t.Mul((turned, term)), identity), (t.Mul((term, turned)), identity)]
+        case "idempotent":
+            return [(t.Mul((term, term)), term)]
+        case "diagonal":
+            return [(term, t.Hadamard(term, identity))]
+        case "invertible":
+            return []
+    return [(term, t.Neg(turned) if name == "skew-symmetric" else turned)]
+
+
+def _take_equations(scope: Scope, statement: t.Statement) -> None:
+    match statement:
+        case t.HasProperty(term, name):
+            for lhs, rhs in property_equations(term, name):
+                _take_equation(scope, lhs, rhs)
+            if name == "orthogonal":
+                _take_orthogonal(scope, term)
+        case t.Relation(_, lhs, rhs):
+            _take_equation(scope, lhs, rhs)
+            _take_converse(scope, lhs, rhs)
+            _take_converse(scope, rhs, lhs)
+
+
+def _take_converse(scope: Scope, product: t.Term, identity: t.Term) -> None:
+    """A B = I gives B A = I if A is square, which no rewriting finds."""
+    if not isinstance(product, t.Mul) or not isinstance(identity, t.Identity) or len(product.factors) < 2:
+        return
+    left, right = product.factors[0], t.multiply(*product.factors[1:])
+    if t.shape_of(left) == t.shape_of(right) == t.shape_of(identity):
+        _take_equation(scope, t.Mul((right, left)), identity)
+        if t.Transpose(left) == right or t.Transpose(right) == left:
+            _take_orthogonal(scope, right if t.Transpose(right) == left else left)
+        for each in (left, right):
+            _take_sign(scope, t.HasProperty(each, "invertible"))
+
+
+def _take_orthogonal(scope: Scope, term: t.Term) -> None:
+    matrix = scope.square(term).matrix
+    if len(matrix.rows) == 1 and set(matrix.cells[0][0].generic_indices()) == {*matrix.rows[0], *matrix.columns[0]}:
+        if not scope.needs:
+            scope.ring.orthogonal.append((matrix, tuple(scope.ring.used)))
+    _take_equation(scope, t.Inverse(term), t.Transpose(term))
+    _take_equation(scope, t.Pow(t.Det(term), t.TWO), t.ONE)
+
+
+def _take_equation(scope: Scope, lhs: t.Term, rhs: t.Term) -> None:
+    for row, column in scope.positions(lhs, rhs):
+        # Each block may make rules, which the next must see.
+        fresh = replace(scope, parent=scope.parent and replace(scope.parent))
+        left: Poly = fresh.entry(lhs, row, column)
+        difference = left - fresh.entry(rhs, row, column)
+        if difference and set(scope.needs) <= set(difference.indices()):
+            ends = indices_of(row, column)
+            orientation.add_equation(Equation(difference, ends, tuple(scope.ring.used)), left.atom, scope.needs)

@@ -1,0 +1,89 @@
+"""Tries the readings of a step, cheapest first, until one proves it."""
+
+from collections.abc import Iterator, Sequence
+
+from derivations import terms as t
+
+from . import extensions, form, hypotheses, limits, zero
+from .context import Context
+from .results import NoProof, Proof
+from .translate import Scope
+
+
+def prove(step: t.Step) -> Proof | NoProof:
+    failure = NoProof("the difference of the two sides did not reduce to zero")
+    try:
+        for equations, explicit in _readings(step):
+            try:
+                context = Context(step.givens, equations, explicit)
+                if _holds(context, context.unfold(step.claim)):
+                    uses = tuple(given for given in step.givens if given in context.ring.used)
+                    return Proof(uses, tuple(context.conditions))
+            except t.LimitReached:
+                raise
+            except form.Undefined as error:
+                failure = NoProof(f"the prover met {error}")
+            except t.Unsupported as error:
+                failure = NoProof(f"the prover has no rule for {error}")
+    except t.LimitReached as error:
+        return NoProof(str(error), limit=True)
+    except RecursionError:
+        return NoProof("the terms are nested too deeply", limit=True)
+    return failure
+
+
+def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
+    """The equations to take in, and whether to write numeral sizes out."""
+    yield (), False
+    equations = [given for given in step.givens if hypotheses.is_equation(given)][-limits.EQUATIONS :]
+    if equations:
+        yield equations, False
+    if has_numeral_size(step):
+        yield equations, True
+    if len(equations) > 1:
+        # Together, one equation's rule may hide what another would match.
+        yield from (([given], False) for given in equations[: -limits.SINGLE_EQUATIONS - 1 : -1])
+
+
+def has_numeral_size(step: t.Step) -> bool:
+    for part in t.walk(step):
+        domains = (part.domain, *part.parameters) if isinstance(part, t.Symbol) else ()
+        sizes = [size for domain in domains if not isinstance(domain, t.FiniteSet) for size in domain.fields()]
+        if isinstance(part, t.Identity | t.Ones):
+            sizes.append(part.size)
+        if isinstance(part, t.Block) or any(isinstance(size, t.Number) and size.value > 1 for size in sizes):
+            return True
+    return False
+
+
+def _holds(context: Context, claim: t.Statement) -> bool:
+    """Facts that follow from the sides being defined come too late for what was translated before them."""
+    known = context.ring.signs.count
+    for is_last in (False, True):
+        scope = context.scope()
+        decided = extensions.decide(scope, claim)
+        if decided is None:
+            residues = differences(scope, claim)
+            is_last = is_last or context.ring.signs.count == known
+            if not is_last and any(map(zero.plain, residues)):
+                context.ring.memory.clear()
+                continue
+            return all(zero.vanishes(each) or extensions.vanishes(scope, each) for each in residues)
+        if decided or context.ring.signs.count == known:
+            return decided
+    return False
+
+
+def differences(scope: Scope, claim: t.Statement) -> list[form.Poly]:
+    """Normal forms that are all zero only if the claim holds."""
+    match claim:
+        case t.Relation("=", lhs, rhs):
+            return [scope.entry(lhs, *at) - scope.entry(rhs, *at) for at in scope.positions(lhs, rhs)]
+        case t.ForAll(variables, inner):
+            for variable in variables:
+                scope = scope.twinned(variable)[0] if isinstance(variable.domain, t.Shape) else scope.over(variable)[0]
+            return differences(scope, inner)
+        case t.HasProperty(term, "symmetric" | "skew-symmetric" | "orthogonal" | "idempotent" | "diagonal" as name):
+            sides = hypotheses.property_equations(term, name)[0]
+            return differences(scope, t.Relation("=", *sides))
+    raise t.Unsupported(f"the claim `{t.latex(claim)}`")
