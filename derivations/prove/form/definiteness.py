@@ -8,7 +8,8 @@ from derivations.terms import Given
 
 from . import inverses, matrix_powers, signs, structure, substitution, sums
 from .matrices import Matrix
-from .poly import ANY_SIGN, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Index, Kind, Poly
+from .matrix_functions import whole_function
+from .poly import ANY_SIGN, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Index, Kind
 
 
 class _LeastEigenvalue(Kind):
@@ -62,7 +63,7 @@ def _of_terms(matrix: Matrix) -> int:
 
 def _of_product(matrix: Matrix) -> int:
     for kind in (inverses.INVERSE, matrix_powers.POWER):
-        if (inner := inverses.whole_function(matrix, kind)) is not None:
+        if (inner := whole_function(matrix, kind)) is not None:
             own = least_eigenvalue_sign(inner[0])
             return POSITIVE if kind is inverses.INVERSE and own != ANY_SIGN else own
     (row,), (column,), term = *matrix.rows, *matrix.columns, matrix.cells[0][0]

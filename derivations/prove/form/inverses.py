@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from derivations.terms import Unsupported
 
 from . import definiteness, exponentials, matrix_powers, powers, rules, signs, structure, sums
 from .matrices import Axis, Matrix, Part
+from .matrix_functions import MatrixFunction, equations, operand, split_arguments, whole_function
 from .poly import (
     NONZERO,
     Atom,
@@ -20,63 +21,10 @@ from .poly import (
     Undefined,
     argument,
     arguments,
-    ratio,
 )
 
 if TYPE_CHECKING:
     from .ring import Ring
-
-
-class MatrixFunction(Kind):
-    """An entry of a function of a square matrix.
-
-    The data is the matrix's axis and the block of the entry. The arguments are the packed matrix, any parameters,
-    and the entry's indices.
-    """
-
-    has_places = True
-
-    def of(self, matrix: Matrix, parameters: Sequence[Poly]) -> Matrix:
-        raise NotImplementedError
-
-    def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
-        axis, p, q = data
-        given, row, column = split_arguments(data, arguments)
-        if any(ring.as_index(each) is None for each in (*row, *column)):
-            return ring.compound(self, data, arguments)
-        whole = ring.remembered((self, axis, *given), lambda: self.of(Matrix.unpacked(given[0], axis), given[1:]))
-        return whole.at(p, q, row, column)
-
-    def opaque(self, matrix: Matrix, parameters: Sequence[Poly] = (), symmetric: bool = False) -> Matrix:
-        """The function must commute with transposition."""
-        ring, axis = matrix.ring, matrix.axis
-        straight, turned = matrix.packed(), matrix.T.packed()
-        (model, outer), _ = ring.labelled(self, axis, [min(straight, turned, key=Poly.key), *parameters])
-        is_symmetric, is_turned = symmetric or straight == turned, turned.key() < straight.key()
-
-        def cell(p: int, q: int, row: Part, column: Part) -> Poly:
-            if p > q if is_symmetric else is_turned:
-                p, q, row, column = q, p, column, row
-            first, middle, last = len(outer), len(outer) + len(row), len(outer) + 2 * len(row)
-            swap = (*range(first), *range(middle, last), *range(first, middle))
-            group = ((swap, 1),) if is_symmetric and p == q and row else ()
-            return ring.atom(ring.head(self, (axis, p, q), model.bodies, group=group), outer + row + column)
-
-        return Matrix.of(ring, axis, axis, cell)
-
-
-def split_arguments(data: Any, given: Sequence[Poly]) -> tuple[Sequence[Poly], Sequence[Poly], Sequence[Poly]]:
-    axis, p, q = data
-    middle = len(given) - len(axis[q])
-    first = middle - len(axis[p])
-    return given[:first], given[first:middle], given[middle:]
-
-
-def operand(atom: Atom) -> Matrix:
-    """The matrix inside an inverse, a power or a determinant."""
-    data, packed = atom[0].data, argument(atom)
-    axis = data[0] if isinstance(atom[0].kind, MatrixFunction) else data
-    return packed.ring.remembered(("operand", axis, packed), lambda: Matrix.unpacked(packed, axis))
 
 
 class _Inverse(MatrixFunction):
@@ -114,29 +62,8 @@ class _Determinant(Kind):
 INVERSE, DETERMINANT = _Inverse(), _Determinant()
 
 
-def equations(zero: Matrix) -> list[Equation]:
-    return [
-        Equation(zero.cells[p][q], row + column)
-        for p, row in enumerate(zero.rows)
-        for q, column in enumerate(zero.columns)
-        if zero.cells[p][q]
-    ]
-
-
 def is_invertible(matrix: Matrix) -> bool:
     return signs.has_sign(determinant(matrix), NONZERO)
-
-
-def whole_function(matrix: Matrix, kind: MatrixFunction) -> tuple[Matrix, Sequence[Poly]] | None:
-    """The operand and the parameters, if the matrix is just that function of another."""
-    atom = matrix.cells[0][0].atom
-    if len(matrix.rows) > 1 or atom is None or atom[0].kind is not kind or atom[0].data[0] != matrix.axis:
-        return None
-    (row,), (column,), slots = matrix.rows, matrix.columns, atom[0].slots
-    if atom[1][slots:] not in (row + column, column + row) or not set(row + column).isdisjoint(atom[1][:slots]):
-        return None
-    inner = operand(atom)
-    return inner if atom[1][slots:] == row + column else inner.T, arguments(atom)[1 : len(atom[0].bodies)]
 
 
 def inverse(matrix: Matrix) -> Matrix:
@@ -176,20 +103,18 @@ def inverse(matrix: Matrix) -> Matrix:
 def _opaque_inverse(matrix: Matrix) -> Matrix:
     """The inverse of a single product cancels it in the normal form itself. Others wait for `Kind.relations`."""
     ring, whole = matrix.ring, INVERSE.opaque(matrix)
-    if len(matrix.cells[0][0].terms) == 1 and (atom := whole.cells[0][0].atom) and atom[0].kind is INVERSE:
-
-        def add_rules() -> None:
-            identity = Matrix.identity(ring, matrix.axis)
-            for left, right in ((whole, matrix), (matrix, whole)):
+    atom = whole.cells[0][0].atom
+    if len(matrix.cells[0][0].terms) > 1 or atom is None or atom[0].kind is not INVERSE:
+        return whole
+    key = atom[0], tuple(index if index.value is not None else index.sort for index in atom[1][: atom[0].slots])
+    if key not in ring.rules.cancelling:
+        ring.rules.cancelling.add(key)
+        identity = Matrix.identity(ring, matrix.axis)
+        for left, right in ((whole, matrix), (matrix, whole)):
+            with ring.aside() as used:
                 product = left @ right
-                if len(product.cells[0][0].terms) == 1:
-                    ((monomial, coefficient),) = product.cells[0][0].terms.items()
-                    if len(monomial) == 1 and monomial[0][0][0].kind is sums.SUM and monomial[0][1] == 1:
-                        value = identity.at(0, 0, *product.rows, *product.columns) * ratio(1, coefficient)
-                        rules.add_rule(monomial[0][0], value)
-
-        outer = tuple(index if index.value is not None else index.sort for index in atom[1][: atom[0].slots])
-        ring.remembered(("cancels", atom[0], outer), add_rules)
+            if (chain := product.cells[0][0].atom) is not None and chain[0].kind is sums.SUM:
+                rules.add_rule(chain, identity.at(0, 0, *product.rows, *product.columns), tuple(used))
     return whole
 
 

@@ -11,22 +11,23 @@ from derivations.terms import LimitReached, Unsupported
 from .. import limits
 from . import exponentials, inverses, rules, signs, structure, symbols
 from .matrices import Matrix
+from .matrix_functions import MatrixFunction, equations, operand, whole_function
 from .poly import NONNEGATIVE, POSITIVE, Atom, Equation, Poly, arguments
 
 
-class _MatrixPower(inverses.MatrixFunction):
+class _MatrixPower(MatrixFunction):
     """To a natural power that is one monomial, or a principal root."""
 
     def of(self, matrix: Matrix, parameters: Sequence[Poly]) -> Matrix:
         return matrix_power(matrix, parameters[0])
 
     def relations(self, atom: Atom) -> list[Equation]:
-        matrix, exponent = inverses.operand(atom), arguments(atom)[1]
+        matrix, exponent = operand(atom), arguments(atom)[1]
         root = exponent.constant
         whole = self.opaque(matrix, [exponent], symmetric=root is not None)
         with rules.without_sum_rules(matrix.ring):
             zero = whole @ matrix - matrix @ whole if root is None else whole**root.denominator - matrix
-            return inverses.equations(zero)
+            return equations(zero)
 
 
 POWER = _MatrixPower()
@@ -46,7 +47,7 @@ def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
         if scale.constant != 1 and (symbols.is_integer(exponent) or signs.has_sign(scale, POSITIVE)):
             scale = exponentials.general_power(scale, exponent)
             return matrix_power(rest, exponent).map(lambda cell: cell * scale)
-        if (inner := inverses.whole_function(matrix, inverses.INVERSE)) is not None:
+        if (inner := whole_function(matrix, inverses.INVERSE)) is not None:
             return inverses.inverse(matrix_power(inner[0], exponent))
         if (similar := _similar(matrix, symbols.is_integer(exponent))) is not None:
             return similar[0] @ matrix_power(similar[1], exponent) @ similar[2]

@@ -21,12 +21,15 @@ class Rule:
     atom: Atom
     value: Poly
     because: tuple[Given, ...]
+    age: int  # how many rules came from givens before it
 
 
 @dataclass
 class Rules:
     atoms: dict[object, list[Rule]] = field(default_factory=dict)
     sums: list[tuple[matching.Pattern, Rule]] = field(default_factory=list)
+    cancelling: set[object] = field(default_factory=set)  # the inverses that have their rules
+    from_givens: int = 0
 
 
 @contextmanager
@@ -42,7 +45,8 @@ def without_sum_rules(ring: Ring) -> Iterator[None]:
 def add_rule(atom: Atom, value: Poly, because: tuple[Given, ...] = ()) -> None:
     """From now on `atom` is `value`, at all values of its generic indices, which must include those of `value`."""
     rules = value.ring.rules
-    rule = Rule(atom, value, because)
+    rules.from_givens += bool(because)
+    rule = Rule(atom, value, because, rules.from_givens)
     if atom[0].kind is sums.SUM and atom[0].bodies[0].constant is None:
         bound, body = sums.opened(atom)
         rules.sums.append((matching.Pattern.of(body, bound, [i for i in atom[1] if i.value is None]), rule))
@@ -67,5 +71,4 @@ def rewritten_sum(term: Poly, factors: Monomial, bound: Sequence[Index]) -> tupl
 def _applied(rule: Rule, value: Poly) -> Poly:
     value.ring.spend(4)
     value.ring.use(rule.because)
-    # Later rules may apply to the value.
-    return substitution.refreshed(value)
+    return substitution.refreshed(value) if rule.age < value.ring.rules.from_givens else value
