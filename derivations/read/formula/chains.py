@@ -1,0 +1,210 @@
+"""A display cut into statements, and each statement into the sides of its chain.
+
+The cuts are made on tokens, before parsing, so that a side that cannot be read costs only its own links.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .parsing import CLOSERS, parse_tokens
+from .syntax import Syntax, Unread, joined
+from .tokens import Token, tokenize
+
+_ARROWS = {r"\Rightarrow": "=>", r"\Leftrightarrow": "<=>", r"\forall": "for"}
+_PUNCTUATION = (".", ",", ";", "。", r"\quad", "&", r"\\")
+
+
+class Sign(NamedTuple):
+    text: str  # = != < <= > >= := =: ~ perp propto approx in : to other
+    start: int
+    end: int
+    note: str = ""  # what is written over it
+
+
+@dataclass(frozen=True)
+class Chain:
+    sides: tuple[Syntax, ...]
+    signs: tuple[Sign, ...]
+    connective: str = ""  # what joins it to the chain before: "row", ",", "=>", "<=>", or words such as "where"
+
+    def link(self, position: int) -> Syntax:
+        return joined("relation", self.sides[position : position + 2], self.signs[position].text)
+
+
+class _Piece(NamedTuple):
+    token: Token
+    top: bool  # outside every bracket
+
+    @property
+    def is_sign(self) -> bool:
+        return self.top and self.token.kind == "sign"
+
+    def is_a(self, *texts: str) -> bool:
+        return self.top and not self.token.kind and self.token.text in texts
+
+    @property
+    def is_binary(self) -> bool:
+        return self.token.kind in ("sign", "times") or self.token.text in ("+", "-")
+
+
+def split(text: str) -> list[Chain]:
+    try:
+        pieces = _with_depth(tokenize(text))
+    except Unread as problem:
+        unread = Syntax("unread", problem.cause, (), 0, len(text))
+        at = text.find("=")
+        return [Chain((unread, unread), (Sign("=", at, at + 1),)) if at >= 0 else Chain((unread,), ())]
+    statements: list[tuple[str, list[_Piece]]] = []
+    leading = 0
+    for row in _rows(pieces):
+        for position, (connective, part) in enumerate(_statements(row)):
+            opens_row = position == 0 and not connective and bool(statements)
+            if opens_row and any(piece.is_sign for piece in _trimmed(part)[:1]):
+                # Remarks may stand between the rows of a chain.
+                _continue(statements[leading][1], part)
+            elif opens_row and _continues(statements[-1][1], part):
+                _continue(statements[-1][1], part)
+            else:
+                if position == 0 or connective in ("=>", "<=>"):
+                    leading = len(statements)
+                statements.append((connective or ("row" if statements else ""), part))
+    return _chains(statements)
+
+
+def _with_depth(tokens: list[Token]) -> list[_Piece]:
+    """A bracket that never closes hides nothing, so a lost one does not swallow the rows after it."""
+    hidden = [0] * (len(tokens) + 1)
+    opened: list[int] = []
+    for position, token in enumerate(tokens):
+        if token.kind == "begin" or (not token.kind and token.text in CLOSERS):
+            opened.append(position)
+        elif token.kind == "end" or (not token.kind and token.text in CLOSERS.values()):
+            if token.kind == "end" or token.text == "}":
+                while opened and not _is_firm(tokens[opened[-1]]):
+                    opened.pop()
+            if opened and _is_firm(tokens[opened[-1]]) == (token.kind == "end" or token.text == "}"):
+                hidden[opened.pop()] += 1
+                hidden[position + 1] -= 1
+        elif token.kind == "sign" and position and tokens[position - 1].text in ("&", r"\\"):
+            while opened and not _is_firm(tokens[opened[-1]]):
+                opened.pop()
+    pieces, depth = [], 0
+    for token, change in zip(tokens, hidden, strict=False):
+        depth += change
+        pieces.append(_Piece(token, not depth))
+    return _unwrapped(pieces)
+
+
+def _is_firm(opening: Token) -> bool:
+    return opening.kind == "begin" or opening.text == "{"
+
+
+def _unwrapped(pieces: list[_Piece]) -> list[_Piece]:
+    """An array of equations is a layout, not a matrix."""
+    body = _trimmed(pieces)
+    is_array = len(body) > 2 and body[0].token[:2] == ("begin", "array") and body[-1].token.kind == "end"
+    if is_array and sum(piece.token[:2] == ("begin", "array") for piece in body) == 1:
+        return _with_depth([piece.token for piece in body[1:-1]])
+    return pieces
+
+
+def _rows(pieces: list[_Piece]) -> list[list[_Piece]]:
+    rows: list[list[_Piece]] = [[]]
+    for piece in pieces:
+        if piece.is_a(r"\\"):
+            rows.append([])
+        else:
+            rows[-1].append(piece)
+    return [row for row in rows if _trimmed(row)]
+
+
+def _trimmed(pieces: list[_Piece]) -> list[_Piece]:
+    start, end = 0, len(pieces)
+    while start < end and pieces[start].is_a(*_PUNCTUATION[1:]):
+        start += 1
+    while start < end and pieces[end - 1].is_a(*_PUNCTUATION):
+        end -= 1
+    return pieces[start:end]
+
+
+def _statements(row: list[_Piece]) -> list[tuple[str, list[_Piece]]]:
+    found: list[tuple[str, list[_Piece]]] = [("", [])]
+    signs = [position for position, piece in enumerate(row) if piece.is_sign]
+    commas = {_separating_comma(row, *pair) for pair in zip(signs, [*signs[1:], len(row)], strict=False)}
+    has_sign, last = False, None
+    for position, piece in enumerate(row):
+        following = next((each for each in row[position + 1 : position + 6] if not each.is_a("&", r"\quad")), None)
+        between_terms = last and following and not last.is_binary and not following.is_binary
+        if piece.top and piece.token.kind == "words":
+            connective = piece.token.text.lower()
+        elif piece.is_a(*_ARROWS):
+            connective = _ARROWS[piece.token.text]
+        elif position in commas or (piece.is_a(r"\quad") and last and (between_terms or last.is_a(",", "."))):
+            connective = ","
+        elif has_sign and piece.is_a("&", ";") and between_terms:
+            connective = ","
+        else:
+            found[-1][1].append(piece)
+            has_sign |= piece.is_sign
+            last = last if piece.is_a("&", r"\quad") else piece
+            continue
+        if _trimmed(found[-1][1]):
+            found.append((connective, []))
+        elif connective != ",":
+            found[-1] = (connective, [])
+        has_sign, last = False, None
+    return [(connective, part) for connective, part in found if connective not in ("", ",") or _trimmed(part)]
+
+
+def _separating_comma(row: list[_Piece], sign: int, end: int) -> int | None:
+    """Of the commas after a sign, the one at which its right side ends."""
+    commas = [at for at in range(sign, end) if row[at].is_a(",")]
+    dots = next((at for at in range(sign, end) if row[at].is_a(r"\dots")), None)
+    if dots is not None and row[sign].token.text == "=" and dots - 1 in commas:
+        commas = [at for at in commas if at > dots + 1]  # i = 1, ..., n
+    wide = [at for at in commas if row[at].token.note == "wide"]
+    return next(iter(wide if end == len(row) else wide or commas), None)
+
+
+def _continues(above: list[_Piece], row: list[_Piece]) -> bool:
+    body, before = _trimmed(row), _trimmed(above)
+    if not body or not before:
+        return not before and bool(body)
+    if before[-1].is_binary or body[0].token.kind == "times" or body[0].token.text == "+":
+        return True
+    indented = row[0].is_a("&", r"\quad")
+    if any(piece.is_sign for piece in body):
+        return (indented and body[0].token.text == "-") or not any(piece.is_sign for piece in before)
+    return body[0].is_binary or not above[-1].is_a(",", ".")
+
+
+def _continue(above: list[_Piece], row: list[_Piece]) -> None:
+    above[:], row = _trimmed(above), _trimmed(row) + [piece for piece in row[-1:] if piece.is_a(",", ".")]
+    if above and above[-1].is_binary and above[-1].token.text == row[0].token.text:
+        above.pop()  # an operator repeated across the break counts once
+    above += row
+
+
+def _chains(statements: list[tuple[str, list[_Piece]]]) -> list[Chain]:
+    chains = []
+    for connective, pieces in statements:
+        sides: list[list[_Piece]] = [[]]
+        signs: list[Sign] = []
+        body = _trimmed(pieces)
+        is_mapping = any(piece.is_sign and piece.token.text == "to" for piece in body)
+        for piece in body:
+            if piece.is_a(":") and not signs and not is_mapping:
+                sides = [[]]  # a label, as in H_0: mu = 0
+            elif piece.is_a(":") or (piece.is_sign and not (signs and signs[-1].text == ":")):
+                signs.append(Sign(*piece.token[1:]))
+                sides.append([])
+            else:
+                sides[-1].append(piece)
+        places = [sign.start for sign in signs[:1]] + [sign.end for sign in signs] or [0]
+        if body:
+            trees = (
+                parse_tokens([piece.token for piece in _trimmed(side)], at)
+                for side, at in zip(sides, places, strict=True)
+            )
+            chains.append(Chain(tuple(trees), tuple(signs), connective))
+    return chains

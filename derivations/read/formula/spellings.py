@@ -1,0 +1,138 @@
+"""The many ways in which authors spell one thing."""
+
+import unicodedata
+
+
+def _table(**spellings: str) -> dict[str, str]:
+    return {spelling: meaning for meaning, listed in spellings.items() for spelling in listed.split()}
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+LETTERS = _commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varsigma varpi ell hbar infty top ast")
+
+
+def _character(name: str) -> str:
+    case = "CAPITAL" if name[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+
+
+ALIASES = {_character(name): "\\" + name for name in f"{_GREEK} {_CAPITALS}".split()} | {
+    rf"\var{name}": "\\" + name for name in _CAPITALS.split()
+}
+for _meaning, _spellings in {
+    r"\mu": "µ",
+    r"\phi": "ϕ",
+    r"\epsilon": "ϵ",
+    r"\ell": "ℓ",
+    r"\infty": "∞",
+    r"\top": r"⊤ \intercal",
+    r"\ast": r"\star",
+    "-": "− – ‐",
+    "'": r"′ ’ \prime",
+    "|": r"\vert \lvert \rvert",
+    r"\|": r"‖ ∥ \Vert \lVert \rVert \parallel",
+    r"\mid": "∣",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    "(": "（",
+    ")": "）",
+    ",": "，",
+    ":": r"\colon",
+    r"\langle": "⟨",
+    r"\rangle": "⟩",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\int": "∫",
+    r"\partial": "∂",
+    r"\nabla": "∇",
+    r"\sqrt": "√",
+    r"\\": r"\cr \newline",
+    r"\quad": r"\qquad",
+    r"\dots": r"… ⋯ \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \hdots",
+    r"\Rightarrow": r"⇒ ⟹ \implies \Longrightarrow \therefore",
+    r"\Leftrightarrow": r"⇔ ⟺ \iff \Longleftrightarrow \Leftarrow \Longleftarrow \leftrightarrow",
+    r"\forall": "∀",
+}.items():
+    ALIASES |= dict.fromkeys(_spellings.split(), _meaning)
+
+# Characters that stand for several tokens.
+EXPANSIONS = {
+    "ℝ": r"\mathbb R",
+    "ℕ": r"\mathbb N",
+    "𝔼": r"\mathbb E",
+    "𝒩": r"\mathcal N",
+    "²": "^2",
+    "³": "^3",
+    "ᵀ": "^T",
+}
+
+SIGNS = _table(
+    perp=r"\perp ⊥ \bot \Perp ⫫ \indep",
+    propto=r"\propto ∝",
+    approx=r"\approx ≈ \simeq \cong \doteq",
+    to=r"\to → \rightarrow \mapsto \longrightarrow",
+    other=r"\subset \subseteq \supset \supseteq \notin \ll \gg \succ \succeq \prec \preceq \gets \leftarrow \ni \nsim",
+    **{
+        "=": "= ＝",
+        "!=": r"\ne \neq ≠",
+        "<": r"< \lt",
+        ">": r"> \gt",
+        "<=": r"\le \leq \leqslant ≤ ⩽",
+        ">=": r"\ge \geq \geqslant ≥ ⩾",
+        ":=": r"\coloneqq \triangleq \equiv \defeq ≔ ≡ ≜",
+        "=:": r"\eqqcolon",
+        "~": r"\sim ∼",
+        "in": r"\in ∈",
+    },
+)
+TIMES = _table(
+    times=r"\times ×", otimes=r"\otimes ⊗", odot=r"\odot ⊙ \circ", **{"*": r"\cdot * · ⋅ \bullet", "/": r"/ \div"}
+)
+
+# By the lower-case word, whether that is a command, set upright, or typed bare before a bracket.
+OPERATORS = _table(
+    log="log ln",
+    tr="tr trace",
+    var="var",
+    cov="cov",
+    argmax="argmax",
+    argmin="argmin",
+    digamma="digamma",
+    **{word: word for word in "exp sin cos tanh det diag vec sum prod int partial nabla max min arg lim".split()},
+)
+BARE_WORDS = frozenset("log ln exp det tr Tr trace var Var cov Cov diag vec KL RSS MSE Pr argmax argmin".split())
+
+BOLD = _commands("mathbf boldsymbol bm pmb symbf bf vec bold textbf mathbfit")
+FONTS = {r"\mathcal": "mathcal", r"\mathscr": "mathcal", r"\cal": "mathcal", r"\mathfrak": "mathfrak"} | dict.fromkeys(
+    _commands("mathbb mathbbm mathds Bbb"), "mathbb"
+)
+UPRIGHT = _commands("mathrm operatorname mathsf mathtt mathit rm sf")
+TEXT = _commands("text textrm mbox textit textnormal textsf texttt textup hbox textsc intertext shortintertext")
+ACCENTS = {rf"\{name}": name for name in ("hat", "bar", "tilde", "check", "dot", "ddot", "breve", "underline")} | {
+    r"\widehat": "hat",
+    r"\overline": "bar",
+    r"\widetilde": "tilde",
+}
+
+SPACES = frozenset((r"\,", r"\;", r"\:", r"\!", r"\>", "\\ ", "\\\n", "\\\t", "\\\r", "~")) | _commands(
+    "enspace thinspace medspace thickspace space hfill"
+)
+IGNORED = _commands(
+    "limits nolimits nonumber notag displaystyle textstyle scriptstyle small tiny large Large normalsize footnotesize "
+    "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle qedhere blacksquare square qed "
+    "hline allowbreak strut mathstrut relax"
+)
+IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace vspace label tag textcolor")
+TRANSPARENT = _commands("boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap lefteqn cancel")
+
+LAYOUTS = frozenset("aligned align alignat alignedat split gather gathered eqnarray equation multline flalign".split())
+MATRICES = {"pmatrix": "", "bmatrix": "", "Bmatrix": "", "matrix": "", "smallmatrix": "", "array": "", "vmatrix": "|"}

@@ -1,0 +1,215 @@
+"""Text to tokens, in which spacing and sizing are gone and each name has one spelling."""
+
+import re
+from typing import NamedTuple
+
+from . import spellings as known
+from .limits import DEEPEST_NESTING, MOST_TOKENS
+from .syntax import Unread
+
+
+class Token(NamedTuple):
+    kind: str  # name, digit, operator, times, sign, words, begin, end; or "" for punctuation and other commands
+    text: str
+    start: int
+    end: int
+    note: str = ""  # of a sign: what is written over it. Of a bar: "left" or "right". Of a comma: "wide"
+
+
+_RAW = re.compile(
+    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\(?:\s*\[[-\d. ]+[a-z]{2}\])?|\\(?:operatorname|hspace|tag)\*|\\[a-zA-Z]+|\\.|"
+    rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|\S",
+    re.DOTALL,
+)
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
+_CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
+_SIGN_PAIRS = {(r"\not", "="): "!=", (":", "="): ":=", ("<", "="): "<=", (">", "="): ">=", ("perp", "perp"): "perp"}
+
+
+def tokenize(text: str) -> list[Token]:
+    return _Tokenizer(text).all()
+
+
+def bold(name: str) -> str:
+    """The accent goes outside, so that \\hat{\\mathbf{x}} and \\mathbf{\\hat{x}} are one name."""
+    accent = re.fullmatch(r"\\(\w+)\{(.*)\}", name)
+    if accent and accent[1] in known.ACCENTS.values():
+        return rf"\{accent[1]}{{{bold(accent[2])}}}"
+    if accent or name in (r"\top", r"\ast", r"\infty"):
+        return name
+    return rf"\boldsymbol{{{name}}}" if name.startswith("\\") else rf"\mathbf{{{name}}}"
+
+
+class _Tokenizer:
+    def __init__(self, text: str) -> None:
+        self.source = text
+        self.raw: list[tuple[str, int, int]] = []
+        for match in _RAW.finditer(text):
+            spelled = known.EXPANSIONS.get(match[0])
+            for piece in _RAW.findall(spelled) if spelled else (match[0],):
+                self.raw.append((known.ALIASES.get(piece, piece), match.start(), match.end()))
+            if len(self.raw) > MOST_TOKENS:
+                raise Unread(f"the formula is past the limit of {MOST_TOKENS} tokens", 0, len(text))
+        self.at = 0
+        self.depth = 0
+
+    def all(self) -> list[Token]:
+        found: list[Token] = []
+        while self.at < len(self.raw):
+            self.read_into(found)
+        return found
+
+    def peek(self) -> str:
+        return self.raw[self.at][0] if self.at < len(self.raw) else ""
+
+    @property
+    def reached(self) -> int:
+        return self.raw[self.at - 1][2]
+
+    def argument(self, rest_of_group: bool = False) -> list[Token]:
+        """The tokens of one argument, without its braces."""
+        self.depth += 1
+        if self.depth > DEEPEST_NESTING:
+            raise Unread(f"the formula is past the nesting limit of {DEEPEST_NESTING}", 0, len(self.source))
+        found: list[Token] = []
+        if self.peek() == "{" or rest_of_group:
+            self.at += not rest_of_group
+            open_groups = 0
+            while self.peek() and (open_groups or self.peek() != "}"):
+                open_groups += (self.peek() == "{") - (self.peek() == "}")
+                self.read_into(found)
+            self.at += bool(self.peek()) and not rest_of_group
+        elif self.peek():
+            self.read_into(found)
+        self.depth -= 1
+        return found
+
+    def skip_argument(self) -> str:
+        """The source of one argument, which need not be mathematics."""
+        if self.peek() != "{":
+            self.at += bool(word := self.peek())
+            return word
+        start, open_groups = self.raw[self.at][2], 0
+        while self.peek():
+            open_groups += (self.peek() == "{") - (self.peek() == "}")
+            self.at += 1
+            if not open_groups:
+                return self.source[start : self.raw[self.at - 1][1]]
+        return self.source[start:]
+
+    def read_into(self, found: list[Token]) -> None:
+        text, start, end = self.raw[self.at]
+        self.at += 1
+        if text in known.SIGNS:
+            _add_sign(found, Token("sign", known.SIGNS[text], start, end))
+        elif text in (":=", "=:"):
+            found.append(Token("sign", text, start, end))
+        elif text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
+            found.append(Token("name", text, start, end))
+        elif text in "0123456789":
+            found.append(Token("digit", text, start, end))
+        elif text in known.TIMES:
+            found.append(Token("times", known.TIMES[text], start, end))
+        elif text in known.BARE_WORDS or text == r"\Pr":
+            found.append(_word(text.lstrip("\\"), start, end))
+        elif text in known.SPACES:
+            if found and found[-1].text == "," and text != r"\!":
+                found[-1] = found[-1]._replace(note="wide")
+        elif text[0] == "\\":
+            self.command(found, text.rstrip("*") if len(text) > 2 else text, start)
+        else:
+            found.append(Token("", r"\dots" if text == "..." else text, start, end))
+
+    def command(self, found: list[Token], text: str, start: int) -> None:
+        if text in known.BOLD or text in known.FONTS or text in known.ACCENTS:
+            found += self.decorated(text, start)
+        elif text in known.UPRIGHT or text in known.TRANSPARENT:
+            found += self.upright(text, start)
+        elif text in known.TEXT:
+            words = self.skip_argument()
+            if _WORD.fullmatch(words) and words.lower() not in _CONNECTIVES:
+                found.append(_word(words, start, self.reached))
+            elif words.strip(" .") in ("const", "constant"):
+                found.append(_word("const", start, self.reached))
+            elif words.strip(" .,~"):
+                found.append(Token("words", words.strip(" .,~"), start, self.reached))
+        elif text in known.IGNORED_WITH_ARGUMENT:
+            self.skip_argument()
+        elif text in (r"\left", r"\right"):
+            if self.peek() in ("|", r"\|", ".", "<", ">"):
+                fence = {"<": r"\langle", ">": r"\rangle", ".": text + "."}.get(self.peek(), self.peek())
+                self.at += 1
+                found.append(Token("", fence, start, self.reached, text[1:]))
+            elif self.peek() in ("(", ")", "[", "]", r"\{", r"\}", r"\langle", r"\rangle"):
+                self.at += 1
+                found.append(Token("", self.raw[self.at - 1][0], start, self.reached, text[1:]))
+        elif text in (r"\overset", r"\stackrel", r"\underset"):
+            found += self.stacked(text, start)
+        elif text.startswith((r"\begin", r"\end")) and text.endswith("}"):
+            kind, name = "begin" if text[1] == "b" else "end", text[text.index("{") + 1 : -1].rstrip("*")
+            if kind == "begin" and name in ("array", "alignat", "alignedat"):
+                self.skip_argument()
+            if name not in known.LAYOUTS:
+                found.append(Token(kind, name, start, self.reached))
+        elif text[1:] in known.OPERATORS:
+            found.append(_word(text[1:], start, self.reached))
+        elif text not in known.IGNORED:
+            found.append(Token("", r"\\" if text.startswith("\\\\") else text, start, self.reached))
+
+    def decorated(self, command: str, start: int) -> list[Token]:
+        inner = self.argument(rest_of_group=command in (r"\bf", r"\cal"))
+        if command in known.BOLD:
+            inner = [
+                token._replace(kind="name", text=bold(token.text))
+                if token.kind == "name" or (len(inner) == 1 and token.text in ("0", "1"))
+                else token
+                for token in inner
+            ]
+        elif inner and inner[0].kind in ("name", "digit"):
+            decoration = known.FONTS.get(command) or known.ACCENTS[command]
+            if all(token.kind == "name" for token in inner):
+                inner = [inner[0]._replace(text=" ".join(token.text for token in inner))]
+            elif inner[1:] and inner[1].text not in ("_", "^"):
+                return [Token("", command, start, self.reached)]
+            inner[0] = inner[0]._replace(kind="name", text=rf"\{decoration}{{{inner[0].text}}}")
+        else:
+            return [Token("", command, start, self.reached)]
+        return [inner[0]._replace(start=start, end=self.reached)] if len(inner) == 1 else inner
+
+    def upright(self, command: str, start: int) -> list[Token]:
+        inner = self.argument(rest_of_group=command in (r"\rm", r"\sf"))
+        word = "".join(token.text for token in inner)
+        if command in known.UPRIGHT and _WORD.fullmatch(word):
+            return [_word(word, start, self.reached)]
+        return [inner[0]._replace(start=start, end=self.reached)] if len(inner) == 1 else inner
+
+    def stacked(self, command: str, start: int) -> list[Token]:
+        before = self.at
+        note = self.skip_argument()
+        base = self.argument()
+        if len(base) == 1 and base[0].kind == "sign":
+            defines = base[0].text == "=" and re.search(r"def|\\Delta|\\triangle", note) and "ref" not in note
+            return [Token("sign", ":=" if defines else base[0].text, start, self.reached, note)]
+        if command != r"\underset" or not base or base[-1].kind != "operator":
+            return [Token("", command, start, self.reached)]
+        after, self.at = self.at, before
+        below = self.argument()
+        self.at = after
+        mark, opening, closing = (Token("", text, start, self.reached) for text in "_{}")
+        return [base[0]._replace(start=start), *base[1:], mark, opening, *below, closing]
+
+
+def _word(word: str, start: int, end: int) -> Token:
+    if operator := known.OPERATORS.get(word.lower()):
+        # The exponential law is capitalised; the function is not.
+        if word != "Exp":
+            return Token("operator", operator, start, end)
+    return Token("name", rf"\mathrm{{{word}}}", start, end)
+
+
+def _add_sign(found: list[Token], sign: Token) -> None:
+    if found and (both := _SIGN_PAIRS.get((found[-1].text, sign.text))):
+        sign = Token("sign", both, found.pop().start, sign.end)
+    elif found and found[-1].text == r"\not":
+        sign = Token("sign", "other", found.pop().start, sign.end)
+    found.append(sign)
