@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .check.results import Report, StepResult, Verdict
+    from .documents.running import check_notes
     from .script.claims import Eq, Ne, distributed, for_all, has_property, independent, proportional
     from .script.derivation import Derivation, check_claim
     from .script.expression import Expression
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "check.results": "Report StepResult Verdict",
+    "documents.running": "check_notes",
     "script.claims": "Eq Ne distributed for_all has_property independent proportional",
     "script.derivation": "Derivation check_claim",
     "script.expression": "Expression",
@@ -108,6 +110,7 @@ __all__ = [
     "argmin",
     "block",
     "check_claim",
+    "check_notes",
     "columns",
     "delta",
     "det",

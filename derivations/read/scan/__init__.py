@@ -1,7 +1,7 @@
 """Markdown, LaTeX and notebooks to prose and formulas, with their places in the author's files."""
 
 from .document import Begin, Block, Display, Document, End, Formula, Heading, Prose, Reference, Source, UnreadableFile
-from .scanning import SUFFIXES, Surroundings, scan_file, scan_text
+from .scanning import SUFFIXES, Surroundings, read_sources, scan_file, scan_text
 
 __all__ = [
     "SUFFIXES",
@@ -17,6 +17,7 @@ __all__ = [
     "Source",
     "Surroundings",
     "UnreadableFile",
+    "read_sources",
     "scan_file",
     "scan_text",
 ]

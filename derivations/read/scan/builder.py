@@ -15,7 +15,7 @@ _KINDS = {
     "example": "example|exmp|exm",
 }
 _KIND = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.IGNORECASE)
-_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\ufeff\f", " "))
+_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\ufeff\f\0", " "))
 _NOT_MATHEMATICS = re.compile(
     r"\\[\\%]|%[^\n]*|\\(?:protect|relax|xspace|ensuremath(?!\{))(?![a-zA-Z])|\\(?:index|footnotemark)\{[^{}]*\}"
 )

@@ -155,3 +155,9 @@ def main_file(path: Path, text: str, folder: Path | None) -> Path:
 @lru_cache(maxsize=64)  # every chapter of a book reads the same preamble and the chapters before it
 def _plain(text: str) -> str:
     return without_skipped(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def name_beside(file: str, path: Path) -> str:
+    """A name for `path` that is relative or absolute in the way that `file` is."""
+    folder = os.path.dirname(file)
+    return os.path.normpath(os.path.join(folder, os.path.relpath(path, Path(folder).resolve())))

@@ -1,6 +1,5 @@
 """LaTeX to blocks. The whole file is expanded first, as a macro may stand for a delimiter or a heading."""
 
-import os
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from .builder import ENSURED, INTERTEXT, Builder, environment_kind, traced_sourc
 from .delimiters import OPENER, close, is_display
 from .document import Begin, End, Heading, Reference, Source
 from .expansion import Expanded, expand
-from .includes import Include, Project
+from .includes import Include, Project, name_beside
 from .macros import Macros
 from .skipping import DIRECTIVE, typeset_part
 
@@ -148,9 +147,3 @@ class LatexScanner:
         first = bisect_left(problems, (start, ""))
         problem = problems[first][1] if first < len(problems) and problems[first][0] < end else None
         builder.formula(without_outer_breaks(traced[start:end]), part.source, traced.origin(*outer), display, problem)
-
-
-def name_beside(file: str, path: Path) -> str:
-    """A name for `path` that is relative or absolute in the way that `file` is."""
-    folder = os.path.dirname(file)
-    return os.path.normpath(os.path.join(folder, os.path.relpath(path, Path(folder).resolve())))

@@ -37,9 +37,16 @@ _NONE = Surroundings()
 
 def scan_file(file: str | Path, surroundings: Surroundings = _NONE) -> Document:
     """Raises `UnreadableFile`."""
-    path = Path(file)
-    text = read_text(path, limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES)
-    return _scan(text, str(file), surroundings, path)
+    return _scan(read_text(Path(file)), str(file), surroundings, Path(file))
+
+
+def read_sources(file: str) -> list[Source]:
+    """The texts in which the lines and columns of a file's steps count. Raises `UnreadableFile`."""
+    return _sources(file, read_text(Path(file)))
+
+
+def _sources(name: str, text: str) -> list[Source]:
+    return markdown_cells(name, text) if name.lower().endswith(".ipynb") else [Source.of(name, text)]
 
 
 def scan_text(text: str, name: str = "notes.md", surroundings: Surroundings = _NONE) -> Document:
@@ -50,8 +57,6 @@ def scan_text(text: str, name: str = "notes.md", surroundings: Surroundings = _N
 
 
 def _scan(text: str, name: str, surroundings: Surroundings, path: Path | None) -> Document:
-    if "\0" in text:
-        raise UnreadableFile("is not UTF-8 text (it holds a zero byte); save it as UTF-8")
     suffix = Path(name).suffix.lower()
     builder, macros = Builder(), Macros()
     _learn_macro_files(surroundings, macros, builder)
@@ -59,7 +64,7 @@ def _scan(text: str, name: str, surroundings: Surroundings, path: Path | None) -
         _scan_latex(Source.of(name, text), path, surroundings.folder, macros, builder)
         blocks = builder.blocks
     else:
-        for source in markdown_cells(name, text) if suffix == ".ipynb" else [Source.of(name, text)]:
+        for source in _sources(name, text):
             MarkdownScanner(builder, macros, source, indented_code=suffix != ".txt").scan()
         blocks = with_jekyll_inlines(builder.blocks)
     warnings = list(dict.fromkeys(builder.warnings))

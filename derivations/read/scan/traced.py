@@ -15,8 +15,8 @@ class Traced:
     ends: "array[int]"
 
     @staticmethod
-    def original(text: str) -> "Traced":
-        offsets = array("i", range(len(text) + 1))
+    def original(text: str, start: int = 0) -> "Traced":
+        offsets = array("i", range(start, start + len(text) + 1))
         return Traced(text, offsets[:-1], offsets[1:])
 
     @staticmethod

@@ -1,0 +1,30 @@
+"""The command: arguments and exit status. Each subcommand imports what it needs, so that start-up is short."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports death by these signals
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        from .arguments import parse
+
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        arguments = parse(argv)
+        module, function = arguments.run
+        status: int = getattr(import_module(f"{__name__}.{module}"), function)(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails again
+        return _PIPE_CLOSED
+    except OSError as error:
+        print(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", file=sys.stderr)
+        return 2
+    return status

@@ -1,0 +1,1 @@
+"""Checks files: tries each reading, carries context from step to step, makes edits of fixes, and runs workers."""
