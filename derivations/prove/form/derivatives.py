@@ -24,12 +24,10 @@ class _Function(Kind):
         for place, domain in enumerate(symbol.parameters):
             if not isinstance(domain, Shape):
                 continue
-            changes = [((), d(values[place]))] if domain.is_scalar else marks.contents(d(values[place]))
-            for indices, change in changes:
-                if change:
-                    further = taken * marks.mark(ring, ("derivative", place), indices)
-                    generic = [index for index in indices if index.value is None]
-                    parts.append(sums.total(self.build(ring, symbol, [further, *values]) * change, generic))
+            change = d(values[place])
+            for term in marks.unpacked(change):
+                further = taken * marks.mark(ring, ("derivative", place), term.places.get("argument", ()))
+                parts.append(sums.total(self.build(ring, symbol, [further, *values]) * term.value, term.freed))
         return ring.add(parts)
 
     def sign(self, atom: Atom) -> int:

@@ -7,6 +7,7 @@ sums stay the only binder, and all that rewrites sums also rewrites the inside o
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import substitution, sums, symbols
@@ -36,8 +37,26 @@ def _is_marked(atom: Atom) -> bool:
     return head.kind is MARK or (head.kind is sums.SUM and any(h.kind is MARK for h, _ in head.bodies[0].atoms()))
 
 
-def unpacked(packed: Poly) -> list[tuple[dict[Hashable, tuple[Index, ...]], Poly]]:
-    """Each term as the indices of its marks, by name, and the product of the rest with those indices left free."""
+@dataclass(frozen=True)
+class Marked:
+    """One term of a packed value: the sum over `freed` of `value` times the marks at `places`."""
+
+    places: dict[Hashable, tuple[Index, ...]]
+    freed: list[Index]
+    value: Poly
+
+    def at(self, old: Sequence[Index], new: Sequence[Index]) -> Poly:
+        """The entry at which the marks' indices `old` are `new`."""
+        ring = self.value.ring
+        names: dict[Index, Index] = {}
+        deltas = [
+            symbols.same(ring, names.setdefault(before, after) if before in self.freed else before, after)
+            for before, after in zip(old, new, strict=True)
+        ]
+        return ring.multiply([substitution.substitute(self.value, names), *deltas])
+
+
+def unpacked(packed: Poly) -> list[Marked]:
     ring, found = packed.ring, []
     for monomial, coefficient in packed.terms.items():
         bound, body = sums.flattened(Poly(ring, {tuple([f for f in monomial if _is_marked(f[0])]): coefficient}))
@@ -45,22 +64,6 @@ def unpacked(packed: Poly) -> list[tuple[dict[Hashable, tuple[Index, ...]], Poly
         for factors, scale in body.terms.items():
             places = {head.data: indices for (head, indices), _ in factors if head.kind is MARK}
             rest = Poly(ring, {tuple([f for f in factors if f[0][0].kind is not MARK]): scale})
-            freed = {index for indices in places.values() for index in indices}
-            found.append((places, outside * sums.total(rest, [index for index in bound if index not in freed])))
+            freed = [index for index in bound if any(index in indices for indices in places.values())]
+            found.append(Marked(places, freed, outside * sums.total(rest, [i for i in bound if i not in freed])))
     return found
-
-
-def contents(packed: Poly) -> list[tuple[tuple[Index, ...], Poly]]:
-    """The terms of a packed argument of a function, each with the indices of its entry, to be summed if generic."""
-    return [(next(iter(places.values())), term) for places, term in unpacked(packed)]
-
-
-def moved(term: Poly, old: Sequence[Index], new: Sequence[Index]) -> Poly:
-    """An unpacked term at other indices. Where two marks shared an index, a delta joins the new ones."""
-    ring = term.ring
-    names: dict[Index, Index] = {}
-    deltas = [
-        symbols.same(ring, names.setdefault(before, after) if before.value is None else before, after)
-        for before, after in zip(old, new, strict=True)
-    ]
-    return ring.multiply([substitution.substitute(term, names), *deltas])

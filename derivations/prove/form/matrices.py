@@ -51,9 +51,9 @@ class Matrix:
 
         def cell(p: int, q: int, row: Part, column: Part) -> Poly:
             return packed.ring.add(
-                marks.moved(term, places["row", p] + places["column", q], row + column)
-                for places, term in terms
-                if ("row", p) in places and ("column", q) in places
+                term.at(term.places["row", p] + term.places["column", q], row + column)
+                for term in terms
+                if ("row", p) in term.places and ("column", q) in term.places
             )
 
         return Matrix.of(packed.ring, axis, axis, cell)

@@ -55,6 +55,8 @@ def of_product(left: int, right: int) -> int:
 
 
 def of_sum(left: int, right: int) -> int:
+    if NULL in (left, right):
+        return right if left == NULL else left
     either = (left | right) & NONZERO
     return ANY_SIGN if either == NONZERO else either | left & right & NULL
 
