@@ -17,6 +17,7 @@ class Context:
     def __init__(self, givens: Sequence[t.Given], equations: Sequence[t.Given] = (), explicit: bool = False) -> None:
         """Of the givens that are equations, only `equations` are taken into the ring."""
         self.givens = tuple(givens)
+        self.equations = tuple(equations)
         self.ring = Ring(explicit)
         self.conditions: dict[t.Statement, None] = {}  # an ordered set
         self.stand_ins: set[t.Symbol] = set()  # the twins that give way to their originals again

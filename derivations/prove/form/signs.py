@@ -134,7 +134,7 @@ def of_atom(atom: Atom) -> int:
                         ring.use(because)
                     break
             known[atom] = found or ANY_SIGN, tuple(used)
-            if found not in (POSITIVE, NEGATIVE) and any(True for _ in _bounds(atom)):
+            if found not in (POSITIVE, NEGATIVE) and any(True for _ in bounds_on(atom)):
                 found &= by_bounds(ring.of(atom))
         known[atom] = found or ANY_SIGN, tuple(used)
     found, because = known[atom]
@@ -142,7 +142,7 @@ def of_atom(atom: Atom) -> int:
     return found
 
 
-def _bounds(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
+def bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
     """Normal forms in this atom that are positive, or not negative."""
     head, indices = atom
     ring = head.ring
@@ -169,7 +169,7 @@ def _from_below(poly: Poly, depth: int) -> int:
     doubtful = [m for m, c in poly.terms.items() if m and of_factors(m, c) & NEGATIVE]
     for monomial in doubtful[:1] or poly.terms:
         for atom, _ in monomial:
-            for bound, stated, because in _bounds(atom):
+            for bound, stated, because in bounds_on(atom):
                 if monomial not in bound.terms or (scale := ratio(poly.terms[monomial], bound.terms[monomial])) < 0:
                     continue
                 rest = _from_below(poly - bound * scale, depth - 1)

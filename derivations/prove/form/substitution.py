@@ -30,8 +30,8 @@ def rebuilt(atom: Atom, change: Callable[[Poly], Poly]) -> Poly:
     if head.kind is sums.SUM:
         bound, body = sums.opened(atom)
         return sums.total(change(body), bound)
-    if not head.bodies and not atom[1]:
-        return head.ring.atom(head, ())
+    if not head.bodies and all(index.value is None for index in atom[1]):
+        return head.ring.atom(*atom)
     return head.kind.build(head.ring, head.data, [change(each) for each in arguments(atom)])
 
 
