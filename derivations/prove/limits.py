@@ -25,3 +25,4 @@ SINGLE_EQUATIONS = 4  # of those, how many are also tried alone
 ZERO_DEPTH = 3  # of zero tests that ask others
 COMPARED_PAIRS = 6  # of atoms whose arguments are tested for equality
 MULTIPLIED_BACK = 2  # inverses by whose matrices a difference is multiplied
+ABBREVIATIONS = 12  # names and brackets that a computed result is tried in

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from derivations.terms import Given, LimitReached, Symbol, Unsupported
+from derivations.terms import Given, LimitReached, Symbol, Term, Unsupported
 
 from .. import limits
 
@@ -75,6 +75,10 @@ class Kind:
     def settle(self, atom: Atom, exponent: Rational) -> Poly | None:
         """The normal form of a power of the atom, or None if that is the power itself."""
         return None
+
+    def term(self, atom: Atom, show: Callable[[Poly], Term]) -> Term:
+        """The atom as a term, where `show` prints a scalar argument."""
+        raise Unsupported(f"printing {self!r}")
 
     def relations(self, atom: Atom) -> list[Equation]:
         """Equations that define the atom."""

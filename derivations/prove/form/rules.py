@@ -42,6 +42,18 @@ def without_sum_rules(ring: Ring) -> Iterator[None]:
         ring.rules.sums = kept + ring.rules.sums
 
 
+@contextmanager
+def only_rule(atom: Atom, value: Poly) -> Iterator[None]:
+    """Applies this rule, for a while, and no other."""
+    ring = value.ring
+    kept, ring.rules, memory, ring.memory = ring.rules, Rules(), ring.memory, {}
+    add_rule(atom, value)
+    try:
+        yield
+    finally:
+        ring.rules, ring.memory = kept, memory
+
+
 def add_rule(atom: Atom, value: Poly, because: tuple[Given, ...] = ()) -> None:
     """From now on `atom` is `value`, at all values of its generic indices, which must include those of `value`."""
     rules = value.ring.rules
