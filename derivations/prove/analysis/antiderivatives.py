@@ -1,0 +1,104 @@
+"""Guesses at antiderivatives. Nothing here is trusted: the caller differentiates what it is given."""
+
+from collections.abc import Iterator
+
+from derivations.terms import Symbol
+
+from ..form import Monomial, Poly, argument, arguments, cancelled, derivative, entry, log, reciprocal
+from ..form.derivatives import FUNCTION
+from ..form.exponentials import EXP, LOG
+from ..form.sums import SUM
+from . import limits
+from .parts import affine, at, is_natural, linearly, product, varying_with
+
+
+class NoClosedForm(Exception):
+    pass
+
+
+def antiderivative(poly: Poly, x: Symbol, depth: int = limits.PARTS) -> Poly:
+    if not depth:
+        raise NoClosedForm
+
+    def of_product(factors: Monomial) -> Poly:
+        integrand = product(poly.ring, factors)
+        for method in (_by_powers, _by_parts, _by_shifting):
+            if (found := method(integrand, factors, x, depth - 1)) is not None:
+                return found
+        raise NoClosedForm
+
+    return linearly(poly, varying_with(x), of_product)
+
+
+def _by_powers(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    """If the integrand is u' times a power of u, the antiderivative is a multiple of it times u / u', or of log u."""
+    for u in _inner_functions(integrand, factors, x):
+        if not (slope := derivative(u, x)):
+            continue
+        guess = cancelled(integrand * u * reciprocal(slope))
+        if x not in guess.symbols():
+            return guess * log(u)
+        scale = cancelled(derivative(guess, x) * reciprocal(integrand))
+        if scale and x not in scale.symbols():
+            return guess * reciprocal(scale)
+    return None
+
+
+def _inner_functions(integrand: Poly, factors: Monomial, x: Symbol) -> Iterator[Poly]:
+    ring = integrand.ring
+    yield entry(ring, x)
+    yield product(ring, tuple(factor for factor in factors if factor[0][0].kind is EXP))
+    for atom, _ in factors:
+        head = atom[0]
+        if head.kind is FUNCTION:
+            yield from _undifferentiated(atom[0].data, arguments(atom))
+        elif head.kind is EXP:
+            yield from (argument(each) for each in argument(atom).atoms() if each[0].kind is LOG)
+        elif head.kind is not SUM and head.bodies:
+            yield ring.of(atom)
+        if head.kind.parity and len(head.bodies) == 1:
+            # Of a sine and a cosine, each is the integral of the other.
+            yield from (ring.of(each) for each in derivative(ring.of(atom), x).atoms())
+
+
+def _undifferentiated(function: Symbol, values: list[Poly]) -> Iterator[Poly]:
+    taken, *rest = values
+    yield FUNCTION.build(taken.ring, function, values)
+    for mark in taken.atoms():
+        if not mark[1]:
+            yield FUNCTION.build(taken.ring, function, [taken * taken.ring.monomial([(mark, -1)]), *rest])
+
+
+def _by_parts(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    """Differentiates a power of a logarithm, or else of x."""
+    ring = integrand.ring
+    powers = [factor for factor in factors if is_natural(factor[1])]
+    logs = [factor for factor in powers if factor[0][0].kind is LOG]
+    chosen = logs or [factor for factor in powers if factor[0] == entry(ring, x).atom]
+    if not chosen:
+        return None
+    u = product(ring, (chosen[0],))
+    try:
+        v = antiderivative(product(ring, tuple(factor for factor in factors if factor != chosen[0])), x, depth)
+        if not logs and any(atom[0].kind is LOG for atom in v.atoms()):
+            return None  # the next step would undo this one
+        return u * v - antiderivative(derivative(u, x) * v, x, depth)
+    except NoClosedForm:
+        return None
+
+
+def _by_shifting(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    """Takes the one affine denominator as the variable, or splits two into partial fractions."""
+    ring = integrand.ring
+    variable = entry(ring, x)
+    poles = [(ring.of(atom), line) for atom, e in factors if e < 0 and (line := affine(ring.of(atom), x))]
+    if len(poles) > 1:
+        (first, (a, b)), (second, (c, d)) = poles[:2]
+        scale = reciprocal(b * c - a * d)
+        parts = cancelled(integrand * first) * c - cancelled(integrand * second) * a
+        return antiderivative(parts * scale, x, depth)
+    if poles and poles[0][0] != variable:
+        denominator, (slope, intercept) = poles[0]
+        shifted = at(integrand, x, (variable - intercept) * reciprocal(slope))
+        return at(antiderivative(shifted, x, depth), x, denominator) * reciprocal(slope)
+    return None

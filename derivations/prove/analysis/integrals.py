@@ -1,0 +1,269 @@
+"""Definite integrals, term by term. A term with no closed form stays an atom."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from derivations import terms as t
+
+from .. import form, zero
+from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Matrix, Monomial, Poly, Ring
+from ..form.definiteness import least_eigenvalue_sign
+from ..form.powers import ABSOLUTE
+from ..form.symbols import ENTRY
+from ..probability.wick import gaussian_moment
+from ..translate import Position, Scope
+from . import kernels
+from .antiderivatives import NoClosedForm, antiderivative
+from .parts import affine, at, coefficients, degrees, inner_forms, linearly, new_scalar, product, varying_with
+from .smoothness import is_smooth
+
+HALF = Fraction(1, 2)
+
+
+class _Integral(Kind):
+    """Its data is the bound symbol, which limits are finite, and the axes. Its arguments are the body and the limits."""
+
+    def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
+        if any(head.kind is self and head.data[0] == data[0] for head in arguments[0].heads()):
+            raise t.Unsupported("an integral that is put inside another")
+        return _span(data, arguments).integral(arguments[0])
+
+    def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        values = form.arguments(atom)
+        body, span = values[0], _span(atom[0].data, values)
+        change = d(body)
+        if change and None in (span.lower, span.upper) and not _is_arbitrary(body):
+            raise t.Unsupported("a derivative under an improper integral")
+        ends = [(end, side) for end, side in ((span.upper, 1), (span.lower, -1)) if end is not None and d(end)]
+        return body.ring.add([span.integral(change), *(at(body, span.x, end) * d(end) * side for end, side in ends)])
+
+    def sign(self, atom: Atom) -> int:
+        values = form.arguments(atom)
+        span = _span(atom[0].data, values)
+        if (
+            span.lower is not None
+            and span.upper is not None
+            and not form.has_sign(span.upper - span.lower, NONNEGATIVE)
+        ):
+            return ANY_SIGN
+        return NONNEGATIVE if form.has_sign(values[0], NONNEGATIVE) else ANY_SIGN
+
+
+INTEGRAL = _Integral()
+
+
+def _span(data: Any, values: Sequence[Poly]) -> Span:
+    x, *are_finite, axes = data
+    ends = iter(values[1:])
+    lower, upper = (next(ends) if is_finite else None for is_finite in are_finite)
+    return Span(values[0].ring, x, lower, upper, axes)
+
+
+def _is_arbitrary(body: Poly) -> bool:
+    """Whether it holds an arbitrary function, which is taken to be as well behaved as the claim needs."""
+    return any(head.kind is form.derivatives.FUNCTION for head in body.heads())
+
+
+def entry(scope: Scope, term: t.Integral, row: Position, column: Position) -> Poly:
+    if term.lower == t.INFINITY or term.upper == t.Neg(t.INFINITY):
+        if term.lower == term.upper:
+            raise t.Unsupported("an integral between equal infinite limits")
+        return -entry(scope, t.Integral(term.variable, term.body, term.upper, term.lower), row, column)
+    inner, span = spanned(scope, term.variable, term.lower, term.upper)
+    return span.integral(inner.entry(term.body, row, column))
+
+
+def spanned(scope: Scope, variable: t.Symbol, lower: t.Term, upper: t.Term) -> tuple[Scope, Span]:
+    """Binds the variable to a twin that lies between the limits."""
+    if not isinstance(variable.domain, t.Shape) or variable.parameters:
+        raise t.Unsupported(f"an integral over {variable.name}, which is not real")
+    low = None if lower == t.Neg(t.INFINITY) else scope.scalar(lower)
+    high = None if upper == t.INFINITY else scope.scalar(upper)
+    inner, twin = scope.twinned(variable)
+    if variable.domain.is_scalar:
+        _assume_between(form.entry(scope.ring, twin), low, high, POSITIVE)
+        if low is not None and high is not None and not form.has_sign(high - low, POSITIVE):
+            inner = inner.partial()  # over an empty range, the body need be defined nowhere
+    elif low is not None or high is not None:
+        raise t.Unsupported("an integral over part of a space")
+    axes = tuple(scope.sort(t.Range(t.ONE, size)) for size in variable.domain.fields() if size != t.ONE)
+    return inner, Span(scope.ring, twin, low, high, axes)
+
+
+def _assume_between(x: Poly, lower: Poly | None, upper: Poly | None, margin: int) -> None:
+    if any(end is not None and end.generic_indices() for end in (lower, upper)):
+        return  # a fact would be taken to hold for all values of those indices at once
+    if lower is not None and upper is not None and not form.has_sign(upper - lower, POSITIVE):
+        for wanted in (POSITIVE, NONNEGATIVE):
+            if form.has_sign(lower, wanted) and form.has_sign(upper, wanted):
+                form.assume(x, wanted)
+        return
+    if lower is not None:
+        form.assume(x - lower, margin)
+    if upper is not None:
+        form.assume(upper - x, margin)
+
+
+def _is_positive(value: Poly) -> bool:
+    return form.has_sign(value, POSITIVE)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A variable and its limits, of which None is infinite."""
+
+    ring: Ring
+    x: t.Symbol
+    lower: Poly | None
+    upper: Poly | None
+    axes: tuple[form.Sort, ...] = ()  # of a vector or a matrix
+
+    def integral(self, body: Poly) -> Poly:
+        def rule(factors: Monomial) -> Poly:
+            try:
+                return self._of_product(factors)
+            except (NoClosedForm, form.Undefined):
+                return self._opaque(product(self.ring, factors))
+
+        return linearly(body, varying_with(self.x), rule)
+
+    def closed_form(self, body: Poly) -> Poly:
+        return linearly(body, varying_with(self.x), self._of_product)
+
+    def _opaque(self, body: Poly) -> Poly:
+        # Nested integrals need different names, and equal ones the same.
+        depth = max((_depth(head.data[0]) for head in body.heads() if head.kind is INTEGRAL), default=0) + 1
+        name = t.Symbol(f"{_BOUND}{depth}", self.x.domain)
+        body = form.replace_symbol(body, self.x, lambda places: ENTRY.build(self.ring, name, places))
+        ends = [end for end in (self.lower, self.upper) if end is not None]
+        data = name, self.lower is not None, self.upper is not None, self.axes
+        return self.ring.compound(INTEGRAL, data, [body, *ends])
+
+    def _of_product(self, factors: Monomial) -> Poly:
+        ring, lower, upper = self.ring, self.lower, self.upper
+        body = product(ring, factors)
+        if lower is None and upper is None and (mass := self._total_mass(body)) is not None:
+            return mass
+        if self.axes:
+            return self._gaussian(factors)
+        if (corner := self._corner(body)) is not None:
+            return self._piece(body, lower, corner) + self._piece(body, corner, upper)
+        if lower is not None and upper is not None:
+            return self._between(body, lower, upper)
+        if lower is not None or upper is not None:
+            return self._piece(body, lower, upper)
+        try:
+            return kernels.over_line(ring, factors, self.x, _is_positive)
+        except NoClosedForm:
+            centre = next((-c[1] * form.reciprocal(c[2] * 2) for c in self._quadratics(body) if 1 in c), ring.zero)
+            return self._piece(body, None, centre) + self._piece(body, centre, None)
+
+    def _total_mass(self, body: Poly) -> Poly | None:
+        """1, if the body is a density in the variable."""
+        atom = body.atom
+        if atom is None or atom[0].kind is not form.derivatives.FUNCTION or atom[0].data not in self.ring.masses:
+            return None
+        positions, because = self.ring.masses[atom[0].data]
+        taken, *values = form.arguments(atom)
+        varying = [place for place, value in enumerate(values) if self.x in value.symbols()]
+        if taken != self.ring.one or len(positions) != 1 or varying != list(positions):
+            return None
+        indices = [self.ring.fresh(sort) for sort in self.axes]
+        itself = form.entry(self.ring, self.x, indices)
+        if indices:
+            itself = form.total(form.marks.mark(self.ring, "argument", indices) * itself, indices)
+        if values[varying[0]] != itself:
+            return None
+        self.ring.use(because)
+        return self.ring.one
+
+    def _quadratics(self, body: Poly) -> list[dict[form.Rational, Poly]]:
+        brackets = [form.argument(atom) for atom in _atoms_within(body) if atom[0].kind is form.factors.PAREN]
+        found = (coefficients(each, self.x) for each in brackets)
+        return [each for each in found if each and 2 in each and form.has_sign(each[2], form.NONZERO)]
+
+    def _corner(self, body: Poly) -> Poly | None:
+        """A point strictly between the limits at which the argument of an absolute value changes sign."""
+        for atom in _atoms_within(body):
+            if atom[0].kind is ABSOLUTE and (line := affine(form.argument(atom), self.x)):
+                if form.has_sign(line[0], form.NONZERO):
+                    root = -line[1] * form.reciprocal(line[0])
+                    gaps = [(end - root) * side for end, side in ((self.lower, -1), (self.upper, 1)) if end is not None]
+                    if set(root.generic_indices()) <= set(body.indices()) and all(map(_is_positive, gaps)):
+                        return root
+        return None
+
+    def _piece(self, body: Poly, lower: Poly | None, upper: Poly | None) -> Poly:
+        """Over a half line or a proper interval, carried onto (0, infinity) or (0, 1)."""
+        ring = self.ring
+        u, value = new_scalar(ring, POSITIVE)
+        if lower is not None and upper is not None:
+            form.assume(1 - value, POSITIVE)
+            moved = at(body, self.x, lower + (upper - lower) * value) * (upper - lower)
+            return linearly(
+                moved, varying_with(u), lambda each: kernels.over_unit_interval(ring, each, u, _is_positive)
+            )
+        start = lower if lower is not None else upper
+        assert start is not None
+        moved = at(body, self.x, start + (value if upper is None else -value))
+        return linearly(moved, varying_with(u), lambda each: kernels.over_half_line(ring, each, u, _is_positive))
+
+    def _between(self, body: Poly, lower: Poly, upper: Poly) -> Poly:
+        """By the fundamental theorem, if a guess proves to be an antiderivative all the way; or else as a beta integral."""
+        y, value = new_scalar(self.ring)
+        _assume_between(value, lower, upper, NONNEGATIVE)
+        try:
+            integrand = at(body, self.x, value)
+            primitive = antiderivative(integrand, y)
+            if is_smooth(primitive, y) and zero.vanishes(form.derivative(primitive, y) - integrand):
+                return at(primitive, y, upper) - at(primitive, y, lower)
+        except (NoClosedForm, form.Undefined):
+            pass
+        if not _is_positive(upper - lower):
+            raise NoClosedForm
+        return self._piece(body, lower, upper)
+
+    def _gaussian(self, factors: Monomial) -> Poly:
+        """Of a polynomial times exp(-x^T P x / 2 + b^T x), over all vectors."""
+        ring, x = self.ring, self.x
+        exponent, rest = kernels.exponent_of(ring, factors)
+        plain = kernels.as_entries(rest, x)
+        if plain is None or len(self.axes) != 1 or any(atom[0].bodies for atom, _ in plain):
+            raise NoClosedForm
+
+        def gradient(poly: Poly, part: Sequence[form.Index]) -> Poly:
+            return form.derivative(poly, x, [*map(ring.value, part)])
+
+        precision = Matrix.of(ring, (self.axes,), (self.axes,), lambda p, q, i, j: -gradient(gradient(exponent, i), j))
+        if degrees(exponent, x) is None or x in precision.cells[0][0].symbols():
+            raise NoClosedForm
+        if least_eigenvalue_sign(precision) != POSITIVE:
+            raise NoClosedForm
+        slope = Matrix.of(ring, (self.axes,), ((),), lambda p, q, i, j: at(gradient(exponent, i), x, ring.zero))
+        covariance = form.inverse(precision)
+        mean, size = covariance @ slope, self.axes[0].size
+        assert size is not None
+        mass = form.exp(((slope.T @ mean).cells[0][0] + size * form.log(form.pi(ring) * 2)) * HALF)
+        moment = gaussian_moment(
+            ring, plain, lambda a: mean.at(0, 0, a[1], ()), lambda a, b: covariance.at(0, 0, a[1], b[1])
+        )
+        return mass * form.power(form.determinant(precision), -HALF) * moment
+
+
+_BOUND = "\\xi#"
+
+
+def _depth(name: t.Symbol) -> int:
+    return int(name.name.removeprefix(_BOUND))
+
+
+def _atoms_within(poly: Poly) -> list[Atom]:
+    return [each for atom in poly.atoms() for each in (atom, *_atoms_below(atom))]
+
+
+def _atoms_below(atom: Atom) -> list[Atom]:
+    return [each for inner in inner_forms(atom) for each in _atoms_within(inner)] if atom[0].bodies else []

@@ -1,0 +1,12 @@
+"""Counted limits on searches. Reaching one ends only that search."""
+
+GOALS = 160  # inequalities looked at on the way to one
+DEPTH = 6  # reductions from an inequality to an evident one
+GOAL_TERMS = 400
+COPIES = 3  # of one index, over whose orders a summand is averaged
+GAMMA_SHIFT = 200  # of an argument, undone by the recurrence
+PARTS = 12  # integrations by parts, one within another
+DEGREE = 60  # of a polynomial whose roots are counted
+PIVOTS = 2  # ways of completing a square that are tried on one form
+MULTIPLE_ANGLE = 16  # of a sine or a cosine that is expanded
+MAXIMISED_INDICES = 5  # under one maximum, whose orders are compared

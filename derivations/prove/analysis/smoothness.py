@@ -1,0 +1,37 @@
+"""Whether a normal form is smooth in a variable, at every value that the known facts allow it."""
+
+from derivations.terms import Symbol
+
+from ..form import NONZERO, POSITIVE, Atom, Poly, Rational, argument, depends, has_sign
+from ..form.derivatives import FUNCTION
+from ..form.exponentials import EXP, LOG
+from ..form.factors import PAREN, RADICAND
+from ..form.sums import SUM
+from ..form.symbols import ENTRY
+from .parts import inner_forms, is_natural
+from .special import GAMMA, POLYGAMMA
+from .trigonometry import COSINE, SINE
+
+_SMOOTH = (ENTRY, SUM, EXP, PAREN, FUNCTION, SINE, COSINE)
+
+
+def is_smooth(poly: Poly, symbol: Symbol) -> bool:
+    """It must also be defined: no denominator of the form may vanish, whether or not that depends on the variable."""
+    factors = dict.fromkeys(factor for monomial in poly.terms for factor in monomial)
+    return all(_is_smooth_power(atom, exponent, symbol) for atom, exponent in factors)
+
+
+def _is_smooth_power(atom: Atom, exponent: Rational, symbol: Symbol) -> bool:
+    ring, kind = atom[0].ring, atom[0].kind
+    varies = depends(atom, (symbol,))
+    if (exponent < 0 or (varies and not is_natural(exponent))) and not has_sign(ring.of(atom), NONZERO):
+        return False
+    if not varies:
+        return True
+    if kind is LOG:
+        is_regular = has_sign(argument(atom), NONZERO)
+    elif kind in (RADICAND, GAMMA, POLYGAMMA):
+        is_regular = has_sign(argument(atom), POSITIVE)
+    else:
+        is_regular = kind in _SMOOTH
+    return is_regular and all(is_smooth(inner, symbol) for inner in inner_forms(atom))

@@ -1,0 +1,77 @@
+"""Sines and cosines, expanded by the addition formulas. A squared cosine gives way to a squared sine."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from .. import form
+from ..form import Atom, Kind, Poly, Rational, Ring
+from . import limits
+
+Point = tuple[Poly, Poly]  # on the unit circle: the cosine and the sine
+
+
+class _Sine(Kind):
+    parity = -1
+
+    def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
+        return on_circle(arguments[0])[1]
+
+    def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        return on_circle(form.argument(atom))[0] * d(form.argument(atom))
+
+
+class _Cosine(Kind):
+    parity = 1
+    settles = True
+
+    def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
+        return on_circle(arguments[0])[0]
+
+    def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        return -on_circle(form.argument(atom))[1] * d(form.argument(atom))
+
+    def settle(self, atom: Atom, exponent: Rational) -> Poly | None:
+        if exponent < 2 or exponent.denominator != 1:
+            return None
+        square = 1 - on_circle(form.argument(atom))[1] ** 2
+        return square ** int(exponent // 2) * atom[0].ring.monomial([(atom, exponent % 2)])
+
+
+SINE, COSINE = _Sine(), _Cosine()
+
+
+def _turned(first: Point, second: Point) -> Point:
+    (a, b), (c, d) = first, second
+    return a * c - b * d, a * d + b * c
+
+
+def on_circle(angle: Poly) -> Point:
+    ring = angle.ring
+    point = ring.one, ring.zero
+    for monomial, coefficient in angle.terms.items():
+        unit, count = Poly(ring, {monomial: 1}), int(coefficient)
+        if unit == form.pi(ring) and (coefficient * 12).denominator == 1:
+            step, count = _twelfth_of_pi(ring), int(coefficient * 12) % 24
+        else:
+            if count != coefficient or abs(count) > limits.MULTIPLE_ANGLE:
+                unit, count = unit * coefficient, 1
+            step = ring.compound(COSINE, None, [unit]), ring.compound(SINE, None, [unit]) * (1 if count > 0 else -1)
+        for _ in range(abs(count)):
+            point = _turned(point, step)
+    return point
+
+
+def _twelfth_of_pi(ring: Ring) -> Point:
+    six, two = (form.power(ring.number(n), Fraction(1, 2)) * Fraction(1, 4) for n in (6, 2))
+    return six + two, six - two
+
+
+def without_secants(poly: Poly) -> Poly:
+    """A form with the same zeros that divides by no cosine."""
+    lowest: dict[Atom, Rational] = {}
+    for monomial in poly.terms:
+        for atom, exponent in monomial:
+            if atom[0].kind is COSINE and exponent < lowest.get(atom, 0):
+                lowest[atom] = exponent
+    return poly * Poly(poly.ring, {tuple(sorted((atom, -exponent) for atom, exponent in lowest.items())): 1})

@@ -1,0 +1,1 @@
+"""Moments, laws, independence and mass functions, on top of the normal form."""

@@ -1,0 +1,92 @@
+"""Densities at a point, and what a declared law says of its parameters and its variable."""
+
+from collections.abc import Iterator
+
+from derivations import terms as t
+
+from .. import form
+from ..analysis.goals import margin
+from ..form import POSITIVE, Poly
+from ..form.definiteness import assume_definite, least_eigenvalue_sign
+from ..translate import Scope
+from . import laws
+
+
+def entry(scope: Scope, term: t.Density) -> Poly:
+    law, point = term.law, term.point
+    for bound in laws.bounds(law):
+        if isinstance(bound, t.Relation):
+            scope.require_value(*margin(scope, bound), bound)
+    # The ends of a continuous law's support count only where its formula is defined and plain there.
+    for inside in laws.within_support(law, point, closed=law.name in ("exponential", "uniform")):
+        if not form.has_sign(*margin(scope, inside)):
+            raise t.Unsupported(f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`")
+    if law.name in laws.DISCRETE and not _is_whole(scope, point):
+        raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
+    if law.name == "normal" and t.shape_of(law.parameters[1]).is_scalar:
+        scope.require(law.parameters[1], POSITIVE)
+    elif law.name == "normal" and least_eigenvalue_sign(scope.square(law.parameters[1]).matrix) == POSITIVE:
+        scope.learn(scope.scalar(t.Det(law.parameters[1])), POSITIVE)
+    elif law.name == "normal":
+        scope.require(t.Det(law.parameters[1]), POSITIVE)
+    return scope.scalar(laws.density(law, point))
+
+
+def _is_whole(scope: Scope, point: t.Term) -> bool:
+    if form.symbols.is_integer(value := scope.scalar(point)):
+        return True
+    symbol = value.atom[0].data if value.atom and value.atom[0].kind is form.symbols.ENTRY else None
+    for given in scope.context.givens:
+        match given.statement:
+            case t.Random(variable, t.Law(name)) if name in laws.DISCRETE and t.base_symbol(variable) == symbol:
+                if variable == symbol or _members(variable):
+                    scope.ring.use([given])
+                    return True
+    return False
+
+
+def _members(variable: t.Term) -> tuple[t.Symbol, ...]:
+    """The indices by which a declaration speaks of every member of a family."""
+    if not isinstance(variable, t.Apply):
+        return ()
+    indices = tuple(each for each in variable.arguments if isinstance(each, t.Symbol))
+    is_general = tuple(each.domain for each in dict.fromkeys(indices)) == variable.symbol.parameters
+    return indices if is_general else ()
+
+
+def implied(declaration: t.Random) -> Iterator[t.Statement]:
+    """That the law exists, and that the variable lies in its support."""
+    if declaration.law is not None:
+        yield from laws.bounds(declaration.law)
+        yield from laws.within_support(declaration.law, declaration.variable)
+    elif declaration.covariance is not None:
+        yield from laws.bounds(t.Law("normal", (declaration.variable, declaration.covariance)))
+
+
+def assume(scope: Scope, given: t.Given, declaration: t.Random) -> None:
+    ring = scope.ring
+    with ring.aside():
+        ring.use([given])
+        try:
+            for index in _members(declaration.variable):
+                scope, _ = scope.over(index)
+            for statement in implied(declaration):
+                match scope.context.unfold(statement):
+                    case t.Relation() as relation:
+                        if not form.has_sign(*(wanted := margin(scope, relation))):
+                            form.assume(*wanted, tuple(ring.used), scope.needs)
+                    case t.HasProperty(term):
+                        _assume_covariance(scope, term)
+        except t.LimitReached:
+            raise
+        except t.Unsupported:
+            return  # to leave a fact out can only lose proofs
+
+
+def _assume_covariance(scope: Scope, term: t.Term) -> None:
+    ring = scope.ring
+    if isinstance(term, t.Symbol) and term not in ring.symmetries:
+        ring.symmetries[term] = 1, tuple(ring.used)
+        scope = scope.context.scope(scope.because)
+    if least_eigenvalue_sign(matrix := scope.square(term).matrix) == form.ANY_SIGN:
+        assume_definite(matrix, form.NONNEGATIVE, tuple(ring.used), scope.needs)
