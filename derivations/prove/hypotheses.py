@@ -34,7 +34,9 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
     properties = [given for given in givens if isinstance(bare(given.statement), t.HasProperty)]
     facts = [given for given in givens if isinstance(bare(given.statement), t.Relation) and not is_equation(given)]
     # Sizes first, since every sort is made from them.
-    sizes = [given for given in equations if all(isinstance(s.domain, t.Range) for s in t.free_symbols(given.statement))]
+    sizes = [
+        given for given in equations if all(isinstance(s.domain, t.Range) for s in t.free_symbols(given.statement))
+    ]
     _each(context, sizes, _take_equations)
     for given in givens:
         if isinstance(mass := given.statement, t.MassFunction):

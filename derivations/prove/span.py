@@ -30,7 +30,9 @@ def _handles(equation: Equation, variables: Sequence[Index]) -> Iterator[_Handle
     ring = equation.poly.ring
     for monomial in equation.poly.terms:
         with ring.aside() as used:
-            units = [(a, e) for a, e in monomial if not a[1] and len(monomial) > 1 and form.has_sign(ring.of(a), NONZERO)]
+            units = [
+                (a, e) for a, e in monomial if not a[1] and len(monomial) > 1 and form.has_sign(ring.of(a), NONZERO)
+            ]
         if len(units) == len(monomial):
             units = []
         bound, body = form.flattened(ring.monomial([factor for factor in monomial if factor not in units]))
@@ -69,7 +71,9 @@ def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
         bound, body = form.flattened(Poly(ring, {monomial: 1}))
         if len(body.terms) != 1:
             continue
-        defining = [each for atom in body.atoms() if isinstance(atom[0].kind, MatrixFunction) for each in relations_of(atom)]
+        defining = [
+            each for atom in body.atoms() if isinstance(atom[0].kind, MatrixFunction) for each in relations_of(atom)
+        ]
         own = [handle for each in defining for handle in _handles(each, each.ends)]
         for handle in (*handles, *own):
             for match in matching.matches(handle.pattern, next(iter(body.terms)), bound):

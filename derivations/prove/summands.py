@@ -29,7 +29,9 @@ def _cancelled(poly: Poly, head: Head) -> Poly:
     groups: dict[tuple[object, ...], tuple[list[Index], list[Poly], list[Poly]]] = {}
     for term in poly.summands():
         ((monomial, coefficient),) = term.terms.items()
-        holding = tuple([f for f in monomial if f[0][0].kind is SUM and any(h is head for h, _ in f[0][0].bodies[0].atoms())])
+        holding = tuple(
+            [f for f in monomial if f[0][0].kind is SUM and any(h is head for h, _ in f[0][0].bodies[0].atoms())]
+        )
         bound, body = form.flattened(Poly(ring, {holding: 1}))
         places: list[Atom] = [atom for atom in body.atoms() if atom[0] is head and not set(bound).isdisjoint(atom[1])]
         if not places:

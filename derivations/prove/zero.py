@@ -5,7 +5,7 @@ from itertools import combinations
 from math import gcd, lcm
 
 from . import determinants, form, limits, span
-from .form import NONZERO, POSITIVE, Atom, Equation, Monomial, Poly, Rational, exponentials, factors
+from .form import POSITIVE, Atom, Equation, Monomial, Poly, Rational, exponentials, factors
 from .form.inverses import DETERMINANT, INVERSE, is_invertible
 from .form.matrices import identified
 from .form.matrix_functions import MatrixFunction, operand
@@ -98,7 +98,9 @@ def _with_equal_atoms_merged(poly: Poly, depth: int) -> Poly | None:
     """Atoms of one kind are equal if their arguments are, which their normal forms need not show."""
     values: dict[Atom, Poly] = {}
     atoms = [atom for atom in poly.atoms() if atom[0].bodies and atom[0].kind not in (SUM, exponentials.EXP)]
-    pairs = [(a, b) for a, b in combinations(atoms, 2) if (a[0].kind, a[0].data, {*a[1]}) == (b[0].kind, b[0].data, {*b[1]})]
+    pairs = [
+        (a, b) for a, b in combinations(atoms, 2) if (a[0].kind, a[0].data, {*a[1]}) == (b[0].kind, b[0].data, {*b[1]})
+    ]
     for one, other in pairs[: limits.COMPARED_PAIRS]:
         if one not in values and other not in values:
             arguments = zip(form.arguments(one), form.arguments(other), strict=False)

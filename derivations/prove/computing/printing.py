@@ -10,7 +10,20 @@ from itertools import count
 from derivations import terms as t
 
 from .. import form
-from ..form import NONNEGATIVE, Atom, Index, Matrix, Monomial, Poly, Rational, Sort, exponentials, factors, marks, symbols
+from ..form import (
+    NONNEGATIVE,
+    Atom,
+    Index,
+    Matrix,
+    Monomial,
+    Poly,
+    Rational,
+    Sort,
+    exponentials,
+    factors,
+    marks,
+    symbols,
+)
 from ..form.derivatives import FUNCTION
 from ..form.inverses import DETERMINANT, INVERSE
 from ..form.matrix_functions import MatrixFunction, operand
@@ -230,7 +243,9 @@ class Printer:
         printer = self._naming(written)
 
         def read(atom: Atom, exponent: Rational) -> tuple[Role, tuple[int, ...]]:
-            places = tuple(place for place in _axes(atom) if atom[1][place] in degrees and atom[1][place] not in written)
+            places = tuple(
+                place for place in _axes(atom) if atom[1][place] in degrees and atom[1][place] not in written
+            )
             return "link" if places else "context", places
 
         parts = cut(monomial, [index for index in bound if index not in written], read, lambda sort: False)

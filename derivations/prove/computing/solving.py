@@ -40,7 +40,9 @@ def _scalar_root(poly: Poly, unknown: t.Symbol) -> Poly:
             exponent = dict(next(iter(term.terms))).get(atom, 0)
             by_power[exponent] = by_power.get(exponent, ring.zero) + term * ring.monomial([(atom, -exponent)])
         low, high = min(by_power), max(by_power)
-        if len(by_power) == 1 or (len(by_power) == 2 and (high - low == 1 or form.has_sign(ring.of(atom), NONNEGATIVE))):
+        if len(by_power) == 1 or (
+            len(by_power) == 2 and (high - low == 1 or form.has_sign(ring.of(atom), NONNEGATIVE))
+        ):
             value = ring.zero if low == high else -by_power[low] * form.reciprocal(by_power[high])
             if atom[0].kind is exponentials.EXP:
                 return _scalar_root(form.argument(atom) * (high - low) - form.log(value), unknown)

@@ -124,7 +124,9 @@ def _abbreviations(term: t.Term, givens: Sequence[t.Given]) -> Iterator[t.Term]:
         yield t.subtract(term.point, term.law.parameters[0])
     elif isinstance(term, t.Expectation | t.Variance | t.Covariance) and term.given:
         for given in givens:
-            if isinstance(law := given.statement, t.Random) and (mean := law.law.parameters[0] if law.law else law.mean):
+            if isinstance(law := given.statement, t.Random) and (
+                mean := law.law.parameters[0] if law.law else law.mean
+            ):
                 pairs = [(law.variable, mean)]
                 if isinstance(law.variable, t.Block) and isinstance(mean, t.Block):
                     pairs = [(a[0], b[0]) for a, b in zip(law.variable.rows, mean.rows, strict=False)]

@@ -129,5 +129,3 @@ def summed(scope: Scope, symbol: t.Symbol, skip: tuple[t.Term, ...], body: Calla
         return ranges.range_total(value, index)
     except form.Undefined as error:
         raise t.Unsupported("a sum that leaves out a term that is not defined") from error
-
-

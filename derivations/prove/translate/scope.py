@@ -76,7 +76,9 @@ class Scope:
             case Grid(sizes, (slow, fast)):
                 count = len(self.along(sizes[0], slow))
                 return [
-                    Pair(sizes, self.along(sizes[0], slow)[k], b) for k in range(count) for b in self.along(sizes[1], fast)
+                    Pair(sizes, self.along(sizes[0], slow)[k], b)
+                    for k in range(count)
+                    for b in self.along(sizes[1], fast)
                 ]
         return [ring.fresh(ring.up_to(length))]
 
@@ -192,7 +194,9 @@ class Scope:
                 if scope.twin not in scope.context.stand_ins:
                     return  # a bound variable: what it needs is no condition on the claim's symbols
                 value = form.replace_symbol(value, scope.twin, lambda at: outer.lookup(symbol, at))  # noqa: B023
-            elif scope.symbol is not None and isinstance(scope.value, Poly) and scope.symbol in t.free_symbols(condition):
+            elif (
+                scope.symbol is not None and isinstance(scope.value, Poly) and scope.symbol in t.free_symbols(condition)
+            ):
                 condition = t.ForAll((scope.symbol,), condition)
             scope = scope.parent
         if form.has_sign(value, sign):

@@ -85,7 +85,9 @@ def cut(factors: Monomial, bound: Sequence[Index], read: Reading, has_ones: Call
         elif role == "link":
             links += [Link(atom, at[0], at[1] if len(at) > 1 else None, places)] * int(exponent)
         else:
-            unit, count = (exponent, 1) if exponent.denominator != 1 else (1 if exponent > 0 else -1, abs(int(exponent)))
+            unit, count = (
+                (exponent, 1) if exponent.denominator != 1 else (1 if exponent > 0 else -1, abs(int(exponent)))
+            )
             diagonals.setdefault(at[0], []).extend([Link(atom, at[0], at[0], places, unit, True)] * count)
     ends: dict[Index, list[tuple[int, bool]]] = {index: [] for index in (*bound, *diagonals)}
     for number, link in enumerate(links):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from .. import form, limits
-from ..form import NONZERO, Atom, Equation, Head, Index, Poly, Rational, Ring, Sort, signs, symbols
+from .. import form
+from ..form import NONZERO, Atom, Equation, Head, Index, Poly, Rational, Ring, signs, symbols
 from ..form.inverses import INVERSE
 from ..form.matrices import identified
 from ..form.poly import HALF
 from .chains import Alphabet, Chain, Cut, Letter, Link, Role, cut, matrix_places
-from .completion import Because, Combination, Rule, System, add_into, oriented, simplest
+from .completion import Because, Combination, System, add_into
 from .traces import Traces
 
 _Term = tuple[Poly, Chain | None]  # a coefficient, and a chain or else the identity

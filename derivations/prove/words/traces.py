@@ -15,7 +15,9 @@ class Traces:
         self._alphabet, self._system = alphabet, system
         self._rules: dict[str, Rule] = {}
         letters, longest = self._alphabet.letters, max(map(len, words), default=-2)
-        seeds = [h for h in self._system.rules if len(h) <= longest + 2 and letters[h[0]].rows is letters[h[-1]].columns]
+        seeds = [
+            h for h in self._system.rules if len(h) <= longest + 2 and letters[h[0]].rows is letters[h[-1]].columns
+        ]
         waiting = list(dict.fromkeys(self._class(word)[0] for word in (*words, *seeds) if letters[word[0]].rows))
         for word in waiting:
             for rotation in dict.fromkeys(word[k:] + word[:k] for k in range(len(word))):
