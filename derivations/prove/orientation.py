@@ -35,7 +35,7 @@ def without_nonzero_factors(poly: Poly) -> Poly:
     if not numerator:
         return numerator
     lowest = {atom for monomial in numerator.terms for atom, exponent in monomial if exponent < 0}
-    _, common, rest = factors.content(numerator, lambda atom: atom in lowest or form.has_sign(ring.of(atom), NONZERO))
+    _, _common, rest = factors.content(numerator, lambda atom: atom in lowest or form.has_sign(ring.of(atom), NONZERO))
     if len(rest.terms) == 1:
         ((monomial, _),) = rest.terms.items()
         return ring.monomial([(atom, 1) for atom, _ in monomial])

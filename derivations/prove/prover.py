@@ -16,7 +16,7 @@ def prove(step: t.Step) -> Proof | NoProof:
         for equations, explicit in _readings(step):
             try:
                 context = Context(step.givens, equations, explicit)
-                if _holds(context, context.unfold(step.claim)):
+                if holds(context, context.unfold(step.claim)):
                     uses = tuple(given for given in step.givens if given in context.ring.used)
                     return Proof(uses, tuple(context.conditions))
             except t.LimitReached:
@@ -56,7 +56,7 @@ def has_numeral_size(step: t.Step) -> bool:
     return False
 
 
-def _holds(context: Context, claim: t.Statement) -> bool:
+def holds(context: Context, claim: t.Statement) -> bool:
     """Facts that follow from the sides being defined come too late for what was translated before them."""
     known = context.ring.signs.count
     for is_last in (False, True):

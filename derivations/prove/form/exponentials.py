@@ -30,6 +30,7 @@ from .poly import (
     argument,
     arguments,
     rational,
+    size_of,
 )
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def log(poly: Poly) -> Poly:
     coefficient, parts = factors.factorised(poly)
     if not coefficient:
         raise Undefined("the logarithm of zero")
-    numbers = [ring.compound(LOG, None, [ring.number(p)]) * count for p, count in factors.primes(abs(coefficient))]
+    numbers = [ring.compound(LOG, None, [ring.number(p)]) * count for p, count in factors.primes(size_of(coefficient))]
     return ring.add([*numbers, *(_log_of_atom(atom) * exponent for atom, exponent in parts)])
 
 

@@ -3,6 +3,7 @@
 Ties among bound indices are broken without backtracking. A missed isomorphism loses a proof, but cannot make one.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ def orders(factors: Tagged, free: Sequence[Index], bound: Sequence[Index], exhau
 def _search(factors: Tagged, colours: dict[Index, int], explored: frozenset[Index]) -> Iterator[list[Index]]:
     colours = _refined(factors, colours)
     order = sorted(colours, key=colours.__getitem__)
-    tie = next((colours[a] for a, b in zip(order, order[1:], strict=False) if colours[a] == colours[b]), None)
+    tie = next((colours[a] for a, b in itertools.pairwise(order) if colours[a] == colours[b]), None)
     if tie is None:
         yield order
         return

@@ -37,7 +37,7 @@ def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
     """A fractional power takes the matrix to be positive semidefinite."""
     ring, constant = matrix.ring, exponent.constant
     if constant is not None and constant.denominator == 1:
-        if abs(constant) > limits.EXPONENT:
+        if abs(int(constant)) > limits.EXPONENT:
             raise LimitReached(f"a power above {limits.EXPONENT:,} to multiply out")
         return (matrix if constant >= 0 else inverses.inverse(matrix)) ** abs(int(constant))
     if len(matrix.rows) == 1 and matrix.cells[0][0]:

@@ -114,6 +114,10 @@ def rational(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def size_of(value: Rational) -> Rational:
+    return -value if value < 0 else value
+
+
 def ratio(top: Rational, bottom: Rational) -> Rational:
     return rational(Fraction(top, bottom))
 

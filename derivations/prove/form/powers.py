@@ -23,6 +23,7 @@ from .poly import (
     Undefined,
     argument,
     rational,
+    size_of,
 )
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def power(base: Poly, exponent: Rational) -> Poly:
     if is_whole:
         scaled = [(atom, rational(e * exponent)) for atom, e in parts]
         return ring.monomial(scaled, _number_power(coefficient, int(exponent)))
-    roots = [((ring.head(PRIME, p), ()), rational(e * exponent)) for p, e in factors.primes(abs(coefficient))]
+    roots = [((ring.head(PRIME, p), ()), rational(e * exponent)) for p, e in factors.primes(size_of(coefficient))]
     product, rest = [ring.monomial(roots)], []
     orientation = 1 if coefficient > 0 else -1
     for atom, count in parts:
@@ -140,7 +141,7 @@ def absolute(poly: Poly) -> Poly:
     if (known := _with_known_sign(poly)) is not None:
         return known
     coefficient, parts = factors.factorised(poly)
-    product, rest = [ring.number(abs(coefficient))], []
+    product, rest = [ring.number(size_of(coefficient))], []
     for atom, exponent in parts:
         if (known := _with_known_sign(ring.monomial([(atom, exponent)]))) is not None:
             product.append(known)

@@ -38,7 +38,7 @@ def holds_when_factorised(scope: Scope, claim: Statement) -> bool:
     if not scope.context.equations or scope.ring.explicit:
         return False  # another reading takes in the hypotheses
     for givens, because in _factorisations(scope.context.givens):
-        if under(scope, givens, lambda inner: prover._holds(inner, inner.unfold(claim))):
+        if under(scope, givens, lambda inner: prover.holds(inner, inner.unfold(claim))):
             scope.ring.use(because)
             return True
     return False
