@@ -119,7 +119,7 @@ def _prefix(term: Poly, index: Index, limit: Poly) -> Poly:
     base = limit - extra
     if not base and extra > 1:
         base, extra = limit, 0
-    beyond = _written_out(term, index, base + 1, extra) if extra >= 0 else -_written_out(term, index, limit + 1, -extra)
+    beyond = _written_out(term, index, base + 1, extra) - _written_out(term, index, limit + 1, -extra)
     if not base:
         return beyond
     if (closed := _closed_prefix(term, index, base)) is not None:

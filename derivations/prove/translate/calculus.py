@@ -24,6 +24,8 @@ def derivative(scope: Scope, term: t.Derivative, row: Position, column: Position
         raise t.Unsupported(f"a derivative by `{t.latex(term.variable)}`, which is not a real variable")
     if any(isinstance(domain, t.Shape) for domain in variable.parameters):
         raise t.Unsupported(f"a derivative by a value of the function `{variable.name}`")
+    of: tuple[Position, Position]
+    by: tuple[Position, Position]
     if t.shape_of(term.body).is_scalar:
         of, by = (first, first), (row, column)
     elif t.shape_of(term.variable).is_scalar:

@@ -46,7 +46,7 @@ class Theory:
         return self._keys[word]
 
     def _may_divide(self, pivot: Poly) -> bool:
-        """By what is not zero, or by a real variable that no hypothesis holds: at zero the rest follows by continuity."""
+        """By what is not zero, or by a real variable that no hypothesis holds: zero then follows by continuity."""
         return all(
             form.has_sign(self.ring.monomial([(atom, 1)]), NONZERO)
             or (
@@ -66,7 +66,7 @@ class Theory:
                 for atom, exponent in monomial:
                     if len(places := matrix_places(atom, fixed)) == 1:
                         index = atom[1][places[0]]
-                        degree = sum(abs(e) for other, e in monomial if index in other[1]) + (index in equation.ends)
+                        degree = sum(abs(int(e)) for other, e in monomial if index in other[1]) + (index in equation.ends)
                         if degree > 2 or exponent < 0 or exponent.denominator != 1:
                             self._diagonal.add(atom[0])
 
