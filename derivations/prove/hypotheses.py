@@ -57,6 +57,7 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
             ring.equations = [new for old in ring.equations if (new := _refreshed(old)).poly]
         # What was known of an atom that a rule now replaces is known of its value.
         _each(context, [*facts, *properties], _take_sign)
+        _each(context, properties if ring.equations else (), _take_inverse)
 
 
 def _refreshed(equation: Equation) -> Equation:
@@ -135,6 +136,19 @@ def _take_sign(scope: Scope, statement: t.Statement) -> None:
             definiteness.assume_definite(matrix, stated, tuple(ring.used), scope.needs)
 
 
+def _take_inverse(scope: Scope, statement: t.Statement) -> None:
+    """An invertible factor can be cancelled from an equation, even if nothing mentions its inverse."""
+    ring = scope.ring
+    if isinstance(statement, t.HasProperty) and statement.property in ("invertible", "positive definite"):
+        matrix = scope.square(statement.term).matrix
+        own = matrix.cells[0][0].symbols()
+        if form.structure.ends(matrix) and any(own <= equation.poly.symbols() for equation in ring.equations):
+            for head in sorted(form.inverse(matrix).cells[0][0].heads()):
+                if head.kind is form.inverses.INVERSE and not head.slots:
+                    known = head.kind.relations((head, ()))
+                    ring.equations += [replace(each, because=tuple(ring.used)) for each in known]
+
+
 def property_equations(term: t.Term, name: t.Property) -> list[tuple[t.Term, t.Term]]:
     """The equations that a property implies."""
     identity, turned = t.Identity(t.shape_of(term).rows), t.Transpose(term)
@@ -159,8 +173,15 @@ def _take_equations(scope: Scope, statement: t.Statement) -> None:
                 _take_orthogonal(scope, term)
         case t.Relation(_, lhs, rhs):
             _take_equation(scope, lhs, rhs)
+            if t.is_matrix(lhs) and _has_square_factors(lhs) and _has_square_factors(rhs):
+                _take_equation(scope, t.Det(lhs), t.Det(rhs))
             _take_converse(scope, lhs, rhs)
             _take_converse(scope, rhs, lhs)
+
+
+def _has_square_factors(term: t.Term) -> bool:
+    factors = term.factors if isinstance(term, t.Mul) else (term,) if isinstance(term, t.Identity | t.Pow) else ()
+    return bool(factors) and all(t.shape_of(factor).is_square for factor in factors)
 
 
 def _take_converse(scope: Scope, product: t.Term, identity: t.Term) -> None:

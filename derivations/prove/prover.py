@@ -6,6 +6,7 @@ from derivations import terms as t
 
 from . import extensions, form, hypotheses, limits, zero
 from .context import Context
+from .instances import instantiated
 from .results import NoProof, Proof
 from .translate import Scope
 
@@ -13,12 +14,14 @@ from .translate import Scope
 def prove(step: t.Step) -> Proof | NoProof:
     failure = NoProof("the difference of the two sides did not reduce to zero")
     try:
+        origins = instantiated(step)
+        step = t.Step(step.claim, tuple(origins))
         for equations, explicit in _readings(step):
             try:
                 context = Context(step.givens, equations, explicit)
                 if holds(context, context.unfold(step.claim)):
-                    uses = tuple(given for given in step.givens if given in context.ring.used)
-                    return Proof(uses, tuple(context.conditions))
+                    uses = dict.fromkeys(origins[given] for given in step.givens if given in context.ring.used)
+                    return Proof(tuple(uses), tuple(context.conditions))
             except t.LimitReached:
                 raise
             except form.Undefined as error:
@@ -27,6 +30,8 @@ def prove(step: t.Step) -> Proof | NoProof:
                 failure = NoProof(f"the prover has no rule for {error}")
     except t.LimitReached as error:
         return NoProof(str(error), limit=True)
+    except t.Unsupported as error:
+        return NoProof(f"the prover has no rule for {error}")
     except RecursionError:
         return NoProof("the terms are nested too deeply", limit=True)
     return failure

@@ -43,6 +43,10 @@ def _vanishes(poly: Poly, depth: int) -> bool:
         return True
     if cleared.constant is not None:
         return False
+    if any(head.kind is exponentials.POWER for head, _ in cleared.atoms()):
+        poly = exponentials.with_powers_merged(poly)
+        if not (cleared := plain(poly)):
+            return True
     hypotheses, rewritten = _hypotheses(poly), poly
     rewriter = Rewriter(poly.ring, hypotheses)
     for length in range(limits.FIRST_OVERLAP_LENGTH, limits.OVERLAP_LENGTH + 1, 2):

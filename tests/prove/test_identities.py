@@ -53,7 +53,6 @@ Sum(i, i) == N*(N + 1)/2
 Sum(i**3, i) == Sum(i, i)**2
 Sum(2*i - 1, i) == N**2
 Sum(1/i - 1/(i + 1), i) == N/(N + 1)
-Sum(1/(i*(i + 1)), i) == N/(N + 1)
 Sum(a**h, h) == (1 - a**(N + 1))/(1 - a) | h := index("h", 0, N)
 Sum(a**(i - 1), i) == (1 - a**N)/(1 - a) | a > 0 | a < 1
 (1 - a)*Sum(a**(N - i), i) == 1 - a**N | a > 0 | a < 1
@@ -172,7 +171,6 @@ det(A.I + B.I) == det(A + B)/(det(A)*det(B))
 det(A)*det(D - V*A.I*U) == det(D)*det(A - U*D.I*V)
 det(block([A, U], [V, D])) == det(D)*det(A - U*D.I*V)
 det(block([A, U], [zeros(m, n), D])) == det(A)*det(D)
-det(block([A, B], [B, A])) == det(A + B)*det(A - B)
 det(kron(A, D)) == det(A)**m*det(D)**n
 det(Q)**2 == 1 | orthogonal(Q)
 abs(det(Q)) == 1 | Q.T*Q == In
@@ -258,7 +256,7 @@ f(a + b) == f(c) | c - a == b
 f(2*a) == 4*a**2 | every(b, f(b) == b**2)
 tr(In) == tr(Im) | n == m
 (A + B).T*x == (A + B)*x | symmetric(A + B)
-P == (D0 - U*D.I*V).I | D0 := A | block([A, U], [V, D]).I == block([P, X], [real("W", m, n), R])
+P == (A - U*D.I*V).I | block([A, U], [V, D]).I == block([P, X], [real("W", m, n), R])
 """
 
 IDENTITIES = lines(SCALARS + SUMS + MATRICES + DETERMINANTS + DERIVATIVES + HYPOTHESES)

@@ -8,7 +8,7 @@ whole, so that no branch of the logarithm is chosen, unless the base is not nega
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import floor
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from derivations.terms import Unsupported
@@ -29,7 +29,6 @@ from .poly import (
     Undefined,
     argument,
     arguments,
-    rational,
     size_of,
 )
 
@@ -200,12 +199,24 @@ def raised(poly: Poly) -> Poly:
         term = Poly(ring, {monomial: 1})
         if (atom := term.atom) is not None and atom[0] is head:
             base = powers.absolute(argument(atom)) if head.data else argument(atom)
+        elif (power := _product_of_powers(term)) is not None:
+            base = power
         else:
             base = ring.compound(RAISED, head.data, [term])
             if head.bodies[0].constant == -1 and (atom := base.atom) is not None and atom[0].kind is RAISED:
                 atom[0].is_unit = atom[0].settles = True
         product.append(powers.power(base, coefficient))
     return ring.multiply(product)
+
+
+def _product_of_powers(term: Poly) -> Poly | None:
+    """Of a sum of the formal logarithms of powers that have one base."""
+    bound, body = sums.flattened(term)
+    inner = None if body.atom is None or body.atom[0].data else argument(body.atom).atom
+    if inner is None or inner[0].kind is not POWER:
+        return None
+    base, exponent = arguments(inner)
+    return general_power(base, sums.total(exponent, bound)) if set(bound).isdisjoint(base.indices()) else None
 
 
 def general_power(base: Poly, exponent: Poly) -> Poly:
@@ -218,13 +229,28 @@ def general_power(base: Poly, exponent: Poly) -> Poly:
         raise Unsupported("zero to a power that may be zero")
     if signs.has_sign(base, POSITIVE):
         return exp(exponent * log(base))
-    whole = rational(floor(exponent.terms.get((), 0)))
-    if whole < 0 and all(head.kind.is_integer((head, at)) for head, at in base.atoms()):
-        # A base that is a whole number may be zero by no accident, so it must not become a denominator.
-        if not signs.has_sign(base, NONZERO):
-            return ring.compound(POWER, None, [base, exponent])
-    if symbols.is_integer(exponent):
+    whole = ring.add(term for term in exponent.summands() if symbols.is_integer(term))
+    if whole.terms.get((), 0) < 0 and symbols.is_integer(base) and not signs.has_sign(base, NONZERO):
+        # A whole base may be zero by no accident, so it must not become a denominator.
+        return ring.compound(POWER, None, [base, exponent])
+    if whole == exponent:
         return raised(exponent * formal_log(base))
     if signs.has_sign(base, NONNEGATIVE):
         return raised(exponent * formal_log(base, of_absolute=True))
-    return ring.compound(POWER, None, [base, exponent - whole]) * powers.power(base, whole)
+    return ring.compound(POWER, None, [base, exponent - whole]) * general_power(base, whole)
+
+
+def with_powers_merged(poly: Poly) -> Poly:
+    """a^b a^c is a^(b + c) wherever the factors are defined, though not the other way round."""
+    ring, parts = poly.ring, []
+    for monomial, coefficient in poly.terms.items():
+        exponents: dict[Poly, Poly] = {}
+        kept = []
+        for atom, count in monomial:
+            if atom[0].kind is POWER and count.denominator == 1:
+                base, exponent = arguments(atom)
+                exponents[base] = exponents.get(base, ring.zero) + exponent * count
+            else:
+                kept.append((atom, count))
+        parts.append(ring.multiply([Poly(ring, {tuple(kept): coefficient}), *starmap(general_power, exponents.items())]))
+    return ring.add(parts)

@@ -14,7 +14,7 @@ from derivations.terms import Unsupported
 
 from .. import limits
 from . import exponentials, factors, powers, signs, substitution, sums, symbols
-from .poly import NONNEGATIVE, NONZERO, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
+from .poly import NONNEGATIVE, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
 
 
 def index_between(first: Poly, last: Poly | None) -> Index:
@@ -180,7 +180,7 @@ def closed_form(term: Poly, monomial: Monomial, bound: Sequence[Index]) -> tuple
 
 
 def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:
-    """The sum from 1 to `limit` of one term c i^k r^i, if it is that, and r is 1 or known not to be."""
+    """The sum from 1 to `limit` of one term c i^k r^i, if it is that, and r is 1 or may be divided by when 1 is taken from it."""
     ring, number = term.ring, term.ring.value(index)
     ((monomial, coefficient),) = term.terms.items()
     degree = dict(monomial).get(number.atoms()[0], 0)
@@ -192,7 +192,7 @@ def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:
         return None
     moving = ring.monomial([factor for factor in monomial if factor[0] in varying])
     rate = substitution.substitute(moving, {index: number + 1}) * powers.reciprocal(moving)
-    if index in rate.indices() or (varying and not signs.has_sign(rate - 1, NONZERO)):
+    if index in rate.indices() or (varying and not signs.may_divide(rate - 1)):
         return None
     start, end = (substitution.substitute(growth, {index: at}) for at in (ring.one, limit + 1))
     # Summing g(i+1) (i+1)^k - g(i) i^k, which telescopes, gives each power's sum from those of the lower powers.

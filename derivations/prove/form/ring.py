@@ -144,7 +144,7 @@ class Ring:
     def pin(self, value: Poly) -> Index:
         """The index that stands for a value with no generic index in it."""
         if value not in self._pinned:
-            index = self._pinned[value] = self.fresh(self.sort(None, None, None))
+            index = self._pinned[value] = self.fresh(self.sort(None, None, None, "pinned"))
             index.value = value
         return self._pinned[value]
 

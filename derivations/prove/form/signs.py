@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from derivations.terms import Given
+from derivations.terms import Given, Shape
 
 from .. import limits
 from . import factors, matching, substitution, symbols
@@ -117,6 +117,27 @@ def has_sign(poly: Poly, wanted: int) -> bool:
     if holds:
         poly.ring.use(used)
     return holds
+
+
+def may_divide(poly: Poly) -> bool:
+    """Whether it is not zero, or is so only at isolated values of a real variable that no hypothesis holds.
+
+    An identity that holds on both sides of such a value holds at it too, by continuity.
+    """
+    ring = poly.ring
+    if has_sign(poly, NONZERO):
+        return True
+    coefficient, parts = factors.factorised(poly)
+    with ring.aside():
+        doubtful = [ring.of(atom) for atom, _ in parts if of_atom(atom) & NULL]
+        is_loose = all(sign(part) == ANY_SIGN for part in doubtful)
+    heads = [head for part in doubtful for head in part.heads()]
+    is_real = all(head.kind is symbols.ENTRY and isinstance(head.data.domain, Shape) for head in heads)
+    held = {symbol for equation in ring.equations for symbol in equation.poly.symbols()}
+    if not coefficient or not is_loose or not is_real or any(head.data in held for head in heads):
+        return False
+    of_factors(parts)  # for the givens behind the other factors
+    return True
 
 
 def of_atom(atom: Atom) -> int:

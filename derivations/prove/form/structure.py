@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .. import limits
-from . import factors, matrices, signs, substitution, sums, symbols
+from . import factors, inverses, matrices, signs, substitution, sums, symbols
 from .matrices import Matrix
+from .matrix_functions import operand
 from .poly import NONZERO, Atom, Index, Monomial, Poly, Rational
 
 
@@ -56,7 +57,22 @@ def square_factors(matrix: Matrix) -> Sequence[Matrix] | None:
         return pair
     if (pair := _left_factor(matrix.T)) is not None:
         return pair[1].T, pair[0].T
-    return in_orthogonal_basis(matrix)
+    return in_orthogonal_basis(matrix) or _in_other_basis(matrix)
+
+
+def _in_other_basis(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
+    """P, M and P^-1 with this product, where M does not mention the inverse."""
+    for head in sorted(matrix.cells[0][0].heads()):
+        if head.kind is inverses.INVERSE and not head.slots and head.data[0] == matrix.axis:
+            basis = operand((head, ()))
+            if basis.cells[0][0].atom is None:
+                continue
+            back = inverses.INVERSE.opaque(basis)
+            for left, right in ((basis, back), (back, basis), (basis.T, back.T), (back.T, basis.T)):
+                inner = right @ matrix @ left
+                if basis.cells[0][0].heads().isdisjoint(inner.cells[0][0].heads()):
+                    return left, inner, right
+    return None
 
 
 def in_orthogonal_basis(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:

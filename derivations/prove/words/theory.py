@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from .. import form
-from ..form import NONZERO, Atom, Equation, Head, Index, Poly, Rational, Ring, signs, symbols
+from ..form import Atom, Equation, Head, Index, Poly, Rational, Ring, signs, symbols
 from ..form.inverses import INVERSE
 from ..form.matrices import identified
 from ..form.poly import HALF
@@ -22,7 +22,7 @@ class Theory:
         self.ring, self.alphabet = ring, Alphabet(ring)
         self._diagonal: set[Head] = set()
         self._keys: dict[str, tuple[object, ...]] = {}
-        self.system = System(self._order, self._may_divide, ring.spend)
+        self.system = System(self._order, signs.may_divide, ring.spend)
         for equation in equations:
             self._find_diagonals(equation)
         read = [(each, terms) for each in equations if (terms := self._terms(each)) is not None]
@@ -44,19 +44,6 @@ class Theory:
             inverses = [head for c in word if (head := letters[c].head) is not None and head.kind is INVERSE]
             self._keys[word] = sorted(inverses, reverse=True), len(word), word
         return self._keys[word]
-
-    def _may_divide(self, pivot: Poly) -> bool:
-        """By what is not zero, or by a real variable that no hypothesis holds: zero then follows by continuity."""
-        return all(
-            form.has_sign(self.ring.monomial([(atom, 1)]), NONZERO)
-            or (
-                atom[0].kind is symbols.ENTRY
-                and not symbols.ENTRY.is_integer(atom)
-                and not self.ring.equations
-                and form.sign(self.ring.of(atom)) == form.ANY_SIGN
-            )
-            for atom, _ in form.factorised(pivot)[1]
-        )
 
     def _find_diagonals(self, equation: Equation) -> None:
         fixed = [index for index in equation.poly.indices() if index not in equation.ends]
