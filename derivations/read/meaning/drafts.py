@@ -1,0 +1,59 @@
+"""Terms whose meaning waits for shapes that are not known yet. None of these outlives reading."""
+
+from derivations.terms import NATURALS, ONE, Range, Shape, Symbol, Term
+from derivations.terms.node import node
+
+
+def unknown(name: str) -> Symbol:
+    """A size that is still to be found."""
+    return Symbol("?" + name, NATURALS)
+
+
+def is_unknown(size: Term) -> bool:
+    return isinstance(size, Symbol) and size.name[0] == "?"
+
+
+def unknown_range(name: str) -> Range:
+    """A range that is still to be found. It may turn out to be a finite set."""
+    return Range(ONE, unknown(name))
+
+
+OPEN = Shape(unknown("rows"), unknown("columns"))  # the domain of a symbol, or of a parameter, that was not declared
+
+
+@node
+class Bars(Term):
+    """|A|: a determinant or an absolute value."""
+
+    argument: Term
+
+
+@node
+class Subscripted(Term):
+    """x_i where x stands alone too: an entry if x has entries, and otherwise a member of `family`."""
+
+    whole: Symbol
+    indices: tuple[Term, ...]
+    family: Symbol
+
+
+@node
+class Stacked(Term):
+    """A column written with dots, of scalars, of rows or of columns."""
+
+    index: Symbol
+    body: Term
+
+
+@node
+class Listed(Term):
+    """(a, b)^T, which authors write for a over b even when those are columns."""
+
+    items: tuple[Term, ...]
+
+
+@node
+class TwoNorm(Term):
+    """A norm with the subscript 2: Euclidean of a vector, but of a matrix the spectral norm, which is not read."""
+
+    norm: Term

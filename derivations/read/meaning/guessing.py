@@ -1,0 +1,130 @@
+"""Choosing which undeclared symbols are scalars, vectors and matrices."""
+
+from collections.abc import Sequence
+
+from derivations import terms as t
+
+from .drafts import OPEN, Bars, Subscripted, TwoNorm
+from .inference import Clash, Inference
+from .names import is_bold, is_capital
+from .scope import Scope
+
+MOST_GUESSES = 250  # partial choices of kinds that are tried for one set of statements
+
+
+def sources_in(statements: Sequence[t.Statement]) -> dict[t.Symbol, t.Statement]:
+    sources: dict[t.Symbol, t.Statement] = {}
+    for statement in statements:
+        if isinstance(statement, t.Definition):
+            sources[statement.symbol] = statement
+        elif isinstance(statement, t.Random) and (statement.law or statement.mean or statement.covariance):
+            variable, mean = statement.variable, statement.law.parameters[0] if statement.law else statement.mean
+            if isinstance(variable, t.Block) and isinstance(mean, t.Block) and len(mean.rows) == len(variable.rows):
+                sources |= {row[0]: statement for row in variable.rows if isinstance(row[0], t.Symbol)}
+            elif isinstance(variable, t.Symbol | t.Apply) and not _says_nothing_of_size(statement):
+                sources.setdefault(variable.symbol if isinstance(variable, t.Apply) else variable, statement)
+    return sources
+
+
+def _says_nothing_of_size(random: t.Random) -> bool:
+    """N(0, I) fits any size, and "with mean 0" too."""
+    parts = random.law.parameters if random.law else (random.mean, random.covariance)
+    return all(
+        part is None
+        or any(
+            isinstance(each, t.Zeros) or (isinstance(each, t.Identity) and getattr(each.size, "name", "")[:1] == "?")
+            for each in t.walk(part)
+        )
+        for part in parts
+    )
+
+
+def attempt(
+    statements: Sequence[t.Statement],
+    sources: dict[t.Symbol, t.Statement],
+    kinds: dict[t.Symbol, str],
+    lenient: bool = False,
+) -> Inference | None:
+    inference = Inference(sources)
+    inference.kinds, inference.lenient = kinds, lenient
+    try:
+        for statement in statements:
+            inference.statement(statement)
+    except Clash:
+        return None
+    return inference
+
+
+def infer(statements: Sequence[t.Statement], scope: Scope) -> Inference | None:
+    """The likeliest kinds under which everything fits."""
+    sources = sources_in(statements)
+    likely = _Likelihoods(statements, scope)
+    left = MOST_GUESSES
+
+    def search(kinds: dict[t.Symbol, str]) -> Inference | None:
+        nonlocal left
+        left -= 1
+        if left < 0 or (inference := attempt(statements, sources, kinds)) is None:
+            return None
+        waiting = [symbol for symbol in inference.met if symbol not in kinds and symbol not in inference.elements]
+        if not waiting:
+            return inference
+        # Most documents follow the conventions, so the likeliest kind of every symbol is tried at one go.
+        if len(waiting) > 1 and (
+            found := attempt(statements, sources, kinds | {each: likely(each)[0] for each in waiting})
+        ):
+            if all(symbol in found.kinds or symbol in found.elements for symbol in found.met):
+                return found
+        symbol = min(waiting, key=lambda each: len(likely(each)))
+        return next(filter(None, (search(kinds | {symbol: kind}) for kind in likely(symbol))), None)
+
+    return search({})
+
+
+class _Likelihoods:
+    def __init__(self, statements: Sequence[t.Statement], scope: Scope) -> None:
+        self.scope = scope
+        self.arrays: set[t.Symbol] = set()  # transposed, or under a trace or a norm
+        self.entries: dict[t.Symbol, int] = {}
+        self.has_matrices = False
+        for part in (part for statement in statements for part in t.walk(statement)):
+            if isinstance(part, t.Transpose | t.Trace | t.Det | t.Norm | TwoNorm | t.Column):
+                self.has_matrices = True
+                self._mark(next(t.children(part)))
+            elif isinstance(part, Subscripted):
+                self.entries[part.whole] = len(part.indices)
+            elif isinstance(part, t.HasProperty):
+                self.has_matrices = True
+                self._mark(part.term)
+            elif isinstance(part, t.Symbol) and isinstance(part.domain, t.Shape) and part.domain != OPEN:
+                self.has_matrices |= not part.domain.is_column
+            elif isinstance(part, t.Inverse | Bars) and isinstance(part.argument, t.Symbol):
+                self.has_matrices |= is_capital(part.argument.name)
+            elif isinstance(part, t.Identity):
+                self.has_matrices = True
+
+    def _mark(self, term: t.Node) -> None:
+        if isinstance(term, t.Symbol | t.Apply):
+            self.arrays.add(term.symbol if isinstance(term, t.Apply) else term)
+        elif isinstance(term, t.Add | t.Neg | t.Inverse | t.Norm):
+            for part in t.children(term):
+                self._mark(part)
+        elif isinstance(term, t.Mul):
+            self._mark(term.factors[-1])
+
+    def __call__(self, symbol: t.Symbol) -> tuple[str, ...]:
+        name = symbol.name
+        capital = is_capital(name)
+        said = self.scope.kinds.get(name) if bool(symbol.parameters) == (name in self.scope.families) else None
+        if said:
+            return {"covariance": ("square",), "vector": ("vector", "row")}.get(said, (said,))
+        is_function = len(symbol.parameters) > (symbol.subscripts or 0)
+        if symbol in self.entries and symbol not in self.arrays:
+            return ("matrix", "scalar") if self.entries[symbol] == 2 else ("vector", "scalar", "matrix")
+        if symbol in self.arrays or is_bold(name):
+            kinds = ("matrix", "vector") if capital else ("vector", "matrix")
+            kinds = kinds[::-1] if capital and name in self.scope.random else kinds
+            return (*kinds, "row", "scalar") if is_bold(name) else (*kinds, "scalar")
+        if capital and not is_function and (self.has_matrices or r"\Sigma" in name):
+            return ("vector", "matrix", "scalar") if name in self.scope.random else ("matrix", "scalar", "vector")
+        return ("scalar", "vector", "matrix")
