@@ -173,7 +173,7 @@ def _take_equations(scope: Scope, statement: t.Statement) -> None:
                 _take_orthogonal(scope, term)
         case t.Relation(_, lhs, rhs):
             _take_equation(scope, lhs, rhs)
-            if t.is_matrix(lhs) and _has_square_factors(lhs) and _has_square_factors(rhs):
+            if not t.shape_of(lhs).is_scalar and _has_square_factors(lhs) and _has_square_factors(rhs):
                 _take_equation(scope, t.Det(lhs), t.Det(rhs))
             _take_converse(scope, lhs, rhs)
             _take_converse(scope, rhs, lhs)

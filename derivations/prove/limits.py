@@ -20,6 +20,7 @@ COMPLETION_STEPS = 6_000
 TRACE_CLASSES = 150
 REWRITE_ROUNDS = 3
 SPAN_INSTANCES = 150  # multiples of hypotheses that are combined linearly
+SPAN_WORK = 12_000
 EQUATIONS = 16  # the latest hypotheses that bear on a claim
 SINGLE_EQUATIONS = 4  # of those, how many are also tried alone
 ZERO_DEPTH = 3  # of zero tests that ask others

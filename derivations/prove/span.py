@@ -65,6 +65,7 @@ def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
     ring, basis = poly.ring, _Basis()
     handles = [each for equation in hypotheses for each in _handles(equation, equation.poly.generic_indices())]
     waiting, seen = list(poly.terms), set(poly.terms)
+    allowance = ring.work + limits.SPAN_WORK
     instances: set[Poly] = set()
     rest, because = poly, frozenset[Given]()
     for monomial in waiting:
@@ -90,6 +91,6 @@ def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
                 if not rest:
                     ring.use(because)
                     return True
-                if len(instances) >= limits.SPAN_INSTANCES:
+                if len(instances) >= limits.SPAN_INSTANCES or ring.work > allowance:
                     return False
     return False

@@ -8,7 +8,7 @@ from . import determinants, form, limits, span
 from .form import POSITIVE, Atom, Equation, Monomial, Poly, Rational, exponentials, factors
 from .form.inverses import DETERMINANT, INVERSE, is_invertible
 from .form.matrices import identified
-from .form.matrix_functions import MatrixFunction, operand
+from .form.matrix_functions import operand
 from .form.poly import ratio
 from .form.sums import SUM
 from .summands import cancelled_inside
@@ -60,7 +60,7 @@ def _vanishes(poly: Poly, depth: int) -> bool:
         for simplify in (_with_equal_atoms_merged, _with_determinants_evaluated, _as_logarithms):
             if (simpler := simplify(candidates[0], depth - 1)) is not None and vanishes(simpler, depth - 1):
                 return True
-    if hypotheses or any(isinstance(head.kind, MatrixFunction) for head in cleared.heads()):
+    if hypotheses or not rewriter.is_exhaustive:
         return any(span.is_combination(each, hypotheses) for each in (*candidates, *_multiplied_back(cleared)))
     return False
 

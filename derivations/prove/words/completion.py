@@ -65,6 +65,7 @@ class System:
         self.rules: dict[str, Rule] = {}
         self._overlaps: list[tuple[int, str, str, int]] = []
         self._steps = 0
+        self.kept_all = True  # whether every relation could be made a rule
 
     def reduced(self, combination: Combination) -> tuple[Combination, Because]:
         waiting, done = dict(combination), {}
@@ -90,6 +91,7 @@ class System:
             relation, because = waiting.pop()
             relation, more = self.reduced(relation)
             if not relation or (rule := oriented(relation, because | more, self.order, self.may_divide)) is None:
+                self.kept_all &= not relation
                 continue
             for head in [head for head in self.rules if rule.head in head]:
                 old = self.rules.pop(head)

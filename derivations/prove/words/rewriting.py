@@ -27,6 +27,11 @@ class Rewriter:
         """Whether more completion may find more rules."""
         return any(theory.system.is_open for theory in self._theories.values())
 
+    @property
+    def is_exhaustive(self) -> bool:
+        """Whether every equation was one among words, so that nothing else is likely to get more out of them."""
+        return all(theory.reads_all and theory.system.kept_all for theory in self._theories.values())
+
     def rewritten(self, poly: Poly, length: int) -> Poly:
         """With the rules that overlaps up to this length give."""
         self._length = length

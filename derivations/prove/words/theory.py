@@ -26,6 +26,7 @@ class Theory:
         for equation in equations:
             self._find_diagonals(equation)
         read = [(each, terms) for each in equations if (terms := self._terms(each)) is not None]
+        self.reads_all = len(read) == len(equations)
         # Letters are ranked as their atoms are, which puts an outer inverse above those inside it.
         links = [link for _, terms in read for _, chain in terms if chain for link in chain.links]
         for link in sorted(links, key=lambda link: link.atom[0] if link.atom else -1):
