@@ -40,7 +40,7 @@ from .errors import IllFormed, LimitReached, Unsupported
 from .node import Node, Statement, Term
 from .printing import latex, latex_sides
 from .probability import Covariance, Density, Expectation, Law, LawName, Marginal, Moment, Under, Variance
-from .shapes import associate, describe_shape, law_shape, shape_of
+from .shapes import associate, describe_shape, is_matrix, law_shape, shape_of
 from .sizes import canonical_size, shape
 from .statements import (
     Definition,
@@ -168,6 +168,7 @@ __all__ = [
     "describe_shape",
     "free_symbols",
     "fresh",
+    "is_matrix",
     "latex",
     "latex_sides",
     "law_shape",
