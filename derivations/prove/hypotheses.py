@@ -172,9 +172,9 @@ def _take_equations(scope: Scope, statement: t.Statement) -> None:
             if name == "orthogonal":
                 _take_orthogonal(scope, term)
         case t.Relation(_, lhs, rhs):
-            _take_equation(scope, lhs, rhs)
             if not t.shape_of(lhs).is_scalar and _has_square_factors(lhs) and _has_square_factors(rhs):
                 _take_equation(scope, t.Det(lhs), t.Det(rhs))
+            _take_equation(scope, lhs, rhs)
             _take_converse(scope, lhs, rhs)
             _take_converse(scope, rhs, lhs)
 

@@ -23,6 +23,8 @@ def add_equation(equation: Equation, subject: Atom | None = None, needs: Sequenc
         rule = next(_rules(poly, subject), None)
     because = (*equation.because, *used)
     if rule is not None:
+        # What defines an inverse must outlive it.
+        ring.equations += [replace(each, because=because) for each in rule[0][0].kind.relations(rule[0])]
         rules.add_rule(*rule, because)
     if rule is None or rule[0][0].kind is not symbols.ENTRY:
         ring.equations.append(replace(equation, poly=poly, because=because))
@@ -47,7 +49,7 @@ def _rules(poly: Poly, subject: Atom | None) -> Iterator[tuple[Atom, Poly]]:
 
     def preference(atom: Atom) -> tuple[bool, bool, int]:
         is_real_symbol = atom[0].kind is symbols.ENTRY and not symbols.ENTRY.is_integer(atom)
-        return atom != subject, not is_real_symbol, -atom[0]
+        return not is_real_symbol, atom != subject, -atom[0]
 
     candidates = [atom for atom in sorted(poly.atoms(), key=preference) if generic <= set(atom[1])]
     parts = [(atom, split) for atom in candidates if (split := isolated(poly, atom)) is not None]

@@ -149,6 +149,9 @@ class Printer:
         if kind in (symbols.DELTA, exponentials.POWER):
             left, right = (*map(self.show, form.arguments(atom)), t.ZERO)[:2]
             return t.Delta(left, right) if kind is symbols.DELTA else t.Pow(left, right)
+        if kind is symbols.ORDER:
+            left, right = (*map(self.show, form.arguments(atom)), t.ZERO)[:2]
+            return t.subtract(_exceeds(left, right), _exceeds(right, left))
         if kind in (ABSOLUTE, factors.RADICAND):
             inner = self.show(form.argument(atom))
             return t.Call("abs", inner) if kind is ABSOLUTE else inner
@@ -315,6 +318,12 @@ class Printer:
         elif not t.shape_of(whole).is_column:
             whole = transposed(whole)
         return whole if link.start is not None else transposed(whole)
+
+
+def _exceeds(left: t.Term, right: t.Term) -> t.Term:
+    """1 if the left integer is the greater, and otherwise 0."""
+    index = t.fresh(t.Symbol("k", t.Range(t.add(right, t.ONE), left)), (left, right))
+    return t.Sum(index, t.Delta(index, left))
 
 
 def _axes(atom: Atom) -> tuple[int, ...]:
