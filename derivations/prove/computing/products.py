@@ -71,7 +71,7 @@ def _rank(term: t.Term) -> int:
 
 def _powers(number: int, powers: Sequence[Power]) -> list[t.Term]:
     roots = [base for base, exponent in powers if exponent == Fraction(1, 2)]
-    factors = [t.number(number), *([t.Call("sqrt", t.multiply(*roots))] if roots else [])]
+    factors = [t.number(number)] * (number != 1) + [t.Call("sqrt", t.multiply(*roots))] * bool(roots)
     return factors + [base if e == 1 else t.Pow(base, t.number(e)) for base, e in powers if base not in roots]
 
 

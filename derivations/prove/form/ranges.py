@@ -67,7 +67,7 @@ def _by_prefixes(term: Poly, index: Index, first: Poly, last: Poly) -> Poly:
         index, number = new, ring.value(new)
     if first.constant is None and any(_is_pole(atom, number) for atom in term.atoms()):
         raise _NoPrefix
-    return _prefix(term, index, last) - _prefix(term, index, first - 1)
+    return ring.add(_prefix(each, index, last) - _prefix(each, index, first - 1) for each in term.summands())
 
 
 def _is_pole(atom: Atom, number: Poly) -> bool:
