@@ -1,0 +1,141 @@
+"""Checking one link: from the givens, from what its left side last equalled, from the row above, from other steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivations.check import Options, Verdict
+from derivations.read.formula import Syntax
+from derivations.read.meaning import Fact
+
+from .context import Context, Entry, Form
+from .evidence import Evidence
+from .forms import has_derivative, has_moment, obstacle, variables
+from .links import Link
+from .trials import Attempt, Trial, run
+
+_NOISE = (r"\varepsilon", r"\epsilon")
+
+
+class Claims:
+    def __init__(self, context: Context, evidence: Evidence, options: Options) -> None:
+        self.context, self.evidence, self.options = context, evidence, options
+        self.constants: set[str] = set()
+        self.doubt: str | None = None  # about the sentence at hand
+
+    def check(self, link: Link, rows: Sequence[tuple[Fact, ...]] = (), *, lean: bool = True) -> None:
+        """Settle the link, or leave it unknown with its most telling trial. It may follow from any of `rows`.
+
+        Without `lean`, it must follow from the givens alone.
+        """
+        if cause := obstacle(link.left) or obstacle(link.right):
+            link.reason = cause
+            return
+        anchor = self.context.form(link.left) if lean and link.position == 0 else None
+        telling: Trial | None = None
+        for attempt in self._attempts(link, anchor, rows):
+            # Once a trial has been tested either way, the others are only asked for a proof.
+            trial = run(attempt, self.options, search=telling is None or _is_open(telling))
+            if trial.proved:
+                self._proved(link, trial)
+                return
+            if telling is None or (_is_open(telling) and not _is_open(trial)):
+                telling = trial
+        assert telling is not None
+        link.trial, link.reason = telling, telling.outcome.reason
+        if telling.outcome.verdict is Verdict.TESTED:
+            link.verdict = Verdict.TESTED
+        elif telling.attempt.anchor and telling.attempt.anchor.standing in ("unproved", "flagged"):
+            link.unsettled = f"the equation on line {telling.attempt.anchor.line} was not proved"
+        if lean and link.verdict is Verdict.UNKNOWN and telling.reading:
+            self._lean_on_equations(link, telling)
+
+    def _attempts(self, link: Link, anchor: Form | None, rows: Sequence[tuple[Fact, ...]]) -> Iterator[Attempt]:
+        if anchor and anchor.tree != link.right:
+            yield from self._from_context(link, anchor.tree, anchor=anchor)
+        for premises in rows:
+            for attempt in self._from_context(link, link.left, premises):
+                yield replace(attempt, premise=premises[-1].label)
+        if anchor and anchor.tree == link.right and anchor.standing in ("proved", "assumed"):
+            yield from self._from_context(link, anchor.tree, anchor=anchor)
+        yield from self._from_context(link, link.left)
+
+    def _from_context(
+        self, link: Link, left: Syntax, premises: tuple[Fact, ...] = (), anchor: Form | None = None
+    ) -> Iterator[Attempt]:
+        trees = (left, link.right, *(tree for fact in premises for tree in fact.subjects))
+        wanted = variables(*trees)
+        entries = self.context.connected(wanted)
+        named = dict.fromkeys((*wanted, *(name for entry in entries for name in entry.mentions)))
+        declared = frozenset(name for entry in entries if entry.kind == "shape" for name in entry.subjects)
+        undeclared = [name for name in named if name not in declared]
+        evidence = self.evidence.near(link.stated, undeclared, (left, link.right))
+        sign = "=" if link.sign.text in (":=", "=:") else link.sign.text
+        doubt = self.doubt or self.context.doubt_about(named)
+
+        def attempt(facts: Iterator[Fact]) -> Attempt:
+            given = (*facts, *premises, *evidence)
+            return Attempt(sign, left, link.right, given, declared, frozenset(self.constants), doubt, anchor)
+
+        # In y = X b + noise, y is data: a derivative by b holds it fixed, and only its law depends on the model.
+        models = [entry for entry in entries if self._is_model(entry)]
+        definitions = (entry.fact.subjects[0] for entry in entries if entry.kind == "definition")
+        about_laws = sign in ("~", "perp") or any(map(has_moment, (*trees, *definitions)))
+        if models and not about_laws:
+            held = attempt(Fact("evidence", each.fact.subjects) if each in models else each.fact for each in entries)
+            yield replace(held, doubt=doubt or f"{models[0].fact.label} is a model")
+            if any(map(has_derivative, trees)):
+                return
+        yield attempt(entry.fact for entry in entries)
+
+    def _is_model(self, entry: Entry) -> bool:
+        if entry.kind != "definition" or entry.fact.subjects[0].text != "=":
+            return False
+        last = entry.fact.subjects[0].parts[1].items("add")
+        noise = variables(last[-1])
+        return len(last) > 1 and last[-1].kind in ("name", "sub", "sup") and any(
+            any(letter in name for letter in _NOISE) or self.context.introduces(name, "law") for name in noise
+        )  # fmt: skip
+
+    def _lean_on_equations(self, link: Link, telling: Trial) -> None:
+        attempt = telling.attempt
+        equations = [
+            entry
+            for entry in self.context.equations(variables(attempt.left, attempt.right))
+            if entry.fact not in attempt.facts
+        ]
+        if restated := next((each for each in equations if each.fact.subjects == (link.tree,)), None):
+            link.trial, link.reason = None, f"restates {restated.fact.label}"
+            return
+        if not equations:
+            return
+        wider = self.context.connected(name for entry in equations for name in entry.mentions)
+        extra = [entry.fact for entry in wider if entry.fact not in attempt.facts and not self._is_model(entry)]
+        groups = [equations] + ([[each] for each in reversed(equations)] if len(equations) > 1 else [])
+        for group in groups:
+            facts = (*attempt.facts, *extra, *(entry.fact for entry in group))
+            trial = run(replace(attempt, facts=facts), self.options, search=telling.failed and group is equations)
+            if trial.proved:
+                self._proved(link, trial)
+                return
+            if group is equations and trial.outcome.verdict is Verdict.TESTED:
+                link.trial = trial
+                link.settle(Verdict.TESTED, trial.outcome.reason)
+                return
+            if group is equations and not (trial.failed and trial.reading and not trial.reading.dropped):
+                link.unsettled = f"it may lean on {equations[-1].fact.label}"
+
+    @staticmethod
+    def _proved(link: Link, trial: Trial) -> None:
+        link.trial = trial
+        anchor, reading = trial.attempt.anchor, trial.reading
+        assert reading is not None
+        if anchor and anchor.standing == "flagged":
+            link.settle(Verdict.UNKNOWN, f"follows from the row on line {anchor.line}, which is flagged")
+            return
+        inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape)
+        notes = (trial.outcome.reason, reading.note, inferred and f"reading {inferred}")
+        link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
+
+
+def _is_open(trial: Trial) -> bool:
+    return trial.outcome.verdict is Verdict.UNKNOWN

@@ -1,0 +1,181 @@
+"""What a document has said so far, filed by name, so that a step is handed only what concerns it."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations.read.formula import Syntax
+from derivations.read.meaning import Fact
+
+from .forms import letter, variables
+from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
+
+# An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
+Kind = Literal["shape", "law", "definition", "hypothesis", "equation"]
+
+
+@dataclass(eq=False)
+class Entry:
+    fact: Fact
+    kind: Kind
+    subjects: tuple[str, ...]  # what it introduces; it is found under these, or if none, under all that it mentions
+    key: object = None  # a later entry of the same kind and key replaces it
+    everywhere: bool = False
+    serial: int = 0
+    section: int = 0
+    part: int = 0
+    retired: bool = False
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        fact = self.fact
+        return variables(*fact.subjects, *(each for each in (fact.mean, fact.covariance) if each))
+
+
+@dataclass(frozen=True)
+class Form:
+    """The last thing that an expression was said to equal."""
+
+    tree: Syntax
+    text: str
+    line: int
+    standing: Literal["proved", "assumed", "unproved", "flagged"]
+    part: int
+    serial: int
+
+
+class Context:
+    def __init__(self) -> None:
+        self.section = 0
+        self.part = 0  # also moves on at each item of a list
+        self.serial = 0
+        self._filed: defaultdict[str, deque[Entry]] = defaultdict(lambda: deque(maxlen=MOST_FACTS_ON_A_NAME))
+        self._equations: defaultdict[str, deque[Entry]] = defaultdict(lambda: deque(maxlen=MOST_EQUATIONS))
+        self._keyed: dict[tuple[Kind, object], Entry] = {}
+        self._hypotheses: list[Entry] = []
+        self._forms: dict[Syntax, Form] = {}
+        self._changed: dict[str, int] = {}  # when each name last took a new meaning
+        self._doubts: dict[str, str] = {}
+        self._general_doubt: str | None = None
+        self._journal: list[tuple[Entry, Entry | None]] | None = None
+
+    def next_section(self) -> None:
+        self.section += 1
+        self.part += 1
+        self._equations.clear()
+        self._forms.clear()
+
+    def add(self, entry: Entry) -> None:
+        self.serial += 1
+        entry.serial, entry.section, entry.part = self.serial, self.section, self.part
+        if entry.kind == "equation":
+            for name in entry.mentions:
+                self._equations[letter(name)].append(entry)
+            if self._journal is not None:
+                self._journal.append((entry, None))
+            return
+        old = self.current(entry.kind, entry.key) if entry.key is not None else None
+        if old:
+            old.retired = True
+        if entry.kind == "hypothesis" and not entry.everywhere:
+            self._hypotheses.append(entry)
+        if entry.key is not None:
+            self._keyed[entry.kind, entry.key] = entry
+        if self._journal is not None:
+            self._journal.append((entry, old))
+        wide = entry.kind in ("law", "hypothesis") or not entry.subjects
+        for name in dict.fromkeys(map(letter, (*entry.subjects, *(entry.mentions if wide else ())))):
+            self._filed[name].append(entry)
+
+    def current(self, kind: Kind, key: object) -> Entry | None:
+        entry = self._keyed.get((kind, key))
+        return entry if entry and not entry.retired else None
+
+    def about(self, name: str) -> list[Entry]:
+        return [entry for entry in self._filed.get(letter(name), ()) if not entry.retired]
+
+    def introduces(self, name: str, *kinds: Kind) -> bool:
+        return any(name in entry.subjects and entry.kind in kinds for entry in self.about(name))
+
+    def renew(self, name: str, *, within_section: bool = False) -> None:
+        """The name takes a new meaning: what earlier sections said of it no longer holds."""
+        if self._journal is not None:
+            return
+        for entry in self.about(name):
+            older = entry.section < self.section or (within_section and entry.serial <= self.serial)
+            if older and not entry.everywhere and name in (*entry.subjects, *entry.mentions):
+                entry.retired = True
+        if within_section:
+            self.changed(name)
+
+    def changed(self, name: str) -> None:
+        self._changed[name] = self.serial
+        for entry in self._equations.get(letter(name), ()):
+            entry.retired |= name in entry.mentions
+
+    def withdraw_hypotheses(self, since: int) -> None:
+        """The theorem or the case for which they were made is over. They may still be meant, so they leave a doubt."""
+        while self._hypotheses and self._hypotheses[-1].serial > since:
+            entry = self._hypotheses.pop()
+            entry.retired = True
+            self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
+
+    @contextmanager
+    def local(self) -> Iterator[None]:
+        """What is added within holds only there."""
+        outer, self._journal = self._journal, []
+        try:
+            yield
+        finally:
+            for entry, old in reversed(self._journal):
+                entry.retired = True
+                if old:
+                    old.retired = False
+                    self._keyed[old.kind, old.key] = old
+            self._journal = outer
+
+    def connected(self, start: Iterable[str]) -> list[Entry]:
+        """The entries that these names lead to, oldest first."""
+        found: dict[Entry, None] = {}
+        waiting = deque(start)
+        seen = set(waiting)
+        while waiting and len(found) < MOST_FACTS:
+            name = waiting.popleft()
+            for entry in self.about(name):
+                found[entry] = None
+                fresh = [other for other in entry.mentions if other not in seen]
+                seen.update(fresh)
+                waiting += fresh
+        return sorted(found, key=lambda entry: entry.serial)
+
+    def equations(self, on: Iterable[str]) -> list[Entry]:
+        """The unproved equations that share the most with these names, and of those the latest."""
+        wanted = dict.fromkeys(on)
+        found = {each: None for name in wanted for each in self._equations.get(letter(name), ()) if not each.retired}
+
+        def foreign(entry: Entry) -> tuple[int, int]:
+            return sum(name not in wanted for name in entry.mentions), -entry.serial
+
+        return sorted(sorted(found, key=foreign)[:MOST_EQUATIONS], key=lambda entry: entry.serial)
+
+    def remember(self, tree: Syntax, form: Form) -> None:
+        if self._journal is None:
+            self._forms[tree.bare] = form
+
+    def form(self, tree: Syntax) -> Form | None:
+        form = self._forms.get(tree.bare)
+        if form and any(self._changed.get(name, -1) > form.serial for name in variables(tree, form.tree)):
+            return None
+        return form
+
+    def doubt(self, on: Iterable[str] | None, why: str) -> None:
+        """Something was said of these names, or with None of any, that was not understood."""
+        if on is None:
+            self._general_doubt = why
+        else:
+            self._doubts.update(dict.fromkeys(map(letter, on), why))
+
+    def doubt_about(self, on: Iterable[str]) -> str | None:
+        return next(filter(None, (self._doubts.get(letter(name)) for name in on)), self._general_doubt)

@@ -1,0 +1,55 @@
+"""What the rest of a section shows about shapes: an author who never declares a matrix still transposes it."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+
+from derivations.read.formula import Syntax
+from derivations.read.meaning import Fact
+
+from .declarations import label
+from .forms import obstacle, subjects, tells_shapes, variables
+from .limits import MOST_EVIDENCE
+from .outline import Boundary, Event, Stated
+
+
+class Evidence:
+    def __init__(self, events: Iterable[Event]) -> None:
+        self._places: dict[Stated, tuple[int, int]] = {}
+        self._uses: defaultdict[tuple[int, str], list[tuple[int, Syntax]]] = defaultdict(list)
+        self._declarations: defaultdict[tuple[int, str], list[tuple[int, Fact]]] = defaultdict(list)
+        section = 0
+        for event in events:
+            if isinstance(event, Boundary):
+                section += event.kind == "section"
+                continue
+            for stated in (each for group in event.groups for each in group):
+                self._places[stated] = section, len(self._places)
+                self._file(stated, *self._places[stated])
+
+    def _file(self, stated: Stated, section: int, order: int) -> None:
+        chain = stated.chain
+        if chain.signs[0].text == "in":
+            fact = Fact("hypothesis", (chain.link(0),), label(stated.formula, chain.link(0)))
+            for name in subjects(chain.sides[0]):
+                self._declarations[section, name].append((order, fact))
+            return
+        for side in filter(tells_shapes, chain.sides):
+            for name in variables(side):
+                self._uses[section, name].append((order, side))
+
+    def near(self, stated: Stated, undeclared: Iterable[str], claimed: tuple[Syntax, ...]) -> tuple[Fact, ...]:
+        """The next declaration of each name, and its nearest uses. A claim is no evidence for itself."""
+        section, order = self._places[stated]
+        declarations: dict[Fact, None] = {}
+        uses = {side: 0 for side in stated.chain.sides if not obstacle(side)}
+        for name in undeclared:
+            later = self._declarations.get((section, name), [])
+            at = bisect_left(later, order, key=lambda each: each[0])
+            declarations.update((fact, None) for _, fact in later[at : at + 1])
+            found = self._uses.get((section, name), [])
+            at = bisect_left(found, order, key=lambda each: each[0])
+            for place, side in found[max(0, at - 2) : at + 2]:
+                uses.setdefault(side, abs(place - order))
+        nearest = sorted((side for side in uses if side not in claimed), key=uses.__getitem__)
+        return (*declarations, *(Fact("evidence", (side,)) for side in nearest[:MOST_EVIDENCE]))

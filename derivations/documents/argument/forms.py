@@ -1,0 +1,125 @@
+"""What the mere layout of a formula tells."""
+
+import re
+
+from derivations.read.formula import Chain, Syntax, joined
+from derivations.read.meaning import Head, head, names
+from derivations.read.meaning.names import PROBABILITIES
+
+_FONTS = re.compile(r"\\math(?:bf|rm|cal)|[{}]")
+_NOT_VARIABLES = frozenset(("I", "E", "e", "d", r"\pi", r"\infty", r"\top", "T"))
+
+
+def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
+    return joined("relation", (left, right), sign)
+
+
+def letter(name: str) -> str:
+    """A name without its font: plain x_i is an entry of bold x."""
+    return _FONTS.sub("", name)
+
+
+def variables(*trees: Syntax) -> tuple[str, ...]:
+    """The names by which formulas are linked to each other."""
+    found = (name for tree in trees for name in names(tree))
+    return tuple(dict.fromkeys(name for name in found if name not in _NOT_VARIABLES and "mathbb" not in name))
+
+
+def subjects(tree: Syntax) -> tuple[str, ...]:
+    """The names that the left side of a declaration introduces: `x` of x_1, ..., x_N, but `x_a` of x_a."""
+    tree = tree.bare
+    if tree.kind == "list" and any(part.kind == "dots" for part in tree.parts):
+        before = next(at for at, part in enumerate(tree.parts) if part.kind == "dots")
+        family = head(tree.parts[before - 1])
+        rest = (*tree.parts[: max(0, before - 1)], *tree.parts[before + 2 :])
+        others = [name for part in rest if (found := head(part)) and family and found.name != family.name
+                  for name in subjects(part)]  # fmt: skip
+        return (*others, family.name) if family else ()
+    if tree.kind in ("list", "matrix", "row") or tree.is_a("bracket", "(", "["):
+        return tuple(name for part in tree.parts for name in subjects(part))
+    if tree.kind == "given":
+        return subjects(tree.parts[0])
+    found = head(tree)
+    if found is None:
+        return ()
+    return (found.name if is_member(tree) else found.whole,)
+
+
+def identity(found: Head) -> tuple[str, str | int]:
+    """Equal for two heads that name one thing. A density is chosen by the names of its arguments."""
+    if found.name in PROBABILITIES and found.arguments:
+        return letter(found.whole).lower(), found.key
+    is_indexed = found.indices and all(each.bare.is_a("name", *"ijklt") for each in found.indices)
+    return found.name + "_i" if is_indexed else found.whole, len(found.arguments)
+
+
+def is_member(tree: Syntax) -> bool:
+    """x_i, rather than x_a or x_0."""
+    found = head(tree)
+    return bool(found and found.indices) and all(each.bare.is_a("name", *"ijklt") for each in found.indices)
+
+
+def is_zero(tree: Syntax) -> bool:
+    return tree.bare.is_a("number", "0") or tree.bare.is_a("name", r"\mathbf{0}")
+
+
+def is_number(tree: Syntax) -> bool:
+    return all(part.kind in ("number", "neg", "frac", "run", "times", "bracket") for part in tree.walk())
+
+
+def has_dots(tree: Syntax) -> bool:
+    return any(part.kind == "dots" for part in tree.walk())
+
+
+def has_derivative(tree: Syntax) -> bool:
+    return any(
+        part.is_a("operator", "partial", "nabla")
+        or (part.kind == "frac" and all(_starts_with_d(each) for each in part.parts))
+        or (part.kind == "run" and part.parts[0].kind == "prime")
+        for part in tree.walk()
+    )
+
+
+def _starts_with_d(tree: Syntax) -> bool:
+    first = tree.items("run")[0]
+    first = first.parts[0] if first.kind == "sup" else first
+    return first.kind == "name" and letter(first.text) == "d"
+
+
+def has_moment(tree: Syntax) -> bool:
+    return any(
+        part.is_a("operator", "var", "cov", "E")
+        or part.is_a("bracket", "<")
+        or part.is_a("name", "E", r"\mathbb{E}", r"\mathrm{E}", r"\mathbf{E}", r"\mathbb{V}")
+        for part in tree.walk()
+    )
+
+
+def tells_shapes(tree: Syntax) -> bool:
+    """Whether it shows that something in it is no scalar."""
+    return any(
+        part.kind in ("matrix", "prime")
+        or part.is_a("operator", "tr", "det", "diag")
+        or (part.kind == "sup" and part.parts[1].bare.is_a("name", "T", r"\top", r"\mathrm{T}"))
+        for part in tree.walk()
+    )
+
+
+def is_range(chain: Chain) -> bool:
+    """i = 1, ..., n"""
+    right = chain.sides[-1].bare
+    return chain.signs[0].text == "=" and right.kind == "list" and is_number(right.parts[0])
+
+
+def is_bound(chain: Chain) -> bool:
+    """0 < p < 1, or i != j: inequalities among lone names and numbers."""
+    lone = all(is_number(side) or all(head(item) or item.kind == "dots" for item in side.items()) for side in chain.sides)
+    plain = not any(part.is_a("bracket", "(", "[") for side in chain.sides for part in side.walk())
+    return lone and plain and all(sign.text in ("<", "<=", ">", ">=", "!=") for sign in chain.signs)
+
+
+def obstacle(tree: Syntax) -> str | None:
+    """Why a side cannot be read at all."""
+    if tree.kind == "empty":
+        return "a side of the relation is missing"
+    return tree.text if tree.kind == "unread" else None

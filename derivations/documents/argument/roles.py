@@ -1,0 +1,282 @@
+"""What each link of a chain is for, and what the chain leaves behind for later steps."""
+
+from dataclasses import dataclass, field
+
+from derivations.check import Options, Verdict
+from derivations.read.formula import Syntax
+from derivations.read.meaning import Fact, head
+from derivations.read.prose import Cue
+
+from . import forms
+from .claims import Claims
+from .context import Context, Entry, Form
+from .declarations import Declarer, label, quoted
+from .definitions import Definitions
+from .links import Link
+from .outline import Said, Stated
+from .slips import flag, judge_failures
+
+_CHECKED_SIGNS = ("=", "!=", "<", "<=", ">", ">=", "~", "perp", "propto", ":=", "=:")
+_ARROWS = ("=>", "<=>")
+
+
+@dataclass
+class Solving:
+    """Equations in force, from which the next row may follow."""
+
+    roots: list[Fact]
+    last: Fact
+    stated: Stated
+    announced: bool  # the words, or a derivative set to zero, say that this is being solved
+    stray: Link | None = None  # the row above, if it did not follow
+    before_stray: Fact | None = None
+    names: set[str] = field(default_factory=set)
+
+
+class Roles:
+    def __init__(self, context: Context, claims: Claims, declarer: Declarer, options: Options) -> None:
+        self.context, self.claims, self.declarer, self.options = context, claims, declarer, options
+        self.definitions = Definitions(context, declarer)
+        self.solving: Solving | None = None
+        self.seen: set[str] = set()
+
+    def take(self, links: list[Link], said: Said, *, deferred: bool = False) -> None:
+        """Give every link of one chain its verdict."""
+        stated = links[0].stated
+        solving = self._solving_for(stated) if not deferred else None
+        self.definitions.braces(stated)
+        defines = False
+        for link in links:
+            if not self._settled_by_form(link, said):
+                defines |= self._relate(link, said, solving if link is links[0] else None)
+        judge_failures(links, self.options)
+        self.seen.update(forms.variables(*stated.chain.sides))
+        if stated.cue is not Cue.DENY:
+            self._carry_forward(links, defines)
+            if stated.displayed and not stated.aside:
+                self._go_on_solving(links, solving, defines)
+
+    def _settled_by_form(self, link: Link, said: Said) -> bool:
+        """Declarations, ranges and the other relations that claim no identity."""
+        stated, sign, formula = link.stated, link.sign.text, link.stated.formula
+        unread = forms.obstacle(link.left) or forms.obstacle(link.right)
+        if formula.problem or (unread and not formula.nocheck):
+            link.reason = formula.problem or unread or ""
+            if not stated.displayed or stated.cue in (Cue.ASSUME, Cue.DEFINE):
+                self.context.doubt(forms.variables(link.left, link.right) or None, f"line {link.line} was not read")
+        elif stated.cue is Cue.DENY:
+            link.reason = "the words around it do not assert it"
+        elif sign in ("in", ":"):
+            left = stated.chain.sides[0]
+            afresh = said.words[0] in ("let", "suppose", "consider") and not stated.aside
+            self.declarer.membership(formula, forms.relation(sign, left, link.right), afresh=afresh)
+            link.settle(Verdict.ASSUMED, "a declaration")
+        elif link.position == 0 and forms.is_range(stated.chain):
+            fact = Fact("hypothesis", (link.tree,), label(formula, link.tree))
+            self.declarer.add(fact, "shape", forms.subjects(link.left), ("range", link.left))
+            link.settle(Verdict.ASSUMED, "the range of an index")
+        elif sign not in _CHECKED_SIGNS:
+            link.reason = f"`{formula.text[link.sign.start : link.sign.end]}` states no identity"
+            self.context.doubt(forms.variables(link.tree), f"line {link.line} was not read")
+        else:
+            return False
+        return True
+
+    def _relate(self, link: Link, said: Said, solving: Solving | None) -> bool:
+        """Settle a link that may be a claim. True if it defines the chain's left side."""
+        stated, sign = link.stated, link.sign.text
+        follows = stated.chain.connective in _ARROWS
+        opens = link.position == 0 or forms.is_bound(stated.chain)
+        cue = stated.cue if opens and not follows else Cue.NONE
+        if sign == "~" and link.position == 0 and self._is_new_law(link, cue):
+            self.declarer.law(stated, link.tree, said, link.sign.note)
+            link.settle(Verdict.ASSUMED, "a model")
+            return False
+        is_row = bool(solving and cue is not Cue.DEFINE and solving.names & set(forms.subjects(link.left)))
+        if link.position == 0 and self.definitions.may_define(link) and not is_row:
+            return self._define(link, said, cue)
+        if sign == "=:" and self.definitions.from_the_right(link):
+            return False
+        if self._is_hypothesis(link, said, cue):
+            self._assume(link, cue)
+        elif stated.displayed or self._is_checkable_inline(link, cue):
+            self._claim(link, cue, solving)
+        else:
+            link.reason = "not checked"
+        return is_row and self.definitions.may_define(link) and self.definitions.is_estimate(link.left)
+
+    def _is_new_law(self, link: Link, cue: Cue) -> bool:
+        about = forms.subjects(link.left)
+        if cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE):
+            return bool(about) or cue is Cue.ASSUME
+        if not about or any(self.definitions.is_determined(name) for name in about):
+            return False
+        old = self.context.current("law", (about, link.left.bare.kind == "given"))
+        if link.left.bare.kind == "given" and any(self.context.introduces(name, "law") for name in about):
+            return False
+        return old is None or old.part < self.context.part or (old.fact.role == "random" and not link.stated.bare)
+
+    def _define(self, link: Link, said: Said, cue: Cue) -> bool:
+        stated = link.stated
+        old = self.definitions.current(link.left)
+        explicit = link.sign.text == ":=" or "def" in link.sign.note.lower() or cue is Cue.DEFINE
+        known = old or any(self.context.about(name) for name in forms.subjects(link.left))
+        if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
+            if cue is Cue.ASSUME and not forms.is_number(link.right) and not known:
+                explicit = True
+            elif self._is_hypothesis(link, said, cue) or not stated.bare or not stated.displayed:
+                self._assume(link, cue if "let" not in said.words else Cue.ASSUME)
+                return False
+        if known and (old or not explicit) and (stated.displayed or old) and not stated.formula.nocheck:
+            self.claims.check(link)
+            if link.verdict is not Verdict.UNKNOWN:
+                return old is None and not forms.has_moment(link.right)
+            same_meaning = old and old.part == self.context.part and not explicit and stated.displayed
+            if same_meaning or (stated.bare and not explicit and link.failed and link.trial and not link.trial.gap):
+                if old and not stated.bare:
+                    link.unsettled = link.unsettled or f"{quoted(stated.formula, link.left)} may be defined anew"
+                return False
+        if not self.definitions.define(link, link.right):
+            self._assume(link, Cue.NONE)
+            return False
+        link.settle(Verdict.ASSUMED, "a definition")
+        self.definitions.check_sums(link)
+        return False
+
+    def _is_hypothesis(self, link: Link, said: Said, cue: Cue) -> bool:
+        stated = link.stated
+        if stated.formula.nocheck or cue is Cue.ASSUME or (cue is Cue.CASE and stated.aside):
+            return True
+        if forms.is_bound(stated.chain):
+            return cue in (Cue.DEFINE, Cue.CASE) or not stated.displayed or stated.chain.connective == ","
+        return cue is Cue.DEFINE and "let" in said.words and not stated.aside
+
+    def _assume(self, link: Link, cue: Cue) -> None:
+        link.settle(Verdict.ASSUMED, "not checked, by request" if link.stated.formula.nocheck else "a hypothesis")
+        firm = cue is Cue.ASSUME or cue is Cue.DEFINE or forms.is_bound(link.stated.chain)
+        fact = Fact("hypothesis", (link.tree,), label(link.stated.formula, link.tree))
+        if firm:
+            self.declarer.add(fact, "hypothesis", ())
+        else:
+            self.context.add(Entry(fact, "equation", ()))
+
+    def _is_checkable_inline(self, link: Link, cue: Cue) -> bool:
+        known = all(self.context.about(name) or name in "ijk" for name in forms.variables(link.tree) if "_" not in name)
+        return known and link.sign.text == "=" and cue not in (Cue.CASE, Cue.DEFINE, Cue.SOLVE, Cue.GOAL)
+
+    def _claim(self, link: Link, cue: Cue, solving: Solving | None) -> None:
+        stated = link.stated
+        rows: list[tuple[Fact, ...]] = []
+        if solving:
+            rows = [(solving.last,), *((root,) for root in solving.roots[-3:] if root != solving.last)]
+            rows += [(solving.before_stray,)] if solving.before_stray and (solving.before_stray,) not in rows else []
+            if len(solving.roots) > 1 or not (solving.announced or stated.chain.connective in _ARROWS):
+                link.unsettled = "it may not be meant to follow from the row above"
+        self.claims.check(link, rows)
+        if link.verdict is not Verdict.UNKNOWN:
+            return
+        is_last = link.position == len(stated.chain.signs) - 1
+        if self._is_set_to_zero(link, cue, solving):
+            link.settle(Verdict.ASSUMED, "the equation being solved")
+        elif link.sign.text == "=" and is_last and self.seen.isdisjoint(forms.subjects(link.right) or self.seen):
+            self.definitions.from_the_right(link)
+        elif link.position == 0 and self.definitions.is_update(link) and not (link.trial and not link.trial.gap):
+            link.settle(Verdict.ASSUMED, "an update")
+            self.context.doubt(forms.subjects(link.left), f"it is updated on line {link.line}")
+        elif cue in (Cue.CASE, Cue.DEFINE, Cue.SOLVE) and not solving and not self.context.form(link.left):
+            link.settle(Verdict.ASSUMED, "the equation being solved" if cue is Cue.SOLVE else "a hypothesis")
+
+    def _is_set_to_zero(self, link: Link, cue: Cue, solving: Solving | None) -> bool:
+        stated = link.stated
+        if link.sign.text != "=" or not (forms.is_zero(link.left) or forms.is_zero(link.right)):
+            return False
+        if stated.bare and link.trial and link.failed and not link.trial.gap and len(stated.chain.signs) == 1:
+            return False
+        if any(map(forms.has_derivative, stated.chain.sides)):
+            return True
+        return Cue.SOLVE in (cue, stated.cue) and not (solving and solving.stated.formula is stated.formula)
+
+    def _carry_forward(self, links: list[Link], defines: bool) -> None:
+        stated = links[0].stated
+        sides, formula = stated.chain.sides, stated.formula
+        equalities = [link for link in links if link.sign.text in ("=", ":=")]
+        readable = not forms.obstacle(sides[0]) and not forms.obstacle(sides[-1])
+        for link in links:
+            unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
+            usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
+            if unproved and usable and link.sign.text in _CHECKED_SIGNS and not link.report:
+                standing = "assumed" if link.verdict is Verdict.ASSUMED else "not proved"
+                text = f"the relation on line {link.line}, which is {standing}"
+                self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", ()))
+        if len(equalities) < len(links) or not readable or forms.is_number(sides[0]) or forms.is_range(stated.chain):
+            return
+        verdicts = {link.verdict for link in links}
+        mended = links[-1].report is not None and links[-1].report.same_slip
+        flagged = links[-1].verdict.is_flagged and not mended
+        unproved = bool(verdicts - {Verdict.PROVED, Verdict.ASSUMED})
+        if not flagged and (defines or (unproved and self.definitions.current(sides[0]) and stated.displayed)):
+            self.definitions.define(links[0], sides[-1], again=True)
+        if stated.displayed and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts):
+            earlier = links[0].trial.attempt.anchor if links[0].trial else None
+            unproved |= bool(earlier and earlier.standing == "unproved")
+            standing = "flagged" if flagged else "unproved" if unproved else "proved"
+            if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):
+                standing = "assumed"
+            text = formula.text[sides[-1].start : sides[-1].end]
+            form = Form(sides[-1], text, links[-1].line, standing, self.context.part, self.context.serial)  # type: ignore[arg-type]
+            self.context.remember(sides[0], form)
+
+    def _solving_for(self, stated: Stated) -> Solving | None:
+        solving = self.solving
+        if solving is None or not stated.displayed or stated.aside or stated.chain.signs[0].text == "~":
+            return None
+        shared = solving.names & set(forms.variables(*stated.chain.sides[:2]))
+        return solving if shared and stated.chain.connective != "," else None
+
+    def _go_on_solving(self, links: list[Link], solving: Solving | None, defines: bool) -> None:
+        first, last, stated = links[0], links[-1], links[0].stated
+        followed = bool(first.trial and first.trial.attempt.premise) and first.verdict is Verdict.PROVED
+        if solving and followed and solving.stray and self._passed_over(solving, first):
+            flag(solving.stray, None, certain=True)
+        if solving and first.verdict.is_flagged:
+            return
+        set_to_zero = last.reason == "the equation being solved"
+        row = last if set_to_zero else first
+        is_open = first.verdict is Verdict.UNKNOWN and not head(first.left) and not self.context.form(first.left)
+        in_force = set_to_zero or followed or first.reason == "a hypothesis" or is_open
+        unread = forms.obstacle(row.left) or forms.obstacle(row.right)
+        if unread or row.sign.text in ("~", "perp", "propto") or not (in_force or (solving and len(links) == 1)):
+            self.solving = None
+            return
+        fact = Fact("hypothesis", (row.tree,), f"the equation on line {row.line}")
+        if not in_force and (first.verdict is not Verdict.UNKNOWN or head(first.left)):
+            self.solving = solving if solving and solving.stated.formula is stated.formula else None
+            return
+        earlier = solving or (self.solving if stated.chain.connective == "," else None)
+        if earlier is None or (set_to_zero and earlier.stated.formula is not stated.formula):
+            self.solving = Solving([fact], fact, stated, set_to_zero, names=set(forms.variables(row.tree)))
+            return
+        same_display = earlier.stated.formula is stated.formula
+        earlier.stray, earlier.before_stray = (first, earlier.last) if first.failed and same_display else (None, None)
+        earlier.roots += [] if followed else [fact]
+        earlier.last, earlier.stated = fact, stated
+        earlier.names.update(forms.variables(row.tree))
+        self.solving = earlier
+
+    @staticmethod
+    def _passed_over(solving: Solving, link: Link) -> bool:
+        """Whether this row follows from the one two above, and the row between is no separate equation."""
+        stray = solving.stray
+        assert stray is not None and link.trial is not None and solving.before_stray is not None
+        return (
+            solving.announced
+            and link.stated.formula is stray.stated.formula
+            and link.trial.attempt.premise == solving.before_stray.label
+            and stray.failed
+            and stray.report is None
+            and _shares_a_side(stray.tree, link.tree)
+        )
+
+
+def _shares_a_side(one: Syntax, other: Syntax) -> bool:
+    return any(side in other.parts and not forms.is_zero(side) for side in one.parts)

@@ -1,0 +1,129 @@
+"""Whether a step that fails as read is a slip of the author's, or only leans on something that was not read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from derivations.check import Fix, Options, Verdict
+from derivations.documents.fixes import repairs
+from derivations.read.formula import Syntax, Unread, split
+from derivations.read.prose import Cue
+from derivations.terms import IllFormed, Step, require_well_formed
+
+from .forms import variables
+from .limits import MOST_FIXES
+from .links import Link
+from .rescue import rescue
+from .trials import Trial, run
+
+_SPELLINGS = {"~": r"\sim", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "perp": r"\perp", "propto": r"\propto"}
+
+
+@dataclass(frozen=True)
+class Repair:
+    fix: Fix | None  # None where the edit lies in the definition of a macro
+    left: Syntax
+    right: Syntax
+    old: str
+    new: str
+
+
+def judge_failures(links: list[Link], options: Options) -> None:
+    """Decide each failed link of a chain."""
+    for first, second in zip(links, links[1:], strict=False):
+        if first.failed and second.failed:
+            _one_slip(first, second, options)
+    for link in links:
+        if link.failed:
+            _alone(link, options)
+
+
+def _trial(link: Link) -> Trial:
+    assert link.trial is not None
+    return link.trial
+
+
+def _repairs(link: Link, options: Options, *, left: bool = True, right: bool = True) -> Iterator[Repair]:
+    attempt = _trial(link).attempt
+    left_text = attempt.anchor.text if attempt.anchor else link.text(link.left)
+    opening = f"{left_text} {_SPELLINGS.get(attempt.sign, attempt.sign)} "
+    text = opening + link.text(link.right)
+    spans = [(len(opening), len(text))] * right + [(0, len(left_text))] * (left and not attempt.anchor)
+
+    def sides(edited: str) -> tuple[Syntax, ...]:
+        chains = split(edited)
+        return chains[0].sides if len(chains) == 1 and len(chains[0].sides) == 2 else ()
+
+    def read(edited: str) -> list[Step]:
+        try:
+            steps = [reading.step for reading in attempt.read(*found)] if (found := sides(edited)) else []
+        except Unread:
+            return []
+        return [step for step in steps if _is_well_formed(step)]
+
+    for start, end, new in repairs(text, spans, read, options):
+        shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
+        edit = link.stated.formula.edit(start + shift, end + shift, new)
+        repaired = sides(text[:start] + new + text[end:])
+        yield Repair(Fix(*edit) if edit else None, repaired[0], repaired[1], text[start:end], new)
+
+
+def _is_well_formed(step: Step) -> bool:
+    try:
+        require_well_formed(step.claim)
+    except IllFormed:
+        return False
+    return True
+
+
+def _one_slip(first: Link, second: Link, options: Options) -> None:
+    """Flag both links around a row, if one edit of the row repairs both."""
+    after = _trial(second).attempt
+    for repair in islice(_repairs(first, options, left=False), MOST_FIXES):
+        if run(replace(after, left=repair.right), options, search=False).proved:
+            flag(first, repair)
+            flag(second, None, same_slip=True)
+            return
+
+
+def _alone(link: Link, options: Options) -> None:
+    trial = _trial(link)
+    stated, attempt = link.stated, trial.attempt
+    if trial.outcome.verdict is Verdict.ILL_FORMED and not trial.shape_gap:
+        flag(link, next(_repairs(link, options), None))
+        return
+    gap = trial.gap or link.unsettled
+    if gap and trial.reading and trial.outcome.verdict is Verdict.REFUTED:
+        if rescued := rescue(trial.others[-1].step, options):
+            link.reason = f"{'holds' if rescued.proved else 'seems to hold'} if {rescued.condition.replace('$', '`')}"
+            opening, closing = ("%", "") if stated.formula.source.file.endswith(".tex") else ("<!--", " -->")
+            link.report = replace(link.result(), hint=f"{opening} given: {rescued.sentence}{closing}")
+            return
+    repair = next(_repairs(link, options), None)
+    # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
+    is_claim = link.position or attempt.anchor or attempt.premise or stated.bare or stated.cue is Cue.CONCLUDE
+    if (not gap and is_claim and stated.displayed) or (repair and (not gap or _is_near(link, repair))):
+        flag(link, repair)
+    elif trial.outcome.verdict is Verdict.ILL_FORMED:
+        link.reason = f"the shapes do not fit as read, but {gap}"
+    else:
+        link.reason = f"does not hold in general, but {gap}" if gap else "does not hold in general: a hypothesis?"
+
+
+def _is_near(link: Link, repair: Repair) -> bool:
+    """Whether the edit mends a slip of the pen, rather than undoing the use of a fact that was not read."""
+    attempt = _trial(link).attempt
+    before = set(variables(attempt.left)), set(variables(attempt.right))
+    after = set(variables(repair.left)), set(variables(repair.right))
+    return before == after
+
+
+def flag(link: Link, repair: Repair | None, *, same_slip: bool = False, certain: bool = False) -> None:
+    trial = _trial(link)
+    outcome = trial.outcome
+    gap = trial.shape_gap if outcome.verdict is Verdict.ILL_FORMED else trial.gap or link.unsettled
+    if gap and not certain:
+        link.settle(Verdict.SUSPECT, f"false as read, and one small edit makes it provable; not refuted, as {gap}")
+    else:
+        link.settle(outcome.verdict, outcome.reason)
+    link.report = replace(link.result(), fix=repair.fix if repair else None, same_slip=same_slip)
