@@ -11,6 +11,7 @@ from .context import Context, Entry, Form
 from .evidence import Evidence
 from .forms import has_derivative, has_moment, obstacle, variables
 from .links import Link
+from .randomness import unstated_randomness
 from .trials import Attempt, Trial, run
 
 _NOISE = (r"\varepsilon", r"\epsilon")
@@ -71,10 +72,14 @@ class Claims:
         evidence = self.evidence.near(link.stated, undeclared, (left, link.right))
         sign = "=" if link.sign.text in (":=", "=:") else link.sign.text
         doubt = self.doubt or self.context.doubt_about(named)
+        random: tuple[Fact, ...] = ()
+        if doubt or not any(entry.kind == "law" for entry in entries) or not declared.issuperset(variables(*trees)):
+            constants = self.constants if doubt or not any(entry.kind == "law" for entry in entries) else declared
+            random = unstated_randomness(trees, entries, constants, self.evidence.averaged(link.stated))
+            doubt = doubt or (random[0].label if random else None)
 
         def attempt(facts: Iterator[Fact]) -> Attempt:
-            given = (*facts, *premises, *evidence)
-            return Attempt(sign, left, link.right, given, declared, frozenset(self.constants), doubt, anchor)
+            return Attempt(sign, left, link.right, (*facts, *random, *premises, *evidence), doubt, anchor)
 
         # In y = X b + noise, y is data: a derivative by b holds it fixed, and only its law depends on the model.
         models = [entry for entry in entries if self._is_model(entry)]

@@ -11,6 +11,7 @@ from .declarations import label
 from .forms import obstacle, subjects, tells_shapes, variables
 from .limits import MOST_EVIDENCE
 from .outline import Boundary, Event, Stated
+from .randomness import lone_names
 
 
 class Evidence:
@@ -18,6 +19,7 @@ class Evidence:
         self._places: dict[Stated, tuple[int, int]] = {}
         self._uses: defaultdict[tuple[int, str], list[tuple[int, Syntax]]] = defaultdict(list)
         self._declarations: defaultdict[tuple[int, str], list[tuple[int, Fact]]] = defaultdict(list)
+        self._averaged: defaultdict[int, set[str]] = defaultdict(set)
         section = 0
         for event in events:
             if isinstance(event, Boundary):
@@ -34,9 +36,14 @@ class Evidence:
             for name in subjects(chain.sides[0]):
                 self._declarations[section, name].append((order, fact))
             return
+        self._averaged[section].update(name for side in chain.sides for name in lone_names(side))
         for side in filter(tells_shapes, chain.sides):
             for name in variables(side):
                 self._uses[section, name].append((order, side))
+
+    def averaged(self, stated: Stated) -> set[str]:
+        """The names whose mean or variance this section takes."""
+        return self._averaged[self._places[stated][0]]
 
     def near(self, stated: Stated, undeclared: Iterable[str], claimed: tuple[Syntax, ...]) -> tuple[Fact, ...]:
         """The next declaration of each name, and its nearest uses. A claim is no evidence for itself."""

@@ -1,88 +1,91 @@
-"""Which symbols are random, where a document takes expectations without saying."""
+"""Which symbols are random, where a document takes expectations without saying.
 
-from dataclasses import replace
+Left alone, the expectation of a symbol that nobody called random is that symbol, and false steps would be proved.
+"""
 
-from derivations.read.formula import Unread
-from derivations.terms import (
-    Apply,
-    Covariance,
-    Derivative,
-    Entry,
-    Given,
-    Moment,
-    Node,
-    Random,
-    Shape,
-    Step,
-    Symbol,
-    Term,
-    base_symbol,
-    children,
-    free_symbols,
-    walk,
-)
+from collections.abc import Collection, Iterator, Sequence
+
+from derivations.read.formula import Syntax
+from derivations.read.meaning import Fact, head
+from derivations.read.meaning.names import EXPECTATIONS, PROBABILITIES, scripts
+
+from .context import Entry
+from .forms import subjects, variables
 
 
-def with_randomness(step: Step, opened: Node, constants: frozenset[str]) -> list[Step]:
-    """The step with more symbols random, the most general first. `opened` is its claim with definitions unfolded.
-
-    Left alone, the expectation of a symbol that nobody called random is that symbol, and false steps would be proved.
-    """
-    bodies = [body for part in walk(opened) if isinstance(part, Moment) for body in _bodies(part)]
-    laws = [given.statement for given in step.givens if isinstance(given.statement, Random)]
-    random = {symbol for law in laws for symbol in _values(law.variable)}
-    fixed = {symbol for law in laws for symbol in free_symbols(law)} - random
-    outside = set(_outside_moments(opened))
-
-    def is_open(symbol: Symbol) -> bool:
-        return symbol not in random and symbol not in fixed and symbol.name not in constants
-
-    needed = {symbol: None for body in bodies if (symbol := base_symbol(body)) and _can_vary(symbol) and is_open(symbol)}
-    possible: dict[Symbol, None] = {}
-    for body in sorted(bodies, key=lambda body: len(_values(body))):
-        inside = [symbol for symbol in _values(body) if is_open(symbol) and symbol not in outside]
-        possible.update(dict.fromkeys(inside))
-        if not any(symbol in random or symbol in needed for symbol in _values(body)):
-            needed.update(dict.fromkeys(inside))
-    if bodies and not needed and not any(symbol in random for body in bodies for symbol in _values(body)):
-        raise Unread("nothing under the expectation is known to be random")
-    choices = dict.fromkeys((tuple(needed | possible), tuple(needed)))
-    return [replace(step, givens=step.givens + tuple(map(_random, choice))) for choice in choices]
+def averaged(tree: Syntax) -> Iterator[Syntax]:
+    """What stands under each moment that does not name its own variable."""
+    for part in tree.walk():
+        if part.is_a("bracket", "<") and part.parts[0].bare.kind != "list":
+            yield part.parts[0]
+        for name, following in zip(part.parts, part.parts[1:], strict=False) if part.kind == "run" else ():
+            bracket = scripts(following).base
+            if _is_moment(name, bracket):
+                yield from bracket.parts[0].items("given")[0].items()
 
 
-def idle_derivative(opened: Node, declared: frozenset[str]) -> str | None:
-    """The name of an undeclared symbol that is differentiated, though nothing says how it depends on the variable."""
-    for part in walk(opened):
-        if isinstance(part, Derivative) and base_symbol(part.variable) not in free_symbols(part.body):
-            if unknown := [symbol.name for symbol in _values(part.body) if symbol.name not in declared]:
-                return unknown[0]
-    return None
+def _is_moment(name: Syntax, bracket: Syntax) -> bool:
+    base, below, _ = scripts(name)
+    if bracket.kind != "bracket" or (below is not None and below.kind in ("relation", "run")):
+        return False
+    return base.is_a("operator", "var", "cov") or base.is_a("name", *EXPECTATIONS, r"\mathbb{V}")
 
 
-def _bodies(moment: Moment) -> tuple[Term, ...]:
-    return (moment.left, moment.right) if isinstance(moment, Covariance) else (moment.body,)
+def _values(tree: Syntax, *, within_moments: bool = True) -> dict[str, Syntax]:
+    """The symbols that stand as values, by name."""
+    tree = tree.bare
+    if (found := head(tree)) and not found.arguments:
+        lone = tree.parts[0] if found.squared else tree
+        return dict.fromkeys(subjects(lone) if variables(lone) else (), lone)
+    parts = list(tree.parts)
+    if tree.kind in ("sub", "sup"):
+        parts = parts[:1]
+    elif tree.is_a("bracket", "<") and not within_moments:
+        parts = []
+    elif tree.kind == "run":
+        for at in reversed(range(len(parts) - 1)):
+            if _is_moment(parts[at], scripts(parts[at + 1]).base):
+                del parts[at : at + 1 + (not within_moments)]
+            elif parts[at].is_a("name", *PROBABILITIES, "f", "g", "h", r"\phi") and parts[at + 1].kind == "bracket":
+                del parts[at]
+    return {name: lone for part in parts for name, lone in _values(part, within_moments=within_moments).items()}
 
 
-def _can_vary(symbol: Symbol) -> bool:
-    """A function of real arguments is not random, though its argument may be."""
-    return isinstance(symbol.domain, Shape) and not any(isinstance(each, Shape) for each in symbol.parameters)
+def lone_names(tree: Syntax) -> Iterator[str]:
+    """The x of E[x]."""
+    return (name for body in averaged(tree) if (found := head(body)) and not found.arguments for name in subjects(body))
 
 
-def _values(tree: Node) -> list[Symbol]:
-    return [symbol for symbol in free_symbols(tree) if _can_vary(symbol)]
+def unstated_randomness(
+    trees: Sequence[Syntax], entries: Sequence[Entry], constants: Collection[str], elsewhere: Collection[str]
+) -> tuple[Fact, ...]:
+    """What must be random for the moments in `trees` to mean something. `elsewhere` stand alone under other moments."""
+    definitions = [entry.fact.subjects[0].parts for entry in entries if entry.fact.role == "definition"]
+    bodies = [body for tree in (*trees, *(body for _, body in definitions)) for body in averaged(tree)]
+    if not bodies:
+        return ()
+    meanings = {name: body for left, body in definitions for name in subjects(left)}
+    laws = [entry for entry in entries if entry.kind == "law"]
+    outcomes = [found.arguments[0] for left, _ in definitions if (found := head(left)) and found.name in PROBABILITIES
+                and found.arguments and not laws]  # fmt: skip
+    random = {name for entry in laws for name in entry.subjects}.union(*map(subjects, outcomes))
+    closed = {*random, *constants, *(name for entry in laws for name in entry.mentions)}
 
+    def opened(tree: Syntax) -> dict[str, Syntax]:
+        found, waiting = {}, [tree]
+        while waiting:
+            for name, lone in _values(waiting.pop()).items():
+                if name not in found:
+                    found[name] = lone
+                    waiting += [meanings[name]] if name in meanings else []
+        return {name: lone for name, lone in found.items() if name not in meanings or name in random}
 
-def _outside_moments(tree: Node) -> list[Symbol]:
-    found, seen, waiting = [], set(), [tree]
-    while waiting:
-        if (current := waiting.pop()) not in seen and not isinstance(current, Moment):
-            seen.add(current)
-            found += [current] if isinstance(current, Symbol) else []
-            waiting += children(current)
-    return found
-
-
-def _random(symbol: Symbol) -> Given:
-    indices = tuple(Symbol(name, domain) for name, domain in zip("ijkl", symbol.parameters, strict=False))
-    variable: Symbol | Apply | Entry = Apply(symbol, indices) if indices else symbol
-    return Given(Random(variable), f"`{symbol.name}` is taken to be random")
+    outside = {name for tree in trees for name in _values(tree, within_moments=False)}
+    insides = sorted(map(opened, bodies), key=len)
+    needed = {name: lone for inside in insides for name, lone in inside.items() if name in elsewhere}
+    for inside in insides:
+        if not any(name in random or name in needed for name in inside):
+            needed |= {name: lone for name, lone in inside.items() if name not in outside}
+    return tuple(
+        Fact("random", (lone,), f"`{name}` is taken to be random") for name, lone in needed.items() if name not in closed
+    )

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 from derivations.check import Options, Outcome, Verdict, check_step
 from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Fact, Reading, readings
-from derivations.terms import IllFormed, Moment, Random, Unsupported, unfold, walk
 
 from .context import Form
 from .forms import relation
-from .randomness import idle_derivative, with_randomness
 
 
 @dataclass(frozen=True)
@@ -21,35 +19,13 @@ class Attempt:
     left: Syntax
     right: Syntax
     facts: tuple[Fact, ...]
-    declared: frozenset[str]
-    constants: frozenset[str]
     doubt: str | None  # why the facts may be incomplete
     anchor: Form | None = None
     premise: str | None = None  # the label of the row from which this one is to follow
 
     def read(self, left: Syntax | None = None, right: Syntax | None = None) -> list[Reading]:
         """Every plausible reading, also of edited sides. Raises `Unread`."""
-        found = readings(relation(self.sign, left or self.left, right or self.right), self.facts)
-        return [each for reading in found for each in self._completed(reading)]
-
-    def _completed(self, reading: Reading) -> list[Reading]:
-        step = reading.step
-        try:
-            opened = unfold(step.claim, step.givens)
-        except (IllFormed, Unsupported):
-            return [reading]  # checking it will say why
-        if name := idle_derivative(opened, self.declared):
-            raise Unread(f"`{name}` is differentiated, but has no definition")
-        if not any(isinstance(part, Moment) for part in walk(opened)):
-            return [reading]
-        has_laws = any(isinstance(given.statement, Random) for given in step.givens)
-        if has_laws and not (self.doubt or reading.inferred or reading.dropped):
-            return [reading]
-        completed = []
-        for each in with_randomness(step, opened, self.constants):
-            guessed = {given.label: "" for given in each.givens[len(step.givens) :]}
-            completed.append(replace(reading, step=each, inferred={**reading.inferred, **guessed}))
-        return completed
+        return readings(relation(self.sign, left or self.left, right or self.right), self.facts)
 
 
 @dataclass(frozen=True)
@@ -84,9 +60,7 @@ class Trial:
 def _undeclared(reading: Reading) -> str | None:
     if reading.opaque:
         return f"`{next(iter(reading.opaque))}` has no definition"
-    for name, shape in reading.inferred.items():
-        return f"`{name}` is not declared" if shape else name
-    return None
+    return next((f"`{name}` is not declared" for name in reading.inferred), None)
 
 
 def _dropped(reading: Reading) -> str | None:
@@ -109,4 +83,6 @@ def run(attempt: Attempt, options: Options, *, search: bool = True) -> Trial:
             return Trial(attempt, outcome, reading, tuple(found))
         outcomes.append((outcome, reading))
     outcome, reading = min(outcomes, key=lambda pair: _PRECEDENCE.index(pair[0].verdict))
+    if outcome.verdict is Verdict.REFUTED and reading.stray:
+        outcome = replace(outcome, reason=f"`{reading.stray[0]}` is used outside its sum, and {outcome.reason}")
     return Trial(attempt, outcome, reading, tuple(found))
