@@ -166,6 +166,9 @@ class _Walk:
                 link.trial = None
             self.claims.doubt = None if promise.said.described.understood else "its sentence was not understood"
             self.roles.take(promise.links, promise.said, deferred=True)
+            for link in promise.links:
+                if link.verdict is Verdict.PROVED and (support := link.unproved_support):
+                    link.settle(Verdict.UNKNOWN, f"follows from {support}")
 
 
 def _is_declaration(stated: Stated) -> bool:

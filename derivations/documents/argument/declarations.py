@@ -27,6 +27,7 @@ class Declarer:
         self.context = context
         self.everywhere = False
         self._members: dict[str, str] = {}  # how the members of a family relate
+        self._last_law: tuple[Formula, Syntax] | None = None
         self._samples: dict[str, Syntax] = {}  # for a random variable, the family that samples it
 
     def add(self, fact: Fact, kind: Kind, about: tuple[str, ...], key: object = None) -> None:
@@ -45,6 +46,10 @@ class Declarer:
     def law(self, stated: Stated, link: Syntax, said: Said, note: str) -> None:
         left = link.parts[0]
         about = subjects(left)
+        if self._last_law == (stated.formula, left):
+            self.context.doubt(about, "it is given two laws")  # as P and Q; moments are under the first
+            return
+        self._last_law = stated.formula, left
         word = ""
         if is_member(left) or left.bare.kind == "list":
             note = "".join(filter(str.isalpha, note)).lower()
@@ -58,11 +63,20 @@ class Declarer:
                 self._renew_for_law(name, link)
         text = label(stated.formula, link, {"iid": ", i.i.d.", "independent": ", independent", "": ""}[word])
         self.add(Fact("hypothesis", (link,), text, word), "law", about, (about, left.bare.kind == "given"))
+        self._deviation(stated.formula, link.parts[1])
         for name in about:
             if (family := self._samples.get(name)) and not is_member(left) and left.bare.kind == "name":
                 drawn = Fact("hypothesis", (relation("~", family, link.parts[1]),), text, "iid")
                 self.add(drawn, "law", about, "sample of " + name)
                 del self._samples[name]
+
+    def _deviation(self, formula: Formula, law: Syntax) -> None:
+        """The s of an undeclared N(m, s^2) is a standard deviation."""
+        found = head(law)
+        spread = found.arguments[-1].items("run")[0] if found and len(found.arguments) == 2 else None
+        if spread and (square := head(spread)) and square.squared and not self.context.introduces(square.whole, "shape"):
+            positive = relation(">", spread.parts[0], parse("0"))
+            self.add(Fact("hypothesis", (positive,), label(formula, spread, " is a variance")), "hypothesis", ())
 
     def _renew_for_law(self, name: str, link: Syntax) -> None:
         if not any(each.fact.subjects == (link,) and each.section == self.context.section

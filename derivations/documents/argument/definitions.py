@@ -8,8 +8,8 @@ from derivations.read.meaning import Fact, head, names
 
 from . import forms
 from .context import Context, Entry
-from .declarations import Declarer, label
-from .links import Link
+from .declarations import Declarer, label, quoted
+from .links import NOT_PROVED, Link
 from .outline import Stated
 
 _HAVE_A_MEANING = ("E", r"\mathbf{E}", r"\mathbb{V}", r"\Gamma", "N", r"\mathcal{N}")
@@ -62,11 +62,17 @@ class Definitions:
             for entry in self.context.about(name)
         )
 
-    def define(self, link: Link, body: Syntax, *, again: bool = False) -> bool:
-        """Record the definition, unless it would be circular. With `again`, it is a later form of the same thing."""
-        return self._define(link.stated, link.left, body, link.sign.text, again)
+    def define(self, link: Link) -> bool:
+        """Record the definition, unless it would be circular."""
+        return self._define(link.stated, link.left, link.right, link.sign.text)
 
-    def _define(self, stated: Stated, left: Syntax, body: Syntax, sign: str = "=", again: bool = False) -> bool:
+    def arrive_at(self, links: list[Link], *, proved: bool) -> None:
+        """The chain's last side stands for its first from here on."""
+        first = links[0]
+        text = f"the equation for {quoted(first.stated.formula, first.left)} (line {links[-1].line})"
+        self._define(first.stated, first.left, links[-1].right, again=text + ("" if proved else NOT_PROVED))
+
+    def _define(self, stated: Stated, left: Syntax, body: Syntax, sign: str = "=", again: str = "") -> bool:
         found = head(left)
         if found is None or not all(map(_is_parameter, found.arguments)) or self._is_circular(left, body):
             return False
@@ -75,10 +81,7 @@ class Definitions:
         if old and not again and old.fact.subjects[0].parts[1] != body:
             for name in about:
                 self.context.changed(name)
-        formula = stated.formula
-        text = f"the definition of {label(formula, left)}"
-        if again:
-            text = f"the equation for {label(formula, left).rpartition(' (')[0]} (line {formula.position(body.start).line})"
+        text = again or f"the definition of {label(stated.formula, left)}"
         fact = Fact("definition", (forms.relation(sign if sign == ":=" else "=", left.bare, body),), text)
         self.declarer.add(fact, "definition", tuple(dict.fromkeys((*about, found.whole))), forms.identity(found))
         return True

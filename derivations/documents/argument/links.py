@@ -9,6 +9,7 @@ from derivations.terms import latex
 from .outline import Stated
 from .trials import Trial
 
+NOT_PROVED = ", which is not proved"
 _SIGNS = {"~": r"\sim", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "perp": r"\perp", "propto": r"\propto", "in": r"\in"}
 
 
@@ -46,6 +47,11 @@ class Link:
     def failed(self) -> bool:
         return self.verdict is Verdict.UNKNOWN and self.trial is not None and self.trial.failed
 
+    @property
+    def unproved_support(self) -> str | None:
+        """What its proof leans on that is neither proved nor assumed."""
+        return next((use for use in self.result().uses if use.endswith(NOT_PROVED)), None)
+
     def text(self, side: Syntax) -> str:
         return self.stated.formula.text[side.start : side.end]
 
@@ -70,7 +76,7 @@ class Link:
         outcome = self.trial.outcome
         uses = [given.label for given in outcome.uses if given.label]
         if anchor := self.trial.attempt.anchor:
-            standing = {"assumed": ", which is assumed", "unproved": ", which is not proved"}.get(anchor.standing, "")
+            standing = {"assumed": ", which is assumed", "unproved": NOT_PROVED}.get(anchor.standing, "")
             uses.append(f"the equation on line {anchor.line}{standing}")
         return replace(
             result,

@@ -44,6 +44,8 @@ def _values(tree: Syntax, *, within_moments: bool = True) -> dict[str, Syntax]:
         parts = []
     elif tree.kind == "run":
         for at in reversed(range(len(parts) - 1)):
+            if at + 1 == len(parts):
+                continue
             if _is_moment(parts[at], scripts(parts[at + 1]).base):
                 del parts[at : at + 1 + (not within_moments)]
             elif parts[at].is_a("name", *PROBABILITIES, "f", "g", "h", r"\phi") and parts[at + 1].kind == "bracket":

@@ -12,7 +12,7 @@ from .claims import Claims
 from .context import Context, Entry, Form
 from .declarations import Declarer, label, quoted
 from .definitions import Definitions
-from .links import Link
+from .links import NOT_PROVED, Link
 from .outline import Said, Stated
 from .slips import flag, judge_failures
 
@@ -28,6 +28,7 @@ class Solving:
     last: Fact
     stated: Stated
     announced: bool  # the words, or a derivative set to zero, say that this is being solved
+    has_gap: bool = False  # some row was not shown to follow
     stray: Link | None = None  # the row above, if it did not follow
     before_stray: Fact | None = None
     names: set[str] = field(default_factory=set)
@@ -114,6 +115,8 @@ class Roles:
         old = self.context.current("law", (about, link.left.bare.kind == "given"))
         if link.left.bare.kind == "given" and any(self.context.introduces(name, "law") for name in about):
             return False
+        if old and old.fact.subjects == (link.tree,) and not link.stated.bare:
+            return True
         return old is None or old.part < self.context.part or (old.fact.role == "random" and not link.stated.bare)
 
     def _define(self, link: Link, said: Said, cue: Cue) -> bool:
@@ -136,7 +139,7 @@ class Roles:
                 if old and not stated.bare:
                     link.unsettled = link.unsettled or f"{quoted(stated.formula, link.left)} may be defined anew"
                 return False
-        if not self.definitions.define(link, link.right):
+        if not self.definitions.define(link):
             self._assume(link, Cue.NONE)
             return False
         link.settle(Verdict.ASSUMED, "a definition")
@@ -205,8 +208,8 @@ class Roles:
             unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
             usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
             if unproved and usable and link.sign.text in _CHECKED_SIGNS and not link.report:
-                standing = "assumed" if link.verdict is Verdict.ASSUMED else "not proved"
-                text = f"the relation on line {link.line}, which is {standing}"
+                standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
+                text = f"the relation on line {link.line}{standing}"
                 self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", ()))
         if len(equalities) < len(links) or not readable or forms.is_number(sides[0]) or forms.is_range(stated.chain):
             return
@@ -214,12 +217,13 @@ class Roles:
         mended = links[-1].report is not None and links[-1].report.same_slip
         flagged = links[-1].verdict.is_flagged and not mended
         unproved = bool(verdicts - {Verdict.PROVED, Verdict.ASSUMED})
+        leans = unproved or any(link.unproved_support for link in links)
+        leans |= bool(defines and self.solving and self.solving.has_gap)
         if not flagged and (defines or (unproved and self.definitions.current(sides[0]) and stated.displayed)):
-            self.definitions.define(links[0], sides[-1], again=True)
+            self.definitions.arrive_at(links, proved=not leans)
         if stated.displayed and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts):
             earlier = links[0].trial.attempt.anchor if links[0].trial else None
-            unproved |= bool(earlier and earlier.standing == "unproved")
-            standing = "flagged" if flagged else "unproved" if unproved else "proved"
+            standing = "flagged" if flagged else "unproved" if leans else "proved"
             if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):
                 standing = "assumed"
             text = formula.text[sides[-1].start : sides[-1].end]
@@ -248,7 +252,8 @@ class Roles:
         if unread or row.sign.text in ("~", "perp", "propto") or not (in_force or (solving and len(links) == 1)):
             self.solving = None
             return
-        fact = Fact("hypothesis", (row.tree,), f"the equation on line {row.line}")
+        standing = {Verdict.ASSUMED: ", which is assumed", Verdict.PROVED: ""}.get(row.verdict, NOT_PROVED)
+        fact = Fact("hypothesis", (row.tree,), f"the equation on line {row.line}" + standing)
         if not in_force and (first.verdict is not Verdict.UNKNOWN or head(first.left)):
             self.solving = solving if solving and solving.stated.formula is stated.formula else None
             return
@@ -259,6 +264,7 @@ class Roles:
         same_display = earlier.stated.formula is stated.formula
         earlier.stray, earlier.before_stray = (first, earlier.last) if first.failed and same_display else (None, None)
         earlier.roots += [] if followed else [fact]
+        earlier.has_gap |= row.verdict is Verdict.UNKNOWN
         earlier.last, earlier.stated = fact, stated
         earlier.names.update(forms.variables(row.tree))
         self.solving = earlier
