@@ -30,7 +30,7 @@ from ..form.matrix_functions import MatrixFunction, operand
 from ..form.powers import ABSOLUTE, PRIME
 from ..form.sums import SUM
 from ..words.chains import Chain, Link, Role, cut
-from .products import Product, collected, length, transposed
+from .products import Product, collected, length, transposed, with_constant_logs_joined
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,28 @@ class Printer:
         """The scalar, vector or matrix whose entry this is."""
         if not poly:
             return t.Zeros(self._size(row), self._size(column)) if row or column else t.ZERO
-        if row is None and column is None:
-            return self._scalar(poly).term()
+        apart = self._scalar(poly).term() if row is None and column is None else self._tensor(poly, row, column)
+        joined = self._as_one_sum(poly, row, column) if len(poly.terms) > 1 else None
+        return apart if joined is None else min(apart, joined, key=length)
+
+    def _as_one_sum(self, poly: Poly, row: Index | None, column: Index | None) -> t.Term | None:
+        """If every term is a sum over the members of one family."""
+        ring, index, summands = poly.ring, None, []
+        number, common, rest = factors.content(poly, lambda atom: not atom[1] and atom[0].kind is not SUM)
+        for term in rest.summands():
+            bound, body = form.flattened(term)
+            members = {i for atom in body.atoms() for place, i in enumerate(atom[1]) if place not in _axes(atom)}
+            written = [each for each in bound if each in members]
+            if len(written) != 1 or (index := index or ring.fresh(written[0].sort)).sort is not written[0].sort:
+                return None
+            summands.append(form.substitute(form.total(body, [i for i in bound if i not in written]), {written[0]: index}))
+        assert index is not None
+        printer = self._naming([index])
+        total = t.Sum(printer.names[index], printer.show(ring.add(summands), row, column))
+        whole = Product(matrices=(total,)) if row or column else Product(scalars=((total, 1),))
+        return (self._monomial(ring, common, number) * whole).term()
+
+    def _tensor(self, poly: Poly, row: Index | None, column: Index | None) -> t.Term:
         groups: dict[Monomial, Poly] = {}
         for monomial, coefficient in poly.terms.items():
             own = tuple([factor for factor in monomial if row in factor[0][1] or column in factor[0][1]])
@@ -76,8 +96,8 @@ class Printer:
         return min(factored, self._expanded(poly), key=lambda product: length(product.term()))
 
     def _expanded(self, poly: Poly) -> Product:
-        terms = sorted(poly.terms.items(), key=lambda term: not term[0])
-        return collected([self._monomial(poly.ring, *term) for term in terms])
+        products = [self._monomial(poly.ring, *term) for term in sorted(poly.terms.items(), key=lambda term: not term[0])]
+        return collected(with_constant_logs_joined(products))
 
     def _monomial(self, ring: form.Ring, monomial: Iterable[tuple[Atom, Rational]], coefficient: Rational) -> Product:
         product, exponent_of_e = Product(coefficient), ring.zero
@@ -87,8 +107,7 @@ class Printer:
                 continue
             if atom[0].kind is factors.PAREN:
                 inner = form.argument(atom)
-                # 1 - p rather than p - 1, if that is what is positive.
-                sign = -1 if form.has_sign(-inner, NONNEGATIVE) else 1
+                sign = factors.natural_sign(inner)
                 product *= Product(sign ** abs(int(exponent)), ((self._expanded(inner * sign).term(), exponent),))
             elif atom[0].kind is SUM and exponent == 1:
                 product *= self._network(ring.of(atom), None, None)
@@ -99,6 +118,7 @@ class Printer:
     def _exponential(self, exponent: Poly) -> Product:
         """Multiples of a logarithm are powers, and sums of logarithms are products."""
         ring, product = exponent.ring, Product()
+        bases: dict[Poly, list[t.Term]] = {}
         logs = (exponentials.LOG, exponentials.FORMAL_LOG)
         for atom in exponent.atoms():
             terms = {tuple([f for f in m if f[0] != atom]): c for m, c in exponent.terms.items() if (atom, 1) in m}
@@ -113,10 +133,13 @@ class Printer:
                 base = t.Product(printer.names[index], base)
             multiple = Poly(ring, terms)
             exponent -= multiple * ring.of(atom)
+            bases.setdefault(multiple, []).append(base)
+        for multiple, alike in bases.items():
             if multiple.constant is not None:
-                product *= Product(1, ((base, multiple.constant),))
+                product *= Product(1, tuple((base, multiple.constant) for base in alike))
             else:
-                sign = -1 if all(c < 0 for c in terms.values()) else 1
+                sign = -1 if all(c < 0 for c in multiple.terms.values()) else 1
+                base = Product(1, tuple((each, 1) for each in alike)).term()
                 product *= Product(1, ((t.Pow(base, self.show(multiple * sign)), sign),))
         return product * Product(1, ((t.Call("exp", self.show(exponent)), 1),)) if exponent else product
 
@@ -228,6 +251,9 @@ class Printer:
 
     def _network(self, term: Poly, row: Index | None, column: Index | None) -> Product:
         """One product of sums. An index is written out unless it joins two matrices."""
+        if row and column and not any(row in at and column in at for _, at in term.atoms()):
+            left = term.ring.monomial([factor for factor in next(iter(term.terms)) if row in factor[0][1]])
+            return self._network(left, row, None) * self._network(term * form.reciprocal(left), None, column)
         bound, body = form.flattened(term)
         ((monomial, coefficient),) = body.terms.items()
         ends = [index for index in (row, column) if index is not None]
@@ -258,6 +284,11 @@ class Printer:
             if chain.is_cycle or chain.start is chain.end is None:
                 product *= Product(1, ((printer._closed(chain), 1),))
             else:
+                if chain.start is chain.end:
+                    closed = t.Diag(t.multiply(*map(printer._link, chain.links)))
+                    key = (row, None) if chain.start == row else (None, column)
+                    pieces.setdefault(key, []).append((closed if chain.start == row else t.Transpose(closed),))
+                    continue
                 forwards = chain.start == row if row in (chain.start, chain.end) and row else chain.end == column
                 chain = chain if forwards else chain.turned()
                 pieces.setdefault((chain.start, chain.end), []).append(tuple(map(printer._link, chain.links)))
@@ -289,8 +320,6 @@ class Printer:
             return (reduce(t.Hadamard, (t.multiply(*each) for each in chains)),) if len(chains) > 1 else sum(chains, ())
 
         middle, down, across = joined(row, column) if row and column else (), joined(row, None), joined(None, column)
-        if pieces:
-            raise t.Unsupported("printing the diagonal of a product")
         if not middle and not is_diagonal:
             down = down or ((t.Ones(self._size(row)),) if row else ())
             return down + (across or ((t.Transpose(t.Ones(self._size(column))),) if column else ()))

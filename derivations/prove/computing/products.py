@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import lru_cache
 
 from derivations import terms as t
 
 from ..form import Rational
+from ..form.poly import HALF
 
 Power = tuple[t.Term, Rational]
 
@@ -53,6 +53,10 @@ class Product:
         if self.coefficient < 0:
             return t.Neg(replace(self, coefficient=-self.coefficient).term())
         ordered = sorted(self.scalars, key=lambda power: _rank(power[0]))
+        roots = [(base, 2 * e) for base, e in ordered if e in (HALF, -HALF)]
+        if {exponent for _, exponent in roots} == {1, -1}:
+            ordered = [power for power in ordered if power[1] not in (HALF, -HALF)]
+            ordered.append((t.Call("sqrt", Product(1, tuple(roots)).term()), 1))
         top = _powers(self.coefficient.numerator, [(base, e) for base, e in ordered if e > 0])
         bottom = _powers(self.coefficient.denominator, [(base, -e) for base, e in ordered if e < 0])
         # A sum reaches to the end of its product, and so goes last.
@@ -70,9 +74,25 @@ def _rank(term: t.Term) -> int:
 
 
 def _powers(number: int, powers: Sequence[Power]) -> list[t.Term]:
-    roots = [base for base, exponent in powers if exponent == Fraction(1, 2)]
+    roots = [base for base, exponent in powers if exponent == HALF]
     factors = [t.number(number)] * (number != 1) + [t.Call("sqrt", t.multiply(*roots))] * bool(roots)
     return factors + [base if e == 1 else t.Pow(base, t.number(e)) for base, e in powers if base not in roots]
+
+
+def with_constant_logs_joined(products: Sequence[Product]) -> list[Product]:
+    """N log 2 + N log pi is N log(2 pi)."""
+    groups: dict[Product, list[t.Term]] = {}
+    for product in products:
+        logs = [base for base, e in product.scalars if e == 1 and isinstance(base, t.Call) and base.function == "log"]
+        constant = [each for each in logs if not t.free_symbols(each)][:1]
+        rest = replace(product, scalars=tuple(power for power in product.scalars if power[0] not in constant))
+        groups.setdefault(rest if constant else product, []).extend(each.argument for each in constant)
+    if sum(len(each) or 1 for each in groups.values()) < len(products):
+        return list(products)
+    return [
+        rest * Product(1, ((t.Call("log", t.multiply(*sorted(each, key=t.latex))), 1),)) if each else rest
+        for rest, each in groups.items()
+    ]
 
 
 def collected(products: Sequence[Product]) -> Product:

@@ -172,6 +172,8 @@ def formal_log(poly: Poly, of_absolute: bool = False) -> Poly:
         else:
             unsigned = of_absolute or exponent.denominator != 1 or not known & NEGATIVE
             base = argument(atom) if kind is factors.RADICAND else ring.of(atom)
+            if kind is factors.PAREN and not unsigned and factors.natural_sign(base) < 0:
+                base, is_negative = -base, is_negative ^ (exponent % 2 == 1)
             found.append(ring.compound(FORMAL_LOG, unsigned, [base]) * exponent)
     if is_negative and not of_absolute:
         found.append(ring.compound(FORMAL_LOG, False, [-ring.one]))
@@ -252,5 +254,7 @@ def with_powers_merged(poly: Poly) -> Poly:
                 exponents[base] = exponents.get(base, ring.zero) + exponent * count
             else:
                 kept.append((atom, count))
-        parts.append(ring.multiply([Poly(ring, {tuple(kept): coefficient}), *starmap(general_power, exponents.items())]))
+        parts.append(
+            ring.multiply([Poly(ring, {tuple(kept): coefficient}), *starmap(general_power, exponents.items())])
+        )
     return ring.add(parts)

@@ -8,7 +8,7 @@ from math import ceil, floor, gcd, lcm
 from typing import TYPE_CHECKING, Any
 
 from .. import limits
-from . import powers, signs
+from . import powers, signs, symbols
 from .poly import NONNEGATIVE, Atom, Kind, Monomial, Poly, Rational, argument, ratio, rational
 
 if TYPE_CHECKING:
@@ -116,6 +116,14 @@ def factorised(poly: Poly) -> tuple[Rational, Monomial]:
     for atom, exponent in found:
         exponents[atom] = rational(exponents.get(atom, 0) + exponent)
     return coefficient, tuple(sorted(factor for factor in exponents.items() if factor[1]))
+
+
+def natural_sign(poly: Poly) -> int:
+    """1 or -1, whichever makes a sum look as people write it: 1 - p, but N - 1, and ac - b^2."""
+    if signs.has_sign(poly, NONNEGATIVE) or signs.has_sign(-poly, NONNEGATIVE):
+        return 1 if signs.has_sign(poly, NONNEGATIVE) else -1
+    leading = () if () in poly.terms and not symbols.is_integer(poly) else max(poly.terms, key=lambda m: (len(m), m))
+    return 1 if poly.terms[leading] > 0 else -1
 
 
 def cancelled(poly: Poly) -> Poly:

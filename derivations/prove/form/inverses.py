@@ -74,7 +74,9 @@ def inverse(matrix: Matrix) -> Matrix:
         minor = _minors(matrix)
 
         def cofactor(p: int, q: int) -> Poly:
-            return minor(tuple(k for k in size if k != p), tuple(k for k in size if k != q)) * (-1 if (p + q) % 2 else 1)
+            return minor(tuple(k for k in size if k != p), tuple(k for k in size if k != q)) * (
+                -1 if (p + q) % 2 else 1
+            )
 
         return Matrix(matrix.rows, matrix.columns, [[cofactor(q, p) * scale for q in size] for p in size])
     if len(matrix.rows) > 1:

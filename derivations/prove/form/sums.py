@@ -153,7 +153,10 @@ def _total_mass(term: Poly, factors: Monomial, bound: Sequence[Index]) -> tuple[
         rest = Poly(ring, {tuple([factor for factor in factors if factor[0] != atom]): 1})
         others = [rest, taken, *(value for position, value in enumerate(values) if position not in positions)]
         if len(summed) == len(positions) and all(
-            index is not None and index in bound and index.sort is ring.domains.get(domain) and all(index not in o.indices() for o in others)
+            index is not None
+            and index in bound
+            and index.sort is ring.domains.get(domain)
+            and all(index not in o.indices() for o in others)
             for index, domain in summed.items()
         ):
             ring.use(because)

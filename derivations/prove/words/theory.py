@@ -54,7 +54,9 @@ class Theory:
                 for atom, exponent in monomial:
                     if len(places := matrix_places(atom, fixed)) == 1:
                         index = atom[1][places[0]]
-                        degree = sum(abs(int(e)) for other, e in monomial if index in other[1]) + (index in equation.ends)
+                        degree = sum(abs(int(e)) for other, e in monomial if index in other[1]) + (
+                            index in equation.ends
+                        )
                         if degree > 2 or exponent < 0 or exponent.denominator != 1:
                             self._diagonal.add(atom[0])
 
