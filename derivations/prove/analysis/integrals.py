@@ -33,8 +33,7 @@ class _Integral(Kind):
         return _span(data, arguments).integral(arguments[0])
 
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
-        values = form.arguments(atom)
-        body, span = values[0], _span(atom[0].data, values)
+        body, span = form.argument(atom), span_of(atom)
         change = d(body)
         if change and None in (span.lower, span.upper) and not _is_arbitrary(body):
             raise t.Unsupported("a derivative under an improper integral")
@@ -42,18 +41,15 @@ class _Integral(Kind):
         return body.ring.add([span.integral(change), *(at(body, span.x, end) * d(end) * side for end, side in ends)])
 
     def sign(self, atom: Atom) -> int:
-        values = form.arguments(atom)
-        span = _span(atom[0].data, values)
-        if (
-            span.lower is not None
-            and span.upper is not None
-            and not form.has_sign(span.upper - span.lower, NONNEGATIVE)
-        ):
-            return ANY_SIGN
-        return NONNEGATIVE if form.has_sign(values[0], NONNEGATIVE) else ANY_SIGN
+        is_signed = span_of(atom).is_forward and form.has_sign(form.argument(atom), NONNEGATIVE)
+        return NONNEGATIVE if is_signed else ANY_SIGN
 
 
 INTEGRAL = _Integral()
+
+
+def span_of(atom: Atom) -> Span:
+    return _span(atom[0].data, form.arguments(atom))
 
 
 def _span(data: Any, values: Sequence[Poly]) -> Span:
@@ -121,6 +117,10 @@ class Span:
     lower: Poly | None
     upper: Poly | None
     axes: tuple[form.Sort, ...] = ()  # of a vector or a matrix
+
+    @property
+    def is_forward(self) -> bool:
+        return self.lower is None or self.upper is None or form.has_sign(self.upper - self.lower, NONNEGATIVE)
 
     def integral(self, body: Poly) -> Poly:
         def rule(factors: Monomial) -> Poly:

@@ -10,3 +10,5 @@ DEGREE = 60  # of a polynomial whose roots are counted
 PIVOTS = 2  # ways of completing a square that are tried on one form
 MULTIPLE_ANGLE = 16  # of a sine or a cosine that is expanded
 MAXIMISED_INDICES = 5  # under one maximum, whose orders are compared
+SEARCH_WORK = 40_000  # steps of algebra, after which the search for an inequality's proof ends
+ORDERS = 6  # in which several variables are maximised over, one after another

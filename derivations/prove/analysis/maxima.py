@@ -23,7 +23,7 @@ class _Maximum(Kind):
         return maximum(*_unpacked(data, arguments[0]))
 
     def sign(self, atom: Atom) -> int:
-        found = form.sign(opened(atom)[0])
+        found = form.sign(opened(atom)[1])
         return ANY_SIGN if found & POSITIVE and found & NEGATIVE else found
 
 
@@ -41,8 +41,9 @@ def entry(scope: Scope, term: t.Extremum) -> Poly:
     return maximum(scope.scalar(term.body) * side, indices) * side
 
 
-def opened(atom: Atom) -> tuple[Poly, list[Index]]:
-    return _unpacked(atom[0].data, form.argument(atom))
+def opened(atom: Atom) -> tuple[list[Index], Poly]:
+    body, indices = _unpacked(atom[0].data, form.argument(atom))
+    return indices, body
 
 
 def _unpacked(sorts: Sequence[form.Sort], packed: Poly) -> tuple[Poly, list[Index]]:
@@ -76,12 +77,12 @@ def maximum(body: Poly, indices: Sequence[Index]) -> Poly:
 def _merged(body: Poly, atom: Atom) -> tuple[Poly, list[Index]] | None:
     """c + k max f is the maximum of c + k f, if k is not negative."""
     if atom[0].kind is LOG and (inner := form.argument(atom).atom) and inner[0].kind is MAXIMUM:
-        value, indices = opened(inner)
+        indices, value = opened(inner)
         if not form.has_sign(value, POSITIVE):
             return None
         value = form.log(value)
     elif atom[0].kind is MAXIMUM:
-        value, indices = opened(atom)
+        indices, value = opened(atom)
     else:
         return None
     parts = collected(body, lambda each: each == atom)

@@ -1,7 +1,7 @@
 """Rules for inequalities that treat atoms as plain real numbers: factors, squares, roots and bounds."""
 
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from ..form import (
@@ -26,16 +26,18 @@ from ..form import (
 from ..form.powers import ABSOLUTE
 from ..form.signs import bounds_on, is_within, of_atom
 from ..form.sums import SUM
-from . import limits
+from ..translate import Scope
+from . import limits, maxima
 from .goals import Goal, Reductions
 from .parts import collected, new_scalar
+from .trigonometry import COSINE, SINE
 
 
 def by_powers_of(poly: Poly, atom: Atom) -> dict[Rational, Poly]:
     return {inner[0][1] if inner else 0: part for inner, part in collected(poly, lambda each: each == atom).items()}
 
 
-def by_factors(goal: Goal) -> Reductions:
+def by_factors(scope: Scope, goal: Goal) -> Reductions:
     """Leaves out the factors, and the denominators, whose signs are known."""
     ring = goal.poly.ring
     coefficient, parts = factorised(goal.poly)
@@ -56,7 +58,7 @@ def by_factors(goal: Goal) -> Reductions:
             yield goal.by(first * flip) + goal.by(second * (flip * side))
 
 
-def by_discriminant(goal: Goal) -> Reductions:
+def by_discriminant(scope: Scope, goal: Goal) -> Reductions:
     """Of a quadratic in a power of one atom."""
     found = 0
     for atom in goal.poly.atoms():
@@ -75,7 +77,7 @@ def by_discriminant(goal: Goal) -> Reductions:
             return
 
 
-def by_squaring(goal: Goal) -> Reductions:
+def by_squaring(scope: Scope, goal: Goal) -> Reductions:
     """Removes a square root or an absolute value r from a + b r."""
     ring = goal.poly.ring
     for atom in goal.poly.atoms():
@@ -96,7 +98,7 @@ def by_squaring(goal: Goal) -> Reductions:
                 yield from (goal.by(a + b * argument(atom) * side) for side in (1, -1))
 
 
-def by_bounds(goal: Goal) -> Reductions:
+def by_bounds(scope: Scope, goal: Goal) -> Reductions:
     """Writes an atom that has bounds in terms of a new variable that is only positive."""
     ring = goal.poly.ring
     for atom in goal.poly.atoms():
@@ -104,6 +106,8 @@ def by_bounds(goal: Goal) -> Reductions:
         if any(e < 0 or e.denominator != 1 for e in exponents):
             continue
         ends: dict[int, list[tuple[Poly, int]]] = {1: [], -1: []}
+        if atom[0].kind in (SINE, COSINE):
+            ends = {side: [(ring.number(-side), NONNEGATIVE)] for side in ends}
         for bound, stated, because in bounds_on(atom):
             parts = by_powers_of(bound, atom)
             if parts.keys() == {0, 1} and (slope := sign(parts[1])) in (POSITIVE, NEGATIVE):
@@ -127,23 +131,25 @@ def _replaced(poly: Poly, atom: Atom, value: Poly) -> Poly:
     return map_atoms(poly, lambda each: value if each == atom else None)
 
 
-def by_one_term(goal: Goal) -> Reductions:
-    """A sum of terms that are not negative is at least the one at an index that stands free elsewhere."""
-    free = goal.poly.indices()
-    for atom in goal.poly.atoms() if free else ():
+def by_one_term(scope: Scope, goal: Goal) -> Reductions:
+    """A maximum is one of its terms. It is at least any of them, and so is a sum of terms that are not negative."""
+    for atom in goal.poly.atoms():
         parts = by_powers_of(goal.poly, atom)
-        if atom[0].kind is not SUM or not parts.keys() <= {0, 1} or not has_sign(parts[1], NONNEGATIVE):
+        if atom[0].kind not in (SUM, maxima.MAXIMUM) or not parts.keys() <= {0, 1}:
             continue
-        bound, body = opened(atom)
-        if has_sign(body, NONNEGATIVE):
-            for index in bound:
-                for other in free:
-                    if is_within(other, index.sort):
-                        one = total(substitute(body, {index: other}), [each for each in bound if each != index])
-                        yield goal.by(_replaced(goal.poly, atom, one))
+        is_sum = atom[0].kind is SUM
+        bound, body = opened(atom) if is_sum else maxima.opened(atom)
+        if not has_sign(parts[1], NONNEGATIVE):
+            if not is_sum:
+                yield goal.by(_replaced(goal.poly, atom, body))
+        elif not is_sum or has_sign(body, NONNEGATIVE):
+            for index, other in product(bound, goal.poly.indices()):
+                if is_within(other, index.sort):
+                    one, rest = substitute(body, {index: other}), [each for each in bound if each != index]
+                    yield goal.by(_replaced(goal.poly, atom, total(one, rest) if is_sum else maxima.maximum(one, rest)))
 
 
-def by_counting_roots(goal: Goal) -> Reductions:
+def by_counting_roots(scope: Scope, goal: Goal) -> Reductions:
     """Decides a polynomial in one atom, by Sturm's theorem."""
     atoms = goal.poly.atoms()
     parts = by_powers_of(goal.poly, atoms[0]) if len(atoms) == 1 else {}

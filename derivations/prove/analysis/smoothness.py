@@ -6,13 +6,16 @@ from ..form import NONZERO, POSITIVE, Atom, Poly, Rational, argument, depends, h
 from ..form.derivatives import FUNCTION
 from ..form.exponentials import EXP, LOG
 from ..form.factors import PAREN, RADICAND
+from ..form.inverses import DETERMINANT, INVERSE, is_invertible
+from ..form.marks import MARK
+from ..form.matrix_functions import operand
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from .parts import inner_forms, is_natural
 from .special import GAMMA, POLYGAMMA
 from .trigonometry import COSINE, SINE
 
-_SMOOTH = (ENTRY, SUM, EXP, PAREN, FUNCTION, SINE, COSINE)
+_SMOOTH = (ENTRY, SUM, EXP, PAREN, FUNCTION, SINE, COSINE, MARK, DETERMINANT)
 
 
 def is_smooth(poly: Poly, symbol: Symbol) -> bool:
@@ -32,6 +35,8 @@ def _is_smooth_power(atom: Atom, exponent: Rational, symbol: Symbol) -> bool:
         is_regular = has_sign(argument(atom), NONZERO)
     elif kind in (RADICAND, GAMMA, POLYGAMMA):
         is_regular = has_sign(argument(atom), POSITIVE)
+    elif kind is INVERSE:
+        is_regular = is_invertible(operand(atom))
     else:
         is_regular = kind in _SMOOTH
     return is_regular and all(is_smooth(inner, symbol) for inner in inner_forms(atom))

@@ -89,7 +89,7 @@ class Moments:
         if not terms:
             return self.expectation(poly)
         # The answer given all the symbols of the conditions will do, if the conditions themselves fix it.
-        found, is_unknown = self.expectation(poly, known), self._unknown(terms)
+        found, is_unknown = self.expectation(poly, known), self.unknown(terms)
         is_fixed = not any(map(is_unknown, found.atoms()))
         if is_fixed and not any(isinstance(head.kind, Mean) and head.data for head in found.heads()):
             return found
@@ -124,7 +124,7 @@ class Moments:
         for atom, exponent in next(iter(body.terms)):
             if is_mean(atom) and exponent == 1:
                 others, conditions = body * self.ring.monomial([(atom, -1)]), atom[0].data
-                is_fixed = not any(map(self._unknown(conditions), others.atoms()))
+                is_fixed = not any(map(self.unknown(conditions), others.atoms()))
                 if is_fixed and all(symbol in conditions for symbol in known):
                     return self.expectation(others * form.argument(atom), known)
         return None
@@ -208,7 +208,7 @@ class Moments:
         body = parts.product(self.ring, factors)
         return self.ring.compound(self.space.mean, conditions, [body]) if factors else body
 
-    def _unknown(self, conditions: Conditions) -> parts.Test:
+    def unknown(self, conditions: Conditions) -> parts.Test:
         """Tells the atoms that the conditions do not evidently fix."""
         whole = frozenset(term for term in conditions if isinstance(term, t.Symbol))
         members = {
@@ -231,7 +231,7 @@ class Moments:
     def _given_part(self, factors: Monomial, conditions: Conditions) -> Poly:
         body = parts.product(self.ring, factors)
         found = self.expectation(body, self.model.random_in(*conditions))
-        return self._opaque(body, conditions) if any(map(self._unknown(conditions), found.atoms())) else found
+        return self._opaque(body, conditions) if any(map(self.unknown(conditions), found.atoms())) else found
 
     def _may_regress(self, poly: Poly, conditions: Conditions) -> bool:
         if not self.are_jointly_gaussian(self.dependence.of_form(poly) | self.model.random_in(*conditions)):
@@ -245,11 +245,11 @@ class Moments:
 
         def rule(factors: Monomial) -> Poly:
             found = gaussian.moment(
-                self.ring, factors, self.dependence, self._unknown(conditions), observed.mean, observed.covariance
+                self.ring, factors, self.dependence, self.unknown(conditions), observed.mean, observed.covariance
             )
             return self._opaque(parts.product(self.ring, factors), conditions) if found is None else found
 
-        return parts.linearly(poly, self._unknown(conditions), rule)
+        return parts.linearly(poly, self.unknown(conditions), rule)
 
     def column(self, term: t.Term) -> Matrix:
         """All the entries of a term, or of a whole family, as one column."""

@@ -1,0 +1,257 @@
+"""Claims that a point is a maximiser. No local argument will do: the point must be as good as every other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from derivations import terms as t
+
+from .. import form, prover, zero
+from ..context import Context
+from ..form import NONZERO, POSITIVE, Poly
+from ..hypotheses import bare
+from .. import solve
+from ..translate import Scope
+from . import limits
+from .goals import margin
+from .inequalities import is_nonnegative
+from .parts import affine, at, degrees, new_scalar, new_symbol
+from .proportion import direction
+from .smoothness import is_smooth
+from .subproofs import are_equal, under
+from .variation import Variation, set_to
+
+Point = dict[t.Symbol, t.Term]
+
+
+def is_attained_at(scope: Scope, extremum: t.Extremum | t.ArgExtremum, value: t.Term) -> bool:
+    variables = extremum.variables
+    if not set(variables).isdisjoint(t.free_symbols(value)) or any(each.parameters for each in variables):
+        return False
+    point = dict(zip(variables, _parts(value, variables), strict=True))
+    for place in scope.positions(value):
+        scope.entry(value, *place)  # what it takes for this side to be defined is a condition of the claim
+    body = extremum.body if direction(extremum) > 0 else t.Neg(extremum.body)
+    if len(variables) == 1:
+        return _is_maximiser(scope, body, variables[0], value)
+    if any(len(set(variables) & set(t.free_symbols(each))) > 1 for each in Variation.of(scope, variables).constraints):
+        return False
+    return any(_in_turn(scope, body, order, point) for order in islice(permutations(variables), limits.ORDERS))
+
+
+def _parts(value: t.Term, variables: tuple[t.Symbol, ...]) -> list[t.Term]:
+    if len(variables) == 1:
+        return [value]
+    if isinstance(value, t.Block) and [[*map(t.shape_of, row)] for row in value.rows] == [
+        [t.shape_of(v)] for v in variables
+    ]:
+        return [row[0] for row in value.rows]
+    raise t.Unsupported("a maximiser that is not written as one block for each variable")
+
+
+def _in_turn(scope: Scope, body: t.Term, order: tuple[t.Symbol, ...], point: Point) -> bool:
+    """Each coordinate is best whatever the later ones are, once the earlier ones are at their best."""
+
+    def proves(inner: Scope) -> bool:
+        current = body
+        for variable in order:
+            if not _is_maximiser(inner, current, variable, point[variable]):
+                return False
+            current = set_to(current, {variable: point[variable]})
+        return True
+
+    facts = [*scope.context.givens, *map(t.Given, scope.context.conditions)]
+    return under(scope, facts, lambda context: proves(context.scope()), order)
+
+
+def _is_maximiser(scope: Scope, body: t.Term, variable: t.Symbol, value: t.Term) -> bool:
+    """Wherever there is a maximiser at all."""
+    variation = Variation.of(scope, [variable])
+    twin, known = variation.twins[variable], list(scope.context.conditions)
+    needs = [t.substitute(each, {variable: value}) for each in variation.constraints]
+    needs += [t.Relation("<=", *pair) for pair in _range_of(variable, value, scope)]
+    best, other = set_to(body, {variable: value}), set_to(body, {variable: twin})
+    doubts: list[t.Statement] = []
+
+    def finds_doubts(inner: Scope) -> bool:
+        inner.scalar(other)
+        before = set(inner.context.conditions)
+        inner.partial().scalar(best)
+        defined = [each for each in inner.context.conditions if each not in before]
+        doubts.extend(each for each in dict.fromkeys(needs + defined) if not _follows(inner, each))
+        for each in defined:
+            inner.context.conditions.pop(each, None)
+        return True
+
+    if not variation.attempt(finds_doubts, known):
+        return False
+    # A point that may lie outside the range is the maximiser wherever there is one, if no other point can be.
+    if doubts and not variation.attempt(lambda inner: _is_only_stationary(inner, variation, other, value), known):
+        return False
+    if not variation.attempt(lambda inner: _is_no_worse(inner, best, other, twin, value), [*known, *doubts]):
+        return False
+    scope.ring.use(variation.constraints.values())
+    scope.context.conditions.update(dict.fromkeys(doubts))
+    return True
+
+
+def _range_of(variable: t.Symbol, value: t.Term, scope: Scope) -> Iterator[tuple[t.Term, t.Term]]:
+    domain = variable.domain
+    if isinstance(domain, t.Shape):
+        return
+    if not isinstance(domain, t.Range) or not form.symbols.is_integer(scope.scalar(value)):
+        raise t.Unsupported(f"whether `{t.latex(value)}` is a value of {variable.name}")
+    yield domain.first, value
+    if domain.last != t.INFINITY:
+        yield value, domain.last
+
+
+def _follows(scope: Scope, statement: t.Statement) -> bool:
+    """With no new condition."""
+
+    def proves(context: Context) -> bool:
+        return prover.holds(context, statement) and not context.conditions
+
+    try:
+        return under(scope, scope.context.givens, proves)
+    except t.LimitReached:
+        raise
+    except t.Unsupported:
+        return False
+
+
+def _is_open(statement: t.Statement) -> bool:
+    """Whether the points that meet it have others around them that do; for a matrix, other symmetric ones."""
+    statement = bare(statement)
+    if isinstance(statement, t.HasProperty):
+        return statement.property in ("positive definite", "invertible") and isinstance(statement.term, t.Symbol)
+    is_plain = not any(isinstance(part, t.Apply | t.Delta | t.Pow | t.Call) for part in t.walk(statement))
+    return isinstance(statement, t.Relation) and statement.sign in ("<", ">", "!=") and is_plain
+
+
+def _is_only_stationary(scope: Scope, variation: Variation, body: t.Term, value: t.Term) -> bool:
+    (twin,) = variation.twins.values()
+    if not isinstance(twin.domain, t.Shape) or not all(map(_is_open, variation.constraints)):
+        return False
+    function = _increasing_in(scope.scalar(body))
+    if not is_smooth(function, twin):
+        return False
+    if not twin.domain.is_scalar:
+        return twin in scope.ring.symmetries and _is_only_stationary_matrix(scope, body, twin, value)
+    x, c = scope.scalar(twin), scope.scalar(value)
+    distances = [x - c, *([x * x - c * c] if form.has_sign(x, POSITIVE) and form.has_sign(c, form.NONNEGATIVE) else [])]
+    return any(_is_multiple_of(form.derivative(function, twin), distance, NONZERO) for distance in distances)
+
+
+def _is_multiple_of(slope: Poly, distance: Poly, wanted: int) -> bool:
+    """By a factor that is defined, and has that sign, everywhere."""
+    coefficient, factors = form.factorised(slope * form.reciprocal(distance))
+    ring = slope.ring
+    is_defined = all(form.has_sign(ring.of(atom), NONZERO) for atom, _ in factors)
+    return bool(coefficient) and is_defined and not form.signs.of_factors(factors, coefficient) & ~wanted
+
+
+def _is_only_stationary_matrix(scope: Scope, body: t.Term, twin: t.Symbol, value: t.Term) -> bool:
+    """If X times the gradient times X is a multiple of X - value."""
+    gradient = t.Derivative(body, twin)
+    gradient_of_symmetric = t.Add((gradient, t.Transpose(gradient)))
+    if not form.has_sign(scope.scalar(t.Det(twin)), NONZERO):
+        return False
+    ((row, column),) = scope.positions(twin)
+    x = scope.entry(twin, row, column)
+    slope = zero.simplified(scope.entry(t.Mul((twin, gradient_of_symmetric, twin)), row, column))
+    scale = Poly(scope.ring, {m: c for m, c in slope.terms.items() if x.atom in dict(m)}) * form.reciprocal(x)
+    is_constant = twin not in scale.symbols() and not scale.generic_indices() and form.has_sign(scale, NONZERO)
+    return is_constant and zero.vanishes(slope - scale * (x - scope.entry(value, row, column)))
+
+
+def _increasing_in(poly: Poly) -> Poly:
+    """The logarithm, where that turns a product into a sum."""
+    for side in (1, -1):
+        is_product = any(head.kind is form.exponentials.EXP for head, _ in poly.atoms())
+        if is_product and form.has_sign(poly * side, POSITIVE):
+            return form.log(poly * side) * side
+    return poly
+
+
+def _is_no_worse(scope: Scope, best: t.Term, other: t.Term, twin: t.Symbol, value: t.Term) -> bool:
+    top, function = scope.scalar(best), scope.scalar(other)
+    if (rescaled := _increasing_in(function)) != function and form.sign(top) == form.sign(function):
+        top, function = form.log(top) * _side(top), rescaled
+    if isinstance(twin.domain, t.Shape):
+        if twin.domain.is_scalar and _rises_then_falls(scope, function, twin, scope.scalar(value)):
+            return True
+        if _is_top_of_quadratic(scope, function, twin, value):
+            return True
+    return is_nonnegative(scope, top - function)
+
+
+def _side(poly: Poly) -> int:
+    return 1 if form.has_sign(poly, POSITIVE) else -1
+
+
+def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly) -> bool:
+    """On the interval that the linear bounds allow, which holds both the point and every rival."""
+    y, point = new_scalar(scope.ring)
+    facts = [*(given.statement for given in scope.context.givens), *scope.context.conditions]
+    for fact in facts:
+        if isinstance(fact, t.Relation) and fact.sign not in ("=", "!=") and twin in t.free_symbols(fact):
+            distance, wanted = margin(scope, fact)
+            if affine(distance, twin) and form.has_sign(at(distance, twin, c), wanted):
+                form.assume(at(distance, twin, point), wanted)
+    moved = at(function, twin, point)
+    if not is_smooth(moved, y):
+        return False
+    slope = form.derivative(moved, y)
+    distances = [c - point]
+    if form.has_sign(point, POSITIVE) and form.has_sign(c, form.NONNEGATIVE):
+        distances.append(c * c - point * point)
+    return any(_is_multiple_of(slope, distance, POSITIVE) for distance in distances)
+
+
+def _is_top_of_quadratic(scope: Scope, function: Poly, twin: t.Symbol, value: t.Term) -> bool:
+    """Its gradient vanishes there, and its part of degree two is never positive."""
+    ring, parts = scope.ring, degrees(function, twin)
+    if not parts or max(parts) != 2 or twin in ring.symmetries:
+        return False
+    free = new_symbol(ring, twin.domain)
+    square = form.replace_symbol(parts[2], twin, lambda places: form.symbols.ENTRY.build(ring, free, places))
+    for row, column in scope.positions(twin):
+        atom = scope.entry(twin, row, column).atom
+        if atom is None:
+            return False
+        slope = form.derivative(function, twin, form.arguments(atom))
+        if not zero.vanishes(form.replace_symbol(slope, twin, lambda places: _entry(scope, value, places))):
+            return False
+    return is_nonnegative(scope, -square)
+
+
+def _entry(scope: Scope, value: t.Term, places: list[Poly]) -> Poly:
+    size, rest = t.shape_of(value), iter(places)
+    row, column = (scope.first if length == t.ONE else next(rest) for length in (size.rows, size.columns))
+    return scope.entry(value, row, column)
+
+
+def has_value(scope: Scope, extremum: t.Extremum, value: t.Term) -> bool:
+    """The maximiser is guessed by solving for a stationary point, and then proved like any other."""
+    if len(extremum.variables) != 1:
+        return False
+    (variable,) = extremum.variables
+    size = t.shape_of(variable)
+    stationary = t.Relation("=", t.Derivative(extremum.body, variable), t.Zeros(size.rows, size.columns))
+    point = solve(stationary, variable, scope.context.givens)
+
+    def proves(context: Context) -> bool:
+        inner = context.scope()
+        inner.scalar(value)
+        before = set(context.conditions)
+        for place in inner.positions(point):
+            inner.entry(point, *place)
+        if set(context.conditions) != before:
+            return False  # the guess may be undefined where the claim is not
+        return is_attained_at(inner, extremum, point) and are_equal(
+            inner, set_to(extremum.body, {variable: point}), value
+        )
+
+    return under(scope, scope.context.givens, proves)

@@ -1,0 +1,112 @@
+"""Proving inequalities: a search through reductions, each of which is a certificate, down to evident signs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import tee
+
+from derivations import terms as t
+
+from .. import form, zero
+from ..form import NONNEGATIVE, POSITIVE, Poly
+from ..translate import Scope
+from . import limits, measures, polynomials, squares, tangents
+from .goals import Goal, Reductions, margin
+from .special import may_hide_a_zero
+from .written import signed_terms
+
+_RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
+    polynomials.by_factors,
+    polynomials.by_counting_roots,
+    tangents.by_log_determinant,
+    tangents.by_logarithm,
+    polynomials.by_squaring,
+    polynomials.by_discriminant,
+    measures.by_outcomes,
+    measures.by_integrands,
+    squares.by_minimising,
+    squares.by_completing_squares,
+    measures.by_summands,
+    squares.by_cauchy_schwarz,
+    tangents.by_exponential,
+    tangents.by_power_mean,
+    tangents.by_monotone_map,
+    polynomials.by_one_term,
+    polynomials.by_bounds,
+    tangents.by_slope,
+)
+
+
+def holds(scope: Scope, claim: t.Relation) -> bool:
+    if claim.sign == "!=":
+        difference = t.subtract(claim.lhs, claim.rhs)
+        value = scope.scalar(difference if t.shape_of(difference).is_scalar else t.Pow(t.Norm(difference), t.TWO))
+        is_evident = form.has_sign(value, form.NONZERO) and not may_hide_a_zero(value)
+        return is_evident or Search(scope).proves_any([Goal(value, True), Goal(-value, True)])
+    difference, wanted = margin(scope, claim)
+    larger, smaller = (claim.lhs, claim.rhs) if claim.sign in (">", ">=") else (claim.rhs, claim.lhs)
+    # The normal form multiplies squares out, so those that the author wrote are first simply left out.
+    plain = list(signed_terms(scope, t.subtract(larger, smaller)))
+    is_strict = wanted == POSITIVE
+    goals = [Goal(difference - value, is_strict and not strictly) for value, strictly in plain]
+    whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
+    return Search(scope).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
+
+
+def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
+    return Search(scope).proves_any([Goal(poly, strict)])
+
+
+class Search:
+    """Iterative deepening, so that a short proof is found before a long detour uses up the budget."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._ring = scope, scope.ring
+        self._last_work = scope.ring.work + limits.SEARCH_WORK
+        self._proved: set[Goal] = set()
+        self._failed: dict[Goal, int] = {}  # with the depth that was allowed
+        self._reductions: dict[Goal, Reductions] = {}
+
+    def proves_any(self, goals: list[Goal]) -> bool:
+        return any(self._proves(goal, depth) for depth in range(limits.DEPTH + 1) for goal in goals)
+
+    def _proves(self, goal: Goal, depth: int) -> bool:
+        if goal in self._proved:
+            return True
+        if self._failed.get(goal, -1) >= depth or self._is_spent():
+            return False
+        is_new = goal not in self._failed
+        self._failed[goal] = depth  # so that it cannot rest on itself
+        if is_new and self._is_evident(goal):
+            self._proved.add(goal)
+        elif depth and goal.poly.constant is None and len(goal.poly.terms) <= limits.GOAL_TERMS:
+            self._reductions[goal], reductions = tee(self._reductions.get(goal) or self._reduced(goal))
+            if any(all(self._proves(each, depth - 1) for each in reduction) for reduction in reductions):
+                self._proved.add(goal)
+        return goal in self._proved
+
+    def _is_spent(self) -> bool:
+        return len(self._failed) > limits.GOALS or self._ring.work > self._last_work
+
+    def _is_evident(self, goal: Goal) -> bool:
+        if goal.strict and may_hide_a_zero(goal.poly):
+            return False
+        squares.learn_gram_signs(goal.poly)
+        return form.has_sign(goal.poly, POSITIVE if goal.strict else NONNEGATIVE)
+
+    def _reduced(self, goal: Goal) -> Iterator[list[Goal]]:
+        if goal.strict and may_hide_a_zero(goal.poly):
+            return
+        if (simpler := zero.simplified(goal.poly)) != goal.poly:
+            yield goal.by(simpler)
+        if not goal.strict and self._ring.equations and zero.vanishes(goal.poly):
+            yield []
+        for rule in _RULES:
+            if self._is_spent():
+                return
+            try:
+                yield from rule(self._scope, goal)
+            except t.LimitReached:
+                raise
+            except t.Unsupported:
+                continue  # a rule that meets something undefined does not apply

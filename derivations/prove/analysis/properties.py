@@ -1,0 +1,46 @@
+"""Claims that a matrix is definite, semidefinite or invertible."""
+
+from __future__ import annotations
+
+from derivations import terms as t
+
+from .. import form
+from ..form import ANY_SIGN, NONZERO, POSITIVE, Matrix
+from ..form.definiteness import least_eigenvalue_sign
+from ..translate import Scope
+from .inequalities import is_nonnegative
+from .squares import quadratic_form
+from .subproofs import are_equal
+from .written import definiteness
+
+
+def holds(scope: Scope, claim: t.HasProperty) -> bool:
+    term, matrix = claim.term, scope.square(claim.term).matrix
+    if claim.property == "invertible" and form.has_sign(form.determinant(matrix), NONZERO):
+        return True
+    is_strict = claim.property != "positive semidefinite"
+    found = definiteness(scope, term)
+    if found == POSITIVE or (found != ANY_SIGN and not is_strict):
+        return True
+    if not are_equal(scope, term, t.Transpose(term)):
+        return False
+    return is_positive_definite(scope, matrix) if is_strict else is_nonnegative(scope, quadratic_form(matrix))
+
+
+def is_positive_definite(scope: Scope, matrix: Matrix) -> bool:
+    """Of a symmetric matrix."""
+    if len(matrix.rows) > 1:
+        first, rest = [0], list(range(1, len(matrix.rows)))
+        if not is_positive_definite(scope, pivot := matrix.block(first, first)):
+            return False
+        through = matrix.block(rest, first) @ form.inverse(pivot) @ matrix.block(first, rest)
+        return is_positive_definite(scope, matrix.block(rest, rest) - through)
+    if not matrix.rows[0]:
+        return is_nonnegative(scope, matrix.cells[0][0], strict=True)
+    if least_eigenvalue_sign(matrix) == POSITIVE:
+        return True
+    if form.has_sign(form.determinant(matrix), NONZERO):
+        return is_nonnegative(scope, quadratic_form(matrix))
+    terms = (Matrix(matrix.rows, matrix.columns, [[term]]) for term in matrix.cells[0][0].summands())
+    definite = (term for term in terms if least_eigenvalue_sign(term) == POSITIVE)
+    return any(is_nonnegative(scope, quadratic_form(matrix - term)) for term in definite)

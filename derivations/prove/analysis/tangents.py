@@ -1,0 +1,185 @@
+"""Rules that bound a convex or concave function by a tangent. Jensen's and Gibbs' inequalities are instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from derivations.terms import SCALAR
+
+from .. import form
+from ..form import NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Index, Kind, Matrix, Poly
+from ..form.exponentials import EXP, LOG
+from ..form.inverses import DETERMINANT
+from ..form.matrix_functions import operand
+from ..form.poly import ratio
+from ..form.sums import SUM
+from ..probability.dependence import is_mean
+from ..translate import Scope
+from . import measures
+from .goals import Goal, Reductions
+from .integrals import INTEGRAL
+from .kernels import exponent_of
+from .parts import at, collected, new_scalar, product
+from .smoothness import is_smooth
+from .squares import quadratic_form
+
+
+def _is_average(atom: Atom) -> bool:
+    return atom[0].kind in (SUM, INTEGRAL) or is_mean(atom)
+
+
+def _bearing(kind: Kind, atom: Atom) -> bool:
+    """Whether the atom is of that kind, or averages a product with such a factor."""
+    if atom[0].kind is kind:
+        return True
+    return _is_average(atom) and any(_bearing(kind, inner) for inner in atom[0].bodies[0].atoms())
+
+
+def _side(poly: Poly) -> int:
+    return 1 if form.has_sign(poly, NONNEGATIVE) else -1 if form.has_sign(poly, NONPOSITIVE) else 0
+
+
+def _logs(poly: Poly) -> dict[form.Monomial, Poly]:
+    return {factors: c for factors, c in collected(poly, lambda atom: _bearing(LOG, atom)).items() if factors}
+
+
+def _taken_out(poly: Poly, part: Poly, exactly: bool) -> form.Rational:
+    """The multiple of `part` that `poly` holds; if `exactly`, only one that leaves none of its logarithms."""
+    if not part or any(monomial not in poly.terms for monomial in part.terms):
+        return 0
+    scales = {ratio(poly.terms[monomial], coefficient) for monomial, coefficient in part.terms.items()}
+    scale = scales.pop()
+    return 0 if scales or (exactly and _logs(part).keys() & _logs(poly - part * scale).keys()) else scale
+
+
+def _placements(atom: Atom, bound: list[Index], targets: list[Index]) -> Iterator[Poly]:
+    own = [index for index in dict.fromkeys(atom[1]) if index in bound]
+    for places in permutations(targets, len(own)):
+        if all(a.sort is b.sort for a, b in zip(own, places, strict=True)):
+            yield form.substitute(atom[0].ring.of(atom), dict(zip(own, places, strict=True)))
+
+
+def by_logarithm(scope: Scope, goal: Goal) -> Reductions:
+    """log t >= 1 - 1/t, where log t gathers all the logarithms that stand under the same weight."""
+    ring = scope.ring
+    terms = [(measures.opened(scope, factors), c) for factors, c in _logs(goal.poly).items()]
+    logs = [(atom, each.bound) for each, _ in terms for atom in each.body.atoms() if atom[0].kind is LOG]
+    for average, coefficient in terms:
+        own = [atom for atom in average.body.atoms() if atom[0].kind is LOG]
+        weight = average.body * coefficient * ring.monomial([(own[0], -1)]) if len(own) == 1 else ring.zero
+        if not weight or _logs(weight) or not (side := _side(weight)):
+            continue
+        candidates = [ring.of(own[0]), *(each for log in logs for each in _placements(*log, average.bound))]
+        parts = {each: average.over(weight * each * side) for each in candidates}
+        for exactly in (True, False):
+            rest, gathered = goal.poly, ring.zero
+            for each, part in parts.items():
+                if scale := _taken_out(rest, part, exactly):
+                    rest, gathered = rest - part * scale, gathered + each * scale
+            for power in (1, 2) if gathered else ():
+                yield goal.by(rest + average.over(weight * side * (1 - form.exp(-gathered * power))) * ratio(1, power))
+
+
+def by_log_determinant(scope: Scope, goal: Goal) -> Reductions:
+    """log det M >= tr(I - M^-1), for M = s A B^-1 with positive definite A and B: its eigenvalues are positive."""
+    ring, logs = scope.ring, _logs(goal.poly)
+    plain = {f[0][0]: c for f, c in logs.items() if len(f) == 1 and f[0][0][0].kind is LOG and f[0][1] == 1}
+    inner = {log: form.argument(log).atom for log in plain}
+    matrices = {log: operand(atom) for log, atom in inner.items() if atom and atom[0].kind is DETERMINANT}
+    for log, matrix in matrices.items():
+        if not (side := _side(plain[log])) or len(matrix.rows) != 1:
+            continue
+        weight, identity = plain[log] * side, Matrix.identity(ring, matrix.axis)
+        rest, other, size, scale = goal.poly - plain[log] * ring.of(log), identity, identity.trace(), ring.zero
+        for each in plain:
+            if (
+                each in matrices
+                and other is identity
+                and plain[each] == -plain[log]
+                and matrices[each].axis == matrix.axis
+            ):
+                rest, other = rest - plain[each] * ring.of(each), matrices[each]
+            elif each not in matrices and (count := _taken_out(rest, weight * size * ring.of(each), False)):
+                rest, scale = rest - weight * size * ring.of(each) * count, scale + ring.of(each) * count
+        above, below = (matrix, other) if side > 0 else (other, matrix)
+        if (above - above.T).is_zero() and (below - below.T).is_zero():
+            # Both are invertible, since their determinants have logarithms.
+            bound = size - (form.inverse(above) @ below).trace() * form.exp(-scale)
+            yield [*goal.by(rest + weight * bound), Goal(quadratic_form(above)), Goal(quadratic_form(below))]
+
+
+def by_exponential(scope: Scope, goal: Goal) -> Reductions:
+    """exp(u) >= exp(s) (1 + u - s) wherever the weight is not negative, with s from a term on the other side."""
+    ring = scope.ring
+    convex, anchors = [], {}
+    for factors, coefficient in collected(goal.poly, lambda atom: _bearing(EXP, atom)).items():
+        average = measures.opened(scope, factors)
+        if not factors or len(average.body.terms) != 1:
+            continue
+        exponent, _ = exponent_of(ring, next(iter(average.body.terms)))
+        weight = average.body * coefficient * form.exp(-exponent)
+        if exponent and exponent.constant is None and _side(weight) > 0:
+            convex.append((average, weight, exponent, coefficient * product(ring, factors)))
+        elif not any(map(average.varies, exponent.atoms())):
+            anchors[exponent] = None
+    rest = goal.poly - ring.add(term for *_, term in convex)
+    for anchor in {**anchors, ring.zero: None} if convex else ():
+        tangents = (average.over(weight * form.exp(anchor) * (1 + u - anchor)) for average, weight, u, _ in convex)
+        yield goal.by(rest + ring.add(tangents))
+
+
+def by_power_mean(scope: Scope, goal: Goal) -> Reductions:
+    """The average of a convex power is at least that power of the average."""
+    ring = scope.ring
+    for factors, coefficient in collected(goal.poly, _is_average).items():
+        average, side = measures.opened(scope, factors), _side(coefficient)
+        for atom, exponent in next(iter(average.body.terms)) if side and len(average.body.terms) == 1 else ():
+            if exponent == 1 or not average.varies(atom) or (0 < exponent < 1) != (side < 0):
+                continue
+            base, weight = ring.of(atom), average.body * ring.monomial([(atom, -exponent)])
+            is_allowed = (exponent > 0 and exponent % 2 == 0) or form.has_sign(base, NONNEGATIVE)
+            if (
+                is_allowed
+                and form.has_sign(weight, NONNEGATIVE)
+                and form.has_sign(mass := average.over(weight), POSITIVE)
+            ):
+                mean = average.over(weight * base) * form.reciprocal(mass)
+                yield goal.by(goal.poly + coefficient * (mass * form.power(mean, exponent) - product(ring, factors)))
+
+
+def by_monotone_map(scope: Scope, goal: Goal) -> Reductions:
+    """Takes the exponential, or the logarithm, of both sides."""
+    ring, poly = scope.ring, goal.poly
+    plain = [c for f, c in _logs(poly).items() if len(f) == 1 and f[0][0][0].kind is LOG]
+    if plain and form.sign(plain[0]) in (POSITIVE, form.NEGATIVE):
+        scaled = form.cancelled(poly * form.reciprocal(plain[0] * _side(plain[0])))
+        above = ring.add(term for term in scaled.summands() if next(iter(term.terms.values())) > 0 and _logs(term))
+        yield goal.by(form.exp(above) - form.exp(above - scaled))
+    below = -ring.add(term for term in poly.summands() if form.has_sign(-term, POSITIVE))
+    if any(atom[0].kind is EXP for atom in below.atoms()) and form.has_sign(poly + below, POSITIVE):
+        yield goal.by(form.log(poly + below) - form.log(below))
+
+
+def by_slope(scope: Scope, goal: Goal) -> Reductions:
+    """A function that is not negative at 0 or at 1, and does not fall on the way from there to the variable."""
+    ring, poly = scope.ring, goal.poly
+    curved = [atom for atom in poly.atoms() if atom[0].bodies and not _is_average(atom)]
+    symbols = sorted({symbol for atom in curved for symbol in atom[0].symbols}, key=lambda symbol: symbol.name)
+    for symbol in symbols if len(symbols) == 1 else ():
+        if symbol.domain != SCALAR or symbol.parameters:
+            continue
+        x = form.entry(ring, symbol)
+        for start in (0, 1):
+            goals = [
+                Goal(at(poly, symbol, ring.number(start)), goal.strict and not form.has_sign(x - start, form.NONZERO))
+            ]
+            for side in (side for side in (1, -1) if not form.has_sign((x - start) * side, NONPOSITIVE)):
+                u, step = new_scalar(ring, NONNEGATIVE)
+                is_bounded = side < 0 and start and form.has_sign(x, POSITIVE)
+                moved = at(poly, symbol, form.reciprocal(1 + step) if is_bounded else start + step * side)
+                if not is_smooth(moved, u):
+                    break
+                goals.append(Goal(at(form.derivative(moved, u), u, new_scalar(ring, POSITIVE)[1]), goal.strict))
+            else:
+                yield goals
