@@ -39,8 +39,8 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
 
 def holds(scope: Scope, claim: t.Relation) -> bool:
     if claim.sign == "!=":
-        difference = t.subtract(claim.lhs, claim.rhs)
-        value = scope.scalar(difference if t.shape_of(difference).is_scalar else t.Pow(t.Norm(difference), t.TWO))
+        gap = t.subtract(claim.lhs, claim.rhs)
+        value = scope.scalar(gap if t.shape_of(gap).is_scalar else t.Pow(t.Norm(gap), t.TWO))
         is_evident = form.has_sign(value, form.NONZERO) and not may_hide_a_zero(value)
         return is_evident or Search(scope).proves_any([Goal(value, True), Goal(-value, True)])
     difference, wanted = margin(scope, claim)

@@ -112,7 +112,7 @@ def by_log_determinant(scope: Scope, goal: Goal) -> Reductions:
 def by_exponential(scope: Scope, goal: Goal) -> Reductions:
     """exp(u) >= exp(s) (1 + u - s) wherever the weight is not negative, with s from a term on the other side."""
     ring = scope.ring
-    convex, anchors = [], {}
+    convex, anchors = [], dict[Poly, None]()
     for factors, coefficient in collected(goal.poly, lambda atom: _bearing(EXP, atom)).items():
         average = measures.opened(scope, factors)
         if not factors or len(average.body.terms) != 1:
