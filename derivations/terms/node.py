@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, dataclass_transform
 
 
 class Node:
@@ -13,6 +13,10 @@ class Node:
     def fields(self) -> tuple[Any, ...]:
         known = self.__dict__
         return tuple([known[name] for name in self.__match_args__])
+
+    if TYPE_CHECKING:  # so that it can follow `term and ...`
+
+        def __bool__(self) -> Literal[True]: ...
 
     def __hash__(self) -> int:
         # Terms key every cache, and unfolding shares subtrees: hashing them anew each time would be exponential.

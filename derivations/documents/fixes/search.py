@@ -31,10 +31,10 @@ def repairs(
     slips = Slips(text, Vocabulary(text, chains[0].sides, read(text)[:1]))
     candidates = [
         # A slip is more often in what was worked out than in what was asked.
-        (rarity + 1.5 * (side is chains[0].sides[0]), Edit(*edit))
+        (rarity + 1.5 * (side is chains[0].sides[0]), Edit(start, end, new))
         for side in chains[0].sides
-        if any(start <= side.start and side.end <= end for start, end in sides)
-        for rarity, *edit in slips.of_side(side)
+        if any(first <= side.start and side.end <= last for first, last in sides)
+        for rarity, start, end, new in slips.of_side(side)
     ]
     edited: dict[str, Edit] = {}
     for _, edit in sorted(candidates, key=lambda candidate: candidate[0]):

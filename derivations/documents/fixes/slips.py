@@ -70,8 +70,8 @@ class Slips:
             yield from self._product(term.parts[0] if term.kind == "neg" else term, depth)
         if len(terms) == 2 and terms[1].kind == "neg" and terms[0].kind != "neg":
             yield self._swap(1.5 + depth, terms[0], terms[1].parts[0])
-        for rarity, term in ((4.5, "+ 1"), (4.5, "- 1")) if depth else ():
-            yield rarity + depth, tree.end, tree.end, f" {term}"
+        if depth:
+            yield from ((4.5 + depth, tree.end, tree.end, lost) for lost in (" + 1", " - 1"))
         yield from self._lost_brackets(terms, depth)
 
     def _signs(self, term: Syntax, before: int | None, depth: float) -> Iterator[Candidate]:
@@ -95,9 +95,9 @@ class Slips:
     def _product(self, tree: Syntax, depth: float) -> Iterator[Candidate]:
         factors = tree.parts if tree.kind == "run" else (tree,)
         first = factors[0]
-        for rarity, factor in self._factors():
+        for rarity, lost in self._factors():
             dot = r" \cdot " if first.kind == "number" else " "
-            yield rarity + 4 * depth, first.start, first.start, factor + dot
+            yield rarity + 4 * depth, first.start, first.start, lost + dot
         for position, factor in enumerate(factors):
             if factor.kind != "times":
                 yield from self._factor(factor, depth)

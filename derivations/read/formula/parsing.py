@@ -109,7 +109,7 @@ class _Parser:
     def added(self) -> Syntax:
         terms: list[Syntax] = []
         while not terms or self.peek().text in ("+", "-"):
-            signs = []
+            signs: list[Token] = []
             while self.peek().text in ("+", "-") and len(signs) < 2:
                 signs.append(self.take())
             term = self.run()

@@ -11,7 +11,10 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega"
+)
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 LETTERS = _commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varsigma varpi ell hbar infty top ast")
 
@@ -107,9 +110,9 @@ OPERATORS = _table(
     argmax="argmax",
     argmin="argmin",
     digamma="digamma",
-    **{word: word for word in "exp sin cos tanh det diag vec sum prod int partial nabla max min arg lim".split()},
+    **{word: word for word in ["exp", "sin", "cos", "tanh", "det", "diag", "vec", "sum", "prod", "int", "partial", "nabla", "max", "min", "arg", "lim"]},
 )
-BARE_WORDS = frozenset("log ln exp det tr Tr trace var Var cov Cov diag vec KL RSS MSE Pr argmax argmin".split())
+BARE_WORDS = frozenset(["log", "ln", "exp", "det", "tr", "Tr", "trace", "var", "Var", "cov", "Cov", "diag", "vec", "KL", "RSS", "MSE", "Pr", "argmax", "argmin"])
 
 BOLD = _commands("mathbf boldsymbol bm pmb symbf bf vec bold textbf mathbfit")
 FONTS = {r"\mathcal": "mathcal", r"\mathscr": "mathcal", r"\cal": "mathcal", r"\mathfrak": "mathfrak"} | dict.fromkeys(
@@ -134,5 +137,5 @@ IGNORED = _commands(
 IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace vspace label tag textcolor")
 TRANSPARENT = _commands("boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap lefteqn cancel")
 
-LAYOUTS = frozenset("aligned align alignat alignedat split gather gathered eqnarray equation multline flalign".split())
+LAYOUTS = frozenset(["aligned", "align", "alignat", "alignedat", "split", "gather", "gathered", "eqnarray", "equation", "multline", "flalign"])
 MATRICES = {"pmatrix": "", "bmatrix": "", "Bmatrix": "", "matrix": "", "smallmatrix": "", "array": "", "vmatrix": "|"}

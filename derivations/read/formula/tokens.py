@@ -17,12 +17,13 @@ class Token(NamedTuple):
 
 
 _RAW = re.compile(
-    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\(?:\s*\[[-\d. ]+[a-z]{2}\])?|\\(?:operatorname|hspace|tag)\*|\\[a-zA-Z]+|\\.|"
+    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\(?:\s*\[[-\d. ]+[a-z]{2}\])?|"
+    r"\\(?:operatorname|hspace|tag)\*|\\[a-zA-Z]+|\\.|"
     rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
-_CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
+_CONNECTIVES = frozenset(["and", "or", "where", "with", "for", "if", "so", "then", "hence", "thus", "as", "when", "since", "because", "otherwise", "iff", "but"])
 _SIGN_PAIRS = {(r"\not", "="): "!=", (":", "="): ":=", ("<", "="): "<=", (">", "="): ">=", ("perp", "perp"): "perp"}
 
 

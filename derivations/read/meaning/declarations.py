@@ -68,8 +68,8 @@ class Declarer:
 
     def _sets(self, fact: Fact, subject: Syntax) -> None:
         if fact.role == "set":
-            for lone in (each for part in fact.subjects for item in part.items() if (each := head(item))):
-                self.scope.sets[lone.whole] = t.FiniteSet(lone.whole)
+            for each in filter(None, (head(item) for part in fact.subjects for item in part.items())):
+                self.scope.sets[each.whole] = t.FiniteSet(each.whole)
             self.absorbed.add(fact)
         elif fact.role == "definition" and (lone := head(subject.parts[0])):
             listed = subject.parts[1].bare
@@ -271,7 +271,7 @@ class Declarer:
         if fact.role == "definition" and fact not in self.columns:
             self._definition(subject)
         elif fact.role == "kind":
-            for lone in (each for part in fact.subjects for item in part.items() if (each := head(item))):
+            for lone in filter(None, (head(item) for part in fact.subjects for item in part.items())):
                 self.scope.kinds[lone.name if self._is_member(lone) else lone.whole] = fact.word
                 if self._is_member(lone) and lone.name not in self.scope.families:
                     self._declare(subject, OPEN)

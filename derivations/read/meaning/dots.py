@@ -9,7 +9,7 @@ from .names import names, spelled
 
 class Pattern(NamedTuple):
     body: Syntax
-    index: str
+    letter: str
     first: Syntax
     last: Syntax
 

@@ -74,8 +74,8 @@ def _dotted_sum(reader: Reader, terms: Sequence[Syntax]) -> t.Term:
 
 
 def running(reader: Reader, found: Pattern) -> tuple[t.Symbol, t.Term]:
-    index = t.Symbol(found.index, t.Range(t.Number(Fraction(found.first.text)), reader.term(found.last)))
-    with reader.binding({found.index: index}):
+    index = t.Symbol(found.letter, t.Range(t.Number(Fraction(found.first.text)), reader.term(found.last)))
+    with reader.binding({found.letter: index}):
         return index, reader.term(found.body)
 
 
@@ -158,7 +158,7 @@ def _bracket(reader: Reader, tree: Syntax) -> t.Term:
             return t.Cardinality(domain) if isinstance(domain, t.FiniteSet) else _count(domain, tree)
         return Bars(reader.term(inner))
     if tree.text == "||":
-        if (name := plain_name(inner)) and r"\Sigma" in name and reader.otherwise("with the bars as a determinant"):
+        if r"\Sigma" in (plain_name(inner) or "") and reader.otherwise("with the bars as a determinant"):
             return Bars(reader.term(inner))
         return t.Norm(reader.term(inner))
     if tree.text == "<":
@@ -196,7 +196,7 @@ def _matrix(reader: Reader, tree: Syntax) -> t.Term:
     shown = [each for each in across if each is not None]
     if len(shown) < len(across) or len({each[1:] for each in shown}) != 1 or shown[0].first.text != "1":
         raise unread("the dots follow no pattern that is read", tree)
-    column = t.Symbol(shown[0].index, t.Range(t.ONE, reader.term(shown[0].last)))
+    column = t.Symbol(shown[0].letter, t.Range(t.ONE, reader.term(shown[0].last)))
     bodies = iter(shown)
     with reader.binding({column.name: column}):
         down = [row[0] if row[0].bare.kind == "dots" else next(bodies).body for row in grid]

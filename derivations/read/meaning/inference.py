@@ -15,7 +15,7 @@ class Clash(Exception):
 
 
 class Inference:
-    """Unifies sizes, given a kind for each undeclared symbol. One with no kind yet has the shape None, which fits all."""
+    """Unifies sizes, given each undeclared symbol's kind. With no kind yet, its shape is None, which fits all."""
 
     def __init__(self, sources: dict[t.Symbol, t.Statement]) -> None:
         self.sources = sources  # the definition or law from which a symbol's shape follows
@@ -52,7 +52,7 @@ class Inference:
         left, right = self.size(left), self.size(right)
         if left == right:
             return True
-        # The size of an I or a 0 gives way first. That of a symbol's own axis is never 1, or a vector would be a scalar.
+        # The size of an I or a 0 gives way first. A symbol's own axis (#) is never 1: a vector is no scalar.
         for one, other in sorted(((left, right), (right, left)), key=lambda pair: "#" in getattr(pair[0], "name", "#")):
             if is_unknown(one) and one not in t.free_symbols(other):
                 if other == t.ONE and "#" in getattr(one, "name", ""):
@@ -214,8 +214,8 @@ class Inference:
                 self.shape(argument)
             case t.Density(law, point):
                 self.same(self.shape(point), self.law(law))
-            case t.Marginal(joint, of, given):
-                for position, argument in of + given:
+            case t.Marginal(joint, kept, fixed):
+                for position, argument in kept + fixed:
                     self.relate(argument, joint.parameters[position])
             case t.Variance(left, given) | t.Covariance(left, _, given):
                 self.visit(given)

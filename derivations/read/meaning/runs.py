@@ -58,7 +58,7 @@ def _dotted_product(reader: Reader, factors: Factors) -> t.Term:
     found = pattern([factor for factor in factors if not factor.is_a("times", "*", "times")], tuple(reader.bound))
     if found is None:
         raise unread("the dots follow no pattern that is read", joined("run", tuple(factors)))
-    limits = Syntax("relation", "=", (Syntax("name", found.index), found.first))
+    limits = Syntax("relation", "=", (Syntax("name", found.letter), found.first))
     binder = Syntax("sup", "", (Syntax("sub", "", (Syntax("operator", "prod"), limits)), found.last))
     return product(reader, (binder, found.body))
 

@@ -29,7 +29,7 @@ def _about(statement: t.Statement) -> Collection[t.Symbol]:
 
 
 def _on_blocks(givens: Sequence[t.Given]) -> list[t.Given]:
-    """The law of an x that is defined as a stack is the joint law of the parts. No other defined thing is free to have one."""
+    """The law of a defined stack is the joint law of its parts. No other defined thing is free to have one."""
     bodies = {each.symbol: each.body for given in givens if isinstance(each := given.statement, t.Definition)}
     kept = []
     for given in givens:

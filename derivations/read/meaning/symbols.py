@@ -40,7 +40,7 @@ def value(reader: Reader, name: str, tree: Syntax) -> t.Term:
         return t.Ones(reader.unknown())
     if name == r"\mathbf{0}":
         return zero(reader)
-    if not name[-1].isalnum() and name[-1] not in "}'*" or name in ("*", r"\top", r"\mathbb{R}", r"\mathrm{const}"):
+    if (not name[-1].isalnum() and name[-1] not in "}'*") or name in ("*", r"\top", r"\mathbb{R}", r"\mathrm{const}"):
         raise unread(f"`{name}` is not read here", tree)
     return scope.value(name)
 

@@ -54,7 +54,7 @@ def _survey(tree: Syntax, found: list[Use]) -> None:
     elif tree.kind == "run":
         _survey_run(tree.parts, found)
     elif (listed := _listed(tree)) and (running := pattern(listed)):
-        found += [("summed", running.index, None), *sizes_in(running.last), *uses(running.body)]
+        found += [("summed", running.letter, None), *sizes_in(running.last), *uses(running.body)]
     else:
         if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", "d", r"\mathrm{d}"):
             found += [("varied", name, None) for part in below[1:] for name in names(part)]

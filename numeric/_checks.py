@@ -1,0 +1,50 @@
+"""Arguments are refused on entry, by name."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+def array(name: str, value: ArrayLike, *shape: int | None, log: bool = False) -> Array:
+    """`value` as floats of this shape, in which None is any length but 0. A logarithm may be minus infinity."""
+    try:
+        result = np.asarray(value, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers") from error
+    fits = result.ndim == len(shape) and all(
+        actual > 0 if wanted is None else actual == wanted for wanted, actual in zip(shape, result.shape, strict=True)
+    )
+    if not fits:
+        wanted = ", ".join("any" if length is None else str(length) for length in shape)
+        raise ValueError(f"{name} must have the shape ({wanted}), not {result.shape}")
+    if not np.all(np.isfinite(result) | (log & np.isneginf(result))):
+        raise ValueError(f"{name} holds NaN or infinity")
+    return result
+
+
+def indices(name: str, value: ArrayLike, count: int) -> Indices:
+    result = array(name, value, None)
+    if np.any((result != np.floor(result)) | (result < 0) | (result >= count)):
+        raise ValueError(f"{name} must hold whole numbers from 0 to {count - 1}")
+    return result.astype(np.intp)
+
+
+def distributions(name: str, value: ArrayLike, *shape: int | None) -> Array:
+    """Probabilities that sum to one along the last axis."""
+    result = array(name, value, *shape)
+    if np.any(result < 0) or not np.allclose(result.sum(axis=-1), 1):
+        raise ValueError(f"{name} must hold probabilities that sum to one")
+    return result
+
+
+def cholesky(name: str, value: ArrayLike, size: int) -> Array:
+    """The lower factor of a covariance."""
+    matrix = array(name, value, size, size)
+    if np.abs(matrix - matrix.T).max() > 1e-8 * np.abs(matrix).max():
+        raise ValueError(f"{name} is not symmetric")
+    try:
+        return np.asarray(np.linalg.cholesky(matrix), dtype=float)
+    except np.linalg.LinAlgError as error:
+        raise ValueError(f"{name} is not positive definite") from error

@@ -1,0 +1,29 @@
+"""Random-walk Metropolis sampling."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._checks import Array, array
+
+
+def metropolis(
+    log_density: Callable[[Array], ArrayLike], starts: ArrayLike, step: float, count: int, rng: np.random.Generator
+) -> Array:
+    """`count` states of one independent chain for each row of `starts`, with the axes (time, chain, coordinate).
+
+    `log_density` takes all the chains' points as rows. It need not be normalised, and may be minus infinity.
+    """
+    points = array("starts", starts, None, None).copy()
+    if not array("step", step) > 0:
+        raise ValueError("step must be positive")
+    heights = array("log_density at starts", log_density(points), len(points)).copy()
+    states = np.empty((count, *points.shape))
+    for state in states:
+        proposed = points + step * rng.standard_normal(points.shape)
+        new = array("log_density", log_density(proposed), len(points), log=True)
+        accepted = -rng.standard_exponential(len(points)) < new - heights
+        points[accepted], heights[accepted] = proposed[accepted], new[accepted]
+        state[:] = points
+    return states
