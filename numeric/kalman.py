@@ -41,7 +41,7 @@ def kalman_filter(
     both = np.vstack([sensor @ dynamics, dynamics])
     for time, row in enumerate(rows):
         joint[:, seen : seen + size] = both @ root
-        lower, predicted = np.linalg.qr(joint.T, mode="r").T, both @ mean
+        lower, predicted = np.transpose(np.linalg.qr(joint.T, mode="r")), both @ mean
         white = np.linalg.solve(lower[:seen, :seen], row - predicted[:seen])
         mean, root = predicted[seen:] + lower[seen:, :seen] @ white, lower[seen:, seen:]
         means[time], roots[time] = mean, root

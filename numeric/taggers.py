@@ -56,14 +56,14 @@ class _Tagger(ABC):
             raise ValueError("penalty must not be negative")
         width = array("features", features[0], None, None).shape[1]
 
-        def model(parameters: Array) -> Self:
-            return cls(*np.split(parameters.reshape(-1, states), [width]))
+        def tables(parameters: Array) -> list[Array]:
+            return np.split(parameters.reshape(-1, states), [width])
 
         def loss(parameters: Array) -> tuple[float, Array]:
             value, slope, current = (
                 penalty * float(parameters @ parameters),
                 2 * penalty * parameters,
-                model(parameters),
+                cls(*tables(parameters)),
             )
             for rows, path in zip(features, labels, strict=True):
                 likelihood, *gradients = current.log_likelihood(rows, path)
@@ -71,7 +71,7 @@ class _Tagger(ABC):
             return value, slope
 
         start = np.zeros((width + states) * states)
-        return model(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-13, "gtol": 1e-8}).x)
+        return cls(*tables(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-13, "gtol": 1e-8}).x))
 
 
 class CRF(_Tagger):

@@ -139,7 +139,11 @@ def _statements(row: list[_Piece]) -> list[tuple[str, list[_Piece]]]:
             connective = piece.token.text.lower()
         elif piece.is_a(*_ARROWS):
             connective = _ARROWS[piece.token.text]
-        elif position in commas or (piece.is_a(r"\quad") and last and (between_terms or last.is_a(",", "."))) or (has_sign and piece.is_a("&", ";") and between_terms):
+        elif (
+            position in commas
+            or (piece.is_a(r"\quad") and last and (between_terms or last.is_a(",", ".")))
+            or (has_sign and piece.is_a("&", ";") and between_terms)
+        ):
             connective = ","
         else:
             found[-1][1].append(piece)

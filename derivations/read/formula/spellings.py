@@ -110,9 +110,9 @@ OPERATORS = _table(
     argmax="argmax",
     argmin="argmin",
     digamma="digamma",
-    **{word: word for word in ["exp", "sin", "cos", "tanh", "det", "diag", "vec", "sum", "prod", "int", "partial", "nabla", "max", "min", "arg", "lim"]},
+    **{word: word for word in "exp sin cos tanh det diag vec sum prod int partial nabla max min arg lim".split()},
 )
-BARE_WORDS = frozenset(["log", "ln", "exp", "det", "tr", "Tr", "trace", "var", "Var", "cov", "Cov", "diag", "vec", "KL", "RSS", "MSE", "Pr", "argmax", "argmin"])
+BARE_WORDS = frozenset("log ln exp det tr Tr trace var Var cov Cov diag vec KL RSS MSE Pr argmax argmin".split())
 
 BOLD = _commands("mathbf boldsymbol bm pmb symbf bf vec bold textbf mathbfit")
 FONTS = {r"\mathcal": "mathcal", r"\mathscr": "mathcal", r"\cal": "mathcal", r"\mathfrak": "mathfrak"} | dict.fromkeys(
@@ -137,5 +137,5 @@ IGNORED = _commands(
 IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace vspace label tag textcolor")
 TRANSPARENT = _commands("boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap lefteqn cancel")
 
-LAYOUTS = frozenset(["aligned", "align", "alignat", "alignedat", "split", "gather", "gathered", "eqnarray", "equation", "multline", "flalign"])
+LAYOUTS = frozenset("aligned align alignat alignedat split gather gathered eqnarray equation multline flalign".split())
 MATRICES = {"pmatrix": "", "bmatrix": "", "Bmatrix": "", "matrix": "", "smallmatrix": "", "array": "", "vmatrix": "|"}

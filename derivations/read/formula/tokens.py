@@ -23,7 +23,7 @@ _RAW = re.compile(
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
-_CONNECTIVES = frozenset(["and", "or", "where", "with", "for", "if", "so", "then", "hence", "thus", "as", "when", "since", "because", "otherwise", "iff", "but"])
+_CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
 _SIGN_PAIRS = {(r"\not", "="): "!=", (":", "="): ":=", ("<", "="): "<=", (">", "="): ">=", ("perp", "perp"): "perp"}
 
 
