@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 from derivations.check import Options, StepResult, Verdict
-from derivations.read.formula import Chain, Syntax
+from derivations.read.formula import Syntax
 from derivations.read.prose import Cue
 from derivations.read.scan import Document
 
@@ -14,7 +14,7 @@ from .argument.context import Context
 from .argument.declarations import Declarer
 from .argument.evidence import Evidence
 from .argument.links import Link
-from .argument.outline import Boundary, Event, Said, Stated, outline
+from .argument.outline import Boundary, Event, Said, Stated, is_general_rule, outline
 from .argument.roles import Roles
 
 
@@ -104,7 +104,7 @@ class _Walk:
                 self.claims.constants.update(name for tree in trees for name in forms.subjects(tree))
         for group in said.groups:
             before = self.context.serial
-            with self.context.local() if _is_general_rule(group) else nullcontext():
+            with self.context.local() if is_general_rule([each.chain for each in group]) else nullcontext():
                 for stated in group:
                     if stated not in declarations:
                         self.take(stated, said)
@@ -173,9 +173,3 @@ class _Walk:
 
 def _is_declaration(stated: Stated) -> bool:
     return stated.chain.signs[-1].text in ("in", ":") or forms.is_range(stated.chain)
-
-
-def _is_general_rule(group: tuple[Stated, ...]) -> bool:
-    """x ~ N(m, C) => ...: a quoted result, in letters of its own."""
-    chains: list[Chain] = [stated.chain for stated in group]
-    return len(chains) > 1 and chains[0].signs[0].text == "~" and chains[1].connective == "=>"

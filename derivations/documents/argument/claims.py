@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.check import Options, Verdict
-from derivations.read.formula import Syntax
+from derivations.read.formula import Syntax, parse
 from derivations.read.meaning import Fact
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
 from .forms import has_derivative, has_moment, obstacle, variables
 from .links import Link
-from .randomness import unstated_randomness
+from .randomness import in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
 
+_SIZES = ("n", "d", "D", "k", "p", "N", "m")
 _NOISE = (r"\varepsilon", r"\epsilon")
 
 
@@ -42,6 +43,12 @@ class Claims:
             if telling is None or (_is_open(telling) and not _is_open(trial)):
                 telling = trial
         assert telling is not None
+        if telling.outcome.verdict is not Verdict.TESTED and (sized := _with_a_size(telling)):
+            trial = run(sized, self.options, search=telling.failed)
+            if trial.proved:
+                self._proved(link, trial)
+                return
+            telling = trial if telling.failed else telling
         link.trial, link.reason = telling, telling.outcome.reason
         if telling.outcome.verdict is Verdict.TESTED:
             link.verdict = Verdict.TESTED
@@ -65,7 +72,10 @@ class Claims:
     ) -> Iterator[Attempt]:
         trees = (left, link.right, *(tree for fact in premises for tree in fact.subjects))
         wanted = variables(*trees)
-        entries = self.context.connected(wanted)
+        lowered = in_lower_case(trees, self.context)
+        entries = self.context.connected((*wanted, *lowered))
+        if lowered:
+            entries = [each.renamed(lowered) if each.kind in ("law", "shape") else each for each in entries]
         named = dict.fromkeys((*wanted, *(name for entry in entries for name in entry.mentions)))
         declared = frozenset(name for entry in entries if entry.kind == "shape" for name in entry.subjects)
         undeclared = [name for name in named if name not in declared]
@@ -140,6 +150,24 @@ class Claims:
         inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape)
         notes = (trial.outcome.reason, reading.note, inferred and f"reading {inferred}")
         link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
+
+
+def _with_a_size(trial: Trial) -> Attempt | None:
+    """The n of (2 pi)^n is the length of the vector beside it, though nothing says so."""
+    if trial.reading is None:
+        return None
+    inferred = trial.reading.inferred
+    sizes = [name for name, shape in inferred.items() if shape == "any size"]
+    claimed = variables(trial.attempt.left, trial.attempt.right)
+    letters = [name for name in _SIZES if name not in sizes and inferred.get(name) == "a scalar"]
+    letters += [name for name in _SIZES if name in claimed and name not in inferred and name not in sizes]
+    squares = [name for name, shape in inferred.items() if shape in (f"{size} × {size}" for size in sizes)]
+    if not letters or not squares:
+        return None
+    size = letters[0]
+    declaration = parse(rf"{squares[0]} \in \mathbb{{R}}^{{{size} \times {size}}}")
+    fact = Fact("hypothesis", (declaration,), f"`{squares[0]}` is taken to be {size} × {size}")
+    return replace(trial.attempt, facts=(*trial.attempt.facts, fact), doubt=trial.attempt.doubt or fact.label)
 
 
 def _is_open(trial: Trial) -> bool:

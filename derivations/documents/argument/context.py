@@ -1,15 +1,15 @@
 """What a document has said so far, filed by name, so that a step is handed only what concerns it."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact
 
-from .forms import letter, variables
+from .forms import letter, renamed, variables
 from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
@@ -32,6 +32,10 @@ class Entry:
     def mentions(self) -> tuple[str, ...]:
         fact = self.fact
         return variables(*fact.subjects, *(each for each in (fact.mean, fact.covariance) if each))
+
+    def renamed(self, spellings: Mapping[str, str]) -> "Entry":
+        fact = replace(self.fact, subjects=tuple(renamed(each, spellings) for each in self.fact.subjects))
+        return replace(self, fact=fact, subjects=tuple(spellings.get(name, name) for name in self.subjects))
 
 
 @dataclass(frozen=True)
@@ -121,6 +125,10 @@ class Context:
             entry = self._hypotheses.pop()
             entry.retired = True
             self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
+
+    @property
+    def is_local(self) -> bool:
+        return self._journal is not None
 
     @contextmanager
     def local(self) -> Iterator[None]:

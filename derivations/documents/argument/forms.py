@@ -1,17 +1,23 @@
 """What the mere layout of a formula tells."""
 
 import re
+from collections.abc import Mapping
 
 from derivations.read.formula import Chain, Syntax, joined
 from derivations.read.meaning import Head, head, names
 from derivations.read.meaning.names import PROBABILITIES
 
 _FONTS = re.compile(r"\\math(?:bf|rm|cal)|[{}]")
-_NOT_VARIABLES = frozenset(("I", "E", "e", "d", r"\pi", r"\infty", r"\top", "T"))
+_NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top", "T"))
 
 
 def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
     return joined("relation", (left, right), sign)
+
+
+def renamed(tree: Syntax, spellings: Mapping[str, str]) -> Syntax:
+    text = spellings.get(tree.text, tree.text) if tree.kind == "name" else tree.text
+    return Syntax(tree.kind, text, tuple(renamed(part, spellings) for part in tree.parts), tree.start, tree.end)
 
 
 def letter(name: str) -> str:

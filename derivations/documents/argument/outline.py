@@ -1,6 +1,6 @@
 """A document as the list of things that it says, in the order in which they take effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -167,6 +167,10 @@ def _ordered(
     ordered: list[Stated] = []
     main = 0
     condition: Cue | None = None
+    if is_general_rule(chains):
+        first, *rest = (chain for chain in chains if chain.signs)
+        assumed = Stated(formula, first, displayed, Cue.ASSUME, False, True)
+        return (assumed, *(Stated(formula, chain, displayed, Cue.QUOTE, False, True) for chain in rest))
     for chain in chains:
         words = chain.connective.strip(" ,.:(")
         named = next((each for each, starts in _SIDE_CONDITIONS.items() if _opens_with(words, starts)), None)
@@ -180,6 +184,11 @@ def _ordered(
             main = len(ordered)
             ordered.append(Stated(formula, chain, displayed, cue, bare, trailing))
     return tuple(ordered)
+
+
+def is_general_rule(chains: Sequence[Chain]) -> bool:
+    """x ~ N(m, C) => ...: a quoted result, in letters of its own."""
+    return len(chains) > 1 and [sign.text for sign in chains[0].signs] == ["~"] and chains[1].connective == "=>"
 
 
 def _opens_with(words: str, starts: tuple[str, ...]) -> bool:

@@ -9,7 +9,7 @@ from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact, head
 from derivations.read.meaning.names import EXPECTATIONS, PROBABILITIES, scripts
 
-from .context import Entry
+from .context import Context, Entry
 from .forms import subjects, variables
 
 
@@ -56,6 +56,19 @@ def _values(tree: Syntax, *, within_moments: bool = True) -> dict[str, Syntax]:
 def lone_names(tree: Syntax) -> Iterator[str]:
     """The x of E[x]."""
     return (name for body in averaged(tree) if (found := head(body)) and not found.arguments for name in subjects(body))
+
+
+def in_lower_case(trees: Sequence[Syntax], context: Context) -> dict[str, str]:
+    """The random variables X whose moments are written here with their value x."""
+    inside = variables(*(body for tree in trees for body in averaged(tree)))
+    return {
+        name.upper(): name
+        for name in inside
+        if name.islower()
+        and name.upper() not in inside
+        and context.introduces(name.upper(), "law")
+        and not context.introduces(name, "law", "definition")
+    }
 
 
 def unstated_randomness(

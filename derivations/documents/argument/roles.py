@@ -123,6 +123,7 @@ class Roles:
         stated = link.stated
         old = self.definitions.current(link.left)
         explicit = link.sign.text == ":=" or "def" in link.sign.note.lower() or cue is Cue.DEFINE
+        explicit |= self.context.is_local and not old
         known = old or any(self.context.about(name) for name in forms.subjects(link.left))
         if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
             if cue is Cue.ASSUME and not forms.is_number(link.right) and not known:
@@ -134,7 +135,7 @@ class Roles:
             self.claims.check(link)
             if link.verdict is not Verdict.UNKNOWN:
                 return old is None and not forms.has_moment(link.right)
-            same_meaning = old and old.part == self.context.part and not explicit and stated.displayed
+            same_meaning = old and not self.context.is_local and old.part == self.context.part and not explicit and stated.displayed
             if same_meaning or (stated.bare and not explicit and link.failed and link.trial and not link.trial.gap):
                 if old and not stated.bare:
                     link.unsettled = link.unsettled or f"{quoted(stated.formula, link.left)} may be defined anew"
