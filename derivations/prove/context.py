@@ -25,6 +25,7 @@ class Context:
         self.state: dict[object, Any] = {}  # for the extensions
         self._declared: set[t.Symbol] = set()
         self._twins = 0
+        self.doubts: list[tuple[form.Poly, int, str]] | None = None  # a list while someone will look at them
         hypotheses.load(self, equations)
         self.ring.used.clear()
         self.conditions.clear()
@@ -43,6 +44,12 @@ class Context:
         unfolded = unfolder(tree)
         self.ring.use(unfolder.used)
         return unfolded
+
+    def doubt(self, value: form.Poly, sign: int, obstacle: str) -> None:
+        """What follows is right only if the value has this sign, which the rest of a claim may yet show."""
+        if self.doubts is None:
+            raise t.Unsupported(obstacle)
+        self.doubts.append((value, sign, obstacle))
 
     def twin_of(self, symbol: t.Symbol) -> t.Symbol:
         self._twins += 1

@@ -13,6 +13,7 @@ SIGN_DEPTH = 3  # bounds combined to find one sign
 FACTORED_TERMS = 200
 FACTORED_DEGREE = 24
 TRIAL_DIVISOR = 10_000
+DIVISION_STEPS = 8  # of a summand by its denominators
 UPDATE_RANK = 3  # of an update to a matrix whose inverse is written in closed form
 FIRST_OVERLAP_LENGTH = 4
 OVERLAP_LENGTH = 10  # of the words that completion considers

@@ -55,7 +55,7 @@ def _rules(poly: Poly, subject: Atom | None) -> Iterator[tuple[Atom, Poly]]:
     parts = [(atom, split) for atom in candidates if (split := isolated(poly, atom)) is not None]
     for atom, (exponent, value) in sorted(parts, key=lambda part: part[1][0] != 1):
         if exponent != 1:
-            if not form.has_sign(poly.ring.of(atom), NONNEGATIVE):
+            if not form.has_sign(value if exponent % 2 == 1 else poly.ring.of(atom), NONNEGATIVE):
                 continue
             value = form.power(value, ratio(1, exponent))
         yield from _rule_for(atom, value)

@@ -62,6 +62,18 @@ def has_numeral_size(step: t.Step) -> bool:
 
 
 def holds(context: Context, claim: t.Statement) -> bool:
+    outer, context.doubts = context.doubts, []
+    try:
+        is_proved = _holds_if_defined(context, claim)
+        for value, sign, obstacle in context.doubts:
+            if not form.has_sign(value, sign):
+                raise t.Unsupported(obstacle)
+        return is_proved
+    finally:
+        context.doubts = outer
+
+
+def _holds_if_defined(context: Context, claim: t.Statement) -> bool:
     """Facts that follow from the sides being defined come too late for what was translated before them."""
     known = context.ring.signs.count
     for is_last in (False, True):

@@ -1,7 +1,7 @@
 """Cancels denominators that stand inside sums, where multiplying through cannot reach them."""
 
-from . import form
-from .form import Atom, Head, Index, Poly, factors
+from . import form, limits
+from .form import Atom, Head, Index, Poly, Rational, factors
 from .form.poly import ratio
 from .form.sums import SUM
 
@@ -43,7 +43,11 @@ def _cancelled(poly: Poly, head: Head) -> Poly:
             freed = [index for index in indices if index in bound]
             names, summands, originals = groups.setdefault(key, ([ring.fresh(index.sort) for index in freed], [], []))
             summand = form.total(body, [index for index in bound if index not in freed]) * ratio(1, len(places))
-            summands.append(form.substitute(summand, dict(zip(freed, names, strict=True))))
+            # The denominator is the same under its symmetries, so the summand may be averaged over them.
+            orders = [freed, *([indices[at] for at in order] for order, _ in head.group if len(freed) == len(indices))]
+            orders = [order for order in orders if [i.sort for i in order] == [i.sort for i in names]]
+            turned = (form.substitute(summand, dict(zip(order, names, strict=True))) for order in orders)
+            summands.append(ring.add(turned) * ratio(1, len(orders)))
             originals.append(term * ratio(1, len(places)))
     for names, summands, originals in groups.values():
         summand = ring.add(summands)
@@ -61,3 +65,43 @@ def _in_lowest_terms(summand: Poly, head: Head) -> Poly | None:
         while powers[atom] < 0 and (smaller := factors.quotient(numerator, form.argument(atom))) is not None:
             numerator, powers[atom], is_lower = smaller, powers[atom] + 1, True
     return form.cancelled(numerator * ring.monomial(powers.items())) if is_lower else None
+
+
+def as_remainders(poly: Poly) -> Poly:
+    """Divides out, inside every sum at any depth, so that x/(1 + x) is 1 - 1/(1 + x) there."""
+
+    def change(atom: Atom) -> Poly | None:
+        if atom[0].kind is not SUM:
+            return None
+        bound, body = form.opened(atom)
+        for _ in range(limits.DIVISION_STEPS):
+            before, body = body, poly.ring.add(_divided(term, bound) for term in body.summands())
+            if body == before:
+                break
+        return form.total(as_remainders(body), bound)
+
+    def holds_one(atom: Atom) -> bool:
+        return any(head.kind is SUM and _denominators(head.ring.of((head, ()))) for head in atom[0].inside)
+
+    return form.rewrite(poly, change, holds_one)
+
+
+def _divided(term: Poly, bound: list[Index]) -> Poly:
+    """One step of dividing a term by a denominator of its own, in the latest atom that varies with the sum."""
+    ring, exponents = term.ring, dict(next(iter(term.terms)))
+    for atom in exponents:
+        if atom[0].kind is factors.PAREN and not set(bound).isdisjoint(atom[1]):
+            divisor = form.argument(atom)
+            main = max(each for each in divisor.atoms() if not set(bound).isdisjoint(each[1]))
+            degrees: dict[Rational, list[Poly]] = {}
+            for part in divisor.summands():
+                degrees.setdefault(dict(next(iter(part.terms))).get(main, 0), []).append(part)
+            own = exponents.get(main, 0)
+            parts = degrees[max(degrees)] if own >= max(degrees) else degrees[min(degrees)] if own < 0 else []
+            if len(parts) == 1 and all(each == main or form.has_sign(ring.of(each), form.NONZERO) for each in parts[0].atoms()):
+                if len((share := term * form.reciprocal(parts[0])).terms) > 1:
+                    continue
+                ((monomial, coefficient),) = share.terms.items()
+                lowered = ring.monomial([(each, e + (each == atom)) for each, e in monomial], coefficient)
+                return lowered - share * (divisor - parts[0])
+    return term

@@ -9,9 +9,10 @@ from .form import POSITIVE, Atom, Equation, Monomial, Poly, Rational, exponentia
 from .form.inverses import DETERMINANT, INVERSE, is_invertible
 from .form.matrices import identified
 from .form.matrix_functions import operand
-from .form.poly import ratio
+from .form.poly import ratio, rational, size_of
+from .form.powers import ABSOLUTE, PRIME
 from .form.sums import SUM
-from .summands import cancelled_inside
+from .summands import as_remainders, cancelled_inside
 from .words import Rewriter
 
 
@@ -45,7 +46,7 @@ def _vanishes(poly: Poly, depth: int) -> bool:
         return False
     if any(head.kind is exponentials.POWER for head, _ in cleared.atoms()):
         poly = exponentials.with_powers_merged(poly)
-        if not (cleared := plain(poly)):
+        if not (cleared := plain(poly)) or not plain(exponentials.with_bases_merged(poly)):
             return True
     hypotheses, rewritten = _hypotheses(poly), poly
     rewriter = Rewriter(poly.ring, hypotheses)
@@ -57,7 +58,7 @@ def _vanishes(poly: Poly, depth: int) -> bool:
             break
     candidates = list(dict.fromkeys((plain(rewritten), cleared)))
     if depth:
-        for simplify in (_with_equal_atoms_merged, _with_determinants_evaluated, _as_logarithms):
+        for simplify in _STRATEGIES:
             if (simpler := simplify(candidates[0], depth - 1)) is not None and vanishes(simpler, depth - 1):
                 return True
     if hypotheses or not rewriter.is_exhaustive:
@@ -172,6 +173,52 @@ def _with_determinants_evaluated(poly: Poly, depth: int) -> Poly | None:
     classes = _classes(poly, lambda atom, exponent: atom[0].kind is DETERMINANT)
     for one, other in list(combinations(classes, 2))[:2]:
         product = _over(one, other)
-        if all(e.denominator == 1 for _, e in product) and (value := value_of(product)) is not None:
+        root = lcm(*(exponent.denominator for _, exponent in product))
+        if root > 1 and not all(form.has_sign(Poly(ring, {each: 1}), form.NONNEGATIVE) for each in (one, other)):
+            continue
+        if (value := value_of(tuple((atom, rational(e * root)) for atom, e in product))) is not None:
+            value = form.power(value, ratio(1, root))
             return poly + classes[one] * (Poly(ring, {other: 1}) * value - Poly(ring, {one: 1}))
     return None
+
+
+def _as_remainders(poly: Poly, depth: int) -> Poly | None:
+    return None if (divided := as_remainders(poly)) == poly else divided
+
+
+def _as_product(poly: Poly, depth: int) -> Poly | None:
+    """Roots spoil factoring, so logarithms of sums with roots are compared by multiplying those out."""
+    atoms = poly.atoms()
+    if any(len(monomial) != 1 or monomial[0][1] != 1 or monomial[0][0][0].kind is not exponentials.LOG for monomial in poly.terms):
+        return None
+    if not poly.ring.equations and not any(head.kind in (factors.RADICAND, PRIME) for head in poly.heads()):
+        return None
+    weights = factors.content(poly, lambda atom: False)[2].terms.values()
+    if max(map(size_of, weights)) > limits.FACTORED_DEGREE:
+        return None
+    return poly.ring.multiply(form.power(form.argument(a), 2 * w) for a, w in zip(atoms, weights, strict=True)) - 1
+
+
+def _by_cases(poly: Poly, depth: int) -> Poly | None:
+    """|p| is p or -p. What is left to show is the second case, once the first is done."""
+    head = min((each for each in poly.heads() if each.kind is ABSOLUTE and not each.slots), default=None)
+    if head is None:
+        return None
+
+    def case(value: Poly) -> Poly:
+        return form.rewrite(poly, lambda atom: value if atom[0] is head else None, lambda atom: head in atom[0].inside)
+
+    try:
+        return case(-head.bodies[0]) if vanishes(case(head.bodies[0]), depth) else None
+    except form.Undefined:
+        return None
+
+
+_STRATEGIES = (
+    _with_equal_atoms_merged,
+    _with_determinants_evaluated,
+    _as_logarithms,
+    _as_remainders,
+    _as_product,
+    _by_cases,
+)

@@ -27,6 +27,7 @@ from ..form import (
 from ..form.derivatives import FUNCTION
 from ..form.inverses import DETERMINANT, INVERSE
 from ..form.matrix_functions import MatrixFunction, operand
+from ..form.matrix_powers import SERIES
 from ..form.powers import ABSOLUTE, PRIME
 from ..form.sums import SUM
 from ..words.chains import Chain, Link, Role, cut
@@ -187,6 +188,9 @@ class Printer:
             if len(head.data[0]) > 1:
                 raise t.Unsupported("printing a block of an inverse when no block on the diagonal is invertible")
             inner = self.matrix(operand(atom))
+            if head.kind is SERIES:
+                index = t.fresh(t.Symbol("k", t.Range(t.ONE, self.show(given[1]))), (inner, *self.free))
+                return t.Sum(index, t.Pow(inner, index))
             return t.Inverse(inner) if head.kind is INVERSE else t.Pow(inner, self.show(given[1]))
         symbol = head.data
         if head.kind is FUNCTION:

@@ -239,7 +239,11 @@ def general_power(base: Poly, exponent: Poly) -> Poly:
         return raised(exponent * formal_log(base))
     if signs.has_sign(base, NONNEGATIVE):
         return raised(exponent * formal_log(base, of_absolute=True))
-    return ring.compound(POWER, None, [base, exponent - whole]) * general_power(base, whole)
+    coefficient, parts = factors.factorised(base)
+    scale = ring.monomial([part for part in parts if signs.of_atom(part[0]) == POSITIVE], size_of(coefficient))
+    rest = ring.monomial([part for part in parts if signs.of_atom(part[0]) != POSITIVE], 1 if coefficient > 0 else -1)
+    opaque = ring.compound(POWER, None, [rest, exponent - whole])
+    return opaque * exp((exponent - whole) * log(scale)) * general_power(base, whole)
 
 
 def with_powers_merged(poly: Poly) -> Poly:
@@ -257,4 +261,22 @@ def with_powers_merged(poly: Poly) -> Poly:
         parts.append(
             ring.multiply([Poly(ring, {tuple(kept): coefficient}), *starmap(general_power, exponents.items())])
         )
+    return ring.add(parts)
+
+
+def with_bases_merged(poly: Poly) -> Poly:
+    """Likewise a^c b^c is (ab)^c."""
+    ring, parts = poly.ring, []
+    for monomial, coefficient in poly.terms.items():
+        bases: dict[Poly, Poly] = {}
+        kept = []
+        for atom, count in monomial:
+            if atom[0].kind is POWER and count.denominator == 1:
+                base, exponent = arguments(atom)
+                sign = 1 if max(exponent.terms.items())[1] > 0 else -1
+                bases[exponent * sign] = bases.get(exponent * sign, ring.one) * powers.power(base, sign * count)
+            else:
+                kept.append((atom, count))
+        merged = [general_power(base, exponent) for exponent, base in bases.items()]
+        parts.append(ring.multiply([Poly(ring, {tuple(kept): coefficient}), *merged]))
     return ring.add(parts)

@@ -206,9 +206,15 @@ def determinant(matrix: Matrix) -> Poly:
         )
     if (product := structure.square_factors(matrix)) is not None:
         return ring.multiply(map(determinant, product))
-    if (update := structure.low_rank_update(matrix)) is not None and is_invertible(update[0]):
+    update = structure.low_rank_update(matrix) or structure.cancelling_update(matrix)
+    if update is not None and (is_invertible(update[0]) or _is_loose_multiple_of_identity(update[0])):
         return determinant(update[0]) * determinant(_capacitance(inverse(update[0]), update[1], update[2]))
     return _opaque_determinant(matrix)
+
+
+def _is_loose_multiple_of_identity(matrix: Matrix) -> bool:
+    entry = structure.diagonal(matrix)
+    return entry is not None and not entry.generic_indices() and signs.may_divide(entry)
 
 
 def _opaque_determinant(matrix: Matrix) -> Poly:

@@ -11,8 +11,8 @@ from derivations.terms import LimitReached, Unsupported
 from .. import limits
 from . import exponentials, inverses, rules, signs, structure, symbols
 from .matrices import Matrix
-from .matrix_functions import MatrixFunction, equations, operand, whole_function
-from .poly import NONNEGATIVE, POSITIVE, Atom, Equation, Poly, arguments
+from .matrix_functions import MatrixFunction, equations, operand, split_arguments, whole_function
+from .poly import NONNEGATIVE, POSITIVE, Atom, Equation, Index, Poly, arguments
 
 
 class _MatrixPower(MatrixFunction):
@@ -30,7 +30,28 @@ class _MatrixPower(MatrixFunction):
             return equations(zero)
 
 
-POWER = _MatrixPower()
+class _Series(MatrixFunction):
+    """M + M^2 + ... + M^n."""
+
+    def of(self, matrix: Matrix, parameters: Sequence[Poly]) -> Matrix:
+        return self.opaque(matrix, parameters)
+
+    def relations(self, atom: Atom) -> list[Equation]:
+        matrix, count = operand(atom), arguments(atom)[1]
+        whole, ends = self.opaque(matrix, [count]), matrix - matrix_power(matrix, count + 1)
+        with rules.without_sum_rules(matrix.ring):
+            return [*equations(whole - matrix @ whole - ends), *equations(whole - whole @ matrix - ends)]
+
+
+POWER, SERIES = _MatrixPower(), _Series()
+
+
+def series(atom: Atom, index: Index, rate: Poly, count: Poly) -> Poly | None:
+    """The sum from 1 to `count` of rate^index times an entry of M^index, if the atom is that entry."""
+    (packed, exponent), row, column = split_arguments(atom[0].data, arguments(atom))
+    if exponent != packed.ring.value(index) or any(index in each.indices() for each in (packed, *row, *column)):
+        return None
+    return SERIES.build(packed.ring, atom[0].data, [packed * rate, count, *row, *column])
 
 
 def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
@@ -57,6 +78,8 @@ def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
         return matrix_power(matrix, ring.number(whole)) @ root ** int((constant - whole) * constant.denominator)
     if not symbols.is_integer(exponent):
         raise Unsupported("a matrix to a power that is neither whole nor a numeral")
+    if matrix.ring.rules.sums and signs.has_sign(exponent, POSITIVE) and (matrix @ matrix - matrix).is_zero():
+        return matrix
     if any(c < 0 for c in exponent.terms.values()) and not inverses.is_invertible(matrix):
         return _lowered(matrix, exponent)
     product = Matrix.identity(ring, matrix.axis)

@@ -13,7 +13,7 @@ from math import comb
 from derivations.terms import Unsupported
 
 from .. import limits
-from . import exponentials, factors, powers, signs, substitution, sums, symbols
+from . import exponentials, factors, matrix_powers, powers, signs, substitution, sums, symbols
 from .poly import NONNEGATIVE, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
 
 
@@ -153,7 +153,7 @@ def _greatest(limit: Poly) -> Poly:
 
 def closed_form(term: Poly, monomial: Monomial, bound: Sequence[Index]) -> tuple[Poly, list[Index]] | None:
     """Carries out the sum over an index that appears only as a number, and in at most one comparison."""
-    arithmetic = (symbols.VALUE, symbols.ORDER, exponentials.EXP, exponentials.RAISED)
+    arithmetic = (symbols.VALUE, symbols.ORDER, exponentials.EXP, exponentials.RAISED, matrix_powers.POWER)
     for index in bound:
         sort = index.sort
         mine = [(atom, exponent) for atom, exponent in monomial if index in atom[1]]
@@ -162,6 +162,11 @@ def closed_form(term: Poly, monomial: Monomial, bound: Sequence[Index]) -> tuple
         if sort.first is None or sort.last is None or sort.size is None:
             continue
         ring = term.ring
+        rest = Poly(ring, {tuple([factor for factor in monomial if factor not in mine]): 1})
+        if any(atom[0].kind is matrix_powers.POWER for atom, _ in mine):
+            if (series := _matrix_series(ring.monomial(mine), index)) is not None:
+                return rest * series, [other for other in bound if other != index]
+            continue
         comparisons = [atom for atom, _ in mine if atom[0].kind is symbols.ORDER]
         summand = ring.monomial([factor for factor in mine if factor[0] not in comparisons])
         ends = [(sort.last, 1), (sort.first - 1, -1)]
@@ -173,10 +178,22 @@ def closed_form(term: Poly, monomial: Monomial, bound: Sequence[Index]) -> tuple
             ends = [(sort.last, flip), (other, -flip), (other - 1, -flip), (sort.first - 1, flip)]
         values = [(_closed_prefix(summand, index, end), weight) for end, weight in ends]
         if all(value is not None for value, _ in values):
-            rest = Poly(ring, {tuple([factor for factor in monomial if factor not in mine]): 1})
             value = ring.add(value * weight for value, weight in values if value is not None)
             return rest * value, [other for other in bound if other != index]
     return None
+
+
+def _matrix_series(term: Poly, index: Index) -> Poly | None:
+    ring, sort = term.ring, index.sort
+    atom = next(atom for atom in term.atoms() if atom[0].kind is matrix_powers.POWER)
+    growth = term * ring.monomial([(atom, -1)])
+    if sort.first != ring.one or sort.last is None:
+        return None
+    if any(head.kind not in (exponentials.EXP, exponentials.RAISED) for head, _ in growth.atoms()):
+        return None
+    rate = substitution.substitute(growth, {index: ring.one})
+    is_geometric = substitution.substitute(growth, {index: ring.value(index) + 1}) == growth * rate
+    return matrix_powers.series(atom, index, rate, sort.last) if is_geometric else None
 
 
 def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:

@@ -220,6 +220,8 @@ def assume(poly: Poly, stated: int, because: Because = (), needs: Sequence[Index
         for atom, exponent in parts:
             if (atom, exponent) not in unsigned:
                 others = of_product(others, _of_power(of_atom(atom) & nonzero(stated), exponent))
+        if any(exponent < 0 and of_atom(atom) & NULL for atom, exponent in parts):
+            return  # a^(n - 1) is written a^n / a, and is not zero at a = 0 if n = 1
     if not stated & NULL:
         for atom, _ in parts:
             _add_sign(atom, NONZERO, because, needs)

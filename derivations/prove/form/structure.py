@@ -177,5 +177,27 @@ def low_rank_update(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
     )
 
 
+def cancelling_update(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
+    """cI, U and V such that this is cI + U V, where V U no longer mentions U."""
+    if (own := ends(matrix)) is None or not matrix.ring.rules.sums:
+        return None
+    ring, (row, column), cell = matrix.ring, own, matrix.cells[0][0]
+    delta = symbols.same(ring, row, column).atom
+    base = Poly(ring, {monomial: c for monomial, c in cell.terms.items() if delta in dict(monomial)})
+    letters, rests, inner = set(), [], None
+    for term in (cell - base).summands():
+        if (split := first_link(term, row, column)) is None or split[1] == column:
+            return None
+        letter, other, bound, rest = split
+        inner = inner or ring.fresh(other.sort)
+        letters.add((substitution.substitute(letter, {other: inner}), other.sort))
+        rests.append(substitution.substitute(sums.total(rest, [i for i in bound if i != other]), {other: inner}))
+    if not base or inner is None or len(letters) > 1:
+        return None
+    letter = letters.pop()[0]
+    left, right = Matrix(matrix.rows, [(inner,)], [[letter]]), Matrix([(inner,)], matrix.columns, [[ring.add(rests)]])
+    return (with_entry(matrix, base), left, right) if letter.heads().isdisjoint((right @ left).cells[0][0].heads()) else None
+
+
 def _is_defined(poly: Poly) -> bool:
     return all(e > 0 or signs.has_sign(poly.ring.of(atom), NONZERO) for each in poly.terms for atom, e in each)

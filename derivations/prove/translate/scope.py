@@ -171,6 +171,7 @@ class Scope:
                 self.require_within(self.scalar(argument), domain)
             return self.lookup(symbol, [*map(self.scalar, arguments), *place])
         values = [self.scalar(each) if t.shape_of(each).is_scalar else self._packed(each) for each in arguments]
+        values = [form.cancelled(value) for value in values]
         return derivatives.FUNCTION.build(self.ring, symbol, [self.ring.one, *values, *place])
 
     def _packed(self, term: t.Term) -> Poly:
@@ -204,7 +205,8 @@ class Scope:
         if not form.sign(value) & sign:
             raise form.Undefined(f"`{t.latex(condition)}` never holds, so a side is not defined")
         if (self.is_partial or self.needs) and not value.generic_indices() and symbols.is_integer(value):
-            raise t.Unsupported(f"a sum that may be empty just where `{t.latex(condition)}` fails")
+            self.context.doubt(value, sign, f"a sum that may be empty just where `{t.latex(condition)}` fails")
+            return
         if not self.because:
             self.context.conditions[condition] = None
         self.learn(value, sign)

@@ -29,7 +29,7 @@ class Theory:
         self.reads_all = len(read) == len(equations)
         # Letters are ranked as their atoms are, which puts an outer inverse above those inside it.
         links = [link for _, terms in read for _, chain in terms if chain for link in chain.links]
-        for link in sorted(links, key=lambda link: link.atom[0] if link.atom else -1):
+        for link in sorted(links, key=lambda link: (not link.is_diagonal, link.atom[0] if link.atom else -1)):
             self._character(link)
         self._by_head: dict[Head | None, list[Letter]] = {}
         for letter in self.alphabet.characters:
