@@ -9,7 +9,7 @@ from derivations.read.meaning import Fact
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
-from .forms import has_derivative, has_moment, obstacle, variables
+from .forms import has_derivative, has_moment, is_number, obstacle, occurs, variables
 from .links import Link
 from .randomness import in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
@@ -71,19 +71,20 @@ class Claims:
         self, link: Link, left: Syntax, premises: tuple[Fact, ...] = (), anchor: Form | None = None
     ) -> Iterator[Attempt]:
         trees = (left, link.right, *(tree for fact in premises for tree in fact.subjects))
-        wanted = variables(*trees)
+        wanted = self.context.names(*trees)
         lowered = in_lower_case(trees, self.context)
         entries = self.context.connected((*wanted, *lowered))
         if lowered:
             entries = [each.renamed(lowered) if each.kind in ("law", "shape") else each for each in entries]
-        named = dict.fromkeys((*wanted, *(name for entry in entries for name in entry.mentions)))
-        declared = frozenset(name for entry in entries if entry.kind == "shape" for name in entry.subjects)
-        undeclared = [name for name in named if name not in declared]
+        named = dict.fromkeys((*wanted, *(name for entry in entries for name in self.context.names(*entry.trees))))
+        declared = frozenset(name for entry in entries if entry.kind == "shape" for name in entry.mentions)
+        defined = {name for entry in entries if entry.kind == "definition" for name in entry.subjects}
+        undeclared = [name for name in named if name not in declared and name not in defined]
         evidence = self.evidence.near(link.stated, undeclared, (left, link.right))
         sign = "=" if link.sign.text in (":=", "=:") else link.sign.text
         doubt = self.doubt or self.context.doubt_about(named)
         random: tuple[Fact, ...] = ()
-        if doubt or not any(entry.kind == "law" for entry in entries) or not declared.issuperset(variables(*trees)):
+        if doubt or not any(entry.kind == "law" for entry in entries) or undeclared:
             constants = self.constants if doubt or not any(entry.kind == "law" for entry in entries) else declared
             random = unstated_randomness(trees, entries, constants, self.evidence.averaged(link.stated))
             doubt = doubt or (random[0].label if random else None)
@@ -113,31 +114,29 @@ class Claims:
 
     def _lean_on_equations(self, link: Link, telling: Trial) -> None:
         attempt = telling.attempt
-        equations = [
-            entry
-            for entry in self.context.equations(variables(attempt.left, attempt.right))
-            if entry.fact not in attempt.facts
-        ]
-        if restated := next((each for each in equations if each.fact.subjects == (link.tree,)), None):
+        claimed = variables(attempt.left, attempt.right)
+        known = {tree for fact in attempt.facts if fact.role != "evidence" for tree in fact.subjects}
+        equations = [entry for entry in self.context.equations(claimed) if entry.trees[0] not in known]
+        if restated := next((each for each in equations if each.trees[0] == link.tree), None):
             link.trial, link.reason = None, f"restates {restated.fact.label}"
             return
         if not equations:
             return
-        wider = self.context.connected(name for entry in equations for name in entry.mentions)
+        # In a document whose every word was read, a counterexample must meet them all. Elsewhere they leave a doubt.
+        decisive = telling.failed and not telling.gap
+        link.unsettled = link.unsettled or f"it may lean on {equations[-1].fact.label}"
+        if not decisive:
+            equations = [entry for entry in equations if _bears_on(entry.trees[0], attempt)]
+        if not equations:
+            return
+        wider = self.context.connected(self.context.names(*(entry.trees[0] for entry in equations)))
         extra = [entry.fact for entry in wider if entry.fact not in attempt.facts and not self._is_model(entry)]
-        groups = [equations] + ([[each] for each in reversed(equations)] if len(equations) > 1 else [])
-        for group in groups:
-            facts = (*attempt.facts, *extra, *(entry.fact for entry in group))
-            trial = run(replace(attempt, facts=facts), self.options, search=telling.failed and group is equations)
-            if trial.proved:
-                self._proved(link, trial)
-                return
-            if group is equations and trial.outcome.verdict is Verdict.TESTED:
-                link.trial = trial
-                link.settle(Verdict.TESTED, trial.outcome.reason)
-                return
-            if group is equations and not (trial.failed and trial.reading and not trial.reading.dropped):
-                link.unsettled = f"it may lean on {equations[-1].fact.label}"
+        facts = (*attempt.facts, *extra, *(entry.fact for entry in equations))
+        trial = run(replace(attempt, facts=facts), self.options, search=decisive)
+        if trial.proved:
+            self._proved(link, trial)
+        elif decisive and trial.failed and not trial.gap:
+            link.trial, link.unsettled = trial, None
 
     @staticmethod
     def _proved(link: Link, trial: Trial) -> None:
@@ -168,6 +167,14 @@ def _with_a_size(trial: Trial) -> Attempt | None:
     declaration = parse(rf"{squares[0]} \in \mathbb{{R}}^{{{size} \times {size}}}")
     fact = Fact("hypothesis", (declaration,), f"`{squares[0]}` is taken to be {size} × {size}")
     return replace(trial.attempt, facts=(*trial.attempt.facts, fact), doubt=trial.attempt.doubt or fact.label)
+
+
+def _bears_on(equation: Syntax, attempt: Attempt) -> bool:
+    """Whether a side of it stands in the claim, or it speaks of nothing else."""
+    sides = (attempt.left, attempt.right)
+    if any(occurs(part, side) for part in equation.parts if not is_number(part) for side in sides):
+        return True
+    return set(variables(equation)) <= set(variables(*sides))
 
 
 def _is_open(trial: Trial) -> bool:

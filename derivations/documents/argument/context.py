@@ -9,7 +9,7 @@ from typing import Literal
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact
 
-from .forms import letter, renamed, variables
+from .forms import is_partition, is_special_case, letter, renamed, variables, written_names
 from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
@@ -29,9 +29,12 @@ class Entry:
     retired: bool = False
 
     @property
+    def trees(self) -> tuple[Syntax, ...]:
+        return (*self.fact.subjects, *filter(None, (self.fact.mean, self.fact.covariance)))
+
+    @property
     def mentions(self) -> tuple[str, ...]:
-        fact = self.fact
-        return variables(*fact.subjects, *(each for each in (fact.mean, fact.covariance) if each))
+        return variables(*self.trees)
 
     def renamed(self, spellings: Mapping[str, str]) -> "Entry":
         fact = replace(self.fact, subjects=tuple(renamed(each, spellings) for each in self.fact.subjects))
@@ -59,6 +62,7 @@ class Context:
         self._equations: defaultdict[str, deque[Entry]] = defaultdict(lambda: deque(maxlen=MOST_EQUATIONS))
         self._keyed: dict[tuple[Kind, object], Entry] = {}
         self._hypotheses: list[Entry] = []
+        self._cases: list[Entry] = []  # such as d = 1, which end with their section
         self._forms: dict[Syntax, Form] = {}
         self._changed: dict[str, int] = {}  # when each name last took a new meaning
         self._doubts: dict[str, str] = {}
@@ -68,6 +72,9 @@ class Context:
     def next_section(self) -> None:
         self.section += 1
         self.part += 1
+        for entry in self._cases:
+            entry.retired = True
+        self._cases.clear()
         self._equations.clear()
         self._forms.clear()
 
@@ -85,12 +92,16 @@ class Context:
             old.retired = True
         if entry.kind == "hypothesis" and not entry.everywhere:
             self._hypotheses.append(entry)
+            if is_special_case(entry.trees[0]):
+                self._cases.append(entry)
         if entry.key is not None:
             self._keyed[entry.kind, entry.key] = entry
         if self._journal is not None:
             self._journal.append((entry, old))
-        wide = entry.kind in ("law", "hypothesis") or not entry.subjects
-        for name in dict.fromkeys(map(letter, (*entry.subjects, *(entry.mentions if wide else ())))):
+        # What is known of a partitioned matrix, or of a law, is also about its blocks or its parameters.
+        is_block = entry.fact.role == "definition" and is_partition(entry.trees[0].parts[1])
+        wide = entry.kind in ("law", "hypothesis") or not entry.subjects or is_block
+        for name in dict.fromkeys(map(letter, (*entry.subjects, *(self.names(*entry.trees) if wide else ())))):
             self._filed[name].append(entry)
 
     def current(self, kind: Kind, key: object) -> Entry | None:
@@ -99,6 +110,15 @@ class Context:
 
     def about(self, name: str) -> list[Entry]:
         return [entry for entry in self._filed.get(letter(name), ()) if not entry.retired]
+
+    def names(self, *trees: Syntax) -> tuple[str, ...]:
+        """The names that these formulas use. A subscripted name that was introduced whole is not taken apart."""
+        found: dict[str, None] = {}
+        for whole, parts in (each for tree in trees for each in written_names(tree)):
+            found[whole] = None
+            if parts and not any(whole in each.subjects and parts[0] not in each.subjects for each in self.about(whole)):
+                found.update(dict.fromkeys(parts))
+        return tuple(found)
 
     def introduces(self, name: str, *kinds: Kind) -> bool:
         return any(name in entry.subjects and entry.kind in kinds for entry in self.about(name))
@@ -152,8 +172,10 @@ class Context:
         while waiting and len(found) < MOST_FACTS:
             name = waiting.popleft()
             for entry in self.about(name):
+                if entry in found:
+                    continue
                 found[entry] = None
-                fresh = [other for other in entry.mentions if other not in seen]
+                fresh = [other for other in self.names(*entry.trees) if other not in seen]
                 seen.update(fresh)
                 waiting += fresh
         return sorted(found, key=lambda entry: entry.serial)

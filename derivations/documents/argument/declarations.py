@@ -58,9 +58,10 @@ class Declarer:
             elif "ind" in note or {"independent", "independently"} & set(said.words):
                 word = "independent"
             word = next((self._members[name] for name in about if name in self._members), word)
-        for name in variables(link):
-            if name in about or not self.context.introduces(name, "shape"):
-                self._renew_for_law(name, link)
+        old = self.context.current("law", (about, False))
+        if old and old.section < self.context.section and left.bare.kind != "given":
+            for name in variables(link):  # the setting is stated afresh
+                self.context.renew(name)
         text = label(stated.formula, link, {"iid": ", i.i.d.", "independent": ", independent", "": ""}[word])
         self.add(Fact("hypothesis", (link,), text, word), "law", about, (about, left.bare.kind == "given"))
         self._deviation(stated.formula, link.parts[1])
@@ -77,11 +78,6 @@ class Declarer:
         if spread and (square := head(spread)) and square.squared and not self.context.introduces(square.whole, "shape"):
             positive = relation(">", spread.parts[0], parse("0"))
             self.add(Fact("hypothesis", (positive,), label(formula, spread, " is a variance")), "hypothesis", ())
-
-    def _renew_for_law(self, name: str, link: Syntax) -> None:
-        if not any(each.fact.subjects == (link,) and each.section == self.context.section
-                   for each in self.context.about(name)):  # fmt: skip
-            self.context.renew(name)
 
     def description(self, described: Description, said: Said) -> None:
         trees = [found for slot in described.subjects if (found := _subject(said, slot))]

@@ -8,7 +8,7 @@ from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact
 
 from .declarations import label
-from .forms import obstacle, subjects, tells_shapes, variables
+from .forms import subjects, tells_shapes, variables
 from .limits import MOST_EVIDENCE
 from .outline import Boundary, Event, Stated
 from .randomness import lone_names
@@ -49,7 +49,7 @@ class Evidence:
         """The next declaration of each name, and its nearest uses. A claim is no evidence for itself."""
         section, order = self._places[stated]
         declarations: dict[Fact, None] = {}
-        uses = {side: 0 for side in stated.chain.sides if not obstacle(side)}
+        uses: dict[Syntax, int] = {}
         for name in undeclared:
             later = self._declarations.get((section, name), [])
             at = bisect_left(later, order, key=lambda each: each[0])
@@ -57,6 +57,6 @@ class Evidence:
             found = self._uses.get((section, name), [])
             at = bisect_left(found, order, key=lambda each: each[0])
             for place, side in found[max(0, at - 2) : at + 2]:
-                uses.setdefault(side, abs(place - order))
+                uses.setdefault(side, abs(place - order) * 100 + side.end - side.start)
         nearest = sorted((side for side in uses if side not in claimed), key=uses.__getitem__)
         return (*declarations, *(Fact("evidence", (side,)) for side in nearest[:MOST_EVIDENCE]))

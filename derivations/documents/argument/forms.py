@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from derivations.read.formula import Chain, Syntax, joined
 from derivations.read.meaning import Head, head, names
-from derivations.read.meaning.names import PROBABILITIES
+from derivations.read.meaning.names import PROBABILITIES, scripts
 
-_FONTS = re.compile(r"\\math(?:bf|rm|cal)|[{}]")
+_FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
 _NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top", "T"))
 
 
@@ -25,10 +26,37 @@ def letter(name: str) -> str:
     return _FONTS.sub("", name)
 
 
+@lru_cache(maxsize=4096)
 def variables(*trees: Syntax) -> tuple[str, ...]:
     """The names by which formulas are linked to each other."""
     found = (name for tree in trees for name in names(tree))
     return tuple(dict.fromkeys(name for name in found if name not in _NOT_VARIABLES and "mathbb" not in name))
+
+
+@lru_cache(maxsize=4096)
+def written_names(tree: Syntax) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Each free name as written, with the names that it is made of: x_a may be one symbol, or x at a."""
+    free = variables(tree)
+    found: dict[str, tuple[str, ...]] = {}
+    waiting = [tree]
+    while waiting:
+        part = waiting.pop()
+        if part.kind != "run" and (lone := head(part)):
+            if lone.name in free:
+                found[lone.whole] = tuple(name for name in variables(part) if name in free and name != lone.whole)
+        else:
+            waiting += reversed(part.parts[:1] if part.kind == "brace" else part.parts)
+    return tuple(found.items())
+
+
+def occurs(part: Syntax, tree: Syntax) -> bool:
+    """Whether it stands in the tree, if only as some factors of a longer run."""
+    wanted = part.items("run")
+    return any(
+        each.parts[at : at + len(wanted)] == wanted if each.kind == "run" else each == part.bare
+        for each in tree.walk()
+        for at in range(len(each.parts) if each.kind == "run" else 1)
+    )
 
 
 def subjects(tree: Syntax) -> tuple[str, ...]:
@@ -65,12 +93,24 @@ def is_member(tree: Syntax) -> bool:
     return bool(found and found.indices) and all(each.bare.is_a("name", *"ijklt") for each in found.indices)
 
 
+def is_partition(tree: Syntax) -> bool:
+    """A matrix or a tuple of lone names."""
+    tree = scripts(tree).base
+    tree = tree.parts[0].bare if tree.is_a("bracket", "(", "[") else tree
+    cells = [cell for row in tree.parts for cell in row.items("row")] if tree.kind in ("matrix", "list") else []
+    return bool(cells) and all(cell.kind == "dots" or head(cell) for cell in cells)
+
+
 def is_zero(tree: Syntax) -> bool:
     return tree.bare.is_a("number", "0") or tree.bare.is_a("name", r"\mathbf{0}")
 
 
 def is_number(tree: Syntax) -> bool:
     return all(part.kind in ("number", "neg", "frac", "run", "times", "bracket") for part in tree.walk())
+
+
+def is_special_case(tree: Syntax) -> bool:
+    return tree.is_a("relation", "=") and tree.parts[0].bare.kind == "name" and is_number(tree.parts[1])
 
 
 def has_dots(tree: Syntax) -> bool:

@@ -76,6 +76,8 @@ class Roles:
             fact = Fact("hypothesis", (link.tree,), label(formula, link.tree))
             self.declarer.add(fact, "shape", forms.subjects(link.left), ("range", link.left))
             link.settle(Verdict.ASSUMED, "the range of an index")
+        elif sign == "=" and _has_loose_bars(link):
+            link.reason = "a bar that may mean conditioning stands outside every bracket"
         elif sign not in _CHECKED_SIGNS:
             link.reason = f"`{formula.text[link.sign.start : link.sign.end]}` states no identity"
             self.context.doubt(forms.variables(link.tree), f"line {link.line} was not read")
@@ -208,7 +210,7 @@ class Roles:
         for link in links:
             unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
             usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
-            if unproved and usable and link.sign.text in _CHECKED_SIGNS and not link.report:
+            if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
                 standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{standing}"
                 self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", ()))
@@ -283,6 +285,11 @@ class Roles:
             and stray.report is None
             and _shares_a_side(stray.tree, link.tree)
         )
+
+
+def _has_loose_bars(link: Link) -> bool:
+    conditioned = any(side.bare.kind == "given" for side in link.stated.chain.sides)
+    return conditioned and "|" in link.text(link.left) + link.text(link.right) or link.left.bare.kind == "given"
 
 
 def _shares_a_side(one: Syntax, other: Syntax) -> bool:
