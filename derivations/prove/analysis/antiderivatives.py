@@ -69,6 +69,18 @@ def _undifferentiated(function: Symbol, values: list[Poly]) -> Iterator[Poly]:
             yield FUNCTION.build(taken.ring, function, [taken * taken.ring.monomial([(mark, -1)]), *rest])
 
 
+def exact_part(poly: Poly, x: Symbol) -> Poly:
+    """A function whose derivative accounts for as many terms as it can, by undoing one derivative in each."""
+    found = poly.ring.zero
+    for term in poly.summands():
+        for atom in term.atoms():
+            lowered = list(_undifferentiated(atom[0].data, arguments(atom)))[1:] if atom[0].kind is FUNCTION else []
+            for guess in (term * reciprocal(poly.ring.of(atom)) * each for each in lowered):
+                if len((rest := poly - derivative(guess, x)).terms) < len(poly.terms):
+                    poly, found = rest, found + guess
+    return found
+
+
 def _by_parts(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
     """Differentiates a power of a logarithm, or else of x."""
     ring = integrand.ring

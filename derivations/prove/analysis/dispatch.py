@@ -7,7 +7,7 @@ from derivations import terms as t
 from .. import form, zero
 from ..form import POSITIVE, Poly
 from ..translate import Position, Scope
-from . import extrema, inequalities, integrals, maxima, properties, proportion, special, trigonometry
+from . import extrema, inequalities, integrals, maxima, properties, proportion, series, special, trigonometry
 
 
 def entry(scope: Scope, term: t.Term, row: Position, column: Position) -> Poly:
@@ -16,6 +16,8 @@ def entry(scope: Scope, term: t.Term, row: Position, column: Position) -> Poly:
             return integrals.entry(scope, term, row, column)
         case t.Extremum(_, variables) if not any(isinstance(each.domain, t.Shape) for each in variables):
             return maxima.entry(scope, term)
+        case t.Sum():
+            return series.entry(scope, term, row, column)
         case t.Binomial(top, bottom):
             return special.binomial(scope.scalar(top), scope.scalar(bottom))
         case t.Call("sin" | "cos" as name, angle):
@@ -67,5 +69,11 @@ def _is_extreme(scope: Scope, extremum: t.Term, other: t.Term) -> bool | None:
 
 
 def vanishes(residue: Poly) -> bool:
-    cleared = trigonometry.without_secants(zero.plain(residue))
-    return any(atom[0].kind is trigonometry.COSINE for atom in residue.atoms()) and zero.vanishes(cleared)
+    kinds = {head.kind for head in residue.heads()}
+    rewrites = {
+        trigonometry.COSINE: lambda poly: trigonometry.without_secants(zero.plain(poly)),
+        special.GAMMA: series.with_binomial_sums,
+        integrals.INTEGRAL: integrals.combined,
+    }
+    changed = (rewrite(residue) for kind, rewrite in rewrites.items() if kind in kinds)
+    return any(each != residue and zero.vanishes(each) for each in changed)

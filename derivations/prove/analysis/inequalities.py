@@ -20,6 +20,7 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     polynomials.by_counting_roots,
     tangents.by_log_determinant,
     tangents.by_logarithm,
+    tangents.by_common_tangent,
     polynomials.by_squaring,
     polynomials.by_discriminant,
     measures.by_outcomes,
@@ -28,6 +29,7 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     squares.by_completing_squares,
     measures.by_summands,
     squares.by_cauchy_schwarz,
+    squares.by_opening_inverse,
     tangents.by_exponential,
     tangents.by_power_mean,
     tangents.by_monotone_map,
@@ -92,6 +94,7 @@ class Search:
         if goal.strict and may_hide_a_zero(goal.poly):
             return False
         squares.learn_gram_signs(goal.poly)
+        polynomials.learn_totals(goal.poly)
         return form.has_sign(goal.poly, POSITIVE if goal.strict else NONNEGATIVE)
 
     def _reduced(self, goal: Goal) -> Iterator[list[Goal]]:

@@ -17,8 +17,8 @@ from ..form.symbols import ENTRY
 from ..probability.wick import gaussian_moment
 from ..translate import Position, Scope
 from . import kernels
-from .antiderivatives import NoClosedForm, antiderivative
-from .parts import affine, at, coefficients, degrees, inner_forms, linearly, new_scalar, product, varying_with
+from .antiderivatives import NoClosedForm, antiderivative, exact_part
+from .parts import affine, at, coefficients, collected, degrees, inner_forms, linearly, new_scalar, product, varying_with
 from .smoothness import is_smooth
 
 HALF = Fraction(1, 2)
@@ -57,6 +57,25 @@ def _span(data: Any, values: Sequence[Poly]) -> Span:
     ends = iter(values[1:])
     lower, upper = (next(ends) if is_finite else None for is_finite in are_finite)
     return Span(values[0].ring, x, lower, upper, axes)
+
+
+def combined(poly: Poly) -> Poly:
+    """The same value, with integrals between finite limits taken from one start, and integrated by parts."""
+    ring, bodies = poly.ring, dict[Span, Poly]()
+    for factors, coefficient in collected(poly, lambda atom: atom[0].kind is INTEGRAL).items():
+        span = span_of(factors[0][0]) if len(factors) == 1 and factors[0][1] == 1 else None
+        if span is not None and span.lower is not None and span.upper is not None:
+            poly -= coefficient * product(ring, factors)
+            bodies[span] = bodies.get(span, ring.zero) + coefficient * form.argument(factors[0][0])
+    start = next((span.lower for span in bodies), None)
+    for span, body in bodies.items():
+        primitive = exact_part(body, span.x)
+        primitive = primitive if is_smooth(primitive, span.x) else ring.zero
+        for end, side in ((span.upper, 1), (span.lower, -1)):
+            assert end is not None
+            rest = ring.zero if end == start else body - form.derivative(primitive, span.x)
+            poly += (at(primitive, span.x, end) + Span(ring, span.x, start, end).integral(rest)) * side
+    return poly
 
 
 def _is_arbitrary(body: Poly) -> bool:
@@ -159,8 +178,19 @@ class Span:
         try:
             return kernels.over_line(ring, factors, self.x, _is_positive)
         except NoClosedForm:
+            if not coefficients(body, self.x) and (found := self._in_exponential(body)) is not None:
+                return found
             centre = next((-c[1] * form.reciprocal(c[2] * 2) for c in self._quadratics(body) if 1 in c), ring.zero)
             return self._piece(body, None, centre) + self._piece(body, centre, None)
+
+    def _in_exponential(self, body: Poly) -> Poly | None:
+        """Over the line, by the substitution u = exp(x)."""
+        u, value = new_scalar(self.ring, POSITIVE)
+        moved = at(body, self.x, form.log(value)) * form.reciprocal(value)
+        try:
+            return linearly(moved, varying_with(u), lambda each: kernels.over_half_line(self.ring, each, u, _is_positive))
+        except NoClosedForm:
+            return None
 
     def _total_mass(self, body: Poly) -> Poly | None:
         """1, if the body is a density in the variable."""

@@ -106,7 +106,10 @@ def by_outcomes(scope: Scope, goal: Goal) -> Reductions:
     if any(varies(atom) for coefficient in terms.values() for atom in coefficient.atoms()):
         return
     if count == 1:
-        yield goal.by(form.map_atoms(goal.poly, lambda atom: form.argument(atom) if is_mean(atom) else None))
+        body = form.map_atoms(goal.poly, lambda atom: form.argument(atom) if is_mean(atom) else None)
+        yield goal.by(body)
+        finer = dict.fromkeys(atom[0].data for atom in body.atoms() if is_mean(atom) and atom[0].data)
+        yield from (goal.by(moments.conditional(body, given)) for given in finer if not means[0][0].data)
         return
     copies = [_Copy(varies) for _ in range(count)]
     parts = []

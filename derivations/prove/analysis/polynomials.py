@@ -14,6 +14,7 @@ from ..form import (
     Poly,
     Rational,
     argument,
+    assume,
     factorised,
     has_sign,
     map_atoms,
@@ -23,9 +24,11 @@ from ..form import (
     substitute,
     total,
 )
+from ..form.exponentials import LOG
 from ..form.powers import ABSOLUTE
 from ..form.signs import bounds_on, is_within, of_atom
 from ..form.sums import SUM
+from ..form.symbols import ENTRY
 from ..translate import Scope
 from . import limits, maxima
 from .goals import Goal, Reductions
@@ -129,6 +132,20 @@ def by_bounds(scope: Scope, goal: Goal) -> Reductions:
 
 def _replaced(poly: Poly, atom: Atom, value: Poly) -> Poly:
     return map_atoms(poly, lambda each: value if each == atom else None)
+
+
+def learn_totals(poly: Poly) -> None:
+    """An entry that is never negative is at most the sum of all the entries, which a hypothesis may fix."""
+    ring = poly.ring
+    logs = [argument(atom) for atom in poly.atoms() if atom[0].kind is LOG]
+    for head, indices in (atom for each in (poly, *logs) for atom in each.atoms()) if ring.rules.sums or ring.masses else ():
+        if head.kind is ENTRY and indices and not head.bodies and all(i.value is None for i in indices):
+            general = [ring.fresh(index.sort) for index in indices]
+            with ring.aside() as used:
+                each = ENTRY.build(ring, head.data, [*map(ring.value, general)])
+                if all(i.sort.size for i in general) and has_sign(each, NONNEGATIVE) and (whole := total(each, general)).constant:
+                    if not has_sign(whole - each, NONNEGATIVE):
+                        assume(whole - each, NONNEGATIVE, tuple(used), general)
 
 
 def by_one_term(scope: Scope, goal: Goal) -> Reductions:

@@ -11,6 +11,7 @@ from derivations import terms as t
 from .. import form
 from ..form import ANY_SIGN, NONNEGATIVE, NONZERO, POSITIVE, Atom, Index, Matrix, Poly
 from ..form.definiteness import least_eigenvalue_sign
+from ..form.inverses import INVERSE
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from ..translate import Scope
@@ -192,3 +193,21 @@ def by_cauchy_schwarz(scope: Scope, goal: Goal) -> Reductions:
         if coefficient < 0 and factors and not any(e % 2 for _, e in factors):
             b, (_, step) = ring.monomial([(each, e // 2) for each, e in factors]), new_scalar(ring)
             yield [Goal(ring.of(atom) - b * step * 2 + parts[1] * step * step * (-1 / Fraction(coefficient)))]
+
+
+def by_opening_inverse(scope: Scope, goal: Goal) -> Reductions:
+    """-h^T M^-1 h is the least value of z^T M z - 2 h^T z, if M is positive definite."""
+    ring = scope.ring
+    for atom in goal.poly.atoms():
+        parts = by_powers_of(goal.poly, atom)
+        if atom[0].kind is not SUM or not parts.keys() <= {0, 1} or not form.has_sign(-parts[1], NONNEGATIVE):
+            continue
+        for (i, j), summand in _freed(atom, 2) if any(head.kind is INVERSE for head in atom[0].inside) else ():
+            split = _mirrored(summand, i, j)
+            if split is None or split[1].atom is None or split[1].atom[0].kind is not INVERSE:
+                continue
+            if is_definite(matrix := form.inverse(Matrix([(i,)], [(j,)], [[split[1]]]))):
+                z = new_symbol(ring)
+                square = form.total(form.entry(ring, z, [i]) * matrix.at(0, 0, [i], [j]) * form.entry(ring, z, [j]), [i, j])
+                value = form.total(split[0] * form.entry(ring, z, [i]), [i]) * 2 - square
+                yield goal.by(parts.get(0, ring.zero) + parts[1] * value)

@@ -81,10 +81,25 @@ def by_logarithm(scope: Scope, goal: Goal) -> Reductions:
                 yield goal.by(rest + average.over(weight * side * (1 - form.exp(-gathered * power))) * ratio(1, power))
 
 
+def by_common_tangent(scope: Scope, goal: Goal) -> Reductions:
+    """The same bound under several weights at once, which share out one logarithm between them."""
+    ring, plain = scope.ring, _plain_logs(goal.poly)
+    for shared, total in plain.items() if len(plain) > 2 else ():
+        others = {log: weight for log, weight in plain.items() if log != shared}
+        sides, weight = {_side(each) for each in others.values()}, ring.add(others.values())
+        if sides in ({1}, {-1}) and (share := form.cancelled(total * form.reciprocal(weight)).constant):
+            side = sides.pop()
+            gathered = [(c * side, (ring.of(log) + ring.of(shared) * share) * side) for log, c in others.items()]
+            yield goal.by(goal.poly + ring.add(c * (1 - form.exp(-each) - each) for c, each in gathered))
+
+
+def _plain_logs(poly: Poly) -> dict[Atom, Poly]:
+    return {f[0][0]: c for f, c in _logs(poly).items() if len(f) == 1 and f[0][0][0].kind is LOG and f[0][1] == 1}
+
+
 def by_log_determinant(scope: Scope, goal: Goal) -> Reductions:
     """log det M >= tr(I - M^-1), for M = s A B^-1 with positive definite A and B: its eigenvalues are positive."""
-    ring, logs = scope.ring, _logs(goal.poly)
-    plain = {f[0][0]: c for f, c in logs.items() if len(f) == 1 and f[0][0][0].kind is LOG and f[0][1] == 1}
+    ring, plain = scope.ring, _plain_logs(goal.poly)
     inner = {log: form.argument(log).atom for log in plain}
     matrices = {log: operand(atom) for log, atom in inner.items() if atom and atom[0].kind is DETERMINANT}
     for log, matrix in matrices.items():
@@ -134,24 +149,31 @@ def by_power_mean(scope: Scope, goal: Goal) -> Reductions:
     ring = scope.ring
     for factors, coefficient in collected(goal.poly, _is_average).items():
         average, side = measures.opened(scope, factors), _side(coefficient)
-        for atom, exponent in next(iter(average.body.terms)) if side and len(average.body.terms) == 1 else ():
-            if exponent == 1 or not average.varies(atom) or (0 < exponent < 1) != (side < 0):
-                continue
-            base, weight = ring.of(atom), average.body * ring.monomial([(atom, -exponent)])
+        for base, exponent in _as_powers(average) if side and len(average.body.terms) == 1 else ():
             is_allowed = (exponent > 0 and exponent % 2 == 0) or form.has_sign(base, NONNEGATIVE)
-            if (
-                is_allowed
-                and form.has_sign(weight, NONNEGATIVE)
-                and form.has_sign(mass := average.over(weight), POSITIVE)
-            ):
+            if not is_allowed or (0 < exponent < 1) != (side < 0):
+                continue
+            weight = average.body * form.power(base, -exponent)
+            if form.has_sign(weight, NONNEGATIVE) and form.has_sign(mass := average.over(weight), POSITIVE):
                 mean = average.over(weight * base) * form.reciprocal(mass)
                 yield goal.by(goal.poly + coefficient * (mass * form.power(mean, exponent) - product(ring, factors)))
+
+
+def _as_powers(average: measures.Average) -> Iterator[tuple[Poly, form.Rational]]:
+    """Bases and exponents that the body holds as a factor: p^a q^(1 - a) is q times a power of p / q."""
+    ring = average.body.ring
+    factors = [(ring.of(atom), e) for atom, e in next(iter(average.body.terms)) if average.varies(atom) and e != 1]
+    for base, exponent in factors:
+        yield base, exponent
+        for other, rest in factors:
+            if other != base and exponent + rest == 1 and form.has_sign(other, POSITIVE):
+                yield base * form.reciprocal(other), exponent
 
 
 def by_monotone_map(scope: Scope, goal: Goal) -> Reductions:
     """Takes the exponential, or the logarithm, of both sides."""
     ring, poly = scope.ring, goal.poly
-    plain = [c for f, c in _logs(poly).items() if len(f) == 1 and f[0][0][0].kind is LOG]
+    plain = list(_plain_logs(poly).values())
     if plain and form.sign(plain[0]) in (POSITIVE, form.NEGATIVE):
         scaled = form.cancelled(poly * form.reciprocal(plain[0] * _side(plain[0])))
         above = ring.add(term for term in scaled.summands() if next(iter(term.terms.values())) > 0 and _logs(term))

@@ -74,4 +74,5 @@ def without_secants(poly: Poly) -> Poly:
         for atom, exponent in monomial:
             if atom[0].kind is COSINE and exponent < lowest.get(atom, 0):
                 lowest[atom] = exponent
-    return poly * Poly(poly.ring, {tuple(sorted((atom, -exponent) for atom, exponent in lowest.items())): 1})
+    ring = poly.ring
+    return ring.multiply([poly, *(ring.of(atom) for atom, e in lowest.items() for _ in range(int(-e)))])

@@ -13,6 +13,7 @@ from ..analysis.goals import margin
 from ..analysis.kernels import exponent_of
 from ..form import POSITIVE, Atom, Monomial, Poly, Rational
 from ..form.definiteness import least_eigenvalue_sign
+from ..form.exponentials import EXP, RAISED, formal_log, raised
 from ..form.symbols import ENTRY
 from ..translate import Position, Scope
 from ..translate.positions import Within
@@ -170,10 +171,10 @@ class SourceMoments:
         return parts.linearly(body, self.varies, lambda each: self.moment(each) if each else self.ring.one)
 
     def _of_exponential(self, factors: Monomial) -> Poly | None:
-        """E[exp(sum of f_i(x_i))] is the product of the E[exp(f_i(x_i))]."""
-        exponent, rest = exponent_of(self.ring, factors)
-        if rest or len(self.symbol.parameters) != 1:
+        """Of a product over all the members, which is the exponential of a sum."""
+        if any(atom[0].kind not in (EXP, RAISED) for atom, _ in factors) or len(self.symbol.parameters) != 1:
             return None
+        exponent = self.ring.add(form.argument(atom) * power for atom, power in factors)
         index = self.ring.fresh(self.scope.sort(self.symbol.parameters[0]))
         each = []
         for outside, bound, coefficient, inner in parts.summands(exponent, self.varies):
@@ -185,9 +186,8 @@ class SourceMoments:
                 return None
             summand = form.total(coefficient * parts.product(self.ring, inner), [i for i in bound if i != own])
             each.append(outside * form.substitute(summand, {own: index}))
-        one = self._linearly(form.exp(self.ring.add(each)))
-        # An expectation of an exponential is positive, so it is the exponential of its logarithm.
-        return form.exp(form.total(form.log(one), [index]))
+        one = self._linearly(raised(self.ring.add(each)))
+        return raised(form.total(formal_log(one), [index]))
 
 
 def _sizes(symbol: t.Symbol) -> tuple[t.Term, t.Term]:
