@@ -1,0 +1,71 @@
+"""Dual numbers: a value with its exact first derivatives. Nested, they give higher ones."""
+
+from itertools import count
+
+from .numbers import ONE, ZERO, Scalar, spend
+
+# Each derivative has its own tag, so that an inner one never takes an outer one's perturbation for its own.
+new_tag = count().__next__
+
+
+class Dual:
+    """`value` and the `partials` may be any scalars but duals of this tag or a later one."""
+
+    __slots__ = ("partials", "tag", "value")
+
+    def __init__(self, tag: int, value: Scalar, partials: dict[int, Scalar]) -> None:
+        self.tag, self.value, self.partials = tag, value, partials
+
+    def chain(self, value: Scalar, slope: Scalar) -> "Dual":
+        """A function of this number, from the function's value and slope here."""
+        spend(len(self.partials))
+        return Dual(self.tag, value, {key: slope * partial for key, partial in self.partials.items()})
+
+    def __add__(self, other: Scalar) -> "Dual":
+        if type(other) is not Dual or other.tag < self.tag:
+            return Dual(self.tag, self.value + other, self.partials)
+        if other.tag > self.tag:
+            return other + self
+        spend(len(other.partials))
+        partials = dict(self.partials)
+        for key, partial in other.partials.items():
+            partials[key] = partials[key] + partial if key in partials else partial
+        return Dual(self.tag, self.value + other.value, partials)
+
+    def __mul__(self, other: Scalar) -> "Dual":
+        if type(other) is not Dual or other.tag < self.tag:
+            return self.chain(self.value * other, other)
+        if other.tag > self.tag:
+            return other * self
+        product = self.chain(self.value * other.value, other.value)
+        partials, value = product.partials, self.value
+        for key, partial in other.partials.items():
+            partials[key] = partials[key] + value * partial if key in partials else value * partial
+        return product
+
+    def __neg__(self) -> "Dual":
+        return self * -ONE
+
+    def __sub__(self, other: Scalar) -> Scalar:
+        return self + -other
+
+    def __rsub__(self, other: Scalar) -> Scalar:
+        return -self + other
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+def epsilon(tag: int, key: int) -> Dual:
+    return Dual(tag, ZERO, {key: ONE})
+
+
+def partial(x: Scalar, tag: int, key: int) -> Scalar:
+    """The derivative by one variable of the latest tag in use."""
+    return x.partials.get(key, ZERO) if type(x) is Dual and x.tag == tag else ZERO
+
+
+def primal(x: Scalar) -> Scalar:
+    while type(x) is Dual:
+        x = x.value
+    return x

@@ -1,0 +1,75 @@
+"""The bottom of the tower: exact rationals, balls that enclose the rest, and the count of work done on them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from flint import arb, ctx, fmpq
+
+from derivations.terms import LimitReached, Unsupported, require_time
+
+from ..limits import MOST_WORK_PER_INSTANCE
+
+# An `fmpq`, an `arb` (an `acb` inside a quadrature), a `Form` or a `Dual`. They mix freely under + - *, which the
+# stubs of python-flint cannot express. Division can fail, so it is a function.
+Scalar: TypeAlias = Any
+
+ZERO: Scalar = fmpq(0)
+ONE: Scalar = fmpq(1)
+HALF: Scalar = fmpq(1, 2)
+
+
+class Undefined(Exception):
+    """The term has no value here, so the point is neither a counterexample nor a confirmation."""
+
+
+class Imprecise(Unsupported):
+    """A ball is too wide for a decision. More bits may help."""
+
+    def __init__(self) -> None:
+        super().__init__("error bounds stayed too wide to decide")
+
+
+def is_zero(x: Scalar) -> bool:
+    """Exactly zero: a ball around zero is not."""
+    return (type(x) is fmpq or type(x) is arb) and x.is_zero()
+
+
+def midpoint(x: Scalar) -> Scalar:
+    """A rational close to a number, to steer a search. It never decides anything."""
+    if type(x) is fmpq:
+        return x
+    if type(x) is not arb or not x.is_finite() or abs(x.mid().man_exp()[1]) > 4 * ctx.prec:
+        raise Imprecise
+    return x.mid().fmpq()
+
+
+@dataclass
+class Meter:
+    spent: int = 0
+
+
+_METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+def spend(units: int) -> None:
+    if (meter := _METER.get()) is not None:
+        meter.spent += units
+        if meter.spent > MOST_WORK_PER_INSTANCE:
+            raise LimitReached(f"the limit of {MOST_WORK_PER_INSTANCE:,} operations on one instance was reached")
+        if meter.spent & 1023 < units:
+            require_time()
+
+
+@contextmanager
+def working(bits: int, meter: Meter) -> Iterator[None]:
+    """Balls of this precision, with the work counted on `meter`."""
+    before, token = ctx.prec, _METER.set(meter)
+    ctx.prec = bits
+    try:
+        yield
+    finally:
+        ctx.prec = before
+        _METER.reset(token)

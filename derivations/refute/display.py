@@ -1,0 +1,156 @@
+"""A counterexample in the author's symbols."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from flint import arb, fmpq
+
+from derivations import terms as t
+
+from .arithmetic import matrices as m
+from .arithmetic.numbers import Meter, Undefined, is_zero, working
+from .evaluate.joint import Source
+from .evaluate.scope import Scope
+from .evaluate.tables import DEGREES, Density, Function, Table, mixture
+from .instances.problem import named_in
+from .results import Counterexample
+from .trials import Trial
+
+_DIGITS = (6, 12, 24, 48, 96)
+_LONGEST_FRACTION = 160  # bits; a longer one is shown in decimals
+
+
+def show(value: Any, digits: int = _DIGITS[0]) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, m.Matrix):
+        rows = [", ".join(show(entry, digits) for entry in row) for row in m.rows_of(value)]
+        return f"[{', '.join(rows if value.columns == 1 else (f'[{row}]' for row in rows))}]"
+    if isinstance(value, fmpq) and value.height_bits() <= _LONGEST_FRACTION:
+        return str(value)
+    ball = arb(value)
+    return "≈0" if ball.contains(0) else "≈" + str(ball.str(digits, radius=False, more=True))
+
+
+def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
+    instance, finding = trial.instance, trial.finding
+    assert instance is not None and finding is not None
+    with working(trial.bits, Meter()):
+        scope = finding.scope or instance.scope
+        optima = [part for part in t.walk(claim) if isinstance(part, t.Extremum | t.ArgExtremum)]
+        unused = {each for part in optima for each in part.variables} - set(named_in(claim))
+        values = {
+            (f"|{name.name}|" if isinstance(name, t.FiniteSet) else name.name): str(size)
+            for name, size in instance.sizes.items()
+        }
+        for symbol in instance.problem.symbols:
+            if symbol in scope.values and symbol not in unused:
+                values |= _symbol(symbol, scope.values[symbol])
+        values |= _laws(scope)
+        # As many digits as it takes to see the difference.
+        digits = next((each for each in _DIGITS if show(finding.lhs, each) != show(finding.rhs, each)), _DIGITS[0])
+        for name, value in finding.witnesses.items():
+            values |= (
+                {name: show(value, digits)} if not isinstance(value, Table) else {name: _listed(value.cells.values())}
+            )
+        lhs, rhs = show(finding.lhs, digits), show(finding.rhs, digits)
+        note = finding.note or ("the sides differ" if getattr(claim, "sign", "=") == "=" else "the inequality fails")
+        if lhs == rhs and not isinstance(finding.rhs, str) and not isinstance(finding.lhs, fmpq):
+            gap = m.subtract(finding.lhs, finding.rhs)
+            values["the difference of the sides"] = show(gap)
+    sizes = ", ".join(f"{name} = {values[name]}" for name in list(values)[: len(instance.sizes)])
+    return Counterexample(values, lhs, rhs, f"{note} at {sizes}" if sizes else note)
+
+
+def _listed(values: Iterable[m.Value]) -> str:
+    return ", ".join(map(show, values))
+
+
+def _symbol(symbol: t.Symbol, value: Any) -> dict[str, str]:
+    if not isinstance(value, Table):
+        return {symbol.name: show(value)}
+    shown = {}
+    for key, cell in value.cells.items():
+        indices = iter(key)
+        reals = iter(t.Symbol(name) for name in "tuvw" + "z" * len(symbol.parameters))
+        arguments = [
+            next(reals) if isinstance(each, t.Shape) else t.number(next(indices)) for each in symbol.parameters
+        ]
+        shown[t.latex(t.Apply(symbol, tuple(arguments)))] = (
+            _function(value, cell) if isinstance(value, Function) else show(cell)
+        )
+    return shown
+
+
+def _function(function: Function, cell: m.Value) -> str:
+    if isinstance(function, Density):
+        weight, centre, slope, variance = map(show, m.entries_of(cell))
+        return f"{weight} times, for each integrated entry, N({centre} + {slope} · (sum of the entries before), {variance})"
+    width = m.size_of(cell)[1] - 4
+    names = ["t"] if width == 1 else [f"t_{at + 1}" for at in range(width)]
+    mixtures = [
+        " + ".join(
+            name if weight == 1 else f"{weight} {name}"
+            for weight, name in zip(mixture(width, degree), names, strict=True)
+        )
+        for degree in DEGREES
+    ]
+    powers = [f"{each if width == 1 else f'({each})'}^{degree}" for each, degree in zip(mixtures, DEGREES, strict=True)]
+    entries = []
+    for row in m.rows_of(cell):
+        terms = (
+            f"{show(c)} {name}".strip() for c, name in zip(row, ["", *names, *powers], strict=True) if not is_zero(c)
+        )
+        text = " + ".join(terms).replace("+ -", "- ") or "0"
+        lower, upper = (None if end is None else show(end) for end in (function.lower, function.upper))
+        if lower and upper:
+            text = f"{lower} + ({upper} - {lower}) / (3/2 + ({text})^2)"
+        elif lower or upper:
+            text = f"{lower or upper} {'+' if lower else '-'} (1/2 + ({text})^2)"
+        entries.append(text)
+    return entries[0] if len(entries) == 1 else f"[{', '.join(entries)}]"
+
+
+def _name(source: Source) -> str:
+    return t.latex(
+        t.substitute(source.statement.variable, {index: t.number(int(at)) for index, at in source.indices.items()})
+    )
+
+
+def _laws(scope: Scope) -> dict[str, str]:
+    """What the givens left open about the random variables."""
+    shown = {}
+    for source in scope.joint.sources:
+        shared = source.statement.members == "iid"
+        name = t.latex(source.statement.variable) if shared else _name(source)
+        try:
+            if source.link is not None:
+                shown[f"the covariance of {_name(source)} and {_name(source.link.partner)}"] = show(
+                    source.linked_covariance(scope)
+                )
+            if source.recipe is not None and source.name is None:
+                outcomes = source.outcomes(scope)
+                shown[f"the law of {name}"] = ", ".join(
+                    f"{show(x)} with probability {show(mass)}" for x, mass in outcomes
+                )
+            elif source.recipe is not None:
+                shown[f"the law of {name}"] = f"N({_listed(source.own_parameters(scope))})"
+        except (Undefined, t.Unsupported):
+            continue  # it depends on the outcome of another variable, and has no single law to show
+    for tilt in scope.joint.tilts:
+        factors = " ".join(f"g({_name(each)})" for each in tilt)
+        bumps = "; ".join(
+            f"for {_name(each)}, {_BUMPS.get(each.name, 'the indicator of its first value')}" for each in tilt
+        )
+        shown[f"the joint law of {', '.join(map(_name, tilt))}"] = (
+            f"the product of their laws times 1 + {factors}, where g is this function less its mean: {bumps}"
+        )
+    return shown
+
+
+_BUMPS: dict[str | None, str] = {
+    "normal": "exp(-(t - mean - 1)^2) of its first entry t",
+    "beta": "its value",
+    "uniform": "its value, scaled to lie between 0 and 1",
+    **dict.fromkeys(("poisson", "exponential", "gamma"), "exp(-t) of its value t"),
+}

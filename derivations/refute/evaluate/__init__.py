@@ -1,0 +1,1 @@
+"""The value of every term, and the truth of every statement, on an instance."""

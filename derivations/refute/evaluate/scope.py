@@ -1,0 +1,106 @@
+"""A scope gives values to symbols, and through them to terms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from flint import fmpq
+
+from derivations import terms as t
+
+from ..arithmetic import matrices as m
+from ..arithmetic.numbers import spend
+from ..arithmetic.scalars import whole
+from .joint import Joint
+from .rules import RULES
+
+Named = t.Symbol | t.FiniteSet
+
+
+class Scope:
+    """Immutable. A symbol has a scalar, a matrix or a `Table`, and a finite set has its size.
+
+    A term is evaluated in the outermost scope that agrees on all that it depends on, and is remembered there: so a
+    mean inside a sum is computed once. Terms must be unfolded.
+    """
+
+    __slots__ = ("_changed", "_known", "_parent", "constrained", "horizon", "joint", "values")
+
+    def __init__(self, values: dict[Named, Any], joint: Joint, horizon: int, constrained: frozenset[t.Symbol]) -> None:
+        self.values, self.joint = values, joint
+        self.horizon = horizon  # how far an endless range is followed
+        self.constrained = constrained  # the symbols of which the givens say more than their domain
+        self._parent: Scope | None = None
+        self._changed: frozenset[Named] = frozenset()
+        self._known: dict[t.Term, m.Value] = {}
+
+    def bind(self, values: Mapping[Any, Any]) -> "Scope":
+        if not values:
+            return self
+        inner = Scope({**self.values, **values}, self.joint, self.horizon, self.constrained)
+        inner._parent, inner._changed = self, frozenset(values)
+        return inner
+
+    def value(self, term: t.Term) -> m.Value:
+        if type(term) is t.Symbol:
+            if (found := self.values.get(term)) is None:
+                raise t.Unsupported(f"`{term.name}` has no value here")
+            return found
+        if type(term) is t.Number:
+            return fmpq(term.value.numerator, term.value.denominator)
+        scope = self
+        if self._parent is not None:
+            needs = self.needs(term)
+            while scope._parent is not None and needs.isdisjoint(scope._changed):
+                scope = scope._parent
+        if (found := scope._known.get(term)) is None:
+            if (rule := RULES.get(type(term))) is None:
+                raise t.Unsupported(f"the evaluator has no rule for {type(term).__name__}")
+            spend(4)
+            found = scope._known[term] = rule(scope, term)
+        return found
+
+    def needs(self, tree: t.Node) -> frozenset[t.Symbol]:
+        """The symbols on whose values this depends."""
+        return dependencies(tree, self.joint.symbols, self.joint.parameters)
+
+    def whole(self, term: t.Term) -> int:
+        return whole(self.value(term))
+
+    def size(self, shape: t.Shape) -> tuple[int, int]:
+        return (1, 1) if shape is t.SCALAR else (self.whole(shape.rows), self.whole(shape.columns))
+
+    def points(self, domain: t.Domain, truncate: bool = False) -> range:
+        if isinstance(domain, t.FiniteSet):
+            return range(1, self.values[domain] + 1)
+        if isinstance(domain, t.Shape) or (is_endless(domain) and not truncate):
+            raise t.Unsupported(f"`{t.latex(domain)}` has too many values to try them all")
+        first = self.whole(domain.first) if domain.first != t.Neg(t.INFINITY) else -self.horizon
+        last = max(first, 0) + self.horizon if domain.last == t.INFINITY else self.whole(domain.last)
+        spend(max(last - first, 0))
+        return range(first, last + 1)
+
+    def each(self, indices: Sequence[t.Symbol], truncate: bool = False) -> Iterator["Scope"]:
+        """One scope for each value of the indices."""
+        if not indices:
+            yield self
+            return
+        for point in self.points(indices[0].domain, truncate):
+            yield from self.bind({indices[0]: fmpq(point)}).each(indices[1:], truncate)
+
+
+def is_endless(domain: t.Domain) -> bool:
+    return isinstance(domain, t.Range) and (domain.last == t.INFINITY or domain.first == t.Neg(t.INFINITY))
+
+
+@lru_cache(maxsize=16384)
+def dependencies(tree: t.Node, random: frozenset[t.Symbol], parameters: frozenset[t.Symbol]) -> frozenset[t.Symbol]:
+    """A moment depends on the parameters of the laws, and on no random symbol but those that it is conditional on."""
+    free = frozenset(t.free_symbols(tree))
+    if not random or isinstance(tree, t.Symbol):
+        return free
+    if isinstance(tree, t.Moment | t.Distributed | t.Independent):
+        conditions = (*tree.given, tree.law) if isinstance(tree, t.Distributed) else tree.given
+        return (free - random).union(parameters, *(dependencies(each, random, parameters) for each in conditions))
+    below = frozenset[t.Symbol]().union(*(dependencies(child, random, parameters) for child in t.children(tree)))
+    return (free - random) | (below & (parameters | (free & random)))

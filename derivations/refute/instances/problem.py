@@ -1,0 +1,245 @@
+"""The givens, sorted by how they are met: by drawing a symbol aptly, by building a joint law, or by solving."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from derivations import terms as t
+
+from ..evaluate.joint import random_symbols
+from ..evaluate.scope import Named, dependencies, is_endless
+from . import rewriting
+
+
+@dataclass(frozen=True)
+class Bound:
+    limit: t.Term
+    strict: bool
+
+
+@dataclass
+class Declaration:
+    """What is said of one symbol alone, of each of its members, or of each of its entries."""
+
+    properties: set[t.Property] = field(default_factory=set)
+    lower: list[Bound] = field(default_factory=list)
+    upper: list[Bound] = field(default_factory=list)
+    mass: tuple[int, ...] | None = None
+
+
+@dataclass(eq=False)
+class Condition:
+    """A given, unfolded, that an instance is checked against."""
+
+    statement: t.Statement
+    label: str
+    written: t.Statement
+    declares: t.Symbol | None = None  # the symbol that is drawn so as to meet it
+    normalises: bool = False  # it is part of being a mass function, and needs a check only once that is changed
+
+    @property
+    def core(self) -> t.Statement:
+        return rewriting.unquantified(self.statement)[1]
+
+    @property
+    def is_equation(self) -> bool:
+        return isinstance(self.core, t.Relation) and self.core.sign == "="
+
+
+@lru_cache(maxsize=16384)
+def named_in(tree: t.Node) -> tuple[Named, ...]:
+    """The free symbols and the finite sets, with those in the domains of symbols, each after what its domain needs."""
+    found: list[Named] = [each for symbol in t.symbols_in(tree) for each in _sets_in(symbol)]
+    found += [part if isinstance(part, t.FiniteSet) else part.of for part in t.walk(tree) if isinstance(part, _SETS)]
+    for symbol in t.free_symbols(tree):
+        found += [*(each for domain in (symbol.domain, *symbol.parameters) for each in named_in(domain)), symbol]
+    found += [
+        each
+        for symbol in t.symbols_in(tree)
+        if isinstance(symbol.domain, t.Shape) and not symbol.domain.is_scalar
+        for each in named_in(symbol.domain)
+    ]
+    return tuple(dict.fromkeys(found))
+
+
+_SETS = t.FiniteSet | t.Cardinality
+
+
+def _sets_in(symbol: t.Symbol) -> list[t.FiniteSet]:
+    return [domain for domain in (symbol.domain, *symbol.parameters) if isinstance(domain, t.FiniteSet)]
+
+
+def is_size(name: Named) -> bool:
+    return isinstance(name, t.FiniteSet) or (not name.parameters and is_endless(name.domain))
+
+
+def is_function(symbol: t.Symbol) -> bool:
+    return any(isinstance(each, t.Shape) for each in symbol.parameters)
+
+
+class Problem:
+    """Everything about a list of givens that does not change from one instance to the next."""
+
+    def __init__(self, givens: Sequence[t.Given], wanted: Iterable[t.Node] = ()) -> None:
+        """`wanted` are unfolded terms or statements whose symbols must get values too."""
+        self.declarations: dict[t.Symbol, Declaration] = defaultdict(Declaration)
+        self.conditions: list[Condition] = []
+        self.laws: dict[t.Symbol, t.Random] = {}
+        self.independences: list[tuple[t.Statement, str]] = []
+        self._unfold = t.Unfolder(givens)
+        self._defined = {each.statement.symbol for each in givens if isinstance(each.statement, t.Definition)}
+        statements = [(each.statement, each.label or f"`{t.latex(each.statement)}`") for each in givens]
+        for statement, label in statements:
+            if isinstance(core := rewriting.unquantified(statement)[1], t.Random):
+                self._add_law(self._unfold(core), label)
+        self.random = frozenset(self.laws)
+        for statement, label in statements:
+            self._add(statement, label)
+        self._complete_laws()
+        laws = list(dict.fromkeys(self.laws.values()))
+        self.parameters = frozenset(each for law in laws for each in rewriting.law_symbols(law)) - self.random
+        trees = [*wanted, *self.laws, *self.declarations, *(each.statement for each in self.conditions)]
+        trees += [each for law in laws for each in rewriting.law_symbols(law)]
+        trees += [statement for statement, _ in self.independences]
+        names = dict.fromkeys(name for tree in trees for name in named_in(tree))
+        self.sizes = [name for name in names if is_size(name) and name not in self.random]
+        ordered = self._in_order(name for name in names if isinstance(name, t.Symbol))
+        self.symbols = [symbol for symbol in ordered if symbol not in self.sizes]
+        self.size_conditions = [each for each in self.conditions if set(named_in(each.statement)) <= set(self.sizes)]
+        self.conditions = [each for each in self.conditions if each not in self.size_conditions]
+        self.constrained = frozenset(s for each in self.conditions + self.size_conditions for s in self.needs(each))
+        self.constrained |= {symbol for symbol, each in self.declarations.items() if each != Declaration()}
+
+    def needs(self, condition: Condition) -> frozenset[t.Symbol]:
+        return dependencies(condition.statement, self.random, self.parameters)
+
+    def _add_law(self, law: t.Random, label: str) -> None:
+        symbols = random_symbols(law)
+        earlier = [self.laws[each] for each in symbols if each in self.laws]
+        if symbols and all(rewriting.says_nothing(each) for each in earlier):
+            self.laws |= dict.fromkeys(symbols, law)
+        elif law not in earlier:
+            for statement in rewriting.as_claims(law):
+                self.conditions.append(Condition(statement, label, statement))
+            if law.members != "unrelated" and earlier != [law]:
+                self.conditions.append(Condition(law, label, law))  # which nothing can check
+
+    def _complete_laws(self) -> None:
+        for condition in self.conditions:
+            self.laws |= rewriting.with_stated_moment(self.laws, condition.core)
+        for law in dict.fromkeys(self.laws.values()):
+            for statement in rewriting.parameter_bounds(law):
+                if self.random.isdisjoint(t.free_symbols(statement)):
+                    self._add_condition(statement, statement, f"the law of `{t.latex(law.variable)}`")
+
+    def _add(self, statement: t.Statement, label: str) -> None:
+        match rewriting.unquantified(statement)[1]:
+            case t.Definition() | t.Random():
+                pass
+            case t.Independent():
+                self.independences.append((self._unfold(statement), label))
+            case t.MassFunction(symbol, positions) as mass:
+                drawn = symbol not in self._defined and self.declarations[symbol].mass is None
+                if drawn:
+                    self.declarations[symbol].mass = positions
+                if not (drawn and is_function(symbol)):
+                    for part in rewriting.mass_conditions(mass):
+                        self.conditions.append(
+                            Condition(self._unfold(part), label, part, symbol if drawn else None, drawn)
+                        )
+            case _:
+                written = rewriting.for_every_element(statement)
+                self._add_condition(self._unfold(written), written, label)
+
+    def _add_condition(self, statement: t.Statement, written: t.Statement, label: str) -> None:
+        if any(each.statement == statement for each in self.conditions):
+            return
+        symbol = self._declare(*rewriting.unquantified(statement))
+        # A function keeps within its bounds by construction, at all the points that no check could visit.
+        if symbol is None or not is_function(symbol):
+            self.conditions.append(Condition(statement, label, written, symbol))
+
+    def _declare(self, variables: tuple[t.Symbol, ...], statement: t.Statement) -> t.Symbol | None:
+        match statement:
+            case t.HasProperty(term, name) if not isinstance(term, t.Entry):
+                if (symbol := _subject(term, variables)) and not is_function(symbol):
+                    self.declarations[symbol].properties.add(name)
+                    return symbol
+            case t.Relation("<" | "<=" | ">" | ">=" as sign, lhs, rhs):
+                for term, limit, above in ((lhs, rhs, sign[0] == ">"), (rhs, lhs, sign[0] == "<")):
+                    if (symbol := _subject(term, variables)) and self._may_bound(symbol, limit, variables):
+                        own = self.declarations[symbol]
+                        (own.lower if above else own.upper).append(Bound(limit, len(sign) == 1))
+                        return symbol
+        return None
+
+    def _may_bound(self, symbol: t.Symbol, limit: t.Term, variables: tuple[t.Symbol, ...]) -> bool:
+        others = t.free_symbols(limit)
+        if is_function(symbol):
+            return not others and self.declarations[symbol].mass is None
+        if is_size(symbol) and not all(map(is_size, others)):
+            return False
+        return self.random.isdisjoint(others) and not {symbol, *variables} & set(self._in_order(others))
+
+    def _in_order(self, symbols: Iterable[t.Symbol]) -> list[t.Symbol]:
+        """These and all that their domains and bounds mention, each after what it needs."""
+        ordered: dict[t.Symbol, None] = {}
+
+        def visit(symbol: t.Symbol) -> None:
+            if symbol not in ordered:
+                own = self.declarations.get(symbol, Declaration())
+                for tree in (symbol.domain, *symbol.parameters, *(bound.limit for bound in own.lower + own.upper)):
+                    for other in t.free_symbols(tree):
+                        visit(other)
+                ordered[symbol] = None
+
+        for symbol in symbols:
+            visit(symbol)
+        return list(ordered)
+
+
+def _subject(term: t.Term, variables: tuple[t.Symbol, ...]) -> t.Symbol | None:
+    """The symbol that `term` is, or of which it is every member or entry."""
+    indices: tuple[t.Term, ...] = ()
+    if isinstance(term, t.Entry):
+        term, indices = term.of, term.indices
+    if isinstance(term, t.Apply):
+        term, indices = term.symbol, indices + term.arguments
+    general = len(set(indices)) == len(indices) and set(indices) <= set(variables)
+    return term if isinstance(term, t.Symbol) and general and term not in variables else None
+
+
+def connected(givens: Sequence[t.Given], trees: Iterable[t.Node]) -> tuple[tuple[t.Given, ...], tuple[t.Given, ...]]:
+    """The givens that bear on these unfolded trees, with every definition; and the others, likewise, if there are any.
+
+    Two matrices that merely share a size have no bearing on each other, but U'U = I does bear on the sizes of U.
+    """
+    unfold = t.Unfolder(givens)
+    reached = {name for tree in trees for name in named_in(tree)}
+    others = {}
+    for given in givens:
+        if not isinstance(given.statement, t.Definition):
+            mass = given.statement if isinstance(given.statement, t.MassFunction) else None
+            statement = unfold(rewriting.mass_conditions(mass)[0] if mass else given.statement)
+            names = set(named_in(statement))
+            values = {name for name in names if not is_size(name)}
+            others[given] = names, names if not values or _may_restrict_sizes(statement) else values
+    while joined := [given for given, (_, links) in others.items() if not links or not reached.isdisjoint(links)]:
+        for given in joined:
+            reached |= others.pop(given)[0]
+    definitions = tuple(each for each in givens if isinstance(each.statement, t.Definition))
+    return tuple(each for each in givens if each not in others), (*others, *definitions) if others else ()
+
+
+def _may_restrict_sizes(statement: t.Statement) -> bool:
+    match rewriting.unquantified(statement)[1]:
+        case t.HasProperty(t.Symbol() | t.Apply(), name):
+            return name == "skew-symmetric"
+        case t.Relation(sign, t.Symbol() | t.Apply(), t.Number()) | t.Relation(
+            sign, t.Number(), t.Symbol() | t.Apply()
+        ):
+            return sign == "="
+        case t.Random() | t.Independent():
+            return False
+    return True

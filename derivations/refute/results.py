@@ -1,0 +1,43 @@
+"""What a search can end in."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that satisfy every given, by the LaTeX of their symbols, at which the claim is defined and false."""
+
+    values: dict[str, str]
+    lhs: str
+    rhs: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Held:
+    count: int
+    sizes: str
+
+
+@dataclass(frozen=True)
+class NowhereDefined:
+    """Shown from the bounds of the symbols, never from instances alone."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class NoInstance:
+    """The givens could not be met."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class NotEvaluated:
+    """The claim is beyond the evaluator, or was undefined wherever it was tried."""
+
+    reason: str
+
+
+Result = Counterexample | Held | NowhereDefined | NoInstance | NotEvaluated

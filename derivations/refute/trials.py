@@ -1,0 +1,57 @@
+"""One trial: draw an instance and examine a claim on it, with more bits while balls are too wide to tell."""
+
+from dataclasses import dataclass, replace
+
+from derivations import terms as t
+
+from .arithmetic.numbers import Imprecise, Meter, Undefined, working
+from .claims import examine
+from .evaluate.truth import Finding, Truth
+from .instances.choices import Choices
+from .instances.drawing import Instance, Sizes, draw
+from .instances.problem import Problem
+from .instances.solver import Unmet
+from .limits import PRECISIONS
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Without an instance, the obstacle kept the givens from being met; with one, it kept the claim from a finding."""
+
+    instance: Instance | None
+    finding: Finding | None
+    obstacle: Exception | None
+    bits: int
+    work: int
+
+    @property
+    def fails(self) -> bool:
+        return self.finding is not None and self.finding.truth is Truth.FALSE
+
+    @property
+    def refutes(self) -> bool:
+        return self.fails and self.instance is not None and self.instance.certain
+
+
+def run(
+    problem: Problem,
+    claim: t.Statement,
+    sizes: Sizes,
+    choices: Choices,
+    bits: int = PRECISIONS[0],
+    patient: bool = True,
+    hint: t.Statement | None = None,
+) -> Trial:
+    meter = Meter()
+    instance = finding = None
+    obstacle: Exception | None = None
+    with working(bits, meter):
+        try:
+            instance = draw(problem, sizes, choices, patient, hint)
+            finding = examine(instance, claim)
+        except (Unmet, Undefined, t.Unsupported) as found:
+            obstacle = found
+    if isinstance(obstacle, Imprecise) and bits == PRECISIONS[0]:
+        again = run(problem, claim, sizes, Choices(choices.style, choices.tape), PRECISIONS[1], patient, hint)
+        return replace(again, work=again.work + meter.spent)
+    return Trial(instance, finding, obstacle, bits, meter.spent * (1 + bits // 2048) + 100)
