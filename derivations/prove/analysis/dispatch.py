@@ -58,6 +58,9 @@ def _is_unsolved(term: t.Term) -> bool:
 
 
 def _is_extreme(scope: Scope, extremum: t.Term, other: t.Term) -> bool | None:
+    if scope.context.state.get((extremum, other)):
+        return False  # each attempt has a context of its own, so a second would know no more than the first
+    scope.context.state[extremum, other] = _is_unsolved(extremum)
     match extremum, other:
         case t.ArgExtremum(), t.ArgExtremum():
             return proportion.have_same_extrema(scope, extremum, other)

@@ -15,7 +15,7 @@ from .. import solve
 from ..translate import Scope
 from . import limits
 from .goals import margin
-from .inequalities import is_nonnegative
+from .inequalities import HURRIED, is_nonnegative
 from .parts import affine, at, degrees, new_scalar, new_symbol
 from .proportion import direction
 from .smoothness import is_smooth
@@ -111,6 +111,7 @@ def _follows(scope: Scope, statement: t.Statement) -> bool:
     """With no new condition."""
 
     def proves(context: Context) -> bool:
+        context.state[HURRIED] = True
         return prover.holds(context, statement) and not context.conditions
 
     try:

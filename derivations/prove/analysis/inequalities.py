@@ -9,11 +9,15 @@ from derivations import terms as t
 
 from .. import form, zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
+from ..hypotheses import is_equation
+from ..limits import EQUATIONS
 from ..translate import Scope
 from . import limits, measures, polynomials, squares, tangents
 from .goals import Goal, Reductions, margin
 from .special import may_hide_a_zero
 from .written import signed_terms
+
+HURRIED = "hurried"  # in the state of a context whose inequalities are worth only a short search
 
 _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     polynomials.by_factors,
@@ -32,8 +36,8 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     squares.by_opening_inverse,
     tangents.by_exponential,
     tangents.by_power_mean,
-    tangents.by_monotone_map,
     polynomials.by_one_term,
+    tangents.by_monotone_map,
     polynomials.by_bounds,
     tangents.by_slope,
 )
@@ -45,14 +49,20 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
         value = scope.scalar(gap if t.shape_of(gap).is_scalar else t.Pow(t.Norm(gap), t.TWO))
         is_evident = form.has_sign(value, form.NONZERO) and not may_hide_a_zero(value)
         return is_evident or Search(scope).proves_any([Goal(value, True), Goal(-value, True)])
+    context, known = scope.context, scope.ring.signs.count
     difference, wanted = margin(scope, claim)
+    # The prover asks again once it knows what the sides need to be defined, and then only one search is a long one.
+    was_long = context.state.get(claim)
+    context.state[claim] = is_long = not was_long and (was_long is not None or scope.ring.signs.count == known)
+    if was_long:
+        return False
     larger, smaller = (claim.lhs, claim.rhs) if claim.sign in (">", ">=") else (claim.rhs, claim.lhs)
     # The normal form multiplies squares out, so those that the author wrote are first simply left out.
     plain = list(signed_terms(scope, t.subtract(larger, smaller)))
     is_strict = wanted == POSITIVE
     goals = [Goal(difference - value, is_strict and not strictly) for value, strictly in plain]
     whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
-    return Search(scope).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
+    return Search(scope, is_long).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
 
 
 def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
@@ -62,8 +72,11 @@ def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
 class Search:
     """Iterative deepening, so that a short proof is found before a long detour uses up the budget."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, is_long: bool = True) -> None:
         self._scope, self._ring = scope, scope.ring
+        context = scope.context
+        is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), EQUATIONS)
+        self._most = limits.GOALS if is_long and is_informed and HURRIED not in context.state else limits.FIRST_GOALS
         self._last_work = scope.ring.work + limits.SEARCH_WORK
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed
@@ -81,14 +94,14 @@ class Search:
         self._failed[goal] = depth  # so that it cannot rest on itself
         if is_new and self._is_evident(goal):
             self._proved.add(goal)
-        elif depth and goal.poly.constant is None and len(goal.poly.terms) <= limits.GOAL_TERMS:
+        elif depth and len(goal.poly.terms) <= limits.GOAL_TERMS and form.signs.by_terms(goal.poly) & POSITIVE:
             self._reductions[goal], reductions = tee(self._reductions.get(goal) or self._reduced(goal))
             if any(all(self._proves(each, depth - 1) for each in reduction) for reduction in reductions):
                 self._proved.add(goal)
         return goal in self._proved
 
     def _is_spent(self) -> bool:
-        return len(self._failed) > limits.GOALS or self._ring.work > self._last_work
+        return len(self._failed) > self._most or self._ring.work > self._last_work
 
     def _is_evident(self, goal: Goal) -> bool:
         if goal.strict and may_hide_a_zero(goal.poly):
