@@ -79,7 +79,9 @@ def _is_maximiser(scope: Scope, body: t.Term, variable: t.Symbol, value: t.Term)
         before = set(inner.context.conditions)
         inner.partial().scalar(best)
         defined = [each for each in inner.context.conditions if each not in before]
-        doubts.extend(each for each in dict.fromkeys(needs + defined) if not _follows(inner, each))
+        for each in dict.fromkeys(needs + defined):
+            if not _follows(inner, each, doubts):
+                doubts.append(each)
         for each in defined:
             inner.context.conditions.pop(each, None)
         return True
@@ -107,15 +109,15 @@ def _range_of(variable: t.Symbol, value: t.Term, scope: Scope) -> Iterator[tuple
         yield value, domain.last
 
 
-def _follows(scope: Scope, statement: t.Statement) -> bool:
-    """With no new condition."""
+def _follows(scope: Scope, statement: t.Statement, also: list[t.Statement]) -> bool:
+    """From the givens and `also`, with no new condition."""
 
     def proves(context: Context) -> bool:
         context.state[HURRIED] = True
         return prover.holds(context, statement) and not context.conditions
 
     try:
-        return under(scope, scope.context.givens, proves)
+        return under(scope, [*scope.context.givens, *map(t.Given, also)], proves)
     except t.LimitReached:
         raise
     except t.Unsupported:
@@ -205,6 +207,8 @@ def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly) -> 
     if not is_smooth(moved, y):
         return False
     slope = form.derivative(moved, y)
+    if form.has_sign(form.derivative(slope, y), form.NONPOSITIVE) and zero.vanishes(at(slope, y, c)):
+        return True
     distances = [c - point]
     if form.has_sign(point, POSITIVE) and form.has_sign(c, form.NONNEGATIVE):
         distances.append(c * c - point * point)

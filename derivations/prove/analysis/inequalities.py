@@ -9,6 +9,7 @@ from derivations import terms as t
 
 from .. import form, zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
+from ..form.inverses import INVERSE
 from ..hypotheses import is_equation
 from ..limits import EQUATIONS
 from ..translate import Scope
@@ -115,7 +116,8 @@ class Search:
             return
         if (simpler := zero.simplified(goal.poly)) != goal.poly:
             yield goal.by(simpler)
-        if not goal.strict and self._ring.equations and zero.vanishes(goal.poly):
+        has_relations = self._ring.equations or any(head.kind is INVERSE for head in goal.poly.heads())
+        if not goal.strict and has_relations and zero.vanishes(goal.poly):
             yield []
         for rule in _RULES:
             if self._is_spent():

@@ -61,7 +61,11 @@ def _inside(scope: Scope, atom: Atom) -> Average | None:
 def by_summands(scope: Scope, goal: Goal) -> Reductions:
     """Writes the form as one sum over a few indices of one sort, and averages the summand over their orders."""
     terms = [form.flattened(term) for term in goal.poly.summands()]
-    for sort in dict.fromkeys(index.sort for bound, _ in terms for index in bound):
+    sorts = list(dict.fromkeys(index.sort for bound, _ in terms for index in bound))
+    if len(sorts) > 1 and not goal.strict and all(len(b) == len({i.sort for i in b}) == len(sorts) for b, _ in terms):
+        shared = {sort: scope.ring.fresh(sort) for sort in sorts}
+        yield goal.by(scope.ring.add(form.substitute(body, {i: shared[i.sort] for i in own}) for own, body in terms))
+    for sort in sorts:
         owns = [[index for index in bound if index.sort is sort] for bound, _ in terms]
         copies = [scope.ring.fresh(sort) for _ in range(max(map(len, owns)))]
         is_filled = sort.size is not None and form.has_sign(sort.size, POSITIVE)
