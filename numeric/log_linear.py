@@ -34,21 +34,15 @@ class LogLinear:
         table = array("features", features, None, None)
         target = array("moments", moments, table.shape[1])
 
-        ridge = 1e-12 * np.eye(len(target))  # features may be redundant
+        def curvature(weights: Array) -> Array:
+            return cls(table, weights).covariance() + 1e-12 * np.eye(len(target))  # features may be redundant
 
         def dual(weights: Array) -> tuple[float, Array]:
             model = cls(table, weights)
             return model.log_partition - float(weights @ target), model.mean() - target
 
         # A trust region keeps the weights finite where the moments are out of reach and the dual has no minimum.
-        found = minimize(
-            dual,
-            np.zeros(len(target)),
-            jac=True,
-            hess=lambda weights: cls(table, weights).covariance() + ridge,
-            method="trust-exact",
-            options={"gtol": 1e-10},
-        )
+        found = minimize(dual, np.zeros(len(target)), jac=True, hess=curvature, method="trust-exact", tol=1e-10)
         if not np.abs(found.jac).max() <= 1e-6 * max(1, np.abs(table).max()):
             raise ValueError("moments must be an average of the rows of features")
         return cls(table, found.x)
