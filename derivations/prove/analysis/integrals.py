@@ -40,6 +40,13 @@ class _Integral(Kind):
         ends = [(end, side) for end, side in ((span.upper, 1), (span.lower, -1)) if end is not None and d(end)]
         return body.ring.add([span.integral(change), *(at(body, span.x, end) * d(end) * side for end, side in ends)])
 
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        span, body = span_of(atom), show(form.argument(atom))
+        name = t.fresh(t.Symbol("t", span.x.domain), [body])
+        lower = t.Neg(t.INFINITY) if span.lower is None else show(span.lower)
+        upper = t.INFINITY if span.upper is None else show(span.upper)
+        return t.Integral(name, t.substitute(body, {span.x: name}), lower, upper)
+
     def sign(self, atom: Atom) -> int:
         is_signed = span_of(atom).is_forward and form.has_sign(form.argument(atom), NONNEGATIVE)
         return NONNEGATIVE if is_signed else ANY_SIGN

@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import ceil, factorial
 from typing import Any
 
+from derivations import terms as t
+
 from ..form import (
     ANY_SIGN,
     NEGATIVE,
@@ -16,6 +18,7 @@ from ..form import (
     Ring,
     Undefined,
     argument,
+    arguments,
     has_sign,
     log,
     pi,
@@ -35,6 +38,9 @@ class _Gamma(Kind):
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
         return atom[0].ring.of(atom) * polygamma(0, argument(atom)) * d(argument(atom))
 
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        return t.Call("gamma", show(argument(atom)))
+
     def sign(self, atom: Atom) -> int:
         return POSITIVE if has_sign(argument(atom), POSITIVE) else ANY_SIGN
 
@@ -48,6 +54,13 @@ class _Polygamma(Kind):
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
         return polygamma(atom[0].data + 1, argument(atom)) * d(argument(atom))
 
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        point = t.Symbol("z")
+        value: t.Term = t.Call("digamma", point)
+        for _ in range(atom[0].data):
+            value = t.Derivative(value, point)
+        return t.substitute(value, {point: show(argument(atom))})
+
     def sign(self, atom: Atom) -> int:
         order = atom[0].data
         if not order or not has_sign(argument(atom), POSITIVE):
@@ -60,6 +73,9 @@ class _Binomial(Kind):
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         return binomial(*arguments)
+
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        return t.Binomial(*map(show, arguments(atom)))
 
 
 GAMMA, POLYGAMMA, BINOMIAL = _Gamma(), _Polygamma(), _Binomial()

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from derivations import terms as t
+
 from .. import form
 from ..form import Atom, Kind, Poly, Rational, Ring
 from . import limits
@@ -17,6 +19,9 @@ class _Sine(Kind):
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         return on_circle(arguments[0])[1]
 
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        return t.Call("sin", show(form.argument(atom)))
+
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
         return on_circle(form.argument(atom))[0] * d(form.argument(atom))
 
@@ -27,6 +32,9 @@ class _Cosine(Kind):
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         return on_circle(arguments[0])[0]
+
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        return t.Call("cos", show(form.argument(atom)))
 
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
         return -on_circle(form.argument(atom))[1] * d(form.argument(atom))

@@ -33,6 +33,9 @@ class Mean(Kind):
         # One is never made where its law or its conditions depend on the variable of a derivative.
         return self._take(d(form.argument(atom)), atom[0].data)
 
+    def term(self, atom: Atom, show: Callable[[Poly], t.Term]) -> t.Term:
+        return t.Expectation(show(form.argument(atom)), atom[0].data)
+
     def sign(self, atom: Atom) -> int:
         found = form.sign(form.argument(atom))
         return ANY_SIGN if found & form.NONZERO == form.NONZERO else found
