@@ -17,6 +17,8 @@ from .argument.links import Link
 from .argument.outline import Boundary, Event, Said, Stated, is_general_rule, outline
 from .argument.roles import Roles
 
+_QUANTIFIERS = ("a", "an", "any", "all", "every")
+
 
 def check_document(document: Document, options: Options) -> list[StepResult]:
     """A result for every relation sign of a display, and for each inline relation that is flagged."""
@@ -110,7 +112,7 @@ class _Walk:
                         self.take(stated, said)
             if any(stated.aside and stated.cue is Cue.CASE and stated.displayed for stated in group):
                 self.context.withdraw_hypotheses(before)
-        if said.words[0] in ("if", "when", "for") and not self.in_theorem:
+        if _is_a_case(said) and not self.in_theorem:
             self.context.withdraw_hypotheses(start)
 
     def note_doubts(self, said: Said) -> None:
@@ -169,6 +171,12 @@ class _Walk:
             for link in promise.links:
                 if link.verdict is Verdict.PROVED and (support := link.unproved_support):
                     link.settle(Verdict.UNKNOWN, f"follows from {support}")
+
+
+def _is_a_case(said: Said) -> bool:
+    """What such a sentence supposes holds for it alone."""
+    first, second = (*said.words, ".")[:2]
+    return first in ("if", "when") or (first == "for" and (not isinstance(second, str) or second in _QUANTIFIERS))
 
 
 def _is_declaration(stated: Stated) -> bool:

@@ -65,6 +65,8 @@ class Context:
         self._cases: list[Entry] = []  # such as d = 1, which end with their section
         self._forms: dict[Syntax, Form] = {}
         self._changed: dict[str, int] = {}  # when each name last took a new meaning
+        self._renewed: dict[str, int] = {}  # for each name, the last entry that spoke of an older meaning
+        self._section_start = 0
         self._doubts: dict[str, str] = {}
         self._general_doubt: str | None = None
         self._journal: list[tuple[Entry, Entry | None]] | None = None
@@ -72,6 +74,7 @@ class Context:
     def next_section(self) -> None:
         self.section += 1
         self.part += 1
+        self._section_start = self.serial
         for entry in self._cases:
             entry.retired = True
         self._cases.clear()
@@ -106,10 +109,10 @@ class Context:
 
     def current(self, kind: Kind, key: object) -> Entry | None:
         entry = self._keyed.get((kind, key))
-        return entry if entry and not entry.retired else None
+        return entry if entry and self._holds(entry) else None
 
     def about(self, name: str) -> list[Entry]:
-        return [entry for entry in self._filed.get(letter(name), ()) if not entry.retired]
+        return [entry for entry in self._filed.get(letter(name), ()) if self._holds(entry)]
 
     def names(self, *trees: Syntax) -> tuple[str, ...]:
         """The names that these formulas use. A subscripted name that was introduced whole is not taken apart."""
@@ -124,15 +127,16 @@ class Context:
         return any(name in entry.subjects and entry.kind in kinds for entry in self.about(name))
 
     def renew(self, name: str, *, within_section: bool = False) -> None:
-        """The name takes a new meaning: what earlier sections said of it no longer holds."""
-        if self._journal is not None:
-            return
-        for entry in self.about(name):
-            older = entry.section < self.section or (within_section and entry.serial <= self.serial)
-            if older and not entry.everywhere and name in (*entry.subjects, *entry.mentions):
-                entry.retired = True
-        if within_section:
-            self.changed(name)
+        """The name takes a new meaning: whatever earlier sections said with it no longer holds."""
+        if self._journal is None:
+            self._renewed[name] = max(self._renewed.get(name, 0), self.serial if within_section else self._section_start)
+            if within_section:
+                self.changed(name)
+
+    def _holds(self, entry: Entry) -> bool:
+        if not entry.retired and not entry.everywhere:
+            entry.retired = any(entry.serial <= self._renewed.get(name, 0) for name in entry.mentions)
+        return not entry.retired
 
     def changed(self, name: str) -> None:
         self._changed[name] = self.serial

@@ -8,7 +8,7 @@ from derivations.read.prose import Description, Slot
 from derivations.read.scan import Formula
 
 from .context import Context, Entry, Kind
-from .forms import identity, is_member, is_zero, relation, subjects, variables
+from .forms import has_dots, identity, is_range, is_member, is_zero, relation, subjects, variables
 from .limits import LONGEST_LABEL
 from .outline import Said, Stated
 
@@ -20,6 +20,11 @@ def quoted(formula: Formula, tree: Syntax) -> str:
 
 def label(formula: Formula, tree: Syntax, words: str = "") -> str:
     return f"{quoted(formula, tree)}{words} (line {formula.position(tree.start).line})"
+
+
+def law_key(variable: Syntax) -> tuple[object, ...]:
+    """Equal for two laws of which the later replaces the earlier."""
+    return subjects(variable), variable.bare.kind == "given", is_member(variable) or has_dots(variable)
 
 
 class Declarer:
@@ -39,7 +44,7 @@ class Declarer:
         for name in about:
             earlier = [each for each in self.context.about(name) if each.kind == "shape" and name in each.subjects]
             stated = [each.fact.subjects[0] for each in earlier if each.fact.role == "hypothesis"]
-            if afresh or all(each.parts[1] != link.parts[1] for each in stated):
+            if (afresh and self.context.about(name)) or stated and all(each.parts[1] != link.parts[1] for each in stated):
                 self.context.renew(name, within_section=afresh and bool(stated))
         self.add(Fact("hypothesis", (link,), label(formula, link)), "shape", about)
 
@@ -58,12 +63,12 @@ class Declarer:
             elif "ind" in note or {"independent", "independently"} & set(said.words):
                 word = "independent"
             word = next((self._members[name] for name in about if name in self._members), word)
-        old = self.context.current("law", (about, False))
-        if old and old.section < self.context.section and left.bare.kind != "given":
+        older = [each for name in about for each in self.context.about(name) if each.section < self.context.section]
+        if any(each.kind == "law" and each.subjects == about for each in older) and left.bare.kind != "given":
             for name in variables(link):  # the setting is stated afresh
                 self.context.renew(name)
         text = label(stated.formula, link, {"iid": ", i.i.d.", "independent": ", independent", "": ""}[word])
-        self.add(Fact("hypothesis", (link,), text, word), "law", about, (about, left.bare.kind == "given"))
+        self.add(Fact("hypothesis", (link,), text, word), "law", about, law_key(left))
         self._deviation(stated.formula, link.parts[1])
         for name in about:
             if (family := self._samples.get(name)) and not is_member(left) and left.bare.kind == "name":
@@ -113,9 +118,10 @@ class Declarer:
             sizes = r" \times ".join(f"({size})" if "+" in size else size for size in described.sizes)
             link = parse(rf"{text} \in \mathbb{{R}}^{{{sizes}}}")
             for name in about:
-                self.context.renew(name)
+                if self.context.introduces(name, "shape") and self.context.current("shape", (link,)) is None:
+                    self.context.renew(name)
             words = " is " + " × ".join(described.sizes) if described.sizes[1:] else f" has {sizes} entries"
-            self.add(Fact("hypothesis", (link,), label(formula, tree, words)), "shape", about)
+            self.add(Fact("hypothesis", (link,), label(formula, tree, words)), "shape", about, (link,))
         for item in _items(tree):
             if described.noun == "set" and described.finite:
                 self.add(Fact("set", (item,), label(formula, item, " is a finite set")), "shape", subjects(item))
@@ -142,16 +148,18 @@ class Declarer:
                     self._samples.update(dict.fromkeys(subjects(source[1]), item))
             if not about or any(self.context.introduces(name, "definition") for name in about):
                 continue
-            old = self.context.current("law", (about, False))
-            if old and old.section == self.context.section and not (has_moments and old.fact.role == "random"):
+            old = self.context.current("law", law_key(item))
+            if old and not (has_moments and old.fact.role == "random"):
                 if word and old.fact.word != word:
                     self.add(replace(old.fact, word=word), "law", about, old.key)
                 continue
             if described.random or has_moments or word:
+                for name in about if old and old.section < self.context.section else ():
+                    self.context.renew(name)
                 mean, covariance = (parse(each) if each else None for each in (described.mean, described.covariance))
                 words = {"iid": " are i.i.d.", "independent": " are independent", "": " is random"}[word]
                 fact = Fact("random", (item,), label(formula, item, words), word, mean, covariance)
-                self.add(fact, "law", about, (about, False))
+                self.add(fact, "law", about, law_key(item))
 
     def _independence(self, described: Description, said: Said, trees: list[tuple[Formula, Syntax]]) -> None:
         parts = [item for _, tree in trees for item in _items(tree)]
@@ -186,6 +194,8 @@ def _subject(said: Said, slot: Slot) -> tuple[Formula, Syntax] | None:
     formula, chains = said.formulas[slot.key]
     if not chains or (len(chains) > 1 and not _is_range_after(chains)):
         return None
+    if chains[0].signs and is_range(chains[0]):
+        return formula, chains[0].sides[0].items()[0]  # x_i, i = 1, ..., n
     tree = next((side for side in chains[0].sides if not is_zero(side)), chains[0].sides[0])
     return None if tree.kind in ("unread", "empty") else (formula, tree)
 

@@ -8,7 +8,7 @@ from derivations.read.meaning import Fact, head, names
 
 from . import forms
 from .context import Context, Entry
-from .declarations import Declarer, label, quoted
+from .declarations import Declarer, label, law_key, quoted
 from .links import NOT_PROVED, Link
 from .outline import Stated
 
@@ -52,9 +52,9 @@ class Definitions:
     def is_determined(self, name: str) -> bool:
         """Whether the law of this name follows from what was said of others."""
         for entry in self.context.about(name):
-            if entry.kind == "definition" and name in entry.mentions and entry.section == self.context.section:
+            if entry.fact.role == "definition" and name in entry.mentions:
                 others = [each for each in entry.mentions if each != name]
-                is_block = entry.fact.subjects[0].parts[1].bare.kind == "matrix"
+                is_block = forms.is_partition(entry.fact.subjects[0].parts[1])
                 if name in entry.subjects or is_block:
                     return any(each.kind == "law" for each in self.context.connected(others))
         return any(
@@ -81,6 +81,10 @@ class Definitions:
         if old and not again and old.fact.subjects[0].parts[1] != body:
             for name in about:
                 self.context.changed(name)
+                if old.section < self.context.section and not found.arguments:
+                    self.context.renew(name)
+        if (law := self.context.current("law", law_key(left))) and law.section < self.context.section:
+            law.retired = True
         text = again or f"the definition of {label(stated.formula, left)}"
         fact = Fact("definition", (forms.relation(sign if sign == ":=" else "=", left.bare, body),), text)
         self.declarer.add(fact, "definition", tuple(dict.fromkeys((*about, found.whole))), forms.identity(found))

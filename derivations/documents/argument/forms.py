@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from derivations.read.formula import Chain, Syntax, joined
 from derivations.read.meaning import Head, head, names
-from derivations.read.meaning.names import PROBABILITIES, scripts
+from derivations.read.meaning.names import PROBABILITIES, TRANSPOSES, scripts
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
 _NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top", "T"))
@@ -71,7 +71,7 @@ def subjects(tree: Syntax) -> tuple[str, ...]:
         return (*others, family.name) if family else ()
     if tree.kind in ("list", "matrix", "row") or tree.is_a("bracket", "(", "["):
         return tuple(name for part in tree.parts for name in subjects(part))
-    if tree.kind == "given":
+    if tree.kind == "given" or (tree.kind == "sup" and tree.parts[1].bare.is_a("name", *TRANSPOSES)):
         return subjects(tree.parts[0])
     found = head(tree)
     if found is None:

@@ -10,7 +10,7 @@ from derivations.read.prose import Cue
 from . import forms
 from .claims import Claims
 from .context import Context, Entry, Form
-from .declarations import Declarer, label, quoted
+from .declarations import Declarer, label, law_key, quoted
 from .definitions import Definitions
 from .links import NOT_PROVED, Link
 from .outline import Said, Stated
@@ -73,8 +73,10 @@ class Roles:
             self.declarer.membership(formula, forms.relation(sign, left, link.right), afresh=afresh)
             link.settle(Verdict.ASSUMED, "a declaration")
         elif link.position == 0 and forms.is_range(stated.chain):
-            fact = Fact("hypothesis", (link.tree,), label(formula, link.tree))
-            self.declarer.add(fact, "shape", forms.subjects(link.left), ("range", link.left))
+            indices = [item for item in link.left.items() if item.kind == "name"] or [link.left]
+            for index in indices:
+                fact = Fact("hypothesis", (forms.relation("=", index, link.right),), label(formula, link.tree))
+                self.declarer.add(fact, "shape", forms.subjects(index), ("range", index))
             link.settle(Verdict.ASSUMED, "the range of an index")
         elif sign == "=" and _has_loose_bars(link):
             link.reason = "a bar that may mean conditioning stands outside every bracket"
@@ -114,7 +116,7 @@ class Roles:
             return bool(about) or cue is Cue.ASSUME
         if not about or any(self.definitions.is_determined(name) for name in about):
             return False
-        old = self.context.current("law", (about, link.left.bare.kind == "given"))
+        old = self.context.current("law", law_key(link.left))
         if link.left.bare.kind == "given" and any(self.context.introduces(name, "law") for name in about):
             return False
         if old and old.fact.subjects == (link.tree,) and not link.stated.bare:
@@ -128,7 +130,7 @@ class Roles:
         explicit |= self.context.is_local and not old
         known = old or any(self.context.about(name) for name in forms.subjects(link.left))
         if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
-            if cue is Cue.ASSUME and not forms.is_number(link.right) and not known:
+            if cue is Cue.ASSUME and not forms.is_number(link.right) and (not known or forms.is_partition(link.right)):
                 explicit = True
             elif self._is_hypothesis(link, said, cue) or not stated.bare or not stated.displayed:
                 self._assume(link, cue if "let" not in said.words else Cue.ASSUME)
