@@ -1,0 +1,38 @@
+from derivations import Derivation, Product, Sum, delta, exp, finite_set, function, index, log, scalar, sizes, vector
+
+D = Derivation("Gibbs distributions and energies", name="gibbs-distribution")
+C, d = sizes("C d")
+Y = finite_set("Ycal")
+c, (y, z) = index("c", C), index("y z", Y)
+psi = function("psi", C, Y, positive=True)
+
+D.say("Each of $C$ cliques gives an outcome a positive potential, which may look at that clique's variables only.")
+D.let(psi)
+Z = D.define("Z", Sum(Product(psi(c, z), c), z), reason="the partition function")
+p = D.define("p", Product(psi(c, y), c) / Z, y)
+
+D.section("Potentials are energies")
+energy = D.define("E", -log(psi(c, y)), c, y, reason="the energy of a clique")
+gibbs = D.chain(p(y)).eq(Product(exp(-energy(c, y)), c) / Z, "definition of $E$")
+gibbs.eq(exp(-Sum(energy(c, y), c)) / Z, "exponents add").result("gibbs", "The Gibbs, or Boltzmann, distribution")
+odds = D.chain(log(p(y) / p(z))).eq(Sum(energy(c, z) - energy(c, y), c), "$Z$ cancels")
+odds.result("odds", "Lower energy is more probable")
+
+D.section("Energies need no sign")
+k = scalar("k", over=C)
+D.say("Add any constant to the energy of each clique, and normalise again.")
+shifted = D.chain(exp(-Sum(energy(c, y) + k[c], c)) / Sum(exp(-Sum(energy(c, z) + k[c], c)), z))
+shifted.eq(exp(-Sum(k[c], c)) * exp(-Sum(energy(c, y), c)) / (exp(-Sum(k[c], c)) * Z), "the constants factor out")
+shifted.eq(p(y), "and cancel").result("shift", "Shifting an energy changes nothing")
+D.say("There are finitely many outcomes, so a large enough shift makes every energy positive: that is no restriction.")
+
+D.section("The log-linear form")
+theta, phi = vector("theta", d, over=C), function("phi", C, Y, size=d)
+D.say("A log-linear, or maximum-entropy, model makes each energy linear in some features.")
+weight = D.define("w", exp(theta[c].T * phi(c, y)), c, y, reason="a log-linear potential")
+linear = D.chain(Product(weight(c, y), c) / Sum(Product(weight(c, z), c), z))
+linear.eq(exp(Sum(theta[c].T * phi(c, y), c)) / Sum(exp(Sum(theta[c].T * phi(c, z), c)), z), "exponents add")
+linear.result("log-linear", "The log-linear model")
+D.say("Every positive potential is of this kind, with one indicator feature for each outcome.")
+table = D.chain(exp(Sum(log(psi(c, z)) * delta(y, z), z))).eq(psi(c, y), "only one indicator is on")
+table.result("indicators", "Any potential is log-linear")

@@ -1,0 +1,71 @@
+from itertools import product
+
+from networkx import Graph, cycle_graph
+
+from derivations import Derivation, Eq, Sum, element, finite_set, for_all, index, log, mass_function
+from derivations.graphs import (
+    Independence,
+    clique_product,
+    factorisation,
+    independencies,
+    interaction,
+    table_independencies,
+)
+
+D = Derivation("The Hammersley-Clifford theorem", name="hammersley-clifford")
+S = finite_set("Scal")
+a, b, c, d = index("a b c d", S)
+y = {"a": a, "b": b, "c": c, "d": d}
+cycle, kite = cycle_graph("abcd"), Graph([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")])
+across = [Independence("a", "c", given="bd"), Independence("b", "d", given="ac")]
+
+D.say(
+    "A positive distribution has the independencies of an undirected graph exactly when it is a product of potentials, "
+    "one for each maximal clique. We show this for any number of states, on named graphs with four nodes."
+)
+D.section("From potentials to independence")
+D.say("The maximal cliques of the cycle $a - b - c - d - a$ are its edges.")
+potentials = clique_product(cycle, y)
+Z = D.define("Z", Sum(potentials, a, b, c, d), reason="the partition function")
+p = D.define("p", potentials / Z, a, b, c, d)
+D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$").result("normalised", "The product is a distribution")
+D.say("No potential holds two opposite corners, so once the other two are fixed the sums over them come apart.")
+D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result("cycle", "Opposite corners")
+D.claim(factorisation(p(a, b, c, d), y, across[1]), r"$b \perp d \mid a, c$")
+D.say("In the triangle $a, b, c$ with a tail $c - d$, the node $c$ alone cuts off the tail. The constant plays no part.")
+q = D.define("q", clique_product(kite, y, "phi"), a, b, c, d)
+for cut in sorted(independencies(kite), key=repr):
+    tail = D.claim(factorisation(q(a, b, c, d), y, cut), repr(cut))
+tail.result("tail", "A triangle with a tail")
+
+D.section("From independence to potentials")
+P, o = mass_function("P", S, S, S, S), element("o", S)
+D.say("Now take any positive distribution with the two independencies of the cycle, and fix one state $o$.")
+D.assume(*(for_all(factorisation(P(a, b, c, d), y, each), a, b, c, d) for each in across))
+L = D.define("L", log(P(a, b, c, d)), a, b, c, d)
+reference = dict.fromkeys(y, o)
+D.say("Independence says that the logarithm has no term that joins opposite corners.")
+first = D.claim(Eq(interaction(L, y, {**y, "a": o, "c": o}, "ac"), 0), r"$a \perp c \mid b, d$")
+second = D.claim(Eq(interaction(L, y, {**y, "b": o, "d": o}, "bd"), 0), r"$b \perp d \mid a, c$")
+D.say(
+    "Möbius inversion writes any function as a sum of terms, one for each set of nodes. Those of sets that hold "
+    "opposite corners are sums of the differences above, so only the edges and their subsets are left."
+)
+edges = [D.define(f"V_{u}{v}", interaction(L, y, reference, u + v), y[u], y[v]) for u, v in ("ab", "bc", "cd", "ad")]
+nodes = [D.define(f"V_{u}", interaction(L, y, reference, u), y[u]) for u in y]
+expansion = L(o, o, o, o) + nodes[0](a) + nodes[1](b) + nodes[2](c) + nodes[3](d)
+expansion += edges[0](a, b) + edges[1](b, c) + edges[2](c, d) + edges[3](a, d)
+converse = D.chain(L(a, b, c, d)).eq(expansion, "the other terms vanish", using=[first, second])
+converse.result("converse", "The logarithm is a sum over cliques")
+
+D.section("Why it must be positive")
+D.say("Put equal weight on the eight outcomes 0000, 1000, 1100, 1110, 1111, 0111, 0011, 0001, and none on the rest.")
+allowed = [tuple(map(int, each)) for each in ("0000", "1000", "1100", "1110", "1111", "0111", "0011", "0001")]
+found = table_independencies("abcd", dict.fromkeys(allowed, 1))
+D.exhaust("This distribution has each independence of the cycle.", across, lambda each: each in found)
+D.exhaust(
+    "Each forbidden outcome agrees on every edge with some allowed one. No potential can be zero there, so no product "
+    "of potentials forbids it.",
+    (outcome for outcome in product((0, 1), repeat=4) if outcome not in allowed),
+    lambda z: all(any((x[k - 1], x[k]) == (z[k - 1], z[k]) for x in allowed) for k in range(4)),
+).result("zeros", "With zeros, independence does not give a product")

@@ -1,0 +1,113 @@
+from fractions import Fraction
+
+from derivations import (
+    Derivation,
+    Sum,
+    delta,
+    element,
+    finite_set,
+    function,
+    index,
+    log,
+    mass_function,
+    maximum,
+    scalar,
+    sizes,
+)
+
+D = Derivation("Hidden Markov models", name="hmm")
+S, X = finite_set("Scal"), finite_set("Xcal")
+r, s = index("r s", S)
+start, a, b = mass_function("p_0", S), mass_function("a", S, given=S), mass_function("b", X, given=S)
+y, x = index("y_1 y_2 y_3 y_4", S), [element(f"x_{t}", X) for t in (1, 2, 3, 4)]
+
+
+def joint(length, seen=x):
+    product = start(y[0]) * b(seen[0], y[0])
+    for t in range(1, length):
+        product *= a(y[t], y[t - 1]) * b(seen[t], y[t])
+    return product
+
+
+D.say("A hidden state moves by the transition $a$, and emits each observation by $b$. The joint is their product.")
+D.let(start, a, b)
+o = index("o_1 o_2", X)
+D.chain(Sum(joint(2, o), *y[:2], *o)).eq(1, "sum from the last factor back").result("joint", "The joint sums to one")
+
+D.section("The recursions, for any time")
+U, V = finite_set("Ucal"), finite_set("Vcal")
+u, v, new = index("u", U), index("v", V), element("x", X)
+w, f = function("w", U, S, positive=True), function("f", V, S, positive=True)
+D.say(
+    r"Let $u$ stand for the states before time $t$, and $w(u, r)$ for their joint with state $r$ at $t$ and the "
+    r"observations so far. Let $x$ be the next observation, $v$ the states after it, and $f(v, s)$ their joint with "
+    r"the later observations, given the state $s$ that emitted $x$."
+)
+alpha = D.define("alpha", Sum(w(u, r), u), r, reason="the forward message at $t$")
+c = D.chain(Sum(w(u, r) * a(s, r) * b(new, s), u, r)).eq(b(new, s) * Sum(alpha(r) * a(s, r), r), "sum over $u$ first")
+c.result("forward", "The forward message at the next time")
+beta = D.define("beta", Sum(f(v, s), v), s, reason="the backward message at $t + 1$")
+c = D.chain(Sum(a(s, r) * b(new, s) * f(v, s), s, v)).eq(Sum(a(s, r) * b(new, s) * beta(s), s), "sum over $v$ first")
+c.result("backward", "The backward message at the time before")
+c = D.chain(Sum(w(u, r) * a(s, r) * b(new, s) * f(v, s), u, v))
+c.eq(alpha(r) * a(s, r) * b(new, s) * beta(s), "past and future come apart")
+c.result("pair", "The joint of two neighbouring states with all observations")
+best = D.define("delta", maximum(w(u, r), u), r, reason="the best path to a state")
+c = D.chain(maximum(w(u, r) * a(s, r) * b(new, s), u, r))
+c.eq(b(new, s) * maximum(best(r) * a(s, r), r), "positive factors pass through a maximum")
+c.result("viterbi", "The Viterbi recursion")
+
+D.section("Whole chains")
+D.say("Applying these steps in turn gives the sum, and the maximum, over all paths.")
+forward = D.define("alpha_1", start(s) * b(x[0], s), s)
+viterbi = forward
+for t in (1, 2, 3):
+    forward = D.define(f"alpha_{t + 1}", b(x[t], s) * Sum(forward(r) * a(s, r), r), s)
+    c = D.chain(Sum(joint(t + 1), *y[: t + 1])).eq(Sum(forward(s), s), "the forward recursion")
+    c.result(f"likelihood-{t + 1}", f"The likelihood of {t + 1} observations")
+    viterbi = D.define(f"delta_{t + 1}", b(x[t], s) * maximum(viterbi(r) * a(s, r), r), s)
+    c = D.chain(maximum(joint(t + 1), *y[: t + 1])).eq(maximum(viterbi(s), s), "the Viterbi recursion")
+    c.result(f"best-path-{t + 1}", f"The best path of length {t + 1}")
+backward = None
+for t in (3, 2, 1):
+    step = a(s, r) * b(x[t], s)
+    backward = D.define(f"beta_{t}", Sum(step * backward(s) if backward else step, s), r)
+    chain = D.chain(Sum(start(r) * b(x[t - 1], r) * backward(r), r))
+    chain.eq(Sum(joint(5 - t, x[t - 1 :]), *y[: 5 - t]), "the backward recursion")
+
+D.section("Learning from seen states")
+T = sizes("T")
+t, path = index("t", T - 1), element("z", S, over=T)
+D.say("The transitions enter the log-likelihood only through their counts. So do the emissions, in the same way.")
+counted = D.define("k", Sum(delta(path[t], r) * delta(path[t + 1], s), t), r, s, reason="the count of a transition")
+c = D.chain(Sum(log(a(path[t + 1], path[t])), t)).eq(Sum(counted(r, s) * log(a(s, r)), r, s), "collect equal terms")
+c.result("counts", "The log-likelihood of the transitions")
+n = function("n", S, S, positive=True)
+shares = D.define("ahat", n(r, s) / Sum(n(r, s), s), s, r, reason="for positive counts $n$, their shares")
+c = D.chain(Sum(n(r, s) * log(a(s, r)), r, s) - Sum(n(r, s) * log(shares(s, r)), r, s))
+c.eq(Sum(n(r, s) * log(a(s, r) / shares(s, r)), r, s), "the logarithm of a quotient")
+c.le(Sum(n(r, s) * (a(s, r) / shares(s, r) - 1), r, s), r"$\log t \le t - 1$").eq(0, "each row of $a$ sums to one")
+c.result("estimate", "No transitions are more likely than the shares of the counts")
+
+D.section("Learning from hidden states: EM")
+H = finite_set("Hcal")
+h = index("h", H)
+old, improved, m = function("P", H, positive=True), function("Q", H, positive=True), function("m", H, S, S)
+D.say("Let $h$ be a whole hidden path, and $P$ and $Q$ its joint with the observations under old and new parameters.")
+q = D.define("q", old(h) / Sum(old(h), h), h, reason="the posterior under the old parameters")
+c = D.chain(log(Sum(improved(h), h)) - log(Sum(old(h), h))).eq(log(Sum(q(h) * improved(h) / old(h), h)), "one ratio")
+c.ge(Sum(q(h) * log(improved(h) / old(h)), h), "Jensen's inequality")
+c.eq(Sum(q(h) * log(improved(h)), h) - Sum(q(h) * log(old(h)), h), "the logarithm of a quotient")
+c.result("em", "Raising the expected log joint raises the likelihood")
+D.say("If $m$ counts the transitions of a path, the expected log joint is that of seen states with expected counts.")
+c = D.chain(Sum(q(h) * Sum(m(h, r, s) * log(a(s, r)), r, s), h))
+c.eq(Sum(Sum(q(h) * m(h, r, s), h) * log(a(s, r)), r, s), "swap the sums")
+c.result("expected-counts", "The update takes the shares of the expected counts")
+
+D.section("The fair and the loaded die")
+k, prior = sizes("k"), scalar("rho", positive=True)
+D.assume(prior < 1)
+D.say(r"A die is loaded with probability $\rho$, and then shows a six half the time. It has just shown $k$ sixes.")
+loaded, fair = prior * Fraction(1, 2) ** k, (1 - prior) * Fraction(1, 6) ** k
+c = D.chain(loaded / (loaded + fair)).eq(3**k * prior / (3**k * prior + 1 - prior), "each six triples the odds")
+c.result("die", "The posterior that the die is loaded, if it is never swapped")
