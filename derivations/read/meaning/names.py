@@ -223,6 +223,8 @@ def _names_in_run(factors: Sequence[Syntax]) -> tuple[str, ...]:
     found: list[str] = []
     bound: set[str] = set()
     for factor in factors:
-        bound.update(bound_by(factor))
+        # The variable of a maximum is a declared symbol, and what is said of it still matters.
+        if not scripts(factor).base.is_a("operator", "max", "min", "argmax", "argmin"):
+            bound.update(bound_by(factor))
         found += [name for name in names(factor) if name not in bound]
     return tuple(dict.fromkeys(found))
