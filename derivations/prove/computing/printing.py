@@ -94,7 +94,7 @@ class Printer:
         factored = self._monomial(poly.ring, parts, coefficient)
         if len(poly.terms) == 1:
             return factored
-        return min(factored, self._expanded(poly), key=lambda product: length(product.term()))
+        return min(self._expanded(poly), factored, key=lambda product: length(product.term()))
 
     def _expanded(self, poly: Poly) -> Product:
         products = [self._monomial(poly.ring, *term) for term in sorted(poly.terms.items(), key=lambda term: not term[0])]
