@@ -7,11 +7,10 @@ from itertools import islice, permutations
 
 from derivations import terms as t
 
-from .. import form, prover, zero
+from .. import form, prover, solve, zero
 from ..context import Context
 from ..form import NONZERO, POSITIVE, Poly
 from ..hypotheses import bare
-from .. import solve
 from ..translate import Scope
 from . import limits
 from .goals import margin
@@ -116,12 +115,7 @@ def _follows(scope: Scope, statement: t.Statement, also: list[t.Statement]) -> b
         context.state[HURRIED] = True
         return prover.holds(context, statement) and not context.conditions
 
-    try:
-        return under(scope, [*scope.context.givens, *map(t.Given, also)], proves)
-    except t.LimitReached:
-        raise
-    except t.Unsupported:
-        return False
+    return under(scope, [*scope.context.givens, *map(t.Given, also)], proves)
 
 
 def _is_open(statement: t.Statement) -> bool:
@@ -138,7 +132,10 @@ def _is_only_stationary(scope: Scope, variation: Variation, body: t.Term, value:
     if not isinstance(twin.domain, t.Shape) or not all(map(_is_open, variation.constraints)):
         return False
     function = _increasing_in(scope.scalar(body))
-    if not is_smooth(function, twin):
+    defined = [each for each in scope.context.conditions if twin in t.free_symbols(each)]
+    if not is_smooth(function, twin) or any(
+        isinstance(each := bare(c), t.Relation) and each.sign == ">=" for c in defined
+    ):
         return False
     if not twin.domain.is_scalar:
         return twin in scope.ring.symmetries and _is_only_stationary_matrix(scope, body, twin, value)

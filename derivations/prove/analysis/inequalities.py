@@ -109,7 +109,10 @@ class Search:
             return False
         squares.learn_gram_signs(goal.poly)
         polynomials.learn_totals(goal.poly)
-        return form.has_sign(goal.poly, POSITIVE if goal.strict else NONNEGATIVE)
+        wanted = POSITIVE if goal.strict else NONNEGATIVE
+        return form.has_sign(goal.poly, wanted) or any(
+            not form.signs.by_terms(each.poly) & ~wanted for (each,) in polynomials.by_one_term(self._scope, goal)
+        )
 
     def _reduced(self, goal: Goal) -> Iterator[list[Goal]]:
         if goal.strict and may_hide_a_zero(goal.poly):

@@ -18,14 +18,25 @@ from ..probability.wick import gaussian_moment
 from ..translate import Position, Scope
 from . import kernels
 from .antiderivatives import NoClosedForm, antiderivative, exact_part
-from .parts import affine, at, coefficients, collected, degrees, inner_forms, linearly, new_scalar, product, varying_with
+from .parts import (
+    affine,
+    at,
+    coefficients,
+    collected,
+    degrees,
+    inner_forms,
+    linearly,
+    new_scalar,
+    product,
+    varying_with,
+)
 from .smoothness import is_smooth
 
 HALF = Fraction(1, 2)
 
 
 class _Integral(Kind):
-    """Its data is the bound symbol, which limits are finite, and the axes. Its arguments are the body and the limits."""
+    """Its data is the bound symbol, which limits are finite, and the axes; its arguments, the body and limits."""
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         if any(head.kind is self and head.data[0] == data[0] for head in arguments[0].heads()):
@@ -195,7 +206,9 @@ class Span:
         u, value = new_scalar(self.ring, POSITIVE)
         moved = at(body, self.x, form.log(value)) * form.reciprocal(value)
         try:
-            return linearly(moved, varying_with(u), lambda each: kernels.over_half_line(self.ring, each, u, _is_positive))
+            return linearly(
+                moved, varying_with(u), lambda each: kernels.over_half_line(self.ring, each, u, _is_positive)
+            )
         except NoClosedForm:
             return None
 
@@ -250,7 +263,7 @@ class Span:
         return linearly(moved, varying_with(u), lambda each: kernels.over_half_line(ring, each, u, _is_positive))
 
     def _between(self, body: Poly, lower: Poly, upper: Poly) -> Poly:
-        """By the fundamental theorem, if a guess proves to be an antiderivative all the way; or else as a beta integral."""
+        """By the fundamental theorem, if a guess is an antiderivative all the way; or else as a beta integral."""
         y, value = new_scalar(self.ring)
         _assume_between(value, lower, upper, NONNEGATIVE)
         try:

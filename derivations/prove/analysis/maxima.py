@@ -34,7 +34,8 @@ def entry(scope: Scope, term: t.Extremum) -> Poly:
     indices = []
     for variable in term.variables:
         scope, index = scope.over(variable)
-        if scope.is_partial or (index.sort.first is not None and index.sort.last is None):
+        first, last = index.sort.first, index.sort.last
+        if first is not None and (last is None or first.generic_indices() or last.generic_indices()):
             raise t.Unsupported("a maximum over a range that has no fixed end")
         indices.append(index)
     side = 1 if term.kind == "max" else -1

@@ -138,12 +138,18 @@ def learn_totals(poly: Poly) -> None:
     """An entry that is never negative is at most the sum of all the entries, which a hypothesis may fix."""
     ring = poly.ring
     logs = [argument(atom) for atom in poly.atoms() if atom[0].kind is LOG]
-    for head, indices in (atom for each in (poly, *logs) for atom in each.atoms()) if ring.rules.sums or ring.masses else ():
+    for head, indices in (
+        (atom for each in (poly, *logs) for atom in each.atoms()) if ring.rules.sums or ring.masses else ()
+    ):
         if head.kind is ENTRY and indices and not head.bodies and all(i.value is None for i in indices):
             general = [ring.fresh(index.sort) for index in indices]
             with ring.aside() as used:
                 each = ENTRY.build(ring, head.data, [*map(ring.value, general)])
-                if all(i.sort.size for i in general) and has_sign(each, NONNEGATIVE) and (whole := total(each, general)).constant:
+                if (
+                    all(i.sort.size for i in general)
+                    and has_sign(each, NONNEGATIVE)
+                    and (whole := total(each, general)).constant
+                ):
                     if not has_sign(whole - each, NONNEGATIVE):
                         assume(whole - each, NONNEGATIVE, tuple(used), general)
 

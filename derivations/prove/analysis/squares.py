@@ -208,6 +208,8 @@ def by_opening_inverse(scope: Scope, goal: Goal) -> Reductions:
                 continue
             if is_definite(matrix := form.inverse(Matrix([(i,)], [(j,)], [[split[1]]]))):
                 z = new_symbol(ring)
-                square = form.total(form.entry(ring, z, [i]) * matrix.at(0, 0, [i], [j]) * form.entry(ring, z, [j]), [i, j])
+                square = form.total(
+                    form.entry(ring, z, [i]) * matrix.at(0, 0, [i], [j]) * form.entry(ring, z, [j]), [i, j]
+                )
                 value = form.total(split[0] * form.entry(ring, z, [i]), [i]) * 2 - square
                 yield goal.by(parts.get(0, ring.zero) + parts[1] * value)

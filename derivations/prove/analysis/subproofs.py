@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from derivations import terms as t
 
-from .. import context, form, hypotheses, prover, zero
+from .. import context, hypotheses, prover, zero
 from ..translate import Scope
 
 
@@ -29,7 +29,9 @@ def under(
     inner = context.Context(givens, equations, scope.ring.explicit)
     try:
         holds = attempt(inner)
-    except form.Undefined:
+    except t.LimitReached:
+        raise
+    except t.Unsupported:
         holds = False
     scope.ring.spend(inner.ring.work)
     if holds:

@@ -134,7 +134,8 @@ def by_exponential(scope: Scope, goal: Goal) -> Reductions:
             continue
         exponent, _ = exponent_of(ring, next(iter(average.body.terms)))
         weight = average.body * coefficient * form.exp(-exponent)
-        if exponent and exponent.constant is None and _side(weight) > 0:
+        is_fixed = not any(map(average.varies, coefficient.atoms()))
+        if exponent and exponent.constant is None and is_fixed and _side(weight) > 0:
             convex.append((average, weight, exponent, coefficient * product(ring, factors)))
         elif not any(map(average.varies, exponent.atoms())):
             anchors[exponent] = None
@@ -189,7 +190,8 @@ def by_slope(scope: Scope, goal: Goal) -> Reductions:
     curved = [atom for atom in poly.atoms() if atom[0].bodies and not _is_average(atom)]
     symbols = sorted({symbol for atom in curved for symbol in atom[0].symbols}, key=lambda symbol: symbol.name)
     for symbol in symbols if len(symbols) == 1 else ():
-        if symbol.domain != SCALAR or symbol.parameters:
+        is_averaged = any(is_mean((head, ())) and symbol in head.symbols for head in poly.heads())
+        if symbol.domain != SCALAR or symbol.parameters or is_averaged:
             continue
         x = form.entry(ring, symbol)
         for start in (0, 1):

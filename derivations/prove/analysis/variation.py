@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derivations import terms as t
 
@@ -23,14 +23,17 @@ class Variation:
     @staticmethod
     def of(scope: Scope, variables: Sequence[t.Symbol]) -> Variation:
         givens, constraints = scope.context.givens, {}
+        # An index or an element runs over its whole domain, whatever is given of a free one of that name.
+        real = [each for each in variables if isinstance(each.domain, t.Shape)]
         for given in givens:
             stated = implied(given.statement) if isinstance(given.statement, t.Random) else [given.statement]
             for statement in stated:
                 if isinstance(bare(statement), t.Relation | t.HasProperty | t.MassFunction):
                     opened = t.unfold(statement, givens)
-                    if any(variable in t.free_symbols(opened) for variable in variables):
+                    if any(variable in t.free_symbols(opened) for variable in real):
                         constraints[_closed(opened, given)] = given
-        return Variation(scope, {each: t.fresh(each, givens + tuple(variables)) for each in variables}, constraints)
+        twins = {each: t.fresh(replace(each, name=f"{each.name}#"), givens) for each in variables}
+        return Variation(scope, twins, constraints)
 
     def bounds(self) -> dict[t.Statement, t.Given]:
         """The constraints, less the equations that tie the variables to other values.

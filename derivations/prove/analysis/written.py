@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import pairwise
 
 from derivations import terms as t
 
@@ -14,14 +15,19 @@ from ..translate import Scope
 
 
 def signed_terms(scope: Scope, term: t.Term, side: int = 1) -> Iterator[tuple[Poly, bool]]:
-    """The summands that are not negative, though multiplied out they would not show it, and whether each is positive."""
+    """The summands that are not negative, but only as written, and whether each is positive."""
     if isinstance(term, t.Add):
         for part in term.terms:
             yield from signed_terms(scope, part, side)
     elif isinstance(term, t.Neg):
         yield from signed_terms(scope, term.argument, -side)
     elif signs.by_terms(value := scope.scalar(term) * side) & NEGATIVE:
-        found = sign(scope, term if side > 0 else t.Neg(term))
+        try:
+            found = sign(scope, term if side > 0 else t.Neg(term))
+        except t.LimitReached:
+            raise
+        except t.Unsupported:
+            return  # a part of the term may be beyond the normal form, though the whole is not
         if not found & NEGATIVE:
             yield value, found == POSITIVE
 
@@ -109,7 +115,7 @@ def _congruence(scope: Scope, product: t.Mul) -> int:
     scalars = [each for each in factors if t.shape_of(each).is_scalar]
     chain = [each for each in factors if not t.shape_of(each).is_scalar]
     shapes = [t.shape_of(each) for each in chain]
-    if any(left.columns != right.rows for left, right in zip(shapes, shapes[1:], strict=False)):
+    if any(left.columns != right.rows for left, right in pairwise(shapes)):
         return ANY_SIGN
     found = sign(scope, t.multiply(*scalars))
     while len(chain) > 1 and (chain[0] == t.Transpose(chain[-1]) or t.Transpose(chain[0]) == chain[-1]):

@@ -20,7 +20,8 @@ def entry(scope: Scope, term: t.Density) -> Poly:
     # The ends of a continuous law's support count only where its formula is defined and plain there.
     for inside in laws.within_support(law, point, closed=law.name in ("exponential", "uniform")):
         if not form.has_sign(*margin(scope, inside)):
-            raise t.Unsupported(f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`")
+            obstacle = f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`"
+            scope.context.doubt(*margin(scope, inside), obstacle)
     if law.name in laws.DISCRETE and not _is_whole(scope, point):
         raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
     if law.name == "normal" and t.shape_of(law.parameters[1]).is_scalar:
