@@ -1,6 +1,7 @@
 """A claim and the facts around it, as steps: one for each plausible reading."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
@@ -137,6 +138,8 @@ class _Setting:
             resolver = Resolver(inference, self._taken | set(names(syntax)))
             givens = self._givens(drafts, resolver, dropped)
         claim = resolver(draft)
+        with suppress(t.IllFormed):  # the checker names a clash, but a shape that has no rule makes the claim unread
+            t.require_well_formed(claim)
         guessed = {resolver(symbol): symbol for symbol in inference.met if symbol not in inference.elements}
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
