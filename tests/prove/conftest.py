@@ -7,6 +7,7 @@ is false or undefined, and must not be: a document would hide such a proof behin
 import pytest
 
 from derivations import prove
+from tests.prove.written import claims_in, step_of
 
 
 def pytest_collect_file(parent, file_path):
@@ -15,8 +16,6 @@ def pytest_collect_file(parent, file_path):
 
 class ClaimsFile(pytest.File):
     def collect(self):
-        from tests.prove.written import claims_in
-
         for claim in claims_in(self.path):
             yield ClaimTest.from_parent(self, name=f"line {claim.line}", claim=claim)
 
@@ -27,8 +26,6 @@ class ClaimTest(pytest.Item):
         self.claim = claim
 
     def runtest(self):
-        from tests.prove.written import step_of
-
         answer = prove.prove(step_of(self.claim))
         assert isinstance(answer, prove.Proof) == self.claim.is_true, f"{self.claim.formula}: {answer}"
 

@@ -11,6 +11,6 @@ DEGREE = 60  # of a polynomial whose roots are counted
 PIVOTS = 2  # ways of completing a square that are tried on one form
 MULTIPLE_ANGLE = 16  # of a sine or a cosine that is expanded
 MAXIMISED_INDICES = 5  # under one maximum, whose orders are compared
-SEARCH_WORK = 15_000  # steps of algebra, after which the search for an inequality's proof ends
+SEARCH_WORK = 30_000  # steps of algebra, after which the search for an inequality's proof ends
 ORDERS = 6  # in which several variables are maximised over, one after another
 SERIES_START = 8  # terms that are added to a series, to make it start at zero
