@@ -39,21 +39,20 @@ for cut in sorted(independencies(kite), key=repr):
 tail.result("tail", "A triangle with a tail")
 
 D.section("From independence to potentials")
-P, o = mass_function("P", S, S, S, S), element("o", S)
-D.say("Now take any positive distribution with the two independencies of the cycle, and fix one state $o$.")
+P, reference = mass_function("P", S, S, S, S), {u: element(f"{u}_0", S) for u in y}
+D.say("Now take any positive distribution with the two independencies of the cycle, and fix one outcome $a_0, b_0, c_0, d_0$.")
 D.assume(*(for_all(factorisation(P(a, b, c, d), y, each), a, b, c, d) for each in across))
 L = D.define("L", log(P(a, b, c, d)), a, b, c, d)
-reference = dict.fromkeys(y, o)
 D.say("Independence says that the logarithm has no term that joins opposite corners.")
-first = D.claim(Eq(interaction(L, y, {**y, "a": o, "c": o}, "ac"), 0), r"$a \perp c \mid b, d$")
-second = D.claim(Eq(interaction(L, y, {**y, "b": o, "d": o}, "bd"), 0), r"$b \perp d \mid a, c$")
+first = D.claim(Eq(interaction(L, y, reference | {"b": b, "d": d}, "ac"), 0), r"$a \perp c \mid b, d$")
+second = D.claim(Eq(interaction(L, y, reference | {"a": a, "c": c}, "bd"), 0), r"$b \perp d \mid a, c$")
 D.say(
     "Möbius inversion writes any function as a sum of terms, one for each set of nodes. Those of sets that hold "
     "opposite corners are sums of the differences above, so only the edges and their subsets are left."
 )
 edges = [D.define(f"V_{u}{v}", interaction(L, y, reference, u + v), y[u], y[v]) for u, v in ("ab", "bc", "cd", "ad")]
 nodes = [D.define(f"V_{u}", interaction(L, y, reference, u), y[u]) for u in y]
-expansion = L(o, o, o, o) + nodes[0](a) + nodes[1](b) + nodes[2](c) + nodes[3](d)
+expansion = L(*reference.values()) + nodes[0](a) + nodes[1](b) + nodes[2](c) + nodes[3](d)
 expansion += edges[0](a, b) + edges[1](b, c) + edges[2](c, d) + edges[3](a, d)
 converse = D.chain(L(a, b, c, d)).eq(expansion, "the other terms vanish", using=[first, second])
 converse.result("converse", "The logarithm is a sum over cliques")

@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 from derivations import (
     Derivation,
     Sum,
@@ -108,6 +106,6 @@ D.section("The fair and the loaded die")
 k, prior = sizes("k"), scalar("rho", positive=True)
 D.assume(prior < 1)
 D.say(r"A die is loaded with probability $\rho$, and then shows a six half the time. It has just shown $k$ sixes.")
-loaded, fair = prior * Fraction(1, 2) ** k, (1 - prior) * Fraction(1, 6) ** k
+loaded, fair = prior / 2**k, (1 - prior) / 6**k
 c = D.chain(loaded / (loaded + fair)).eq(3**k * prior / (3**k * prior + 1 - prior), "each six triples the odds")
 c.result("die", "The posterior that the die is loaded, if it is never swapped")

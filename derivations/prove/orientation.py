@@ -28,6 +28,13 @@ def add_equation(equation: Equation, subject: Atom | None = None, needs: Sequenc
         rules.add_rule(*rule, because)
     if rule is None or rule[0][0].kind is not symbols.ENTRY:
         ring.equations.append(replace(equation, poly=poly, because=because))
+    if rule is None and len(poly.terms) == 2 and not any(head.kind is exponentials.LOG for head, _ in poly.atoms()):
+        # An equation between products is also a linear one between their logarithms.
+        with ring.aside() as used:
+            is_nonzero = all(form.has_sign(ring.of(atom), NONZERO) for atom in poly.atoms())
+        if is_nonzero:
+            left, right = map(form.log, poly.summands())
+            add_equation(Equation(left - right, equation.ends, (*because, *used)), None, needs)
 
 
 def without_nonzero_factors(poly: Poly) -> Poly:
