@@ -1,41 +1,53 @@
-"""The base of every term and statement: an inert tree that compares by structure."""
+"""The base of every term and statement: an inert tree, of which there is only ever one copy."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
+
+_LIVING: "WeakValueDictionary[tuple[type, tuple[Any, ...]], Node]" = WeakValueDictionary()
+_BIRTH = Lock()
 
 
 class Node:
-    """Immutable data. Building a node does no mathematics, so it keeps what the author wrote."""
+    """Immutable data. Building a node does no mathematics, so it keeps what the author wrote.
+
+    Equal nodes are one object. Terms key every cache, and this makes comparing and hashing them free.
+    """
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _fields: tuple[Any, ...]
 
     def fields(self) -> tuple[Any, ...]:
-        known = self.__dict__
-        return tuple([known[name] for name in self.__match_args__])
+        return self._fields
 
     if TYPE_CHECKING:  # so that it can follow `term and ...`
 
         def __bool__(self) -> Literal[True]: ...
 
-    def __hash__(self) -> int:
-        # Terms key every cache, and unfolding shares subtrees: hashing them anew each time would be exponential.
-        value: int | None = self.__dict__.get("_hash")
-        if value is None:
-            value = self.__dict__["_hash"] = hash((type(self).__name__, self.fields()))
-        return value
+    else:
 
-    def __eq__(self, other: object) -> bool:
-        if self is other:
-            return True
-        return type(other) is type(self) and hash(self) == hash(other) and self.fields() == other.fields()
+        def __new__(cls, *values, **named):
+            names = cls.__match_args__
+            if named or len(values) != len(names):
+                values += tuple(
+                    [named.pop(name) if name in named else getattr(cls, name) for name in names[len(values) :]]
+                )
+                if named or len(values) != len(names):
+                    raise TypeError(f"{cls.__name__} has the fields {names}")
+            if (found := _LIVING.get((cls, values))) is not None:
+                return found
+            new = object.__new__(cls)
+            new.__dict__.update(zip(names, values, strict=True), _fields=values)
+            with _BIRTH:
+                return _LIVING.setdefault((cls, values), new)
 
     def __reduce__(self) -> tuple[type["Node"], tuple[Any, ...]]:
-        # A cached hash must not reach another process, where strings hash differently.
-        return type(self), self.fields()
+        return type(self), self._fields
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(repr, self.fields()))})"
+        return f"{type(self).__name__}({', '.join(map(repr, self._fields))})"
 
 
 class Term(Node):
@@ -51,7 +63,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[AnyNode]) -> type[AnyNode]:
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
+    return dataclass(init=False, frozen=True, eq=False, repr=False)(cls)
 
 
 def nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:

@@ -27,7 +27,12 @@ BINDERS: dict[type[Node], tuple[str, tuple[str, ...]]] = {
 
 def children(tree: Node) -> Iterator[Node]:
     """The nodes directly below, in the order of the fields. A symbol has none."""
-    return nodes_in(() if isinstance(tree, Symbol) else tree.fields())
+    return iter(_children(tree))
+
+
+@lru_cache(maxsize=16384)
+def _children(tree: Node) -> tuple[Node, ...]:
+    return () if isinstance(tree, Symbol) else tuple(nodes_in(tree.fields()))
 
 
 def map_children(tree: AnyNode, change: Callable[[Any], Node]) -> AnyNode:
@@ -48,7 +53,7 @@ def walk(tree: Node) -> Iterator[Node]:
         if current not in seen:
             seen.add(current)
             yield current
-            waiting.extend(reversed(list(children(current))))
+            waiting.extend(_children(current)[::-1])
 
 
 def bound_symbols(tree: Node) -> tuple[Symbol, ...]:

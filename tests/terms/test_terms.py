@@ -106,10 +106,9 @@ def test_a_conditional_is_a_ratio_of_sums():
     assert ratio == t.Div(t.Apply(p, (y, z)), t.Sum(spare, t.Apply(p, (y, spare))))
 
 
-def test_pickling_neither_evaluates_a_term_nor_keeps_its_hash():
+def test_pickling_does_not_evaluate_a_term():
     term = t.Mul((a, t.Inverse(a)))
-    assert pickle.loads(pickle.dumps({term})) == {term}
-    assert b"_hash" not in pickle.dumps(term)
+    assert pickle.loads(pickle.dumps(term)) is term
 
 
 @pytest.mark.parametrize(
