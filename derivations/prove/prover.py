@@ -45,6 +45,8 @@ def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
         yield equations, False
     if has_numeral_size(step):
         yield equations, True
+    if len(equations) > 2:
+        yield equations[-2:], False
     if len(equations) > 1:
         # Together, one equation's rule may hide what another would match.
         yield from (([given], False) for given in equations[: -limits.SINGLE_EQUATIONS - 1 : -1])
