@@ -17,6 +17,7 @@ from ..context import Context
 from ..form import Matrix, Poly, factors, rules, substitution, symbols
 from ..form.matching import family
 from ..form.sums import SUM
+from ..probability.dependence import Mean
 from ..prover import has_numeral_size
 from ..translate import Scope, indices_of
 from .printing import Printer
@@ -144,6 +145,10 @@ def _changes(context: Context, value: Matrix, definition: t.Definition) -> Itera
     name = scope.member(definition.symbol, definition.parameters, *places[0])
     equation = factors.together(scope.entry(context.unfold(definition.body), *places[0]) - name)[0]
     present = {family(head) for row in value.cells for cell in row for head in cell.heads()}
+    # A new name is not random, so it must not enter a moment that is left standing.
+    heads = [head for row in value.cells for cell in row for head in cell.heads()]
+    present -= {family(inner) for head in heads if isinstance(head.kind, Mean) for inner in head.inside}
+    has_moments = any(isinstance(head.kind, Mean) for head in heads)
     wanted = {*indices_of(*places[0]), *name.generic_indices()}
     for atom in equation.atoms():
         head = atom[0]
@@ -151,7 +156,7 @@ def _changes(context: Context, value: Matrix, definition: t.Definition) -> Itera
         having = (equation - others) * ring.monomial([(atom, -1)])
         is_alone = all(family(head) not in map(family, part.heads()) for part in (others, having))
         is_variable = head.kind is not symbols.ENTRY or not symbols.ENTRY.is_integer(atom)
-        if is_alone and is_variable and wanted <= set(atom[1]) and (family(head) in present or head.kind is SUM):
+        if is_alone and is_variable and wanted <= set(atom[1]) and (family(head) in present or (head.kind is SUM and not has_moments)):
             with rules.only_rule(atom, -others * form.reciprocal(having)):
                 changed = value.map(substitution.refreshed)
             yield changed.map(form.cancelled)

@@ -122,6 +122,8 @@ def _instances(equation: Equation, selectors: Sequence[Index]) -> Iterator[Equat
     if len(equation.ends) + len(variables) <= 2:
         yield Equation(equation.poly, (*equation.ends, *variables), equation.because)
         return
+    if not equation.ends:
+        return
     ring = equation.poly.ring
     for values in islice(product(selectors, repeat=len(variables)), limits.EQUATIONS):
         with ring.aside() as used, form.rules.without_sum_rules(ring):
