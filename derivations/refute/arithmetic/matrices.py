@@ -142,7 +142,7 @@ def block(grid: Sequence[Sequence[Value]]) -> Value:
 def is_pivot(x: Scalar) -> bool:
     """Whether it is a number that is certainly not zero."""
     x = primal(x)
-    return not x.is_zero() if type(x) is fmpq else type(x) is arb and not x.contains(0)
+    return bool(x) if type(x) is fmpq else type(x) is arb and not x.contains(0)
 
 
 def eliminate(rows: list[list[Scalar]], unknowns: int) -> tuple[list[int], Scalar]:

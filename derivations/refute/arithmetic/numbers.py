@@ -34,7 +34,8 @@ class Imprecise(Unsupported):
 
 def is_zero(x: Scalar) -> bool:
     """Exactly zero: a ball around zero is not."""
-    return (type(x) is fmpq or type(x) is arb) and x.is_zero()
+    # In python-flint 0.9.0, `fmpq(0).is_zero()` is False.
+    return not x if type(x) is fmpq else type(x) is arb and x.is_zero()
 
 
 def midpoint(x: Scalar) -> Scalar:
