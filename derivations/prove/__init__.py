@@ -1,7 +1,24 @@
 """Proves a step by bringing it to a normal form. It answers "proved, using these givens" or "no proof, because"."""
 
-from .computing import compute, solve
+from collections.abc import Sequence
+
+from derivations import terms as t
+
 from .prover import prove
 from .results import NoProof, Proof
 
 __all__ = ["NoProof", "Proof", "compute", "prove", "solve"]
+
+
+def compute(term: t.Term, givens: Sequence[t.Given] = ()) -> t.Term:
+    """The term with its derivatives, moments and sums carried out. Raises `Unsupported` where it cannot."""
+    from .computing import tidying  # which checking a document never needs
+
+    return tidying.computed(term, givens)
+
+
+def solve(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given] = ()) -> t.Term:
+    """A value of the unknown at which the equation holds, where that value is defined. There may be others."""
+    from .computing import solving
+
+    return solving.solved(equation, unknown, givens)

@@ -1,6 +1,1 @@
 """Results for scripts, as terms that a textbook would print. Nothing here is trusted: the caller checks each one."""
-
-from .solving import solve
-from .tidying import compute
-
-__all__ = ["compute", "solve"]

@@ -11,8 +11,7 @@ from ..translate import Scope
 from .tidying import shortest
 
 
-def solve(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given] = ()) -> t.Term:
-    """A value of the unknown at which the equation holds, where that value is defined. There may be others."""
+def solved(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given]) -> t.Term:
 
     def solution(scope: Scope, difference: t.Term) -> Matrix:
         residue, variable = scope.matrix(difference).map(zero.simplified), scope.matrix(unknown)

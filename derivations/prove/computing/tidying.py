@@ -24,8 +24,7 @@ from .printing import Printer
 from .products import length
 
 
-def compute(term: t.Term, givens: Sequence[t.Given] = ()) -> t.Term:
-    """The term with its derivatives, moments and sums carried out. Raises `Unsupported` where it cannot."""
+def computed(term: t.Term, givens: Sequence[t.Given]) -> t.Term:
     return shortest(term, (), givens, lambda scope, unfolded: scope.matrix(unfolded))
 
 
