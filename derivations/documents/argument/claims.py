@@ -9,7 +9,7 @@ from derivations.read.meaning import Fact
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
-from .forms import has_derivative, has_moment, is_number, obstacle, occurs, variables
+from .forms import NOT_VARIABLES, has_derivative, has_moment, is_number, obstacle, occurs, variables
 from .links import Link
 from .randomness import in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
@@ -79,7 +79,7 @@ class Claims:
         named = dict.fromkeys((*wanted, *(name for entry in entries for name in self.context.names(*entry.trees))))
         declared = frozenset(name for entry in entries if entry.kind == "shape" for name in entry.mentions)
         defined = {name for entry in entries if entry.kind == "definition" for name in entry.subjects}
-        undeclared = [name for name in named if name not in declared and name not in defined]
+        undeclared = [name for name in named if name not in declared | defined | NOT_VARIABLES]
         evidence = self.evidence.near(link.stated, undeclared, (left, link.right))
         sign = "=" if link.sign.text in (":=", "=:") else link.sign.text
         doubt = self.doubt or self.context.doubt_about(named)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivations.check import Fix, Verdict
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact, head, names
+from derivations.read.prose import Cue
 
 from . import forms
 from .context import Context, Entry
@@ -30,6 +31,9 @@ class Definitions:
         if found is None or link.sign.text not in ("=", ":=") or not all(map(_is_parameter, found.arguments)):
             return False
         if found.arguments and found.name in _HAVE_A_MEANING and link.sign.text == "=":
+            return False
+        is_mass = found.arguments and any(each.fact.role == "mass" for each in self.context.about(found.name))
+        if is_mass and link.sign.text == "=" and link.stated.cue is not Cue.DEFINE:
             return False
         old = self.current(link.left)
         if old and old.fact.subjects[0].parts[0] != link.left.bare and link.sign.text == "=":
@@ -58,8 +62,9 @@ class Definitions:
                 if name in entry.subjects or is_block:
                     return any(each.kind == "law" for each in self.context.connected(others))
         return any(
-            name in entry.subjects and len(entry.subjects) > 1 and entry.kind == "law"
+            name in entry.subjects and (len(entry.subjects) > 1 or entry.trees[0].parts[0].bare.kind == "given")
             for entry in self.context.about(name)
+            if entry.kind == "law" and entry.fact.role == "hypothesis"
         )
 
     def define(self, link: Link) -> bool:

@@ -9,7 +9,7 @@ from derivations.read.meaning import Head, head, names
 from derivations.read.meaning.names import PROBABILITIES, TRANSPOSES, scripts
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
-_NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top", "T"))
+NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top"))
 
 
 def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
@@ -30,20 +30,20 @@ def letter(name: str) -> str:
 def variables(*trees: Syntax) -> tuple[str, ...]:
     """The names by which formulas are linked to each other."""
     found = (name for tree in trees for name in names(tree))
-    return tuple(dict.fromkeys(name for name in found if name not in _NOT_VARIABLES and "mathbb" not in name))
+    return tuple(dict.fromkeys(name for name in found if name not in NOT_VARIABLES and "mathbb" not in name))
 
 
 @lru_cache(maxsize=4096)
 def written_names(tree: Syntax) -> tuple[tuple[str, tuple[str, ...]], ...]:
     """Each free name as written, with the names that it is made of: x_a may be one symbol, or x at a."""
-    free = variables(tree)
+    free = [name for name in names(tree) if "mathbb" not in name]
     found: dict[str, tuple[str, ...]] = {}
     waiting = [tree]
     while waiting:
         part = waiting.pop()
         if part.kind != "run" and (lone := head(part)):
             if lone.name in free:
-                found[lone.whole] = tuple(name for name in variables(part) if name in free and name != lone.whole)
+                found[lone.whole] = tuple(name for name in names(part) if name in free and name != lone.whole)
         else:
             waiting += reversed(part.parts[:1] if part.kind == "brace" else part.parts)
     return tuple(found.items())

@@ -36,8 +36,13 @@ _ENDS_WITH_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!\\ ]|\\end\{[a-zA-Z*]+\
 def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
     """The sentences of one run of prose. A sentence goes on through a display, unless that ends it."""
     current: list[Token] = []
+    abbreviated = False
     for piece in pieces:
         if isinstance(piece, Slot):
+            if abbreviated and piece.displayed and current:
+                yield tuple(current)
+                current = []
+            abbreviated = False
             current.append(piece)
             if _ENDS_WITH_STOP.search(piece.text[-80:]):
                 yield tuple(current)
@@ -46,6 +51,7 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
         if current and isinstance(last := current[-1], Slot) and last.displayed and _starts_afresh(piece):
             yield tuple(current)
             current = []
+        abbreviated = piece.rstrip().endswith("i.i.d.")
         for word in _words(" ".join(piece.split()) + " " * piece[-1:].isspace()):
             if word not in _FULL_STOPS:
                 current.append(word)
