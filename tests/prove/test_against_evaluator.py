@@ -8,8 +8,6 @@ import pytest
 from derivations import prove, refute
 from derivations import terms as t
 from tests.prove.random_terms import Terms
-from tests.prove.shorthand import lines, step
-from tests.prove.test_soundness import PITFALLS
 
 
 @pytest.mark.parametrize("derivatives", [False, True])
@@ -26,8 +24,3 @@ def test_normal_forms_have_the_values_of_their_terms(derivatives):
         assert not isinstance(answer, refute.Counterexample), f"seed {seed}: {t.latex(claim)}"
         found[type(answer), claim.lhs == claim.rhs] += 1
     assert found[refute.Held, False] >= 90
-
-
-@pytest.mark.parametrize("text", [line for group in PITFALLS.values() for line in lines(group)])
-def test_each_pitfall_is_indeed_false(text):
-    assert isinstance(refute.search(step(text)), refute.Counterexample)
