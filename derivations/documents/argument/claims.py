@@ -35,12 +35,13 @@ class Claims:
         anchor = self.context.form(link.left) if lean and link.position == 0 else None
         telling: Trial | None = None
         for attempt in self._attempts(link, anchor, rows):
-            # Once a trial has been tested either way, the others are only asked for a proof.
-            trial = run(attempt, self.options, search=telling is None or _is_open(telling))
+            # The first attempt that can be read is tested. The others are only asked for a proof.
+            tells = telling is None or (telling.reading is None and not telling.attempt.premise)
+            trial = run(attempt, self.options, search=tells)
             if trial.proved:
                 self._proved(link, trial)
                 return
-            if telling is None or (_is_open(telling) and not _is_open(trial)):
+            if tells:
                 telling = trial
         assert telling is not None
         if telling.outcome.verdict is not Verdict.TESTED and (sized := _with_a_size(telling)):
@@ -175,7 +176,3 @@ def _bears_on(equation: Syntax, attempt: Attempt) -> bool:
     if any(occurs(part, side) for part in equation.parts if not is_number(part) for side in sides):
         return True
     return set(variables(equation)) <= set(variables(*sides))
-
-
-def _is_open(trial: Trial) -> bool:
-    return trial.outcome.verdict is Verdict.UNKNOWN

@@ -65,6 +65,10 @@ def _repairs(link: Link, options: Options, *, left: bool = True, right: bool = T
         shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
         edit = link.stated.formula.edit(start + shift, end + shift, new)
         repaired = sides(text[:start] + new + text[end:])
+        if attempt.premise:
+            alone = tuple(fact for fact in attempt.facts if fact.label != attempt.premise)
+            if run(replace(attempt, left=repaired[0], right=repaired[1], facts=alone), options, search=False).proved:
+                continue  # true, but no longer the next row
         yield Repair(Fix(*edit) if edit else None, repaired[0], repaired[1], text[start:end], new)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from derivations.check import Options, Outcome, Verdict, check_step
 from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Fact, Reading, readings
+from derivations.terms import Distributed, Given, Independent, Moment, Random, Relation, Step, walk
 
 from .context import Form
 from .forms import relation
@@ -25,7 +26,8 @@ class Attempt:
 
     def read(self, left: Syntax | None = None, right: Syntax | None = None) -> list[Reading]:
         """Every plausible reading, also of edited sides. Raises `Unread`."""
-        return readings(relation(self.sign, left or self.left, right or self.right), self.facts)
+        found = readings(relation(self.sign, left or self.left, right or self.right), self.facts)
+        return [_with_data_fixed(reading) if self.premise or self.doubt else reading for reading in found]
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,27 @@ class Trial:
 
     def _first(self, find: Callable[[Reading], str | None]) -> str | None:
         return next(filter(None, map(find, self.others)), None)
+
+
+def _with_data_fixed(reading: Reading) -> Reading:
+    """Where no law is spoken of, a sample is just numbers: an equation in it need not hold for every outcome."""
+    step = reading.step
+    laws = [given for given in step.givens if isinstance(given.statement, Random | Independent)]
+    others = tuple(given for given in step.givens if given not in laws)
+    parts = (part for tree in (step.claim, *others) for part in walk(tree))
+    if not laws or any(isinstance(part, Moment | Distributed | Independent) for part in parts):
+        return reading
+    bounded = tuple(given for given in laws if _bounds_its_variable(given) and not _has_equation(others))
+    return replace(reading, step=Step(step.claim, others + bounded))
+
+
+def _bounds_its_variable(given: Given) -> bool:
+    law = given.statement.law if isinstance(given.statement, Random) else None
+    return law is not None and law.name != "normal"
+
+
+def _has_equation(givens: tuple[Given, ...]) -> bool:
+    return any(isinstance(given.statement, Relation) and given.statement.sign == "=" for given in givens)
 
 
 def _undeclared(reading: Reading) -> str | None:
