@@ -26,6 +26,7 @@ from derivations.terms import (
     Transpose,
     Unsupported,
     add,
+    bound_symbols,
     children,
     free_symbols,
     map_children,
@@ -87,6 +88,8 @@ def _edited(tree: Node, symbols: list[Symbol]) -> Iterator[Term]:
     if isinstance(tree, Term) and not (isinstance(tree, Symbol) and tree.parameters):
         yield from _slips(tree, symbols)
     for position, child in enumerate(children(tree)):
+        if child in bound_symbols(tree):
+            continue
         for new in _edited(child, symbols):
             parts = iter([new if at == position else old for at, old in enumerate(children(tree))])
             edited = map_children(tree, lambda _, parts=parts: next(parts))  # type: ignore[misc]

@@ -44,5 +44,5 @@ def repairs(
     for new_text, edit in islice(edited.items(), MOST_TEXT_EDITS):
         if judge.exhausted:
             return
-        if any(map(judge.accepts, read(new_text))):
+        if any(map(judge.accepts, read(new_text)[:2])):
             yield edit

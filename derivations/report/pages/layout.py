@@ -1,9 +1,11 @@
 """What the formats share: the words for a verdict, and where a long row may break."""
 
 import re
+from collections.abc import Sequence
 
 from derivations.check.results import StepResult, Verdict
 
+from ..page import Page
 from ..wording import values
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
@@ -45,7 +47,9 @@ def pieces(latex: str) -> list[str]:
     """The formula cut where a line may break: before a sign, and within a long term, between its factors."""
     found = []
     for term in _cut(latex, r" (?:[-+=<>]|\\(?:le|ge|sim|propto|perp)) "):
-        found += _cut(term, r" (?:\\(?:left|begin|sum|prod|exp|frac|mathcal)|\()") if breadth(term) > _LONG_PIECE else [term]
+        found += (
+            _cut(term, r" (?:\\(?:left|begin|sum|prod|exp|frac|mathcal)|\()") if breadth(term) > _LONG_PIECE else [term]
+        )
     return [part for piece in found for part in _opened(piece)]
 
 
@@ -64,7 +68,12 @@ def _cut(latex: str, before: str) -> list[str]:
 def _opened(piece: str) -> list[str]:
     """A bracket that grows cannot span lines, so a very long one is given a fixed size, and cut inside."""
     match = re.fullmatch(r"(.*?)\\left([(\[]) (.*) \\right([)\]])([^\\]*)", piece)
-    if match is None or breadth(piece) < 1.5 * _LONG_PIECE or r"\begin" in piece or not _is_balanced(match[1], match[3]):
+    if (
+        match is None
+        or breadth(piece) < 1.5 * _LONG_PIECE
+        or r"\begin" in piece
+        or not _is_balanced(match[1], match[3])
+    ):
         return [piece]
     inner = pieces(match[3])
     inner[0] = rf"{match[1]}\biggl{match[2]} {inner[0]}"
@@ -82,3 +91,7 @@ def _is_balanced(*parts: str) -> bool:
         if depth:
             return False
     return True
+
+
+def users_of(page: Page, result: str, pages: Sequence[Page]) -> list[Page]:
+    return [each for each in pages if any((use.page, use.name) == (page.name, result) for use in each.uses)]

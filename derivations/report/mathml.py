@@ -1,0 +1,34 @@
+"""LaTeX to MathML. Its parser also decides which of an author's formulas are safe to hand to TeX."""
+
+from functools import cache, lru_cache
+from html import escape
+
+from math_core import LatexError, LatexToMathML
+
+_LONGEST_FORMULA = 20_000
+_DEEPEST_BRACES = 100  # the converter recurses on the machine's stack
+_MACROS = {"mathbbm": r"\mathbb{#1}", "mathds": r"\mathbb{#1}", "mbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}"}
+
+
+@cache
+def _converter() -> LatexToMathML:
+    return LatexToMathML(macros=_MACROS)
+
+
+@lru_cache(maxsize=4096)
+def converted(latex: str, display: bool = False) -> str | None:
+    depth = deepest = 0
+    for character in latex:
+        depth += (character == "{") - (character == "}")
+        deepest = max(deepest, depth)
+    if len(latex) > _LONGEST_FORMULA or deepest + latex.count(r"\left") / 2 > _DEEPEST_BRACES:
+        return None
+    try:
+        return _converter().convert_with_local_state(latex, displaystyle=display)
+    except LatexError:
+        return None
+
+
+def mathml(latex: str, display: bool = False) -> str:
+    """The formula, or where it cannot be converted, its source as text."""
+    return converted(latex, display) or f'<code class="unset">{escape(latex)}</code>'

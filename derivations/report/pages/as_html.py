@@ -1,0 +1,80 @@
+"""Pages as HTML."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from itertools import count
+
+from .. import page as p
+from ..mathml import mathml
+from ..web import shell
+from ..web.shell import badge, text
+from .layout import is_short, pieces, remark, users_of
+
+
+def html(pages: Sequence[p.Page]) -> str:
+    """One file that works offline."""
+    body = "\n".join(article(page, pages, lambda name: "") for page in pages)
+    return shell.document(pages[0].title, body)
+
+
+def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str]) -> str:
+    """`address` gives the file that holds each of the pages `beside` it, to which results are linked."""
+    numbers = count(1)
+    parts = [f'<h1 id="{escape(page.name)}">{text(page.title)}</h1>']
+
+    def link(name: str, anchor: str, words: str) -> str:
+        is_here = any(each.name == name for each in beside)
+        return f'<a href="{escape(address(name))}#{escape(anchor)}">{text(words)}</a>' if is_here else text(words)
+
+    for block in page.blocks:
+        match block:
+            case p.Heading(words):
+                parts.append(f"<h2>{text(words)}</h2>")
+            case p.Prose(words):
+                parts.append(f"<p>{text(words)}</p>")
+            case p.Givens(sentences):
+                parts.append(f'<p class="givens">{text(" ".join(sentences))}</p>')
+            case p.Chain(rows):
+                parts.append(f'<div class="chain">{_rows(rows, next(numbers))}</div>')
+            case p.Fact(words, reason, result):
+                how = text(remark(result) or "; ".join(filter(None, (reason, result.reason))))
+                parts.append(f'<p>{text(words.rstrip("."))}. <span class="reason">{how} {badge(result)}</span></p>')
+            case p.Result(name, words, latex, conditions):
+                needs = f"<p>This needs {', '.join(map(mathml, conditions))}.</p>" if conditions else ""
+                users = ", ".join(link(each.name, each.name, each.title) for each in users_of(page, name, beside))
+                used = f'<p class="place">Used in: {users}.</p>' if users else ""
+                parts.append(
+                    f'<div class="result" id="{escape(page.name)}--{escape(name)}"><p><b>Result.</b> {text(words)}.</p>'
+                    f"{_formula(latex)}{needs}{used}</div>"
+                )
+            case p.Use(source, title, name, words, latex):
+                parts.append(
+                    f"<p>From <i>{link(source, f'{source}--{name}', title)}</i>: {text(words)}.</p>{_formula(latex)}"
+                )
+    return "\n".join(["<article>", *parts, "</article>"])
+
+
+def _breakable(latex: str) -> str:
+    return "".join(mathml(rf"\displaystyle {{}} {piece}") for piece in pieces(latex))
+
+
+def _formula(latex: str) -> str:
+    return f'<div class="formula">{_breakable(latex)}</div>' if latex else ""
+
+
+def _rows(rows: tuple[p.Row, ...], number: int) -> str:
+    cells = []
+    for row in rows:
+        left = (r"\Rightarrow \; " * row.implied + row.lhs.latex) if row.lhs else ""
+        if not is_short(left):
+            cells.append(f'<div class="whole">{_breakable(left)}</div>')
+            left = ""
+        tag = f' <span class="number">({number})</span>' if row is rows[-1] else ""
+        cells.append(
+            f'<div class="lhs">{left and _breakable(left)}</div>'
+            f'<div class="rhs hanging">{_breakable(f"{row.sign} {row.rhs.latex}")}'
+            f'<span class="reason">{text(row.reason)} {badge(row.result)}{tag}</span></div>'
+        )
+        if note := remark(row.result):
+            cells.append(f'<p class="remark">{text(note)}</p>')
+    return "\n".join(cells)

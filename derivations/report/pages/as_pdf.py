@@ -1,0 +1,43 @@
+"""LaTeX to PDF."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+_SECONDS = 120
+
+
+class RenderFailure(Exception):
+    pass
+
+
+class Typeset(NamedTuple):
+    pdf: bytes
+    log: str
+
+
+def typeset(source: str, figures: Sequence[Path] = ()) -> Typeset:
+    program = shutil.which("pdflatex")
+    if program is None:
+        raise RenderFailure(
+            "a PDF needs pdflatex: install TeX Live (on Debian, texlive-latex-base), or render to .html"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "page.tex").write_text(source, encoding="utf-8")
+        for figure in figures:
+            shutil.copy(figure, folder)
+        command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
+        confined = {**os.environ, "openin_any": "p", "openout_any": "p"}
+        for _ in range(2):  # the second run sets the contents and the links
+            try:
+                run = subprocess.run(command, cwd=folder, env=confined, capture_output=True, timeout=_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise RenderFailure(f"pdflatex did not end within {_SECONDS} seconds") from None
+            log = run.stdout.decode("utf-8", "replace")
+            if run.returncode:
+                raise RenderFailure("pdflatex failed:\n" + log[max(log.find("\n!"), 0) :][:600].strip())
+        return Typeset(Path(folder, "page.pdf").read_bytes(), log)

@@ -1,0 +1,136 @@
+"""Pages as plain LaTeX, which needs only the base packages."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+
+from .. import page as p
+from ..mathml import converted
+from .layout import is_short, pieces, remark, users_of, verdict_words
+
+# By number where the base fonts have the character, so that no other font is called for.
+_ESCAPES = {character: rf"\{character}" for character in "%&#"} | {
+    **{character: rf"\texttt{{\char{ord(character)}}}" for character in '\\{}_^~<>|"`'},
+    "$": r"\textup{\char36}",
+}
+_SYMBOLS = {
+    "≈": r"\approx",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "×": r"\times",
+    "−": "-",
+    "∞": r"\infty",
+    "≠": r"\ne",
+    "→": r"\to",
+}
+_GREEK_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega")
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327"
+_REDEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let)\b|%|\^\^")
+
+
+def tex(pages: Sequence[p.Page], front: str = "", after: Callable[[p.Page], str] = lambda page: "") -> str:
+    """A whole source file. `front` is LaTeX for its start, and `after` gives LaTeX for the end of each page."""
+    body = "\n\n".join(f"{_section(page, pages)}\n{after(page)}" for page in pages)
+    preamble = (files(__package__) / "preamble.tex").read_text("utf-8")
+    return f"{preamble}\\begin{{document}}\n{front}\n{body}\n\\end{{document}}\n"
+
+
+def text(words: str) -> str:
+    """Plain text, with formulas between dollar signs. One that is not plain mathematics stays text too."""
+    return "".join(
+        f"${run}$" if is_formula and run.isascii() and converted(run) and not _REDEFINES.search(run) else _escaped(run)
+        for run, is_formula in p.split_text(words)
+    )
+
+
+def _escaped(words: str) -> str:
+    return "".join(map(_character, unicodedata.normalize("NFC", " ".join(words.splitlines()))))
+
+
+def _character(character: str) -> str:
+    if character.isascii():
+        return _ESCAPES.get(character, character if character.isprintable() else " ")
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if character in "ßøØæÆœŒ–—‘’“”" or (
+        ord(character) < 0x180 and letter.isascii() and all(each in _ACCENTS for each in marks)
+    ):
+        return character
+    name = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
+    if name[:3] == ["GREEK", "SMALL", "LETTER"] and len(name) == 4 and name[3] != "OMICRON":
+        return f"$\\{name[3].lower()}$"
+    if name[:2] == ["GREEK", "CAPITAL"] and name[-1].title() in _GREEK_CAPITALS:
+        return f"$\\{name[-1].title()}$"
+    return f"${_SYMBOLS[character]}$" if character in _SYMBOLS else rf"\texttt{{[U+{ord(character):04X}]}}"
+
+
+def _label(*names: str) -> str:
+    return ":".join(name.encode("punycode").decode().replace("_", "+") for name in names)
+
+
+def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
+    def link(name: str, label: str, words: str) -> str:
+        return rf"\hyperref[{label}]{{{text(words)}}}" if any(each.name == name for each in beside) else text(words)
+
+    parts = [rf"\section{{{_heading(page.title)}}}\label{{{_label(page.name)}}}"]
+    for block in page.blocks:
+        match block:
+            case p.Heading(words):
+                parts.append(rf"\subsection*{{{text(words)}}}")
+            case p.Prose(words):
+                parts.append(text(words))
+            case p.Givens(sentences):
+                parts.append(rf"{{\raggedright\emph{{Given.}} {text(' '.join(sentences))}\par}}")
+            case p.Chain(rows):
+                parts.append(_chain(rows))
+            case p.Fact(words, reason, result):
+                how = text(remark(result) or "; ".join(filter(None, (reason, result.reason))))
+                parts.append(
+                    rf"{text(words.rstrip('.'))}. {{\footnotesize\color{{quiet}}{how} \verdict{{{verdict_words(result)}}}}}"
+                )
+            case p.Result(name, words, latex, conditions):
+                needs = text(f"This needs {', '.join(f'${each}$' for each in conditions)}.") if conditions else ""
+                users = ", ".join(
+                    link(each.name, _label(each.name), each.title) for each in users_of(page, name, beside)
+                )
+                used = rf"\par{{\footnotesize Used in: {users}.}}" if users else ""
+                anchor = rf"\phantomsection\label{{{_label(page.name, name)}}}"
+                parts.append(rf"\result{{{anchor}\textbf{{Result.}} {text(words)}.{_formula(latex)}{needs}{used}}}")
+            case p.Use(source, title, name, words, latex):
+                parts.append(
+                    rf"From \emph{{{link(source, _label(source, name), title)}}}: {text(words)}.{_formula(latex)}"
+                )
+    return "\n\n".join(parts)
+
+
+def _heading(title: str) -> str:
+    bookmark = "".join(
+        character for character in title if character.isascii() and (character.isalnum() or character in " -',:")
+    )
+    return rf"\texorpdfstring{{{text(title)}}}{{{bookmark}}}"
+
+
+def _breakable(latex: str) -> str:
+    return "%\n".join(rf"\piece{{{piece}}}" for piece in pieces(latex))
+
+
+def _formula(latex: str) -> str:
+    return rf"\formula{{{_breakable(latex)}}}" if latex else ""
+
+
+def _chain(rows: tuple[p.Row, ...]) -> str:
+    lefts = [(r"\Rightarrow\; " * row.implied + row.lhs.latex) if row.lhs else "" for row in rows]
+    lines = [
+        r"\begin{chain}\stepcounter{equation}%",
+        *(rf"\widen{{{left}}}%" for left in lefts if left and is_short(left)),
+    ]
+    for left, row in zip(lefts, rows, strict=True):
+        if not is_short(left):
+            lines.append(rf"\wholerow{{{_breakable(left)}}}")
+        why = rf"{text(row.reason)}\enspace\verdict{{{verdict_words(row.result)}}}" + r"\numbered" * (row is rows[-1])
+        lines.append(
+            rf"\row{{{left if is_short(left) else ''}}}{{{_breakable(f'{row.sign} {row.rhs.latex}')}}}{{{why}}}"
+        )
+        if note := remark(row.result):
+            lines.append(rf"{{\small\noindent {text(note)}\hfill\hbox{{}}\par}}")
+    return "\n".join([*lines, r"\end{chain}"])

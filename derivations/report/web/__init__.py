@@ -1,0 +1,1 @@
+"""HTML that needs no script and no network."""
