@@ -4,7 +4,19 @@ It shares no mathematics with `prove`, so that each can check the other.
 """
 
 from .results import Counterexample, Held, NoInstance, NotEvaluated, NowhereDefined, Result
+from .sampling import Sample, Sampler
 from .screen import Screen
 from .searching import search
 
-__all__ = ["Counterexample", "Held", "NoInstance", "NotEvaluated", "NowhereDefined", "Result", "Screen", "search"]
+__all__ = [
+    "Counterexample",
+    "Held",
+    "NoInstance",
+    "NotEvaluated",
+    "NowhereDefined",
+    "Result",
+    "Sample",
+    "Sampler",
+    "Screen",
+    "search",
+]

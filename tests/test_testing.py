@@ -1,0 +1,77 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from derivations import Eq, Sum, finite_set, function, grad, index, log, matrix, scalar, sizes, vector
+from derivations.catalog import derive
+from derivations.testing import assert_computes, instances
+
+PAGE = (Path(__file__).parents[1] / "docs" / "testing.md").read_text(encoding="utf-8")
+BUGGY, PROPERTY = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+d, N = sizes("d N")
+
+
+def test_the_buggy_gradient_of_the_manual_is_caught_at_the_input_shown():
+    with pytest.raises(AssertionError) as caught:
+        exec(BUGGY, {})
+    (shown,) = re.findall(r"```text\n(.*?)\n```", PAGE, re.DOTALL)
+    assert str(caught.value).endswith(shown)
+
+
+def test_the_mended_gradient_and_the_property_of_the_manual_pass():
+    names = {}
+    exec(BUGGY.replace("y) + alpha * w", "y) + 2 * alpha * w") + PROPERTY, names)
+    names["test_a_small_step_downhill_does_not_raise_the_loss"]()
+
+
+w, k = scalar("w", positive=True, over=N), index("k", N)
+S, U = matrix("S", d, d, "positive definite"), matrix("U", d, d, "orthogonal")
+
+
+@given(instances(U * S, Eq(Sum(w[k], k), 1), N >= 2))
+def test_instances_meet_the_givens(values):
+    assert np.linalg.eigvalsh(values["S"]).min() > 0
+    assert np.allclose(values["U"].T @ values["U"], np.eye(values["d"]))
+    assert values["w"].shape == (values["N"],) and values["N"] >= 2
+    assert values["w"].min() > 0 and np.isclose(values["w"].sum(), 1)
+
+
+def test_a_law_is_computed_as_its_parameters():
+    def conditional(mu_a, mu_b, Sigma_aa, Sigma_ab, Sigma_bb, x_a):
+        gain = np.linalg.solve(Sigma_aa, Sigma_ab).T
+        return mu_b + gain @ (x_a - mu_a), Sigma_bb - gain @ Sigma_ab
+
+    law = derive("schur-complement")["conditional"]
+    assert_computes(conditional, law, max_size=2)
+    with pytest.raises(AssertionError, match="does not compute"):
+        assert_computes(lambda mu_b, Sigma_bb: (mu_b, Sigma_bb), law, max_size=2)
+
+
+def test_a_defined_symbol_can_be_asked_for():
+    assert_computes(lambda Sigma: np.linalg.inv(Sigma), derive("eigen-expansion")["inverse"], max_size=3)
+
+
+def test_functions_and_elements_become_python_values():
+    Y, x = finite_set("Y"), scalar("x")
+    y, phi = index("y", Y), function("phi", Y, size=d)
+    assert_computes(lambda phi, y: phi[y], phi(y))
+    assert_computes(lambda x: 1 / x, grad(log(x), x))
+
+
+@pytest.mark.parametrize("wrong", [lambda v: v[:, None], lambda v: v * np.nan, lambda v: None])
+def test_a_wrong_shape_or_no_number_fails(wrong):
+    with pytest.raises(AssertionError, match="does not compute"):
+        assert_computes(wrong, vector("v", d))
+
+
+def test_misuse_is_named():
+    x = scalar("x", positive=True)
+    with pytest.raises(TypeError, match="parameter z is none of the symbols x"):
+        assert_computes(lambda z: z, x)
+    with pytest.raises(ValueError, match="no values were found"):
+        assert_computes(lambda x: x, x, x < 0)
+    with pytest.raises(TypeError, match="no equation or law"):
+        assert_computes(lambda: 0, derive("log-partition")["convexity"])
