@@ -15,6 +15,21 @@ SUMMARIES = {
     "eigen-expansion": "The inverse, the Mahalanobis distance and the determinant from a covariance's eigenvectors",
     "schur-complement": "Conditioning a joint Gaussian; the block inverse and determinant",
     "log-partition": "The gradient and Hessian of log Z are the mean and covariance of the features",
+    "bayes-map": "Bayes' rule; the posterior and the MAP estimate of a Gaussian mean and of a coin",
+    "multivariate-mle": "The maximum-likelihood mean and covariance in any dimension, and the bias",
+    "gaussian-ellipses": "The level sets of a Gaussian density, and their semi-axes",
+    "gaussian-affine": "The law of an affine map; marginals; when two linear maps are independent",
+    "linear-gaussian": "The noise, the marginal, and the posterior in gain form and in precision form",
+    "kalman-filter": "The predict and update steps, and the Joseph form",
+    "probabilistic-pca": "The marginal, the posterior of the factors, and the eigenvector solution",
+    "graph-independence": "Independencies that only a directed, or only an undirected, graph can express",
+    "hammersley-clifford": "Factorisation over cliques against the independencies of a graph",
+    "gibbs-distribution": "Potentials as energies, and the log-linear form",
+    "moment-matching": "The likelihood gradient of a Markov field, its concavity, and maximum entropy",
+    "hmm": "The forward, backward and Viterbi recursions; counting; the EM updates",
+    "memm": "Local normalisation and label bias",
+    "crf": "The partition function, the gradient, and the HMM posterior as a CRF",
+    "pitfalls": "Six plausible statements that are wrong, each with its counterexample and its right form",
 }
 NAMES = tuple(SUMMARIES)
 

@@ -45,7 +45,9 @@ D.section("The gradient")
 Y = finite_set("Ycal")
 y, seen = index("y", Y), element("z", Y)
 theta, F = vector("theta", d), function("F", Y, X, size=d)
-D.say("With log-linear potentials, let $F$ add up the features along a path $y$ of any length, and $z$ be the true path.")
+D.say(
+    "With log-linear potentials, let $F$ add up the features along a path $y$ of any length, and $z$ be the true path."
+)
 model = D.define("q", exp(theta.T * F(y, x)) / Sum(exp(theta.T * F(y, x)), y), y, reason="the model")
 c = D.chain(grad(log(model(seen)), theta))
 c.eq(F(seen, x) - grad(log(Sum(exp(theta.T * F(y, x)), y)), theta), "the logarithm of a quotient")

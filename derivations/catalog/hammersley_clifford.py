@@ -28,11 +28,15 @@ D.say("The maximal cliques of the cycle $a - b - c - d - a$ are its edges.")
 potentials = clique_product(cycle, y)
 Z = D.define("Z", Sum(potentials, a, b, c, d), reason="the partition function")
 p = D.define("p", potentials / Z, a, b, c, d)
-D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$").result("normalised", "The product is a distribution")
+D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$").result(
+    "normalised", "The product is a distribution"
+)
 D.say("No potential holds two opposite corners, so once the other two are fixed the sums over them come apart.")
 D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result("cycle", "Opposite corners")
 D.claim(factorisation(p(a, b, c, d), y, across[1]), r"$b \perp d \mid a, c$")
-D.say("In the triangle $a, b, c$ with a tail $c - d$, the node $c$ alone cuts off the tail. The constant plays no part.")
+D.say(
+    "In the triangle $a, b, c$ with a tail $c - d$, the node $c$ alone cuts off the tail. The constant plays no part."
+)
 q = D.define("q", clique_product(kite, y, "phi"), a, b, c, d)
 for cut in sorted(independencies(kite), key=repr):
     tail = D.claim(factorisation(q(a, b, c, d), y, cut), repr(cut))
@@ -40,7 +44,9 @@ tail.result("tail", "A triangle with a tail")
 
 D.section("From independence to potentials")
 P, reference = mass_function("P", S, S, S, S), {u: element(f"{u}_0", S) for u in y}
-D.say("Now take any positive distribution with the two independencies of the cycle, and fix one outcome $a_0, b_0, c_0, d_0$.")
+D.say(
+    "Now take any positive distribution with the two independencies of the cycle, and fix one outcome $a_0, b_0, c_0, d_0$."
+)
 D.assume(*(for_all(factorisation(P(a, b, c, d), y, each), a, b, c, d) for each in across))
 L = D.define("L", log(P(a, b, c, d)), a, b, c, d)
 D.say("Independence says that the logarithm has no term that joins opposite corners.")

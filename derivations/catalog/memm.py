@@ -32,5 +32,7 @@ c.result("any-length", "One more observation leaves the law of the earlier state
 fit = function("g", S, X)
 D.say("A score for how well the observation suits the earlier state is exactly what local normalising removes.")
 scored = exp(theta.T * phi(r, s, o) + fit(r, o))
-c = D.chain(scored / Sum(scored, s)).eq(exp(fit(r, o)) * exp(theta.T * phi(r, s, o)) / (exp(fit(r, o)) * Z(r, o)), "factor")
+c = D.chain(scored / Sum(scored, s)).eq(
+    exp(fit(r, o)) * exp(theta.T * phi(r, s, o)) / (exp(fit(r, o)) * Z(r, o)), "factor"
+)
 c.eq(p(s, r, o), "it cancels").result("lost-evidence", "A state passes on all its mass, whatever is observed")

@@ -48,6 +48,6 @@ def _index() -> str:
     rows = "".join(f"| [{name}]({name}.md) | {summary} |\n" for name, summary in SUMMARIES.items())
     return (
         "# The catalogue\n\n"
-        "`derivations regenerate` writes these pages from the scripts in `derivations/catalog/`, checking every step.\n\n"
+        "`derivations regenerate` writes these pages from the scripts in `derivations/catalog/`.\n\n"
         f"| page | derives |\n| --- | --- |\n{rows}"
     )

@@ -41,7 +41,9 @@ def factorisation(joint: Expression, values: Values, independence: Independence)
     return Eq(margin(one, other) * margin(), margin(one) * margin(other))
 
 
-def interaction(f: Callable[..., Expression], values: Values, reference: Values, nodes: Sequence[Hashable]) -> Expression:
+def interaction(
+    f: Callable[..., Expression], values: Values, reference: Values, nodes: Sequence[Hashable]
+) -> Expression:
     """The term of these nodes in the Möbius expansion of `f`, which takes one value for each node of `values`.
 
     It is the alternating sum of `f` over the ways to leave some of the nodes at their values, and set all others to

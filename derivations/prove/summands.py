@@ -98,7 +98,9 @@ def _divided(term: Poly, bound: list[Index]) -> Poly:
                 degrees.setdefault(dict(next(iter(part.terms))).get(main, 0), []).append(part)
             own = exponents.get(main, 0)
             parts = degrees[max(degrees)] if own >= max(degrees) else degrees[min(degrees)] if own < 0 else []
-            if len(parts) == 1 and all(each == main or form.has_sign(ring.of(each), form.NONZERO) for each in parts[0].atoms()):
+            if len(parts) == 1 and all(
+                each == main or form.has_sign(ring.of(each), form.NONZERO) for each in parts[0].atoms()
+            ):
                 if len((share := term * form.reciprocal(parts[0])).terms) > 1:
                     continue
                 ((monomial, coefficient),) = share.terms.items()

@@ -189,7 +189,10 @@ def _as_remainders(poly: Poly, depth: int) -> Poly | None:
 def _as_product(poly: Poly, depth: int) -> Poly | None:
     """Roots spoil factoring, so logarithms of sums with roots are compared by multiplying those out."""
     atoms = poly.atoms()
-    if any(len(monomial) != 1 or monomial[0][1] != 1 or monomial[0][0][0].kind is not exponentials.LOG for monomial in poly.terms):
+    if any(
+        len(monomial) != 1 or monomial[0][1] != 1 or monomial[0][0][0].kind is not exponentials.LOG
+        for monomial in poly.terms
+    ):
         return None
     if not poly.ring.equations and not any(head.kind in (factors.RADICAND, PRIME) for head in poly.heads()):
         return None

@@ -38,7 +38,9 @@ def test_a_descendant_of_a_collider_opens_it():
 def test_a_random_product_over_cliques_has_just_the_independencies_of_its_graph():
     draw = random.Random(0)
     for graph in undirected_graphs(range(4)):
-        tables = {each: {at: draw.randint(1, 10**6) for at in product((0, 1), repeat=len(each))} for each in cliques(graph)}
+        tables = {
+            each: {at: draw.randint(1, 10**6) for at in product((0, 1), repeat=len(each))} for each in cliques(graph)
+        }
         joint = {
             outcome: prod(table[tuple(outcome[node] for node in clique)] for clique, table in tables.items())
             for outcome in product((0, 1), repeat=4)

@@ -119,7 +119,9 @@ class Context:
         found: dict[str, None] = {}
         for whole, parts in (each for tree in trees for each in written_names(tree)):
             found[whole] = None
-            if parts and not any(whole in each.subjects and parts[0] not in each.subjects for each in self.about(whole)):
+            if parts and not any(
+                whole in each.subjects and parts[0] not in each.subjects for each in self.about(whole)
+            ):
                 found.update(dict.fromkeys(parts))
         return tuple(found)
 
@@ -129,7 +131,9 @@ class Context:
     def renew(self, name: str, *, within_section: bool = False) -> None:
         """The name takes a new meaning: whatever earlier sections said with it no longer holds."""
         if self._journal is None:
-            self._renewed[name] = max(self._renewed.get(name, 0), self.serial if within_section else self._section_start)
+            self._renewed[name] = max(
+                self._renewed.get(name, 0), self.serial if within_section else self._section_start
+            )
             if within_section:
                 self.changed(name)
 

@@ -8,7 +8,7 @@ from derivations.read.prose import Description, Slot
 from derivations.read.scan import Formula
 
 from .context import Context, Entry, Kind
-from .forms import has_dots, identity, is_range, is_member, is_zero, relation, subjects, variables
+from .forms import has_dots, identity, is_member, is_range, is_zero, relation, subjects, variables
 from .limits import LONGEST_LABEL
 from .outline import Said, Stated
 
@@ -44,7 +44,9 @@ class Declarer:
         for name in about:
             earlier = [each for each in self.context.about(name) if each.kind == "shape" and name in each.subjects]
             stated = [each.fact.subjects[0] for each in earlier if each.fact.role == "hypothesis"]
-            if (afresh and self.context.about(name)) or stated and all(each.parts[1] != link.parts[1] for each in stated):
+            if (afresh and self.context.about(name)) or (
+                stated and all(each.parts[1] != link.parts[1] for each in stated)
+            ):
                 self.context.renew(name, within_section=afresh and bool(stated))
         self.add(Fact("hypothesis", (link,), label(formula, link)), "shape", about)
 
@@ -80,7 +82,12 @@ class Declarer:
         """The s of an undeclared N(m, s^2) is a standard deviation."""
         found = head(law)
         spread = found.arguments[-1].items("run")[0] if found and len(found.arguments) == 2 else None
-        if spread and (square := head(spread)) and square.squared and not self.context.introduces(square.whole, "shape"):
+        if (
+            spread
+            and (square := head(spread))
+            and square.squared
+            and not self.context.introduces(square.whole, "shape")
+        ):
             positive = relation(">", spread.parts[0], parse("0"))
             self.add(Fact("hypothesis", (positive,), label(formula, spread, " is a variance")), "hypothesis", ())
 

@@ -168,7 +168,11 @@ def _heads(tree: Syntax) -> list[object]:
         for pair in zip(part.parts, part.parts[1:], strict=False)
         if pair[1].kind == "bracket"
     ]
-    return [forms.identity(found) for part in (*parts, *calls) if part.kind in ("name", "sub", "run") and (found := head(part))]
+    return [
+        forms.identity(found)
+        for part in (*parts, *calls)
+        if part.kind in ("name", "sub", "run") and (found := head(part))
+    ]
 
 
 def _index_of_sum(factor: Syntax) -> Syntax | None:
@@ -183,7 +187,7 @@ def _index_of_sum(factor: Syntax) -> Syntax | None:
 def _occurs(index: Syntax, tree: Syntax, after: int) -> bool:
     wanted = forms.letter(index.text).lower()
     return any(
-        part.kind == "name" and part.start >= after and wanted in forms.letter(part.text).lower().lstrip("\\")[:1]
+        (part.kind == "name" and part.start >= after and wanted in forms.letter(part.text).lower().lstrip("\\")[:1])
         or (part.kind == "name" and part.start >= after and part.text == index.text)
         for part in tree.walk()
     )

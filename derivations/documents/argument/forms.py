@@ -159,7 +159,9 @@ def is_range(chain: Chain) -> bool:
 
 def is_bound(chain: Chain) -> bool:
     """0 < p < 1, or i != j: inequalities among lone names and numbers."""
-    lone = all(is_number(side) or all(head(item) or item.kind == "dots" for item in side.items()) for side in chain.sides)
+    lone = all(
+        is_number(side) or all(head(item) or item.kind == "dots" for item in side.items()) for side in chain.sides
+    )
     plain = not any(part.is_a("bracket", "(", "[") for side in chain.sides for part in side.walk())
     return lone and plain and all(sign.text in ("<", "<=", ">", ">=", "!=") for sign in chain.signs)
 

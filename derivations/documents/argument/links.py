@@ -63,7 +63,9 @@ class Link:
         result = self.report or StepResult(
             formula.source.file,
             *formula.position(sign.start),
-            relation=_SIGNS.get(sign.text, sign.text if sign.text[0] in "=<>:" else formula.text[sign.start : sign.end]),
+            relation=_SIGNS.get(
+                sign.text, sign.text if sign.text[0] in "=<>:" else formula.text[sign.start : sign.end]
+            ),
             lhs=formula.written(self.left.start, self.left.end),
             rhs=formula.written(self.right.start, self.right.end),
             verdict=self.verdict,

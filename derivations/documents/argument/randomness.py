@@ -102,5 +102,7 @@ def unstated_randomness(
         if not any(name in random or name in needed for name in inside):
             needed |= {name: lone for name, lone in inside.items() if name not in outside}
     return tuple(
-        Fact("random", (lone,), f"`{name}` is taken to be random") for name, lone in needed.items() if name not in closed
+        Fact("random", (lone,), f"`{name}` is taken to be random")
+        for name, lone in needed.items()
+        if name not in closed
     )

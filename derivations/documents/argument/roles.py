@@ -139,7 +139,13 @@ class Roles:
             self.claims.check(link)
             if link.verdict is not Verdict.UNKNOWN:
                 return old is None and not forms.has_moment(link.right)
-            same_meaning = old and not self.context.is_local and old.part == self.context.part and not explicit and stated.displayed
+            same_meaning = (
+                old
+                and not self.context.is_local
+                and old.part == self.context.part
+                and not explicit
+                and stated.displayed
+            )
             if same_meaning or (stated.bare and not explicit and link.failed and link.trial and not link.trial.gap):
                 if old and not stated.bare:
                     link.unsettled = link.unsettled or f"{quoted(stated.formula, link.left)} may be defined anew"
@@ -291,7 +297,7 @@ class Roles:
 
 def _has_loose_bars(link: Link) -> bool:
     conditioned = any(side.bare.kind == "given" for side in link.stated.chain.sides)
-    return conditioned and "|" in link.text(link.left) + link.text(link.right) or link.left.bare.kind == "given"
+    return (conditioned and "|" in link.text(link.left) + link.text(link.right)) or link.left.bare.kind == "given"
 
 
 def _shares_a_side(one: Syntax, other: Syntax) -> bool:

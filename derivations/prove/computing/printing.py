@@ -67,7 +67,9 @@ class Printer:
             written = [each for each in bound if each in members]
             if len(written) != 1 or (index := index or ring.fresh(written[0].sort)).sort is not written[0].sort:
                 return None
-            summands.append(form.substitute(form.total(body, [i for i in bound if i not in written]), {written[0]: index}))
+            summands.append(
+                form.substitute(form.total(body, [i for i in bound if i not in written]), {written[0]: index})
+            )
         assert index is not None
         printer = self._naming([index])
         total = t.Sum(printer.names[index], printer.show(ring.add(summands), row, column))
@@ -97,7 +99,9 @@ class Printer:
         return min(self._expanded(poly), factored, key=lambda product: length(product.term()))
 
     def _expanded(self, poly: Poly) -> Product:
-        products = [self._monomial(poly.ring, *term) for term in sorted(poly.terms.items(), key=lambda term: not term[0])]
+        products = [
+            self._monomial(poly.ring, *term) for term in sorted(poly.terms.items(), key=lambda term: not term[0])
+        ]
         return collected(with_constant_logs_joined(products))
 
     def _monomial(self, ring: form.Ring, monomial: Iterable[tuple[Atom, Rational]], coefficient: Rational) -> Product:

@@ -155,7 +155,12 @@ def _changes(context: Context, value: Matrix, definition: t.Definition) -> Itera
         having = (equation - others) * ring.monomial([(atom, -1)])
         is_alone = all(family(head) not in map(family, part.heads()) for part in (others, having))
         is_variable = head.kind is not symbols.ENTRY or not symbols.ENTRY.is_integer(atom)
-        if is_alone and is_variable and wanted <= set(atom[1]) and (family(head) in present or (head.kind is SUM and not has_moments)):
+        if (
+            is_alone
+            and is_variable
+            and wanted <= set(atom[1])
+            and (family(head) in present or (head.kind is SUM and not has_moments))
+        ):
             with rules.only_rule(atom, -others * form.reciprocal(having)):
                 changed = value.map(substitution.refreshed)
             yield changed.map(form.cancelled)

@@ -196,7 +196,11 @@ def cancelling_update(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
         return None
     letter = letters.pop()[0]
     left, right = Matrix(matrix.rows, [(inner,)], [[letter]]), Matrix([(inner,)], matrix.columns, [[ring.add(rests)]])
-    return (with_entry(matrix, base), left, right) if letter.heads().isdisjoint((right @ left).cells[0][0].heads()) else None
+    return (
+        (with_entry(matrix, base), left, right)
+        if letter.heads().isdisjoint((right @ left).cells[0][0].heads())
+        else None
+    )
 
 
 def _is_defined(poly: Poly) -> bool:

@@ -1,0 +1,75 @@
+from derivations import (
+    Derivation,
+    E,
+    Eq,
+    Normal,
+    Var,
+    det,
+    diag,
+    distributed,
+    for_all,
+    grad,
+    identity,
+    index,
+    log,
+    matrix,
+    random_variable,
+    scalar,
+    sizes,
+    sqrt,
+    trace,
+    vector,
+    zeros,
+)
+from derivations.catalog import derive
+
+D = Derivation("Probabilistic PCA", name="probabilistic-pca")
+linear = derive("linear-gaussian")
+N, d, q = sizes("N d q")
+W, mu, sigma = matrix("W", d, q), vector("mu", d), scalar("sigma", positive=True)
+z = random_variable("z", Normal(0, identity(q)))
+x = random_variable("x", Normal(W * z + mu, sigma**2 * identity(d)), given=z)
+
+D.say("An observation is a linear image of a few standard Gaussian factors, plus the same noise in every direction.")
+D.let(x)
+
+D.section("The marginal law")
+D.use(linear["marginal"], x=z, y=x, mu=zeros(q), Sigma=identity(q), A=W, b=mu, L=identity(d) / sigma**2)
+covariance = D.chain(Var(x)).compute("tidy the covariance")
+D.claim(distributed(x, Normal(mu, covariance.rhs))).result("marginal", "The marginal law")
+C = D.define("C", covariance.rhs)
+
+D.section("The posterior of the factors")
+D.say(
+    "Conditioning calls for an inverse as large as the data; pushing $W$ through it leaves one as small as the factors."
+)
+M = D.define("M", W.T * W + sigma**2 * identity(q))
+mean = D.chain(E(z, given=x)).compute("Gaussian conditioning").eq(M.I * W.T * (x - mu), "push $W$ through the inverse")
+spread = D.chain(Var(z, given=x)).compute("Gaussian conditioning").eq(sigma**2 * M.I, "the Woodbury identity")
+D.claim(distributed(z, Normal(mean.rhs, spread.rhs), given=x)).result("posterior", "The posterior of the factors")
+
+D.section("The stationarity equation")
+D.say("Up to a constant, the log-likelihood of $N$ observations depends on them only through their covariance $S$.")
+S = matrix("S", d, d, "symmetric")
+ell = D.define("ell", -N / 2 * (log(det(C)) + trace(C.I * S)))
+slope = D.chain(grad(ell, W)).compute("differentiate").eq(N * C.I * (S * C.I * W - W), "factor")
+slope.result("gradient", "The gradient of the log-likelihood")
+
+D.section("The eigenvector solution")
+D.say(
+    "Take orthonormal eigenvectors of $S$ whose eigenvalues exceed the noise, and scale each by the root of the excess."
+)
+k = index("k", q)
+U, lam = matrix("U", d, q), scalar("lambda", over=q)
+Lambda = D.define("Lambda", diag(lam[k], k))
+D.assume(Eq(U.T * U, identity(q)), Eq(S * U, U * Lambda), for_all(lam[k] > sigma**2, k))
+B = D.define("B", diag(sqrt(lam[k] - sigma**2), k))
+W_hat = D.define("What", U * B)
+C_hat = D.define("Chat", C.subs(W, W_hat))
+moved = (
+    D.chain(C_hat * U)
+    .eq(U * (B * B + sigma**2 * identity(q)), "the columns are orthonormal")
+    .eq(U * Lambda, "definition of $B$")
+)
+c = D.chain(S * C_hat.I * W_hat).eq(S * U * Lambda.I * B, "so the columns are eigenvectors of the inverse", using=moved)
+c.eq(W_hat, "and of $S$").result("stationary", "The eigenvector solution makes the gradient vanish")
