@@ -55,7 +55,18 @@ if TYPE_CHECKING:
     )
     from .script.result import Result
     from .script.session import UnprovedStep, WrongStep
-    from .script.symbols import finite_set, function, index, marginal, mass_function, matrix, scalar, sizes, vector
+    from .script.symbols import (
+        element,
+        finite_set,
+        function,
+        index,
+        marginal,
+        mass_function,
+        matrix,
+        scalar,
+        sizes,
+        vector,
+    )
     from .script.to_numpy import to_numpy
     from .script.to_sympy import to_sympy
     from .terms.errors import IllFormed, Unsupported
@@ -73,7 +84,7 @@ _HOMES = {
     "script.probability": "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var random_variable",
     "script.result": "Result",
     "script.session": "UnprovedStep WrongStep",
-    "script.symbols": "finite_set function index marginal mass_function matrix scalar sizes vector",
+    "script.symbols": "element finite_set function index marginal mass_function matrix scalar sizes vector",
     "script.to_numpy": "to_numpy",
     "script.to_sympy": "to_sympy",
     "terms.errors": "IllFormed Unsupported",
@@ -116,6 +127,7 @@ __all__ = [
     "det",
     "diag",
     "distributed",
+    "element",
     "exp",
     "finite_set",
     "for_all",

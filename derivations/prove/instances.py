@@ -1,7 +1,8 @@
-"""Uses of a given that holds for every value of a real variable, which the ring has no way to state."""
+"""Consequences of givens that the ring has no way to state: a "for every real value", and an independence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from derivations import terms as t
 
@@ -17,7 +18,20 @@ def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
             found |= {replace(given, statement=each): given for each in _instances(statement, step)}
         else:
             found[given] = given
+        if isinstance(statement, t.Independent):
+            found |= {replace(given, statement=each): given for each in _uncorrelated(statement, step.givens)}
     return found
+
+
+def _uncorrelated(statement: t.Independent, givens: Sequence[t.Given]) -> Iterator[t.Statement]:
+    """The model keeps the independence of whole symbols. That of other terms says something of their parameters."""
+    if any(isinstance(part, t.Symbol) and part.parameters for part in (*statement.parts, *statement.given)):
+        return
+    for left, right in combinations(statement.parts, 2):
+        if not all(isinstance(t.unfold(part, givens), t.Symbol | t.Apply) for part in (left, right)):
+            covariance = t.Covariance(left, right, statement.given)
+            size = t.shape_of(covariance)
+            yield t.Relation("=", covariance, t.ZERO if size.is_scalar else t.Zeros(size.rows, size.columns))
 
 
 def _instances(statement: t.ForAll, step: t.Step) -> Iterator[t.Statement]:

@@ -27,4 +27,5 @@ SINGLE_EQUATIONS = 4  # of those, how many are also tried alone
 ZERO_DEPTH = 3  # of zero tests that ask others
 COMPARED_PAIRS = 6  # of atoms whose arguments are tested for equality
 MULTIPLIED_BACK = 2  # inverses by whose matrices a difference is multiplied
+ABBREVIATION_WORK = 30_000  # for trying one name or bracket, whose change of variable may never end
 ABBREVIATIONS = 12  # names and brackets that a computed result is tried in

@@ -53,6 +53,12 @@ def index(names: str, over: Operand, first: Operand = 1) -> Any:
     return made[0] if len(made) == 1 else tuple(made)
 
 
+def element(name: str, of: Operand, *, over: Operand = None) -> Declared:
+    """A fixed member of a set, such as an observation or, with `over`, one for each index up to that size."""
+    where = as_set(of)
+    return declare(name, where.domain, where.context, _listed(over))
+
+
 def scalar(name: str, *, positive: bool = False, over: Operand = None) -> Declared:
     """A real number or, with `over`, one for each index up to that size."""
     return declare(name, t.SCALAR, (), _listed(over), _positive if positive else _nothing)

@@ -94,11 +94,12 @@ def _tidied(context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Gi
         name = t.Symbol(f"#{len(standing)}", t.shape_of(written), tuple(each.domain for each in parameters))
         standing[name] = t.Definition(name, written, parameters)
         try:
-            for changed in _changes(context, value, standing[name]):
-                opened = t.unfold(printed(changed), [t.Given(each) for each in standing.values()])
-                if opened != term and (size := score(changed)) < best:
-                    value, best = changed, size
-                    break
+            with context.ring.allowance(limits.ABBREVIATION_WORK):
+                for changed in _changes(context, value, standing[name]):
+                    opened = t.unfold(printed(changed), [t.Given(each) for each in standing.values()])
+                    if opened != term and (size := score(changed)) < best:
+                        value, best = changed, size
+                        break
         except t.Unsupported:
             continue
     return t.unfold(printed(value), [t.Given(each) for each in standing.values()])

@@ -55,15 +55,25 @@ class Ring:
         self._sorts: dict[Hashable, Sort] = {}
         self._pinned: dict[Poly, Index] = {}
         self._last_index = len(SLOTS)
+        self._most_work = limits.WORK
 
     def spend(self, steps: int) -> None:
         self.work += steps
         if self.work > self._next_check:
             self._next_check = self.work + _CHECK_EVERY
             require_time()
-            if self.work > limits.WORK:
+            if self.work > self._most_work:
                 self._next_check = 0
                 raise LimitReached(f"more than {limits.WORK:,} steps of algebra")
+
+    @contextmanager
+    def allowance(self, steps: int) -> Iterator[None]:
+        """For a trial that may not end: it is stopped early, and leaves the rest of the work to others."""
+        kept, self._most_work = self._most_work, min(self._most_work, self.work + steps)
+        try:
+            yield
+        finally:
+            self._most_work = kept
 
     def use(self, givens: Iterable[Given]) -> None:
         for given in givens:

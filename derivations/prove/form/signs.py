@@ -173,6 +173,9 @@ def bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
             yield last - ring.of(atom), NONNEGATIVE, ()
     elif head.kind is symbols.SIZE:
         yield ring.of(atom) - 1, NONNEGATIVE, ()
+    elif head.kind is symbols.PI:
+        yield ring.of(atom) - ratio(333, 106), POSITIVE, ()
+        yield ratio(355, 113) - ring.of(atom), POSITIVE, ()
     elif head.kind is symbols.DELTA:
         yield 1 - ring.of(atom), NONNEGATIVE, ()
     for pattern, bound, stated, because in ring.signs.bounds.get(matching.family(head), ()):

@@ -19,9 +19,7 @@ def entry(scope: Scope, term: t.Density) -> Poly:
             scope.require_value(*margin(scope, bound), bound)
     # The ends of a continuous law's support count only where its formula is defined and plain there.
     for inside in laws.within_support(law, point, closed=law.name in ("exponential", "uniform")):
-        if not form.has_sign(*margin(scope, inside)):
-            obstacle = f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`"
-            scope.context.doubt(*margin(scope, inside), obstacle)
+        _require_inside(scope, term, inside)
     if law.name in laws.DISCRETE and not _is_whole(scope, point):
         raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
     if law.name == "normal" and t.shape_of(law.parameters[1]).is_scalar:
@@ -31,6 +29,17 @@ def entry(scope: Scope, term: t.Density) -> Poly:
     elif law.name == "normal":
         scope.require(t.Det(law.parameters[1]), POSITIVE)
     return scope.scalar(laws.density(law, point))
+
+
+def _require_inside(scope: Scope, term: t.Density, inside: t.Relation) -> None:
+    """A derivative looks to both sides of its point, which must therefore lie strictly within the support."""
+    value, sign = margin(scope, inside)
+    if form.has_sign(value, sign):
+        return
+    if (at_point := scope.at_the_point(value)) != value:
+        value, sign = at_point, POSITIVE
+    if not form.has_sign(value, sign):
+        scope.context.doubt(value, sign, f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`")
 
 
 def _is_whole(scope: Scope, point: t.Term) -> bool:

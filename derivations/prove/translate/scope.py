@@ -211,6 +211,15 @@ class Scope:
             self.context.conditions[condition] = None
         self.learn(value, sign)
 
+    def at_the_point(self, value: Poly) -> Poly:
+        """The value where the enclosing derivatives are taken, with their variables in place of the twins."""
+        if self.parent is None:
+            return value
+        outer, symbol = self.parent, self.symbol
+        if symbol is not None and self.twin in self.context.stand_ins and self.twin in value.symbols():
+            value = form.replace_symbol(value, self.twin, lambda at: outer.lookup(symbol, at))
+        return outer.at_the_point(value)
+
     def require_within(self, value: Poly, domain: t.Domain) -> None:
         """A member or an entry exists only within its range."""
         if isinstance(domain, t.Range) and not value.generic_indices():
