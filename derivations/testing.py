@@ -40,6 +40,7 @@ class _Model:
         givens: list[t.Given] = []
         self.terms: list[t.Term] = []
         contexts = []
+        claimed: list[t.Statement] = []
         for subject in subjects:
             if not isinstance(subject, Subject):
                 raise TypeError(f"expected a result, an expression or a claim, not {subject!r}")
@@ -49,10 +50,14 @@ class _Model:
             else:
                 givens += subject.givens
                 self.terms += _outputs(subject)
+            if isinstance(subject, Result):
+                claimed.append(subject.claim.statement)
         self.names = keywords(merge(*contexts))
         self.defined = [each.statement.symbol for each in givens if isinstance(each.statement, t.Definition)]
         declared = [each for each in self.names if isinstance(each, t.Symbol) and isinstance(each.domain, t.Shape)]
-        inputs = [each for each in declared if each not in self.defined]
+        # An index or an element may stand on the left side alone, and code for that side still needs its value.
+        free = [each for statement in claimed for each in t.free_symbols(t.unfold(statement, givens))]
+        inputs = [each for each in dict.fromkeys([*declared, *free]) if each not in self.defined]
         self._sampler = Sampler(list(dict.fromkeys(givens)), [*self.terms, *inputs])
 
     def samples(self, min_size: int, max_size: int) -> st.SearchStrategy[Sample]:
@@ -69,12 +74,12 @@ class _Model:
 
         return samples()
 
-    def arguments(self, sample: Sample, wanted: Sequence[str] | None = None) -> dict[str, Any]:
-        """By default the symbols that were drawn; a defined symbol is computed only if it is wanted."""
+    def arguments(self, sample: Sample, wanted: Sequence[str] = (), others: bool = True) -> dict[str, Any]:
+        """The wanted symbols, and with `others` all that were drawn. A defined one is computed only if it is wanted."""
         found = {}
         for symbol, name in self.names.items():
-            computed = wanted is not None and symbol in self.defined and not getattr(symbol, "parameters", ())
-            if (symbol in sample or computed) and (wanted is None or name in wanted):
+            computed = symbol in self.defined and not getattr(symbol, "parameters", ())
+            if (name in wanted and computed) or (symbol in sample and (others or name in wanted)):
                 value = sample.value(symbol)
                 assume(value is not None)
                 found[name] = _array(value)
@@ -126,7 +131,7 @@ def assert_computes(
     model = _Model([result, *where])
     if not model.terms or (isinstance(result, Result) and getattr(result.claim.statement, "sign", "=") != "="):
         raise TypeError(f"`{result}` is no equation or law, so there is no value to compute")
-    wanted = _parameters(function, list(model.names.values()))
+    wanted, others = _parameters(function, list(model.names.values()))
 
     @settings(
         max_examples=max(examples, settings().max_examples),
@@ -134,19 +139,19 @@ def assert_computes(
         database=None,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
-        phases=(Phase.generate, Phase.shrink),
+        phases={Phase.generate} | ({Phase.shrink} & set(settings().phases)),
     )
     @given(st.data())
     def agrees(data: st.DataObject) -> None:
         sample = data.draw(samples)
-        returned = function(**model.arguments(sample, wanted))
+        returned = function(**model.arguments(sample, wanted, others))
         parts = list(returned) if len(model.terms) > 1 and np.iterable(returned) else [returned]
         expected = [np.array(sample.value(each)) for each in model.terms]
         if len(parts) != len(expected) or not all(
             _close(*pair, rtol, atol) for pair in zip(parts, expected, strict=True)
         ):
             # Drawn again, since the function may have changed its arguments.
-            lines = [f"{name} = {_text(value)}" for name, value in model.arguments(sample, wanted).items()]
+            lines = [f"{name} = {_text(value)}" for name, value in model.arguments(sample, wanted, others).items()]
             lines += [f"expected {', '.join(map(_text, expected))}", f"returned {', '.join(map(_text, parts))}"]
             name = getattr(function, "__name__", "the function")
             raise AssertionError("\n  ".join([f"{name} does not compute {result}", *lines]))
@@ -162,7 +167,8 @@ def assert_computes(
         raise
 
 
-def _parameters(function: Callable[..., Any], names: list[str]) -> list[str] | None:
+def _parameters(function: Callable[..., Any], names: list[str]) -> tuple[list[str], bool]:
+    """The names that it asks for, and whether it takes any others."""
     parameters = inspect.signature(function).parameters.values()
     for each in parameters:
         if (
@@ -171,7 +177,8 @@ def _parameters(function: Callable[..., Any], names: list[str]) -> list[str] | N
             and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
         ):
             raise TypeError(f"the parameter {each.name} is none of the symbols {', '.join(names)}")
-    return None if any(each.kind is each.VAR_KEYWORD for each in parameters) else [each.name for each in parameters]
+    named = [each.name for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
+    return named, any(each.kind is each.VAR_KEYWORD for each in parameters)
 
 
 def _close(returned: Any, expected: Any, rtol: float, atol: float) -> bool:
