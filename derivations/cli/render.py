@@ -78,7 +78,7 @@ def _written(pages: list[Page], suffix: str) -> str | bytes:
     from derivations.report.pages.as_tex import tex
 
     if suffix == ".md":
-        return "\n".join(map(markdown, pages))
+        return "\n".join(markdown(page, linked=False) for page in pages)
     if suffix == ".html":
         return html(pages)
     return tex(pages) if suffix == ".tex" else typeset(tex(pages)).pdf

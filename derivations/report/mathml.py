@@ -1,5 +1,6 @@
 """LaTeX to MathML. Its parser also decides which of an author's formulas are safe to hand to TeX."""
 
+import re
 from functools import cache, lru_cache
 from html import escape
 
@@ -8,6 +9,10 @@ from math_core import LatexError, LatexToMathML
 _LONGEST_FORMULA = 20_000
 _DEEPEST_BRACES = 100  # the converter recurses on the machine's stack
 _MACROS = {"mathbbm": r"\mathbb{#1}", "mathds": r"\mathbb{#1}", "mbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}"}
+# What the converter lets pass, but would redefine a command, start a comment or end the formula's block elsewhere.
+_UNSAFE = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let)\b|\^\^|`|[^ -~]")
+_ESCAPED = re.compile(r"\\[^a-zA-Z]")
+_TEXT = re.compile(r"\\text[a-z]*\s*\{[^{}]*[&_^]")
 
 
 @cache
@@ -27,6 +32,12 @@ def converted(latex: str, display: bool = False) -> str | None:
         return _converter().convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
+
+
+def is_plain_mathematics(latex: str) -> bool:
+    """Whether an author's formula may be handed as it is to TeX, or to whatever displays Markdown."""
+    bare = _ESCAPED.sub(" ", latex)
+    return not (_UNSAFE.search(latex) or _TEXT.search(bare) or "%" in bare or "#" in bare) and bool(converted(latex))
 
 
 def mathml(latex: str, display: bool = False) -> str:

@@ -8,7 +8,8 @@ from .. import page as p
 from ..mathml import mathml
 from ..web import shell
 from ..web.shell import badge, text
-from .layout import is_short, pieces, remark, users_of
+from .layout import arranged, pieces, users_of
+from .remarks import account, needs, remark, sentence
 
 
 def html(pages: Sequence[p.Page]) -> str:
@@ -17,10 +18,13 @@ def html(pages: Sequence[p.Page]) -> str:
     return shell.document(pages[0].title, body)
 
 
-def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str]) -> str:
-    """`address` gives the file that holds each of the pages `beside` it, to which results are linked."""
-    numbers = count(1)
-    parts = [f'<h1 id="{escape(page.name)}">{text(page.title)}</h1>']
+def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str], prefix: str = "") -> str:
+    """`address` gives the file that holds each of the pages `beside` it, to which results are linked.
+
+    `prefix` stands before the title and the number of each equation.
+    """
+    numbers = (f"{prefix}{number}" for number in count(1))
+    parts = [f'<h1 id="{escape(page.name)}">{text(f"{prefix} {page.title}".strip())}</h1>']
 
     def link(name: str, anchor: str, words: str) -> str:
         is_here = any(each.name == name for each in beside)
@@ -37,20 +41,20 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
             case p.Chain(rows):
                 parts.append(f'<div class="chain">{_rows(rows, next(numbers))}</div>')
             case p.Fact(words, reason, result):
-                how = text(remark(result) or "; ".join(filter(None, (reason, result.reason))))
-                parts.append(f'<p>{text(words.rstrip("."))}. <span class="reason">{how} {badge(result)}</span></p>')
+                how = f'<span class="reason">{text(account(reason, result))} {badge(result)}</span>'
+                parts.append(f'<p class="fact"><span>{text(sentence(words))}</span> {how}</p>')
             case p.Result(name, words, latex, conditions):
-                needs = f"<p>This needs {', '.join(map(mathml, conditions))}.</p>" if conditions else ""
+                provided = f"<p>{text(needs(conditions))}</p>" if conditions else ""
                 users = ", ".join(link(each.name, each.name, each.title) for each in users_of(page, name, beside))
                 used = f'<p class="place">Used in: {users}.</p>' if users else ""
                 parts.append(
-                    f'<div class="result" id="{escape(page.name)}--{escape(name)}"><p><b>Result.</b> {text(words)}.</p>'
-                    f"{_formula(latex)}{needs}{used}</div>"
+                    f'<div class="result" id="{escape(page.name)}--{escape(name)}">'
+                    f"<p><b>Result.</b> {text(sentence(words))}</p>"
+                    f"{_formula(latex)}{provided}{used}</div>"
                 )
             case p.Use(source, title, name, words, latex):
-                parts.append(
-                    f"<p>From <i>{link(source, f'{source}--{name}', title)}</i>: {text(words)}.</p>{_formula(latex)}"
-                )
+                cited = link(source, f"{source}--{name}", title)
+                parts.append(f"<p>From <i>{cited}</i>: {text(sentence(words))}</p>{_formula(latex)}")
     return "\n".join(["<article>", *parts, "</article>"])
 
 
@@ -62,18 +66,15 @@ def _formula(latex: str) -> str:
     return f'<div class="formula">{_breakable(latex)}</div>' if latex else ""
 
 
-def _rows(rows: tuple[p.Row, ...], number: int) -> str:
+def _rows(rows: tuple[p.Row, ...], number: str) -> str:
     cells = []
-    for row in rows:
-        left = (r"\Rightarrow \; " * row.implied + row.lhs.latex) if row.lhs else ""
-        if not is_short(left):
-            cells.append(f'<div class="whole">{_breakable(left)}</div>')
-            left = ""
-        tag = f' <span class="number">({number})</span>' if row is rows[-1] else ""
+    for above, left, right, row in arranged(rows):
+        cells += [f'<div class="whole">{_breakable(above)}</div>'] if above else []
+        tag = f"({number})" if row is rows[-1] else ""
         cells.append(
-            f'<div class="lhs">{left and _breakable(left)}</div>'
-            f'<div class="rhs hanging">{_breakable(f"{row.sign} {row.rhs.latex}")}'
-            f'<span class="reason">{text(row.reason)} {badge(row.result)}{tag}</span></div>'
+            f'<div class="lhs">{left and _breakable(left)}</div><div class="rhs">{_breakable(right)}'
+            f'<span class="reason">{text(row.reason)}</span></div>'
+            f'<div class="mark">{badge(row.result)} <span class="number">{tag}</span></div>'
         )
         if note := remark(row.result):
             cells.append(f'<p class="remark">{text(note)}</p>')

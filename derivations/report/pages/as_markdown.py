@@ -2,23 +2,27 @@
 
 import re
 
-from derivations.check.results import Verdict
-
 from .. import page as p
-from .layout import breadth, is_short, pieces, remark, verdict_words
+from ..mathml import is_plain_mathematics
+from .layout import arranged, breadth, pieces
+from .remarks import account, needs, remark, sentence, verdict_words
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]")
-_SAFE_IN_A_FORMULA = re.compile(r"[^\\{}%&_#$<>^~`]*")
+_SAFE_IN_A_FORMULA = re.compile(r"[^\\{}%&_#$<>^~`\n\r]*")
 _ROW_BREADTH = 70
 
 
-def markdown(page: p.Page) -> str:
-    return "\n\n".join([f"# {_text(page.title)}", *map(_block, page.blocks)]) + "\n"
+def markdown(page: p.Page, linked: bool = True) -> str:
+    """With `linked`, the pages that it cites are files beside it."""
+    return "\n\n".join([f"# {_text(page.title)}", *(_block(each, linked) for each in page.blocks)]) + "\n"
 
 
 def _text(text: str) -> str:
     # In the form with backticks, GitHub does not take a formula's underscores and backslashes for Markdown.
-    runs = (f"$`{run}`$" if is_formula and "`" not in run else _escaped(run) for run, is_formula in p.split_text(text))
+    runs = (
+        f"$`{run}`$" if is_formula and is_plain_mathematics(run) else _escaped(f"${run}$" if is_formula else run)
+        for run, is_formula in p.split_text(text.strip())
+    )
     return re.sub(r"^([-+=]|\d+(?=[.)] ))", lambda m: m[1] + "\\" if m[1].isdigit() else "\\" + m[1], "".join(runs))
 
 
@@ -31,7 +35,7 @@ def _display(latex: str) -> str:
     return f"```math\n{latex}\n```"
 
 
-def _block(block: p.Block) -> str:
+def _block(block: p.Block, linked: bool) -> str:
     match block:
         case p.Heading(text):
             return f"## {_text(text)}"
@@ -42,30 +46,28 @@ def _block(block: p.Block) -> str:
         case p.Chain(rows):
             return _chain(rows)
         case p.Fact(text, reason, result):
-            how = remark(result) or f"{verdict_words(result).capitalize()}: {result.reason}."
-            return f"{_text(text.rstrip('.'))}{f' ({_text(reason)})' if reason else ''}. *{_text(how)}*"
+            return f"{_text(sentence(text))} *({verdict_words(result)})* {_text(account(reason, result))}"
         case p.Result(_, text, latex, conditions):
-            provided = _text(f"This needs {', '.join(f'${each}$' for each in conditions)}.") if conditions else ""
-            return "\n\n".join(filter(None, (f"**Result. {_text(text)}.**", latex and _display(latex), provided)))
+            parts = f"**Result.** {_text(sentence(text))}", latex and _display(latex), _text(needs(conditions))
+            return "\n\n".join(filter(None, parts))
         case p.Use(name, title, _, text, latex):
-            cited = f"Recall from [{_text(title)}]({name}.md): {_text(text[:1].lower() + text[1:])}."
+            source = f"[{_text(title)}]({name}.md)" if linked else f"*{_text(title)}*"
+            cited = f"Recall from {source}: {_text(sentence(text))}"
             return f"{cited}\n\n{_display(latex)}" if latex else cited
 
 
 def _chain(rows: tuple[p.Row, ...]) -> str:
     lines, notes = [], []
-    for number, row in enumerate(rows, 1):
-        first, *rest = _broken(f"{row.sign} {row.rhs.latex}")
-        lhs = (r"\Rightarrow \quad " * row.implied + row.lhs.latex) if row.lhs else ""
-        if row.lhs and not is_short(row.lhs.latex) and rows[1:] and not any(each.lhs for each in rows[1:]):
-            lines.append(f"& {lhs}")
-            lhs = ""
-        lines += [f"{lhs} &{first}".strip(), *(rf"&\qquad {line}" for line in rest)]
-        is_plain = all(is_formula or _SAFE_IN_A_FORMULA.fullmatch(run) for run, is_formula in p.split_text(row.reason))
-        said = [row.reason] * (is_plain and bool(row.reason))
-        if row.result.verdict not in (Verdict.PROVED, Verdict.ASSUMED):
-            said.append(verdict_words(row.result))
-        lines[-1] += rf" && \text{{({'; '.join(said)})}}" if said else ""
+    for number, (above, left, right, row) in enumerate(arranged(rows), 1):
+        first, *rest = _broken(right)
+        lines += [f"& {above}"] if above else []
+        lines += [f"{left} &{first}".strip(), *(rf"&\qquad {line}" for line in rest)]
+        is_plain = all(
+            is_plain_mathematics(run) if is_formula else _SAFE_IN_A_FORMULA.fullmatch(run)
+            for run, is_formula in p.split_text(row.reason)
+        )
+        said = filter(None, (row.reason * is_plain, verdict_words(row.result)))
+        lines[-1] += rf" && \text{{({'; '.join(said)})}}"
         label = f"Row {number}: " if rows[1:] else ""
         notes += [label + _text(note) for note in (None if is_plain else row.reason, remark(row.result)) if note]
     body = " \\\\\n".join(lines)

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,21 +15,24 @@ class RenderFailure(Exception):
     pass
 
 
+class MissingTeX(RenderFailure):
+    pass
+
+
 class Typeset(NamedTuple):
     pdf: bytes
     log: str
 
 
-def typeset(source: str, figures: Sequence[Path] = ()) -> Typeset:
+def typeset(source: str, figures: Mapping[str, bytes] | None = None) -> Typeset:
+    """`figures` are the files that the source includes, by name."""
     program = shutil.which("pdflatex")
     if program is None:
-        raise RenderFailure(
-            "a PDF needs pdflatex: install TeX Live (on Debian, texlive-latex-base), or render to .html"
-        )
+        raise MissingTeX("a PDF needs pdflatex: install TeX Live (on Debian, texlive-latex-base)")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "page.tex").write_text(source, encoding="utf-8")
-        for figure in figures:
-            shutil.copy(figure, folder)
+        for name, content in (figures or {}).items():
+            Path(folder, name).write_bytes(content)
         command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
         confined = {**os.environ, "openin_any": "p", "openout_any": "p"}
         for _ in range(2):  # the second run sets the contents and the links

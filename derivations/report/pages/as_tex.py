@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 from .. import page as p
-from ..mathml import converted
-from .layout import is_short, pieces, remark, users_of, verdict_words
+from ..mathml import is_plain_mathematics
+from .layout import arranged, pieces, users_of
+from .remarks import account, needs, remark, sentence, verdict_words
 
 # By number where the base fonts have the character, so that no other font is called for.
 _ESCAPES = {character: rf"\{character}" for character in "%&#"} | {
@@ -26,7 +27,6 @@ _SYMBOLS = {
 }
 _GREEK_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega")
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327"
-_REDEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let)\b|%|\^\^")
 
 
 def tex(pages: Sequence[p.Page], front: str = "", after: Callable[[p.Page], str] = lambda page: "") -> str:
@@ -39,19 +39,20 @@ def tex(pages: Sequence[p.Page], front: str = "", after: Callable[[p.Page], str]
 def text(words: str) -> str:
     """Plain text, with formulas between dollar signs. One that is not plain mathematics stays text too."""
     return "".join(
-        f"${run}$" if is_formula and run.isascii() and converted(run) and not _REDEFINES.search(run) else _escaped(run)
+        f"${run}$" if is_formula and is_plain_mathematics(run) else _escaped(f"${run}$" if is_formula else run)
         for run, is_formula in p.split_text(words)
     )
 
 
 def _escaped(words: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", " ".join(words.splitlines()))))
+    escaped = "".join(map(_character, unicodedata.normalize("NFC", " ".join(words.splitlines()))))
+    return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # or TeX would join the pair into another character
 
 
 def _character(character: str) -> str:
     if character.isascii():
         return _ESCAPES.get(character, character if character.isprintable() else " ")
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if character in "ßøØæÆœŒ–—‘’“”" or (
         ord(character) < 0x180 and letter.isascii() and all(each in _ACCENTS for each in marks)
     ):
@@ -84,22 +85,21 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
             case p.Chain(rows):
                 parts.append(_chain(rows))
             case p.Fact(words, reason, result):
-                how = text(remark(result) or "; ".join(filter(None, (reason, result.reason))))
-                parts.append(
-                    rf"{text(words.rstrip('.'))}. {{\footnotesize\color{{quiet}}{how} \verdict{{{verdict_words(result)}}}}}"
-                )
+                how = rf"{text(account(reason, result))}\enspace\verdict{{{verdict_words(result)}}}"
+                parts.append(rf"\fact{{{text(sentence(words))}}}{{{how}}}")
             case p.Result(name, words, latex, conditions):
-                needs = text(f"This needs {', '.join(f'${each}$' for each in conditions)}.") if conditions else ""
+                provided = text(needs(conditions))
                 users = ", ".join(
                     link(each.name, _label(each.name), each.title) for each in users_of(page, name, beside)
                 )
                 used = rf"\par{{\footnotesize Used in: {users}.}}" if users else ""
                 anchor = rf"\phantomsection\label{{{_label(page.name, name)}}}"
-                parts.append(rf"\result{{{anchor}\textbf{{Result.}} {text(words)}.{_formula(latex)}{needs}{used}}}")
-            case p.Use(source, title, name, words, latex):
                 parts.append(
-                    rf"From \emph{{{link(source, _label(source, name), title)}}}: {text(words)}.{_formula(latex)}"
+                    rf"\result{{{anchor}\textbf{{Result.}} {text(sentence(words))}{_formula(latex)}{provided}{used}}}"
                 )
+            case p.Use(source, title, name, words, latex):
+                cited = link(source, _label(source, name), title)
+                parts.append(rf"From \emph{{{cited}}}: {text(sentence(words))}{_formula(latex)}")
     return "\n\n".join(parts)
 
 
@@ -119,18 +119,16 @@ def _formula(latex: str) -> str:
 
 
 def _chain(rows: tuple[p.Row, ...]) -> str:
-    lefts = [(r"\Rightarrow\; " * row.implied + row.lhs.latex) if row.lhs else "" for row in rows]
+    arrangement = arranged(rows)
     lines = [
         r"\begin{chain}\stepcounter{equation}%",
-        *(rf"\widen{{{left}}}%" for left in lefts if left and is_short(left)),
+        *(rf"\widen{{{each.left}}}%" for each in arrangement if each.left),
     ]
-    for left, row in zip(lefts, rows, strict=True):
-        if not is_short(left):
-            lines.append(rf"\wholerow{{{_breakable(left)}}}")
-        why = rf"{text(row.reason)}\enspace\verdict{{{verdict_words(row.result)}}}" + r"\numbered" * (row is rows[-1])
-        lines.append(
-            rf"\row{{{left if is_short(left) else ''}}}{{{_breakable(f'{row.sign} {row.rhs.latex}')}}}{{{why}}}"
-        )
+    for above, left, right, row in arrangement:
+        lines += [rf"\wholerow{{{_breakable(above)}}}"] if above else []
+        why = rf"{text(row.reason)}\enspace\verdict{{{verdict_words(row.result)}}}"
+        number = r"(\theequation)" if row is rows[-1] else ""
+        lines.append(rf"\row{{{left}}}{{{_breakable(right)}}}{{{why}}}{{{number}}}")
         if note := remark(row.result):
-            lines.append(rf"{{\small\noindent {text(note)}\hfill\hbox{{}}\par}}")
+            lines.append(rf"\remark{{{text(note)}}}")
     return "\n".join([*lines, r"\end{chain}"])

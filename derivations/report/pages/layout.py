@@ -1,36 +1,39 @@
-"""What the formats share: the words for a verdict, and where a long row may break."""
+"""What the formats share: how the rows of a display stand, and where a long row may break."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from derivations.check.results import StepResult, Verdict
-
-from ..page import Page
-from ..wording import values
+from ..page import Page, Row
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _OPENS, _CLOSES = ("{", "(", "[", r"\begin", r"\left"), ("}", ")", "]", r"\end", r"\right")
 _UNSEEN = re.compile(r"\\(?:left|right|mathbf|mathcal|mathbb|operatorname|frac|top)|\\(?:begin|end)\{\w+\}|[{}^_ ]")
 _LONG_PIECE = 34
-_SHORT_SIDE = 14
+_SHORT_SIDE = 18
 
 
-def verdict_words(step: StepResult) -> str:
-    return f"{step.verdict}, as expected" if step.expected and step.verdict.is_wrong else str(step.verdict)
+class Line(NamedTuple):
+    """`left` ends at the display's column of signs, where `right` starts. `above` stands on a line of its own."""
+
+    above: str
+    left: str
+    right: str
+    row: Row
 
 
-def remark(step: StepResult) -> str | None:
-    """For a step that is neither proved nor assumed, what happened, as text with formulas between dollar signs."""
-    if step.verdict in (Verdict.PROVED, Verdict.ASSUMED):
-        return None
-    text = f"{verdict_words(step).capitalize()}: {step.reason.replace('`', '$')}."
-    if example := step.counterexample:
-        shown = [f"${pair}$".replace("≈", r"\approx ").replace(r"= \approx", r"\approx") for pair in values(example)]
-        if r"\text{case}" in example.values:
-            shown = list(example.values.values())
-        text += f" Counterexample: {', '.join(shown)}." if shown else ""
-        text += f" The left side is {example.lhs} and the right side is {example.rhs}." if example.lhs else ""
-    return text
+def arranged(rows: Sequence[Row]) -> list[Line]:
+    """A long left side gives up the column: it stands above the rows that continue it, or else runs on."""
+    lefts = [(r"\Rightarrow \; " * row.implied + row.lhs.latex) if row.lhs else "" for row in rows]
+    has_column = all(map(_is_short, lefts)) and len(rows) > 1
+    lines = []
+    for left, row in zip(lefts, rows, strict=True):
+        right = f"{row.sign} {row.rhs.latex}".strip()
+        if has_column:
+            lines.append(Line("", left, right, row))
+        else:
+            lines.append(Line("", "", f"{left} {right}", row) if all(lefts) else Line(left, "", right, row))
+    return lines
 
 
 def breadth(latex: str) -> int:
@@ -38,7 +41,7 @@ def breadth(latex: str) -> int:
     return len(re.sub(r"\\[a-zA-Z]+", "x", _UNSEEN.sub("", latex)))
 
 
-def is_short(side: str) -> bool:
+def _is_short(side: str) -> bool:
     """Whether a left side leaves room for the right sides beside it."""
     return breadth(side) <= _SHORT_SIDE and r"\begin" not in side
 

@@ -3,21 +3,25 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from derivations.check.results import Report, StepResult, Verdict
-from derivations.read.scan import Begin, Display, Document, Formula, Heading, Prose
+from derivations.read.scan import Begin, Display, Document, Formula, Heading, Prose, Reference, Source
 
 from .. import wording
 from ..mathml import converted, mathml
+from ..pages.remarks import counterexample, sentence
 from . import shell
+from .markup import from_markdown
 from .shell import badge
 
 _SIGN = re.compile(r":=|[=<>]|\\(?:[lg]eq?|neq?|sim|perp|propto|approx|equiv)(?![a-zA-Z])")
 _LAYOUT = re.compile(
     r"\\(begin|end)\{(?:split|align|eqnarray|gather|alignat|multline)\*?\}(?:(?<=t\*\})\{\d\}|(?<=at\})\{\d\})?"
 )
+
+Steps = list[tuple[int, StepResult]]  # each with its number
 
 
 def notes_as_html(documents: Sequence[Document], report: Report) -> str:
@@ -36,33 +40,47 @@ def notes_as_html(documents: Sequence[Document], report: Report) -> str:
     for each in places.values():
         each.sort()
 
-    def steps_in(formula: Formula) -> list[tuple[int, StepResult]]:
+    def steps_in(formula: Formula) -> Steps:
         here = places[formula.source.file, formula.source.cell]
         first, last = (bisect_left(here, (*formula.source.position(offset), 0)) for offset in formula.extent)
         return [(number, report.steps[number - 1]) for *_, number in here[first:last]]
 
     for document in documents:
         parts.append(f"<hr><h2>{escape(document.file)}</h2>")
-        for block in document.blocks:
-            match block:
-                case Heading(title, level):
-                    parts.append(f"<h{min(level + 2, 6)}>{shell.text(title)}</h{min(level + 2, 6)}>")
-                case Begin(kind):
-                    parts.append(f"<p><b>{escape(kind.capitalize())}.</b></p>")
-                case Display(formula):
-                    parts.append(_display(formula, steps_in(formula)) + _steps(steps_in(formula)))
-                case Prose(pieces, hidden=False):
-                    words = (
-                        escape(each)
-                        if isinstance(each, str)
-                        else mathml(each.text)
-                        if isinstance(each, Formula)
-                        else f"({escape(each.label)})"
-                        for each in pieces
-                    )
-                    inline = [step for each in pieces if isinstance(each, Formula) for step in steps_in(each)]
-                    parts.append(f"<p>{''.join(words)}</p>{_steps(inline)}")
+        write = _of_latex if document.file.lower().endswith(".tex") else _of_markdown
+        parts.append(f'<section class="document">{"".join(write(document, steps_in))}</section>')
     return shell.document("Checked: " + documents[0].file, "\n".join(parts))
+
+
+def _of_markdown(document: Document, steps_in: Callable[[Formula], Steps]) -> Iterator[str]:
+    formulas: defaultdict[Source, dict[tuple[int, int], str]] = defaultdict(dict)
+    for block in document.blocks:
+        if isinstance(block, Display):
+            formulas[block.formula.source][block.formula.extent] = _display(block.formula, steps_in(block.formula))
+        elif isinstance(block, Prose) and not block.hidden:
+            for each in block.pieces:
+                if isinstance(each, Formula):
+                    formulas[each.source][each.extent] = _inline(each, steps_in(each))
+    for source in document.sources:
+        yield from_markdown(source.text, formulas[source])
+
+
+def _of_latex(document: Document, steps_in: Callable[[Formula], Steps]) -> Iterator[str]:
+    def piece(each: str | Formula | Reference) -> str:
+        if isinstance(each, Formula):
+            return _inline(each, steps_in(each))
+        return escape(each if isinstance(each, str) else f"({each.label})")
+
+    for block in document.blocks:
+        match block:
+            case Heading(title, level):
+                yield f"<h{min(level, 6)}>{shell.text(title)}</h{min(level, 6)}>"
+            case Begin(kind):
+                yield f"<p><b>{escape(kind.capitalize())}.</b></p>"
+            case Display(formula):
+                yield _display(formula, steps_in(formula))
+            case Prose(pieces, hidden=False, item=item):
+                yield f"<p>{'• ' * item}{''.join(map(piece, pieces))}</p>"
 
 
 def _with_code(reason: str) -> str:
@@ -71,10 +89,9 @@ def _with_code(reason: str) -> str:
 
 
 def _details(step: StepResult) -> Iterator[str]:
-    yield _with_code(step.reason)
+    yield _with_code(sentence(step.reason))
     if example := step.counterexample:
-        values = ", ".join(f"{mathml(name)} = {escape(value)}" for name, value in example.values.items())
-        yield f"<b>Counterexample:</b> {values}. The left side is {escape(example.lhs)}, the right side {escape(example.rhs)}."
+        yield f"<b>Counterexample:</b> {shell.text(counterexample(example))}"
     if fix := step.fix:
         old, new = (f"<code>{escape(each)}</code>" for each in (fix.old, fix.new))
         edit = f"replace {old} with {new}" if fix.old and fix.new else f"insert {new}" if fix.new else f"delete {old}"
@@ -87,9 +104,10 @@ def _finding(steps: list[StepResult], number: int) -> str:
     step = steps[0]
     relation = {"~": r"\sim", "<=": r"\le", ">=": r"\ge"}.get(step.relation, step.relation)
     also = " The step after it fails for the same reason." * (len(steps) > 1)
+    claim = mathml(_aligned(f"{step.lhs} {relation} {step.rhs}"), True)
     return (
         f'<div class="finding"><p>{badge(step)} <a class="place" href="#step-{number}">step {number}, '
-        f'{escape(wording.place(step))}</a></p><div class="wide">{mathml(_aligned(f"{step.lhs} {relation} {step.rhs}"), True)}</div>'
+        f'{escape(wording.place(step))}</a></p><div class="wide">{claim}</div>'
         f"<p>{'<br>'.join(_details(step))}{also}</p></div>"
     )
 
@@ -99,23 +117,38 @@ def _aligned(latex: str) -> str:
     return latex if converted(latex, True) else rf"\begin{{aligned}}{latex}\end{{aligned}}"
 
 
-def _display(formula: Formula, steps: list[tuple[int, StepResult]]) -> str:
+def _marked(formula: Formula, steps: Steps, display: bool) -> str:
     """Each relation sign carries the number of its step."""
-    marks = {(step.line, step.column): f"{number} {shell.sign(step.verdict)}" for number, step in steps}
+    marks = {(step.line, step.column): number for number, step in steps}
 
     def marked(sign: re.Match[str]) -> str:
-        mark = marks.pop(formula.position(sign.start()), None)
-        return rf"\overset{{\text{{{mark}}}}}{{{sign[0]}}}" if mark else sign[0]
+        number = marks.pop(formula.position(sign.start()), None)
+        return rf"\overset{{\text{{[{number}]}}}}{{{sign[0]}}}" if number else sign[0]
 
-    typeset = converted(_aligned(_SIGN.sub(marked, formula.text)), True)
-    return f'<div class="wide">{typeset or mathml(formula.text, True)}</div>'
+    latex = _SIGN.sub(marked, formula.text)
+    return converted(_aligned(latex), display) or mathml(formula.text, display)
 
 
-def _steps(steps: list[tuple[int, StepResult]]) -> str:
+def _display(formula: Formula, steps: Steps) -> str:
+    labels = ", ".join(f"({label.name})" for label in formula.labels)
+    named = f'<span class="place label">{escape(labels)}</span>' if labels else ""
+    return f'<span class="wide">{_marked(formula, steps, True)}</span>{named}<span class="steps">{_steps(steps)}</span>'
+
+
+def _inline(formula: Formula, steps: Steps) -> str:
+    return _marked(formula, steps if steps[1:] else [], False) + _steps(steps, within_prose=True)
+
+
+def _steps(steps: Steps, within_prose: bool = False) -> str:
+    """Within prose only a finding is explained in place, so that the sentence can still be read."""
     items = []
     for number, step in steps:
-        is_quiet = step.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+        is_quiet = not step.verdict.is_flagged if within_prose else step.verdict in (Verdict.PROVED, Verdict.ASSUMED)
         said = "" if is_quiet else ": " + " ".join(_details(step))
-        look = f'title="{escape(step.reason)}"' if is_quiet else 'class="explained"'
-        items.append(f'<li id="step-{number}" {look}><span class="number">{number}</span> {badge(step)}{said}</li>')
-    return f'<ul class="steps">{"".join(items)}</ul>' if items else ""
+        kind = "" if is_quiet else " flagged" if step.verdict.is_flagged else " explained"
+        title = escape(" ".join(filter(None, (step.reason, step.hint))))
+        items.append(
+            f' <span class="step{kind}" id="step-{number}" title="{title}">'
+            f'<span class="number">[{number}]</span> {badge(step)}{said}</span>'
+        )
+    return "".join(items)

@@ -12,11 +12,11 @@ from derivations.check.results import StepResult, Verdict
 
 from ..mathml import mathml
 from ..page import split_text
-from ..pages.layout import verdict_words
+from ..pages.remarks import verdict_words
 
 # Should markup ever slip through unescaped, the browser still runs nothing and loads nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline' {own}; font-src data: {own}; img-src data: {own}"
-_SIGNS = {Verdict.PROVED: "✓", Verdict.TESTED: "≈", Verdict.ASSUMED: "≔", Verdict.UNKNOWN: "?", Verdict.SUSPECT: "!"}
+_SIGNS = {Verdict.PROVED: "✓", Verdict.TESTED: "≈", Verdict.ASSUMED: "○", Verdict.UNKNOWN: "?", Verdict.SUSPECT: "!"}
 
 
 def text(words: str) -> str:

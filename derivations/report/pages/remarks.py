@@ -1,0 +1,74 @@
+"""What a page says about a step, as text with formulas between dollar signs."""
+
+import re
+from collections.abc import Sequence
+
+from derivations.check.results import Counterexample, StepResult, Verdict
+
+_CASE = r"\text{case}"
+_WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3,}")
+_SYMBOL_AMONG_WORDS = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+")
+_ROW = re.compile(r"\[([^\[\]]*)\]")
+
+
+def verdict_words(step: StepResult) -> str:
+    return f"{step.verdict}, as expected" if step.expected and step.verdict.is_wrong else str(step.verdict)
+
+
+def remark(step: StepResult) -> str | None:
+    """What happened to a step that is neither proved nor assumed."""
+    if step.verdict in (Verdict.PROVED, Verdict.ASSUMED):
+        return None
+    text = f"{verdict_words(step).capitalize()}: {sentence(step.reason.replace('`', '$'))}"
+    return f"{text} Counterexample: {counterexample(step.counterexample)}" if step.counterexample else text
+
+
+def account(reason: str, step: StepResult) -> str:
+    """Why a statement in words holds, or what happened to it."""
+    return " ".join(filter(None, (reason and sentence(reason), remark(step) or sentence(step.reason))))
+
+
+def needs(conditions: Sequence[str]) -> str:
+    return f"This needs {_listed([f'${each}$' for each in conditions])}." if conditions else ""
+
+
+def sentence(words: str) -> str:
+    return words if words.endswith((".", "?", "!")) else f"{words}."
+
+
+def counterexample(example: Counterexample) -> str:
+    values = _listed([_pair(name, value) for name, value in example.values.items()])
+    if not example.lhs:
+        return sentence(values)
+    sides = f"the left side is {_value(example.lhs)} and the right side is {_value(example.rhs)}."
+    return f"where {values}, {sides}" if values else sides
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _pair(name: str, value: str) -> str:
+    if name == _CASE:
+        return value
+    if name.startswith("the "):
+        words = _SYMBOL_AMONG_WORDS.sub(lambda run: run[0] if run[0][1:] and run[0].isalpha() else f"${run[0]}$", name)
+        return f"{words} is {_value(value)}"
+    if _WORD.search(value):
+        return f"${name}$ is {value}"
+    return f"${name} {'' if value.startswith('≈') else '= '}{_latex(value)}$"
+
+
+def _value(value: str) -> str:
+    if _WORD.search(value):
+        return value
+    return f"about ${_latex(value[1:])}$" if value.startswith("≈") else f"${_latex(value)}$"
+
+
+def _latex(value: str) -> str:
+    """A value as the terminal shows it: a number, a formula, `[a, b]` for a column or `[[a, b]]` for rows."""
+    value = re.sub(r"(?<=\d)e\+?(-?\d+)", r" \\cdot 10^{\1}", value).replace("≈", r"\approx ")
+    if not (value.startswith("[") and value.endswith("]")):
+        return value
+    rows = _ROW.findall(value[1:-1]) or value[1:-1].split(", ")
+    return r"\begin{pmatrix} " + r" \\ ".join(row.replace(", ", " & ") for row in rows) + r" \end{pmatrix}"
