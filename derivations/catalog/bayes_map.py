@@ -2,10 +2,12 @@ from derivations import (
     Beta,
     Derivation,
     Eq,
+    Integral,
     Normal,
     Product,
     Sum,
     argmax,
+    exp,
     finite_set,
     grad,
     hessian,
@@ -18,12 +20,13 @@ from derivations import (
 )
 
 D = Derivation("Bayes' rule and the MAP estimate", name="bayes-map")
-Theta, X = finite_set("Theta"), finite_set("Xcal")
+Theta, X = finite_set("Tcal"), finite_set("Xcal")
 t, s, o = *index("t s", Theta), index("o", X)
 prior, likelihood = mass_function("p", Theta), mass_function("q", X, given=Theta)
 
 D.say("""To a frequentist a parameter is an unknown constant, estimated by maximising the likelihood.
     To a Bayesian it is random: it has a prior law, which an observation turns into a posterior one.""")
+D.let(prior, likelihood)
 evidence = D.define("Z", Sum(likelihood(o, s) * prior(s), s), reason="the evidence")
 posterior = D.define("r", likelihood(o, t) * prior(t) / evidence, t, reason="the posterior, by Bayes' rule")
 c = D.chain(Sum(posterior(t), t)).eq(Sum(likelihood(o, t) * prior(t), t) / evidence, "take out the evidence")
@@ -40,10 +43,12 @@ x, mu, mu0 = scalar("x", over=N), scalar("mu"), scalar("mu_0")
 sigma, tau = scalar("sigma", positive=True), scalar("tau", positive=True)
 D.say(r"The variance $\sigma^2$ of the observations is known, and the prior of their mean is Gaussian.")
 joint = Normal(mu0, tau**2).pdf(mu) * Product(Normal(mu, sigma**2).pdf(x[i]), i)
+D.let(x, mu, mu0, sigma, tau)
 J = D.define("J", log(joint), mu, reason="the logarithm of prior times likelihood")
 slope = D.chain(grad(J(mu), mu)).compute("differentiate")
 m = D.solve(Eq(slope.rhs, 0), mu, "m")
-c = D.chain(m).eq((sigma**2 * mu0 + tau**2 * Sum(x[i], i)) / (sigma**2 + N * tau**2), "clear the fractions")
+c = D.chain(argmax(J(mu), mu))
+c.eq((sigma**2 * mu0 + tau**2 * Sum(x[i], i)) / (sigma**2 + N * tau**2), "the top of a parabola")
 c.result("gaussian-map", "The MAP estimate weighs the prior mean against the data")
 D.say("The logarithm is quadratic in the mean, so the posterior is Gaussian, and its precision is the curvature.")
 curvature = D.chain(-hessian(J(mu), mu)).compute("differentiate twice")
@@ -52,6 +57,8 @@ c = D.chain(v).eq(sigma**2 * tau**2 / (sigma**2 + N * tau**2), "clear the fracti
 c.result("gaussian-variance", "The posterior variance")
 c = D.claim(proportional(joint, Normal(m, v).pdf(mu), mu), "complete the square")
 c.result("gaussian-posterior", "The posterior of the mean")
+D.say("Over a real parameter the evidence is an integral, and dividing by it gives just that density.")
+D.chain(exp(J(mu)) / Integral(exp(J(mu)), mu)).eq(Normal(m, v).pdf(mu), "Bayes' rule")
 D.say(r"As $\tau$ grows the prior flattens, and the distance to the maximum-likelihood estimate goes to zero.")
 xbar = D.define("xbar", Sum(x[i], i) / N)
 c = D.chain(m - xbar).eq(sigma**2 * (mu0 - xbar) / (sigma**2 + N * tau**2), "over one denominator")
@@ -61,15 +68,15 @@ D.section("A coin")
 h, k = sizes("h k")
 theta, a, b = scalar("theta", positive=True), scalar("a", positive=True), scalar("b", positive=True)
 D.say(r"A coin shows heads with probability $\theta$, which has a Beta prior. We see $h$ heads and $k$ tails.")
+D.let(a, b, theta)
 D.assume(theta < 1)
 joint = theta**h * (1 - theta) ** k * Beta(a, b).pdf(theta)
 c = D.claim(proportional(joint, Beta(a + h, b + k).pdf(theta), theta), "add the exponents")
 c.result("coin-posterior", "The posterior is again a Beta law")
 slope = D.chain(grad(log(joint), theta)).compute("differentiate")
-slope.eq((h + a - 1) / theta - (k + b - 1) / (1 - theta), "collect terms")
-mode = D.solve(Eq(slope.rhs, 0), theta, "thetahat")
-c = D.chain(mode).eq((h + a - 1) / ((h + a - 1) + (k + b - 1)), "the prior acts as extra tosses")
+D.solve(Eq(slope.rhs, 0), theta, "thetahat")
+c = D.chain(argmax(joint, theta)).eq((h + a - 1) / (h + k + a + b - 2), "the prior acts as extra tosses")
 c.result("coin-map", "The MAP estimate for a coin")
 D.say("With both parameters equal to one the prior is flat, and what remains is the maximum-likelihood estimate.")
-c = D.chain(c.rhs.subs({a: 1, b: 1})).eq(h / (h + k), "no extra tosses")
-c.eq(argmax(theta**h * (1 - theta) ** k, theta), "the frequency maximises the likelihood")
+c = D.chain(argmax(joint.subs({a: 1, b: 1}), theta)).eq(argmax(theta**h * (1 - theta) ** k, theta), "a flat prior")
+c.eq(h / (h + k), "no extra tosses")

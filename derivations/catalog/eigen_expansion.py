@@ -17,8 +17,7 @@ D.say("Inverting the matrix keeps its eigenvectors and inverts its eigenvalues."
 inverse = D.chain(Sigma.I).unfold(Sigma)
 inverse.eq(U.T.I * Lambda.I * U.I, "the inverse of a product")
 inverse.eq(U * Lambda.I * U.T, "$U$ is orthogonal")
-inverse.compute("multiply out by columns")
-inverse.eq(Sum(u * u.T / lam[k], k), "one outer product for each eigenvector")
+inverse.compute("one outer product for each eigenvector")
 inverse.result("inverse", "The inverse as a sum over eigenvectors")
 
 D.section("The Mahalanobis distance")

@@ -7,7 +7,6 @@ from derivations import (
     Var,
     block,
     distributed,
-    has_property,
     identity,
     independent,
     matrix,
@@ -24,6 +23,7 @@ x = random_variable("x", Normal(mu, Sigma))
 A, b = matrix("A", m, d), vector("b", m)
 
 D.say("An affine function of a Gaussian vector is Gaussian, so its two moments are all there is to find.")
+D.let(mu, b, A, Sigma, x)
 mean = D.chain(E(A * x + b)).eq(A * E(x) + b, "expectation is linear").compute("insert the mean")
 covariance = D.chain(Var(A * x + b)).eq(E(A * (x - mu) * (x - mu).T * A.T), "definition of the covariance")
 covariance.eq(A * Var(x) * A.T, "expectation is linear").compute("insert the covariance")
@@ -32,15 +32,16 @@ D.claim(distributed(A * x + b, Normal(mean.rhs, covariance.rhs))).result("affine
 D.section("Marginals")
 D.say("Selecting a part of a vector is a linear map, so a marginal is read off from the blocks.")
 mu_a, mu_b = vector("mu_a", m), vector("mu_b", n)
-Saa, Sab = matrix("Sigma_aa", m, m, "positive definite"), matrix("Sigma_ab", m, n)
-joint = block([Saa, Sab], [Sab.T, matrix("Sigma_bb", n, n, "positive definite")])
+Saa, Sbb = matrix("Sigma_aa", m, m, "symmetric"), matrix("Sigma_bb", n, n, "symmetric")
+Sab = matrix("Sigma_ab", m, n)
+joint = block([Saa, Sab], [Sab.T, Sbb])
 x_a, x_b = random_variable("x_a x_b", Normal(block(mu_a, mu_b), joint))
-D.let(x_a)
-D.assume(has_property(joint, "positive definite"))
+D.let(mu_a, mu_b, Sab, Saa, Sbb, x_a)
 P = D.define("P", block([identity(m), zeros(m, n)]), reason="the selection")
 mean = D.chain(E(x_a)).eq(P * E(block(x_a, x_b)), "select").eq(P * block(mu_a, mu_b)).compute("multiply out")
 covariance = D.chain(Var(x_a)).eq(P * Var(block(x_a, x_b)) * P.T, "select").eq(P * joint * P.T).compute("multiply out")
 D.claim(distributed(x_a, Normal(mean.rhs, covariance.rhs))).result("marginal", "A marginal law")
+D.claim(distributed(x_b, Normal(mu_b, Sbb)), "in the same way")
 
 D.section("The covariance of two linear maps")
 M, N = matrix("M", m, d), matrix("N", n, d)

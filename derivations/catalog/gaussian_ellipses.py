@@ -14,9 +14,8 @@ alpha = D.define("alpha", 1 / ((2 * pi) ** (d / 2) * sqrt(det(Sigma))))
 c = D.chain(density(x)).eq(alpha * exp(-distance.lhs / 2), "write out the density")
 in_coordinates = c.rewrite(distance, "pass to the coordinates").result("density", "The density along the eigenvectors")
 D.say(r"The density is greatest at the mean, where it is $\alpha$.")
-D.chain(in_coordinates.rhs).le(alpha, "the exponent is not positive").eq(
-    density(mu), "the exponent vanishes at the mean"
-)
+c = D.chain(in_coordinates.rhs).le(alpha, "the exponent is not positive")
+c.eq(density(mu), "the exponent vanishes at the mean")
 
 D.section("A level set")
 beta = scalar("beta", positive=True)

@@ -1,6 +1,6 @@
 from sympy import pi
 
-from derivations import Derivation, Eq, Normal, Product, Sum, grad, index, log, scalar, sizes
+from derivations import Derivation, Eq, Normal, Product, Sum, argmax, grad, index, log, scalar, sizes
 
 D = Derivation("Maximum likelihood for a Gaussian", name="gaussian-mle")
 N = sizes("N")
@@ -16,25 +16,26 @@ D.say("The logarithm turns the product into a sum, in which the data appear only
 c = D.chain(ell(mu, sigma))
 c.eq(Sum(log(density), i), "the logarithm of a product")
 c.eq(Sum(-log(2 * pi) / 2 - log(sigma) - (x[i] - mu) ** 2 / (2 * sigma**2), i), "write out the density")
-c.eq(-N * log(2 * pi) / 2 - N * log(sigma) - Sum((x[i] - mu) ** 2, i) / (2 * sigma**2), "add up the constant terms")
+c.eq(-N / 2 * log(2 * pi) - N * log(sigma) - Sum((x[i] - mu) ** 2, i) / (2 * sigma**2), "add up the constant terms")
 c.result("log-likelihood", "The log-likelihood")
 
 D.section("The mean")
 by_mu = D.chain(grad(ell(mu, sigma), mu)).compute("differentiate")
 D.say("This vanishes at one value of the mean, whatever the variance is.")
 mu_hat = D.solve(Eq(by_mu.rhs, 0), mu, "muhat")
-D.chain(mu_hat).eq(Sum(x[i], i) / N).result("mean", "The maximum-likelihood mean")
+c = D.chain(argmax(ell(mu, sigma), mu)).eq(Sum(x[i], i) / N, "the top of a parabola")
+c.result("mean", "The maximum-likelihood mean")
 
 D.section("The variance")
 by_sigma = D.chain(grad(ell(mu, sigma), sigma)).compute("differentiate")
 sigma_hat = D.solve(Eq(by_sigma.rhs.subs(mu, mu_hat), 0), sigma, "sigmahat")
-c = D.chain(sigma_hat**2).eq(Sum((x[i] - mu_hat) ** 2, i) / N, "complete the square")
+c = D.chain(sigma_hat**2).eq(Sum((x[i] - mu_hat) ** 2, i) / N, "square the root")
 c.result("variance", "The maximum-likelihood variance")
 
 D.section("The stationary point is the maximum")
 ratio = sigma_hat**2 / sigma**2
 c = D.chain(ell(mu_hat, sigma_hat) - ell(mu, sigma))
-c.eq(N * (ratio - 1 - log(ratio)) / 2 + N * (mu_hat - mu) ** 2 / (2 * sigma**2), "split the squares at the mean")
-c.ge(N * (ratio - 1 - log(ratio)) / 2, "a square is not negative")
+c.eq(N / 2 * (ratio - 1 - log(ratio)) + N * (mu_hat - mu) ** 2 / (2 * sigma**2), "split the squares at the mean")
+c.ge(N / 2 * (ratio - 1 - log(ratio)), "a square is not negative")
 c.ge(0, r"$\log t \le t - 1$")
 c.result("maximum", "No other parameters are more likely")

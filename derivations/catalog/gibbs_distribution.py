@@ -25,6 +25,7 @@ shifted = D.chain(exp(-Sum(energy(c, y) + k[c], c)) / Sum(exp(-Sum(energy(c, z) 
 shifted.eq(exp(-Sum(k[c], c)) * exp(-Sum(energy(c, y), c)) / (exp(-Sum(k[c], c)) * Z), "the constants factor out")
 shifted.eq(p(y), "and cancel").result("shift", "Shifting an energy changes nothing")
 D.say("There are finitely many outcomes, so a large enough shift makes every energy positive: that is no restriction.")
+D.claim(energy(c, y) + Sum(psi(c, z), z) > 0, r"$\log t < t$, and no potential exceeds their sum")
 
 D.section("The log-linear form")
 theta, phi = vector("theta", d, over=C), function("phi", C, Y, size=d)

@@ -28,25 +28,23 @@ D.say("The maximal cliques of the cycle $a - b - c - d - a$ are its edges.")
 potentials = clique_product(cycle, y)
 Z = D.define("Z", Sum(potentials, a, b, c, d), reason="the partition function")
 p = D.define("p", potentials / Z, a, b, c, d)
-D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$").result(
-    "normalised", "The product is a distribution"
-)
-D.say("No potential holds two opposite corners, so once the other two are fixed the sums over them come apart.")
+total = D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$")
+total.result("normalised", "The product is a distribution")
+D.say("""An argument that is left out is summed over. No potential holds two opposite corners, so once the other two
+    are fixed the sums over them come apart.""")
+D.let(a, b, c, d)
 D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result("cycle", "Opposite corners")
 D.claim(factorisation(p(a, b, c, d), y, across[1]), r"$b \perp d \mid a, c$")
-D.say(
-    "In the triangle $a, b, c$ with a tail $c - d$, the node $c$ alone cuts off the tail. The constant plays no part."
-)
+D.say("In the triangle $a, b, c$ with a tail $c - d$, the node $c$ cuts off the tail. The constant plays no part.")
 q = D.define("q", clique_product(kite, y, "phi"), a, b, c, d)
 for cut in sorted(independencies(kite), key=repr):
-    tail = D.claim(factorisation(q(a, b, c, d), y, cut), repr(cut))
+    tail = D.claim(factorisation(q(a, b, c, d), y, cut), f"${cut.latex}$")
 tail.result("tail", "A triangle with a tail")
 
 D.section("From independence to potentials")
 P, reference = mass_function("P", S, S, S, S), {u: element(f"{u}_0", S) for u in y}
-D.say(
-    "Now take any positive distribution with the two independencies of the cycle, and fix one outcome $a_0, b_0, c_0, d_0$."
-)
+D.say("Now take any positive distribution with the two independencies of the cycle, and fix one reference outcome.")
+D.let(*reference.values())
 D.assume(*(for_all(factorisation(P(a, b, c, d), y, each), a, b, c, d) for each in across))
 L = D.define("L", log(P(a, b, c, d)), a, b, c, d)
 D.say("Independence says that the logarithm has no term that joins opposite corners.")
@@ -59,7 +57,7 @@ D.say(
 edges = [D.define(f"V_{u}{v}", interaction(L, y, reference, u + v), y[u], y[v]) for u, v in ("ab", "bc", "cd", "ad")]
 nodes = [D.define(f"V_{u}", interaction(L, y, reference, u), y[u]) for u in y]
 expansion = L(*reference.values()) + nodes[0](a) + nodes[1](b) + nodes[2](c) + nodes[3](d)
-expansion += edges[0](a, b) + edges[1](b, c) + edges[2](c, d) + edges[3](a, d)
+expansion = expansion + edges[0](a, b) + edges[1](b, c) + edges[2](c, d) + edges[3](a, d)
 converse = D.chain(L(a, b, c, d)).eq(expansion, "the other terms vanish", using=[first, second])
 converse.result("converse", "The logarithm is a sum over cliques")
 

@@ -1,5 +1,6 @@
 from derivations import (
     Derivation,
+    Product,
     Sum,
     delta,
     element,
@@ -15,7 +16,7 @@ from derivations import (
 
 D = Derivation("Hidden Markov models", name="hmm")
 S, X = finite_set("Scal"), finite_set("Xcal")
-r, s = index("r s", S)
+r, s, other = index("r s s'", S)
 start, a, b = mass_function("p_0", S), mass_function("a", S, given=S), mass_function("b", X, given=S)
 y, x = index("y_1 y_2 y_3 y_4", S), [element(f"x_{t}", X) for t in (1, 2, 3, 4)]
 
@@ -28,7 +29,7 @@ def joint(length, seen=x):
 
 
 D.say("A hidden state moves by the transition $a$, and emits each observation by $b$. The joint is their product.")
-D.let(start, a, b)
+D.let(S, X, start, a, b)
 o = index("o_1 o_2", X)
 D.chain(Sum(joint(2, o), *y[:2], *o)).eq(1, "sum from the last factor back").result("joint", "The joint sums to one")
 
@@ -57,6 +58,7 @@ c.result("viterbi", "The Viterbi recursion")
 
 D.section("Whole chains")
 D.say("Applying these steps in turn gives the sum, and the maximum, over all paths.")
+D.let(*x)
 forward = D.define("alpha_1", start(s) * b(x[0], s), s)
 viterbi = forward
 for t in (1, 2, 3):
@@ -75,13 +77,20 @@ for t in (3, 2, 1):
 
 D.section("Learning from seen states")
 T = sizes("T")
-t, path = index("t", T - 1), element("z", S, over=T)
-D.say("The transitions enter the log-likelihood only through their counts. So do the emissions, in the same way.")
-counted = D.define("k", Sum(delta(path[t], r) * delta(path[t + 1], s), t), r, s, reason="the count of a transition")
-c = D.chain(Sum(log(a(path[t + 1], path[t])), t)).eq(Sum(counted(r, s) * log(a(s, r)), r, s), "collect equal terms")
+t, j, symbol = index("t", T - 1), index("j", T), index("o", X)
+path, seen = element("z", S, over=T), element("e", X, over=T)
+D.say("At any length, the log-likelihood of states $z$ and observations $e$ depends on them only through counts.")
+transitions, emissions = a(path[t + 1], path[t]), b(seen[j], path[j])
+c = D.chain(log(start(path[1]) * Product(transitions, t) * Product(emissions, j)))
+c.eq(log(start(path[1])) + Sum(log(transitions), t) + Sum(log(emissions), j), "the logarithm of the joint")
+counted = D.define("c", Sum(delta(path[t], r) * delta(path[t + 1], s), t), r, s, reason="the count of a transition")
+c = D.chain(Sum(log(transitions), t)).eq(Sum(counted(r, s) * log(a(s, r)), r, s), "collect equal terms")
 c.result("counts", "The log-likelihood of the transitions")
+emitted = D.define("l", Sum(delta(path[j], s) * delta(seen[j], symbol), j), s, symbol, reason="that of an emission")
+D.chain(Sum(log(emissions), j)).eq(Sum(emitted(s, symbol) * log(b(symbol, s)), s, symbol), "collect equal terms")
+D.say("The two sums have one form, so we maximise only the first, for any positive counts $n$.")
 n = function("n", S, S, positive=True)
-shares = D.define("ahat", n(r, s) / Sum(n(r, s), s), s, r, reason="for positive counts $n$, their shares")
+shares = D.define("ahat", n(r, s) / Sum(n(r, other), other), s, given=r, reason="the shares of the counts")
 c = D.chain(Sum(n(r, s) * log(a(s, r)), r, s) - Sum(n(r, s) * log(shares(s, r)), r, s))
 c.eq(Sum(n(r, s) * log(a(s, r) / shares(s, r)), r, s), "the logarithm of a quotient")
 c.le(Sum(n(r, s) * (a(s, r) / shares(s, r) - 1), r, s), r"$\log t \le t - 1$").eq(0, "each row of $a$ sums to one")
@@ -89,10 +98,10 @@ c.result("estimate", "No transitions are more likely than the shares of the coun
 
 D.section("Learning from hidden states: EM")
 H = finite_set("Hcal")
-h = index("h", H)
+h, g = index("h g", H)
 old, improved, m = function("P", H, positive=True), function("Q", H, positive=True), function("m", H, S, S)
 D.say("Let $h$ be a whole hidden path, and $P$ and $Q$ its joint with the observations under old and new parameters.")
-q = D.define("q", old(h) / Sum(old(h), h), h, reason="the posterior under the old parameters")
+q = D.define("q", old(h) / Sum(old(g), g), h, reason="the posterior under the old parameters")
 c = D.chain(log(Sum(improved(h), h)) - log(Sum(old(h), h))).eq(log(Sum(q(h) * improved(h) / old(h), h)), "one ratio")
 c.ge(Sum(q(h) * log(improved(h) / old(h)), h), "Jensen's inequality")
 c.eq(Sum(q(h) * log(improved(h)), h) - Sum(q(h) * log(old(h)), h), "the logarithm of a quotient")
@@ -104,8 +113,8 @@ c.result("expected-counts", "The update takes the shares of the expected counts"
 
 D.section("The fair and the loaded die")
 k, prior = sizes("k"), scalar("rho", positive=True)
-D.assume(prior < 1)
 D.say(r"A die is loaded with probability $\rho$, and then shows a six half the time. It has just shown $k$ sixes.")
+D.assume(prior < 1)
 loaded, fair = prior / 2**k, (1 - prior) / 6**k
 c = D.chain(loaded / (loaded + fair)).eq(3**k * prior / (3**k * prior + 1 - prior), "each six triples the odds")
 c.result("die", "The posterior that the die is loaded, if it is never swapped")

@@ -4,6 +4,7 @@ from derivations import (
     E,
     Normal,
     Var,
+    block,
     distributed,
     independent,
     matrix,
@@ -20,7 +21,7 @@ x = random_variable("x", Normal(mu, Sigma))
 y = random_variable("y", Normal(A * x + b, L.I), given=x)
 
 D.say("A hidden Gaussian vector is observed through an affine map, with noise whose precision is $L$.")
-D.let(y)
+D.let(mu, b, A, Sigma, L, y)
 
 D.section("The noise")
 D.say("The law of the noise is the same whatever the hidden vector is, which is what independence means.")
@@ -31,14 +32,15 @@ D.claim(independent(noise, x), "that law does not depend on $x$").result("noise"
 D.section("The law of the observation")
 mean = D.chain(E(y)).eq(A * E(x) + b + E(noise), "expectation is linear").compute("the noise has mean zero")
 spread = D.chain(Var(y)).eq(Var(A * x + b) + Var(noise), "variances of independent terms add").compute("insert them")
-D.claim(distributed(y, Normal(mean.rhs, spread.rhs)), "a sum of independent Gaussians").result(
-    "marginal", "The marginal law"
-)
+law = D.claim(distributed(y, Normal(mean.rhs, spread.rhs)), "a sum of independent Gaussians")
+law.result("marginal", "The marginal law")
 cross = D.chain(Cov(x, y)).eq(Var(x) * A.T + Cov(x, noise), "covariance is bilinear")
 cross.compute("the noise is uncorrelated with $x$").result("cross-covariance", "The covariance of the two")
 
 D.section("The posterior in gain form")
 D.say("The two vectors are jointly Gaussian, so we condition one on the other through the Schur complement.")
+joint = Normal(block(mu, mean.rhs), block([Sigma, cross.rhs], [A * Sigma, spread.rhs]))
+D.claim(distributed(block(x, y), joint), "the moments above")
 K = D.define("K", cross.rhs * spread.rhs.I, reason="the gain")
 centre = D.chain(E(x, given=y)).eq(E(x) + Cov(x, y) * Var(y).I * (y - E(y)), "Gaussian conditioning")
 centre.eq(mu + K * (y - A * mu - b), "insert the moments").result("mean", "The posterior mean")

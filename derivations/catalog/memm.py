@@ -2,14 +2,14 @@ from derivations import Derivation, Sum, element, exp, finite_set, function, ind
 
 D = Derivation("Maximum-entropy Markov models and label bias", name="memm")
 d, S, X = sizes("d"), finite_set("Scal"), finite_set("Xcal")
-r, s = index("r s", S)
+r, s, other = index("r s s'", S)
 o = index("x", X)
 theta, phi = vector("theta", d), function("phi", S, S, X, size=d)
 
 D.say("The model is discriminative: it gives each state a log-linear law, given the state before and an observation.")
-D.let(theta, phi)
+D.let(S, X, theta, phi)
 Z = D.define("Z", Sum(exp(theta.T * phi(r, s, o)), s), r, o, reason="one partition function for each step")
-p = D.define("p", exp(theta.T * phi(r, s, o)) / Z(r, o), s, r, o, reason="from $r$ to $s$, on seeing $x$")
+p = D.define("p", exp(theta.T * phi(r, s, o)) / Z(r, o), s, given=(r, o), reason="from $r$ to $s$, on seeing $x$")
 local = D.chain(Sum(p(s, r, o), s)).eq(Sum(exp(theta.T * phi(r, s, o)), s) / Z(r, o), "take out the common factor")
 local.eq(1, "definition of $Z$").result("local", "Each step is normalised by itself")
 
@@ -32,7 +32,6 @@ c.result("any-length", "One more observation leaves the law of the earlier state
 fit = function("g", S, X)
 D.say("A score for how well the observation suits the earlier state is exactly what local normalising removes.")
 scored = exp(theta.T * phi(r, s, o) + fit(r, o))
-c = D.chain(scored / Sum(scored, s)).eq(
-    exp(fit(r, o)) * exp(theta.T * phi(r, s, o)) / (exp(fit(r, o)) * Z(r, o)), "factor"
-)
+c = D.chain(scored / Sum(scored.subs(s, other), other))
+c.eq(exp(fit(r, o)) * exp(theta.T * phi(r, s, o)) / (exp(fit(r, o)) * Z(r, o)), "factor")
 c.eq(p(s, r, o), "it cancels").result("lost-evidence", "A state passes on all its mass, whatever is observed")

@@ -8,6 +8,7 @@ from derivations import (
     Product,
     Sum,
     Var,
+    argmax,
     det,
     grad,
     index,
@@ -26,26 +27,29 @@ x, mu, Sigma = vector("x", d, over=N), vector("mu", d), matrix("Sigma", d, d, "p
 D.say("The observations are independent vectors from one Gaussian, whose mean and covariance are unknown.")
 D.let(x, mu, Sigma)
 density = Normal(mu, Sigma).pdf(x[i])
-ell = D.define("ell", log(Product(density, i)), reason="the log-likelihood")
-c = D.chain(ell).eq(Sum(log(density), i), "the logarithm of a product")
+ell = D.define("ell", log(Product(density, i)), mu, Sigma, reason="the log-likelihood")
+c = D.chain(ell(mu, Sigma)).eq(Sum(log(density), i), "the logarithm of a product")
 distance = (x[i] - mu).T * Sigma.I * (x[i] - mu)
-c.eq(-N * d * log(2 * pi) / 2 - N * log(det(Sigma)) / 2 - Sum(distance, i) / 2, "write out the density")
+c.eq(-N * d / 2 * log(2 * pi) - N / 2 * log(det(Sigma)) - Sum(distance, i) / 2, "write out the density")
 c.result("log-likelihood", "The log-likelihood")
 
 D.section("The mean")
-by_mu = D.chain(grad(ell, mu)).compute("differentiate").eq(Sigma.I * Sum(x[i] - mu, i), "factor")
+by_mu = D.chain(grad(ell(mu, Sigma), mu)).compute("differentiate")
 mu_hat = D.solve(Eq(by_mu.rhs, 0), mu, "muhat")
-D.chain(mu_hat).eq(Sum(x[i], i) / N).result("mean", "The maximum-likelihood mean")
 D.say("For every covariance, no other mean is more likely.")
-c = D.chain(ell.subs(mu, mu_hat) - ell).eq(N / 2 * (mu_hat - mu).T * Sigma.I * (mu_hat - mu), "split at the mean")
+c = D.chain(ell(mu_hat, Sigma) - ell(mu, Sigma))
+c.eq(N / 2 * (mu_hat - mu).T * Sigma.I * (mu_hat - mu), "split at the mean")
 c.ge(0, "the precision is positive definite")
+D.chain(argmax(ell(mu, Sigma), mu)).eq(Sum(x[i], i) / N).result("mean", "The maximum-likelihood mean")
 
 D.section("The covariance")
-by_Sigma = D.chain(grad(ell, Sigma)).compute("differentiate")
+by_Sigma = D.chain(grad(ell(mu, Sigma), Sigma)).compute("differentiate")
 by_Sigma.eq(Sigma.I * (Sum((x[i] - mu) * (x[i] - mu).T, i) - N * Sigma) * Sigma.I / 2, "factor")
 Sigma_hat = D.solve(Eq(by_Sigma.rhs.subs(mu, mu_hat), 0), Sigma, "Sigmahat")
 c = D.chain(Sigma_hat).eq(Sum((x[i] - mu_hat) * (x[i] - mu_hat).T, i) / N, "collect the outer products")
 c.result("covariance", "The maximum-likelihood covariance")
+D.say("It is the maximum if it is positive definite, which takes more observations than dimensions.")
+D.claim(Eq(argmax(ell(mu_hat, Sigma), Sigma), Sigma_hat), r"$\log t \le t - 1$ for each eigenvalue")
 
 D.section("The bias")
 D.say("Now let the sample be random, from any law with this mean and covariance.")

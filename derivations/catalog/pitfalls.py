@@ -33,7 +33,8 @@ D.say("Each factor of a likelihood has its own observation. Without its index, t
 x, t = scalar("x", over=N), scalar("t")
 density = Normal(mu, sigma**2).pdf
 D.refute(Eq(log(Product(density(x[i]), i)), Sum(log(density(t)), i)), "one point for all the observations")
-D.chain(log(Product(density(x[i]), i))).eq(Sum(log(density(x[i])), i)).result("index", "The log-likelihood")
+c = D.chain(log(Product(density(x[i]), i))).eq(Sum(log(density(x[i])), i), "each factor has its own")
+c.result("index", "The log-likelihood")
 
 D.section("A sample can vary more than its law")
 D.say("The sample variance is too small on average. One sample may well exceed the true variance.")
@@ -41,7 +42,7 @@ y = random_variable("y", Normal(mu, sigma**2), over=N)
 ybar = D.define("ybar", Sum(y[i], i) / N)
 v = D.define("v", Sum((y[i] - ybar) ** 2, i) / N)
 D.refute(v <= sigma**2, "for every sample")
-c = D.chain(E(v)).eq((N - 1) / N * sigma**2, "the bias").lt(sigma**2)
+c = D.chain(E(v)).eq((N - 1) / N * sigma**2, "the bias").lt(sigma**2, "the factor is below one")
 c.result("variance", "Only the mean of the sample variance is smaller")
 
 D.section("The transpose stacks rows")
@@ -55,12 +56,13 @@ D.say("Only its integral is bounded by one. A narrow Gaussian is almost four hig
 D.refute(density(t) <= 1, "as if it were a probability")
 c = D.chain(Normal(mu, Rational(1, 100)).pdf(mu)).eq(10 / sqrt(2 * pi), "the exponent vanishes at the mode")
 c.result("density", "The height of a narrow Gaussian")
-c.gt(Rational(398, 100))
+D.claim(c.rhs > 3, "it is about 3.99")
 
 D.section("A lost transpose")
 D.say("With square matrices the shapes do not give the slip away.")
 m, Sigma = vector("m", d), matrix("Sigma", d, d, "positive definite")
 z, A, B = random_variable("z", Normal(m, Sigma)), matrix("A", d, d), matrix("B", d, d)
+D.let(m, A, B, Sigma)
 D.refute(Eq(Cov(A * z, B * z), A * Sigma * B), "the second factor is not transposed")
 D.chain(Cov(A * z, B * z)).compute("covariance is bilinear").result("covariance", "The covariance of two linear maps")
 D.say("As a test of independence the wrong form would even pass a variable paired with itself.")

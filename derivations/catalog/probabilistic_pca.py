@@ -28,21 +28,19 @@ linear = derive("linear-gaussian")
 N, d, q = sizes("N d q")
 W, mu, sigma = matrix("W", d, q), vector("mu", d), scalar("sigma", positive=True)
 z = random_variable("z", Normal(0, identity(q)))
-x = random_variable("x", Normal(W * z + mu, sigma**2 * identity(d)), given=z)
+noise = sigma**2 * identity(d)
+x = random_variable("x", Normal(W * z + mu, noise), given=z)
 
 D.say("An observation is a linear image of a few standard Gaussian factors, plus the same noise in every direction.")
-D.let(x)
+D.let(mu, W, sigma, x)
 
 D.section("The marginal law")
-D.use(linear["marginal"], x=z, y=x, mu=zeros(q), Sigma=identity(q), A=W, b=mu, L=identity(d) / sigma**2)
-covariance = D.chain(Var(x)).compute("tidy the covariance")
-D.claim(distributed(x, Normal(mu, covariance.rhs))).result("marginal", "The marginal law")
-C = D.define("C", covariance.rhs)
+law = D.use(linear["marginal"], x=z, y=x, mu=zeros(q), Sigma=identity(q), A=W, b=mu, L=noise.I)
+D.conclude(law, "marginal", "The marginal law")
+C = D.define("C", Var(x).doit(), reason="its covariance")
 
 D.section("The posterior of the factors")
-D.say(
-    "Conditioning calls for an inverse as large as the data; pushing $W$ through it leaves one as small as the factors."
-)
+D.say("Conditioning inverts a matrix as large as the data. Pushing $W$ through leaves one as small as the factors.")
 M = D.define("M", W.T * W + sigma**2 * identity(q))
 mean = D.chain(E(z, given=x)).compute("Gaussian conditioning").eq(M.I * W.T * (x - mu), "push $W$ through the inverse")
 spread = D.chain(Var(z, given=x)).compute("Gaussian conditioning").eq(sigma**2 * M.I, "the Woodbury identity")
@@ -56,9 +54,7 @@ slope = D.chain(grad(ell, W)).compute("differentiate").eq(N * C.I * (S * C.I * W
 slope.result("gradient", "The gradient of the log-likelihood")
 
 D.section("The eigenvector solution")
-D.say(
-    "Take orthonormal eigenvectors of $S$ whose eigenvalues exceed the noise, and scale each by the root of the excess."
-)
+D.say("Take orthonormal eigenvectors of $S$ with eigenvalues above the noise. Scale each by the root of the excess.")
 k = index("k", q)
 U, lam = matrix("U", d, q), scalar("lambda", over=q)
 Lambda = D.define("Lambda", diag(lam[k], k))
@@ -66,10 +62,7 @@ D.assume(Eq(U.T * U, identity(q)), Eq(S * U, U * Lambda), for_all(lam[k] > sigma
 B = D.define("B", diag(sqrt(lam[k] - sigma**2), k))
 W_hat = D.define("What", U * B)
 C_hat = D.define("Chat", C.subs(W, W_hat))
-moved = (
-    D.chain(C_hat * U)
-    .eq(U * (B * B + sigma**2 * identity(q)), "the columns are orthonormal")
-    .eq(U * Lambda, "definition of $B$")
-)
+moved = D.chain(C_hat * U).eq(U * (B**2 + sigma**2 * identity(q)), "the columns are orthonormal")
+moved.eq(U * Lambda, "definition of $B$")
 c = D.chain(S * C_hat.I * W_hat).eq(S * U * Lambda.I * B, "so the columns are eigenvectors of the inverse", using=moved)
 c.eq(W_hat, "and of $S$").result("stationary", "The eigenvector solution makes the gradient vanish")

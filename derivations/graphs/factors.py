@@ -10,9 +10,10 @@ from typing import Any
 import networkx as nx
 
 from derivations.script.claims import Eq
-from derivations.script.expression import Claim, Expression
+from derivations.script.expression import Claim, Expression, Family
 from derivations.script.functions import Sum
-from derivations.script.symbols import function
+from derivations.script.symbols import function, marginal
+from derivations.terms import Apply
 
 from .separation import Independence, cliques, subsets
 
@@ -33,9 +34,14 @@ def factorisation(joint: Expression, values: Values, independence: Independence)
     if strangers := [node for node in independence.pair | independence.given if node not in values]:
         raise ValueError(f"no index is given for the node {min(map(repr, strangers))}")
     one, other = (node for node in values if node in independence.pair)
+    indices = tuple(index.term for index in values.values())
 
     def margin(*kept: Hashable) -> Expression:
         summed = [index for node, index in values.items() if node not in kept and node not in independence.given]
+        if summed and isinstance(joint.term, Apply) and joint.term.arguments == indices:
+            left = {place: index for place, index in enumerate(values.values()) if index not in summed}
+            if left:
+                return marginal(Family(joint.term.symbol, joint.context), left)
         return Sum(joint, *summed) if summed else joint
 
     return Eq(margin(one, other) * margin(), margin(one) * margin(other))

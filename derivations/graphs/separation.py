@@ -23,9 +23,16 @@ class Independence:
         if one == other or self.pair & self.given:
             raise ValueError("an independence is of two different variables, given others than those")
 
+    @property
+    def latex(self) -> str:
+        return self._written(r" \perp ", r" \mid ")
+
     def __repr__(self) -> str:
+        return self._written(" ⊥ ", " | ")
+
+    def _written(self, between: str, bar: str) -> str:
         pair, given = (sorted(map(str, each)) for each in (self.pair, self.given))
-        return " ⊥ ".join(pair) + (f" | {', '.join(given)}" if given else "")
+        return between.join(pair) + (bar + ", ".join(given) if given else "")
 
 
 def subsets(nodes: Sequence[Any]) -> Iterator[tuple[Any, ...]]:

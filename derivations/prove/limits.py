@@ -10,6 +10,7 @@ EXPLICIT_SIZE = 6  # of a matrix that is written out entry by entry
 
 LABELLINGS = 120  # orders of indices tried for one atom
 SIGN_DEPTH = 3  # bounds combined to find one sign
+COLLECTED_TERMS = 4  # of a sum whose sign is sought by the powers of each atom
 FACTORED_TERMS = 200
 FACTORED_DEGREE = 24
 TRIAL_DIVISOR = 10_000

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from derivations import terms as t
 
 from . import extensions, form, hypotheses, limits, zero
+from .conditions import in_own_words
 from .context import Context
 from .instances import instantiated
 from .results import NoProof, Proof
@@ -21,7 +22,7 @@ def prove(step: t.Step) -> Proof | NoProof:
                 context = Context(step.givens, equations, explicit)
                 if holds(context, context.unfold(step.claim)):
                     uses = dict.fromkeys(origins[given] for given in step.givens if given in context.ring.used)
-                    return Proof(tuple(uses), tuple(context.conditions))
+                    return Proof(tuple(uses), in_own_words(context.conditions, step.givens))
             except t.LimitReached:
                 raise
             except form.Undefined as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from .evidence import judge, step_result
 from .expression import Claim, Expression, Family, Operand, lift, replaced, symbol_of
 from .from_sympy import claims_from
 from .limits import MOST_CASES
+from .probability import several
 from .result import Result
 from .reuse import Instance
 from .sheet import Sheet
@@ -71,11 +73,19 @@ class Derivation:
         for each in hypotheses:
             self._sheet.assume(as_claim(each))
 
-    def define(self, name: str, body: Operand, *parameters: Operand, reason: str = "") -> Declared:
-        """A new symbol for `body`: with parameters, a family or a function. Derivatives and sums see through it."""
+    def define(
+        self, name: str, body: Operand, *parameters: Operand, given: Operand = None, reason: str = ""
+    ) -> Declared:
+        """A new symbol for `body`: with parameters, a family or a function. Derivatives and sums see through it.
+
+        The parameters in `given` come last, and are written after a bar.
+        """
+        bar = None if given is None else len(parameters)
+        parameters = (*parameters, *several(given))
         value, variables = lift(body), tuple(map(symbol_of, parameters))
         context = merge(value.context, *(lift(each).context for each in parameters))
         symbol = t.Symbol(latex_name(name), t.shape_of(value.term), tuple(each.domain for each in variables))
+        symbol = symbol if bar is None else replace(symbol, subscripts=0, bar=bar)
         definition = t.Definition(symbol, value.term, variables)
         declaration = Declaration((symbol,), (name,), (definition,))
         whole = merge(context, (declaration,))
@@ -165,6 +175,10 @@ class Derivation:
         self._sheet.blocks.append(Use(*cited, ""))
         self._sheet.display(evidence.claim, outcome, "in these symbols")
         return Result(result.name, result.text, result.derivation, result.derivation_title, evidence.verdict, evidence)
+
+    def conclude(self, used: Result, name: str, text: str) -> Result:
+        """Name what `use` gave as a result of this derivation."""
+        return self._sheet.conclude(name, text, used.verdict, used.evidence)
 
     def __repr__(self) -> str:
         return f"<Derivation {self._sheet.name}: {len(self.steps)} steps>"

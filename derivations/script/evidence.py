@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from derivations import prove
 from derivations import terms as t
 from derivations.check import Outcome, check_step, suggest_fix
 from derivations.check.results import StepResult, Verdict
@@ -49,6 +50,18 @@ def joined(claim: Claim, links: Sequence[Evidence]) -> Evidence:
         tuple(dict.fromkeys(each for link in links for each in link.conditions)),
         links=tuple(links),
     )
+
+
+def pruned(evidence: Evidence) -> Evidence:
+    """Without the conditions that follow from the givens and the other conditions. The longest go first."""
+    kept = list(evidence.conditions)
+    for condition in sorted(kept, key=lambda each: -len(repr(each))):
+        others = [each for each in kept if each != condition]
+        step = step_of(condition, [*evidence.hypotheses, *others])
+        # A proof holds only where its sides are defined, so it may rest on the very condition that it proves.
+        if isinstance(proof := prove.prove(step), prove.Proof) and not proof.conditions:
+            kept = others
+    return replace(evidence, conditions=tuple(kept))
 
 
 def relevant(context: Context, hypotheses: Sequence[Claim]) -> tuple[Claim, ...]:

@@ -59,7 +59,7 @@ class Instance:
         if isinstance(tree, t.Symbol):
             return replace(tree, domain=self._change(tree.domain), parameters=tuple(map(self._change, tree.parameters)))
         changed = t.map_children(tree, self._change)
-        return t.shape(changed.rows, changed.columns) if isinstance(changed, t.Shape) else changed
+        return t.shape(changed.rows, changed.columns) if isinstance(changed, t.Shape) else _plainer(changed)
 
     def _declaration(self, old: Declaration) -> Declaration:
         symbols, statements = tuple(map(self._change, old.symbols)), tuple(map(self._change, old.statements))
@@ -85,6 +85,25 @@ class Instance:
         conditions = tuple(each.statement for each in evidence.conditions)
         reason = f"each of its {len(checked)} links was checked again in these symbols"
         return Outcome(evidence.verdict, reason, uses, conditions), evidence
+
+
+def _plainer(tree: t.Node) -> t.Node:
+    """Less the zeros, identities and double inverses that a special case leaves behind."""
+    match tree:
+        case t.Inverse(t.Inverse(inner)) | t.Transpose(t.Transpose(inner)):
+            return inner
+        case t.Inverse(t.Identity() as inner) | t.Transpose(t.Identity() as inner) | t.Neg(t.Zeros() as inner):
+            return inner
+        case t.Add(terms) if any(isinstance(each, t.Zeros) for each in terms):
+            return t.add(*([each for each in terms if not isinstance(each, t.Zeros)] or terms[:1]))
+        case t.Mul(factors) if any(isinstance(each, t.Zeros) for each in factors):
+            size = t.shape_of(tree)
+            return t.ZERO if size.is_scalar else t.Zeros(size.rows, size.columns)
+        case t.Mul(factors):
+            kept = [each for each in factors if not isinstance(each, t.Identity)]
+            if len(kept) < len(factors) and not all(t.shape_of(each).is_scalar for each in kept):
+                return t.multiply(*kept)
+    return tree
 
 
 def _declarations(evidence: Evidence) -> Context:

@@ -1,11 +1,18 @@
 """Declarations and hypotheses in words: the same sentences that the checker reads in a document."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 
 from derivations import terms as t
 from derivations.terms import latex
 
 from .declaration import Context, Declaration
+
+_SET = re.compile(r"Let \$([^$]+)\$ be a finite set\.")
+_SHORT = (_SET, re.compile(r"Let \$([^$=]+?) ((?:\\in|>) [^$]+)\$\."))
 
 
 def phrase(statement: t.Statement) -> str:
@@ -16,7 +23,8 @@ def phrase(statement: t.Statement) -> str:
         case t.Independent(parts, given):
             return f"{_joined([f'${latex(part)}$' for part in parts])} are independent{_conditional(given)}"
         case t.ForAll(variables, inner):
-            ranges = [rf"${each.name} \in {latex(each.domain)}$" for each in variables]
+            runs = groupby(variables, lambda each: each.domain)
+            ranges = [rf"${', '.join(map(latex, run))} \in {latex(domain)}$" for domain, run in runs]
             return f"{phrase(inner)} for all {_joined(ranges)}"
         case t.Random(variable, None, mean, covariance, members, given):
             spread = "variance" if t.shape_of(variable).is_scalar else "covariance"
@@ -37,9 +45,25 @@ def sentence(declaration: Declaration) -> str:
             return _random(declaration, statement)
         if isinstance(statement, t.MassFunction):
             return _mass_function(symbol, statement)
-    if declaration.is_index and isinstance(symbol.domain, t.Range) and symbol.domain.first == t.ONE:
-        return rf"Let ${symbol.name} \in \mathbb{{N}}$. Assume ${symbol.name} \le {latex(symbol.domain.last)}$."
     return _plain(declaration, symbol)
+
+
+def run_together(sentences: Iterable[str]) -> tuple[str, ...]:
+    """Neighbouring sentences that only say where symbols lie, as one: `Let $a, b > 0$ and $c > 1$.`"""
+    found: list[str] = []
+    for kind, run in groupby(sentences, lambda each: next((it for it in _SHORT if it.fullmatch(each)), None)):
+        if kind is None:
+            found += run
+            continue
+        parts = [match.groups() for each in run if (match := kind.fullmatch(each))]
+        if kind is _SET:
+            names = _joined([f"${name}$" for (name,) in parts])
+            found.append(f"Let {names} be {'finite sets' if len(parts) > 1 else 'a finite set'}.")
+        else:
+            alike = groupby(parts, lambda part: (part[1], part[0] if r"\dots" in part[0] else ""))
+            clauses = [f"${', '.join(name for name, _ in each)} {place}$" for (place, _), each in alike]
+            found.append(f"Let {_joined(clauses)}.")
+    return tuple(found)
 
 
 @lru_cache(maxsize=1024)
@@ -80,6 +104,33 @@ def _signature(symbol: t.Symbol) -> str:
     return r" \times ".join(map(latex, symbol.parameters))
 
 
+def _mapping(symbol: t.Symbol) -> str:
+    """A function whose first argument is written as a subscript is a family of functions."""
+    first, *rest = symbol.parameters
+    if isinstance(first, t.Range) and not isinstance(rest[0], t.Range):
+        return f"{_members(replace(symbol, parameters=(first,)))} : {_signature(replace(symbol, parameters=(*rest,)))}"
+    return f"{symbol.name} : {_signature(symbol)}"
+
+
+def _lettered(statement: t.Statement) -> t.Statement:
+    """With each bound element called after its set."""
+    if not isinstance(statement, t.ForAll):
+        return statement
+    variables = _elements(statement.variables, t.free_symbols(statement))
+    return t.ForAll(
+        variables, t.substitute(statement.statement, dict(zip(statement.variables, variables, strict=True)))
+    )
+
+
+def _elements(variables: Iterable[t.Symbol], others: tuple[t.Symbol, ...]) -> tuple[t.Symbol, ...]:
+    made: list[t.Symbol] = []
+    for symbol in variables:
+        domain = symbol.domain
+        letter = re.fullmatch(r"(?:\\math\w+\{)?([A-Z])\}?", domain.name) if isinstance(domain, t.FiniteSet) else None
+        made.append(t.fresh(replace(symbol, name=letter[1].lower()) if letter else symbol, (*others, *made)))
+    return tuple(made)
+
+
 def _plain(declaration: Declaration, symbol: t.Symbol) -> str:
     facts = [each.statement if isinstance(each, t.ForAll) else each for each in declaration.statements]
     bounds = [each for each in facts if isinstance(each, t.Relation)]
@@ -87,8 +138,8 @@ def _plain(declaration: Declaration, symbol: t.Symbol) -> str:
     being = f" be {_joined(list(properties))}" if properties else ""
     subject = _members(symbol)
     if subject is None:
-        text = rf"Let ${symbol.name} : {_signature(symbol)} \to {latex(symbol.domain)}${being}."
-        return text + "".join(f" Assume {phrase(each)}." for each in declaration.statements if bounds)
+        text = rf"Let ${_mapping(symbol)} \to {latex(symbol.domain)}${being}."
+        return text + "".join(f" Assume {phrase(_lettered(each))}." for each in declaration.statements if bounds)
     if bounds and symbol.domain == t.SCALAR:
         _, sign, bound = t.latex_sides(bounds[0])
         return f"Let ${subject} {sign} {bound}$." + "".join(f" Assume {phrase(each)}." for each in bounds[1:])
@@ -116,10 +167,7 @@ def _random(declaration: Declaration, random: t.Random) -> str:
 def _mass_function(symbol: t.Symbol, mass: t.MassFunction) -> str:
     if len(symbol.parameters) == 1:
         return f"Let ${symbol.name}$ be a probability mass function on ${_signature(symbol)}$."
-    dots = [r"\cdot"] * len(symbol.parameters)
-    count = len(mass.positions)
-    if count == len(dots):
-        return f"Let ${symbol.name}$ be a joint probability mass function on ${_signature(symbol)}$."
-    own, given = (r" \times ".join(map(latex, part)) for part in (symbol.parameters[:count], symbol.parameters[count:]))
-    call = rf"{symbol.name}({', '.join(dots[:count])} \mid {', '.join(dots[count:])})"
-    return f"Let ${call}$ be a conditional probability mass function on ${own}$, given ${given}$."
+    arguments = _elements([t.Symbol("s", domain) for domain in symbol.parameters], (symbol,))
+    kind = "joint" if len(mass.positions) == len(arguments) else "conditional"
+    call = latex(t.Apply(symbol, arguments))
+    return f"Let ${call}$ be a {kind} probability mass function on ${_signature(symbol)}$."

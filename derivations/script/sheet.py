@@ -11,10 +11,10 @@ from derivations.report import page
 
 from . import session
 from .declaration import Context, Declaration, needed
-from .evidence import Evidence, step_result
+from .evidence import Evidence, pruned, step_result
 from .expression import Claim, free_through
 from .result import Result
-from .sentences import phrase, sentence
+from .sentences import phrase, run_together, sentence
 
 
 def require_slug(name: str) -> str:
@@ -33,7 +33,10 @@ class Sheet:
         self._lasting: int | None = None  # how many hypotheses came before the first section
 
     def as_page(self) -> page.Page:
-        return page.Page(self.name, self.title, tuple(self.blocks))
+        blocks = (
+            page.Givens(run_together(each.sentences)) if isinstance(each, page.Givens) else each for each in self.blocks
+        )
+        return page.Page(self.name, self.title, tuple(blocks))
 
     def section(self, heading: str) -> None:
         if self._lasting is None:
@@ -105,6 +108,7 @@ class Sheet:
     def conclude(self, name: str, text: str, verdict: Verdict, evidence: Evidence | None) -> Result:
         if require_slug(name) in self.results:
             raise ValueError(f"{self.name} already has a result called {name!r}")
+        evidence = evidence and pruned(evidence)
         result = self.results[name] = Result(name, text, self.name, self.title, verdict, evidence)
         if verdict in (Verdict.PROVED, Verdict.TESTED):
             conditions = tuple(t.latex(each.statement) for each in result.conditions)

@@ -37,6 +37,7 @@ from .algebra import (
 from .build import add, multiply, number, subtract
 from .deadline import deadline, require_time
 from .errors import IllFormed, LimitReached, Unsupported
+from .folding import fold
 from .node import Node, Statement, Term
 from .printing import latex, latex_sides
 from .probability import Covariance, Density, Expectation, Law, LawName, Marginal, Moment, Under, Variance
@@ -166,6 +167,7 @@ __all__ = [
     "children",
     "deadline",
     "describe_shape",
+    "fold",
     "free_symbols",
     "fresh",
     "is_matrix",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from . import algebra as a
 from . import probability as p
@@ -174,6 +174,13 @@ def _matrix(term: Term) -> str:
 
 def _binder(term: Term) -> str:
     match term:
+        case a.Sum(Symbol(domain=FiniteSet() as domain) as index, body, ()):
+            names = [index.name]
+            while isinstance(body, a.Sum) and body.index.domain == domain and not body.skip:
+                if body.index.name in names:
+                    break
+                names, body = [*names, body.index.name], body.body
+            return rf"\sum_{{{', '.join(names)} \in {domain.name}}} {_operand(body)}"
         case a.Sum(index, body, skip) | a.Product(index, body, skip):
             return (r"\sum" if isinstance(term, a.Sum) else r"\prod") + _limits(index, skip) + " " + _operand(body)
         case a.Integral(variable, body, lower, upper):
@@ -187,8 +194,8 @@ def _binder(term: Term) -> str:
         case a.Extremum(kind, variables, body) | a.ArgExtremum(kind, variables, body):
             name = "\\" + kind if isinstance(term, a.Extremum) else rf"\arg\{kind}"
             over = ", ".join(
-                each.name if isinstance(each.domain, Shape) else rf"{each.name} \in {latex(each.domain)}"
-                for each in variables
+                _listed(run) + ("" if isinstance(domain, Shape) else rf" \in {latex(domain)}")
+                for domain, run in groupby(variables, lambda each: each.domain)
             )
             return f"{name}_{{{over}}} {_operand(body)}"
     raise Unsupported(f"LaTeX for {type(term).__name__}")
@@ -281,7 +288,7 @@ def _base(term: Term) -> str:
             bare = text[0].isdigit()
         case _:
             bare = isinstance(term, Constant | a.Norm | a.Block | a.Columns | a.Identity | a.Ones | a.Entry | a.Delta)
-    return text if bare else _fenced(text)
+    return text if bare or isinstance(term, p.Expectation | p.Variance) else _fenced(text)
 
 
 def _subscripted(term: Term) -> str:

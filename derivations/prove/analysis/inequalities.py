@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import tee
+from itertools import islice, tee
 
 from derivations import terms as t
 
@@ -16,7 +16,7 @@ from ..translate import Scope
 from . import limits, measures, polynomials, squares, tangents
 from .goals import Goal, Reductions, margin
 from .special import may_hide_a_zero
-from .written import signed_terms
+from .written import lower_bounds, signed_terms
 
 HURRIED = "hurried"  # in the state of a context whose inequalities are worth only a short search
 
@@ -63,7 +63,20 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
     is_strict = wanted == POSITIVE
     goals = [Goal(difference - value, is_strict and not strictly) for value, strictly in plain]
     whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
+    if not is_strict and _is_one_tangent(scope, t.subtract(larger, smaller)):
+        return True
     return Search(scope, is_long).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
+
+
+def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
+    """Whether the step is just log u <= u - 1, applied to one logarithm as it is written."""
+    try:
+        bounds = islice(lower_bounds(scope, gap), limits.WRITTEN_LOGARITHMS)
+        return any(not zero.plain(scope.partial().scalar(each)) for each in bounds)
+    except t.LimitReached:
+        raise
+    except t.Unsupported:
+        return False
 
 
 def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:

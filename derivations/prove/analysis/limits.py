@@ -8,6 +8,7 @@ COPIES = 3  # of one index, over whose orders a summand is averaged
 GAMMA_SHIFT = 200  # of an argument, undone by the recurrence
 PARTS = 12  # integrations by parts, one within another
 DEGREE = 60  # of a polynomial whose roots are counted
+WRITTEN_LOGARITHMS = 4  # of a claim, each tried alone against its tangent
 PIVOTS = 2  # ways of completing a square that are tried on one form
 MULTIPLE_ANGLE = 16  # of a sine or a cosine that is expanded
 MAXIMISED_INDICES = 5  # under one maximum, whose orders are compared

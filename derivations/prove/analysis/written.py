@@ -32,6 +32,33 @@ def signed_terms(scope: Scope, term: t.Term, side: int = 1) -> Iterator[tuple[Po
             yield value, found == POSITIVE
 
 
+def lower_bounds(scope: Scope, term: t.Term, side: int = 1) -> Iterator[t.Term]:
+    """The term with one written log u replaced by 1 - 1/u or by u - 1, whichever makes `side` times it no greater.
+
+    The normal form splits a logarithm over its factors, after which u may be beyond finding.
+    """
+    match term:
+        case t.Call("log", inner):
+            yield t.subtract(t.ONE, t.Div(t.ONE, inner)) if side > 0 else t.subtract(inner, t.ONE)
+        case t.Neg(inner):
+            yield from map(t.Neg, lower_bounds(scope, inner, -side))
+        case t.Add(parts):
+            for k, part in enumerate(parts):
+                yield from (t.Add((*parts[:k], each, *parts[k + 1 :])) for each in lower_bounds(scope, part, side))
+        case t.Sum(index, body, skip) if _has_logarithm(body):
+            yield from (t.Sum(index, each, skip) for each in lower_bounds(scope.over(index)[0].partial(), body, side))
+        case t.Mul(parts) if all(t.shape_of(each).is_scalar for each in parts):
+            for k, part in enumerate(parts):
+                weight = sign(scope, t.multiply(*parts[:k], *parts[k + 1 :])) if _has_logarithm(part) else ANY_SIGN
+                if weight & NONZERO != NONZERO:
+                    bounds = lower_bounds(scope, part, -side if weight & NEGATIVE else side)
+                    yield from (t.Mul((*parts[:k], each, *parts[k + 1 :])) for each in bounds)
+
+
+def _has_logarithm(term: t.Term) -> bool:
+    return any(isinstance(part, t.Call) and part.function == "log" for part in t.walk(term))
+
+
 def sign(scope: Scope, term: t.Term) -> int:
     found = _by_structure(scope, term)
     return found if found in (POSITIVE, NEGATIVE) else found & form.sign(scope.scalar(term)) or ANY_SIGN

@@ -83,7 +83,7 @@ class Printer:
             rest = Poly(poly.ring, {tuple([factor for factor in monomial if factor not in own]): coefficient})
             groups[own] = groups.get(own, poly.ring.zero) + rest
         parts = [(scale, self._network(poly.ring.monomial(own), row, column)) for own, scale in groups.items()]
-        parts.sort(key=lambda part: length(part[1].term()))
+        parts.sort(key=lambda part: (self._seniority(part[1].term())[:1], length(part[1].term())))
         number, common, _ = factors.content(poly, lambda atom: row not in atom[1] and column not in atom[1])
         candidates = []
         for content in (poly.ring.one, poly.ring.monomial(common, number)):
@@ -91,12 +91,27 @@ class Printer:
             candidates.append((self._scalar(content) * inner).term())
         return min(candidates, key=length)
 
+    def _seniority(self, term: t.Term) -> list[int]:
+        """For keeping to the order in which the author wrote the symbols."""
+        real = [each for each in t.free_symbols(term) if isinstance(each.domain, t.Shape)]
+        return [self.mentioned.index(each) if each in self.mentioned else len(self.mentioned) for each in real]
+
     def _scalar(self, poly: Poly) -> Product:
         coefficient, parts = form.factorised(poly)
         factored = self._monomial(poly.ring, parts, coefficient)
         if len(poly.terms) == 1:
             return factored
-        return min(self._expanded(poly), factored, key=lambda product: length(product.term()))
+        candidates = (self._expanded(poly), factored, *self._by_denominators(poly))
+        return min(candidates, key=lambda product: length(product.term()))
+
+    def _by_denominators(self, poly: Poly) -> list[Product]:
+        """One fraction for each denominator, if that joins some of the terms but not all."""
+        groups: dict[Monomial, dict[Monomial, Rational]] = {}
+        for monomial, coefficient in poly.terms.items():
+            groups.setdefault(tuple([factor for factor in monomial if factor[1] < 0]), {})[monomial] = coefficient
+        if not 1 < len(groups) < len(poly.terms):
+            return []
+        return [collected([self._scalar(Poly(poly.ring, terms)) for terms in groups.values()])]
 
     def _expanded(self, poly: Poly) -> Product:
         products = [
@@ -339,6 +354,7 @@ class Printer:
 
     def _closed(self, chain: Chain) -> t.Term:
         readings = [t.multiply(*map(self._link, each.links)) for each in (chain, chain.turned())]
+        readings.sort(key=self._seniority)
         best = min(readings, key=lambda term: sum(isinstance(each, t.Transpose) for each in t.children(term)))
         return t.Trace(best) if chain.is_cycle else best
 

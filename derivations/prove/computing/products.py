@@ -70,6 +70,8 @@ class Product:
 def _rank(term: t.Term) -> int:
     if isinstance(term, t.Symbol):
         return 1 if isinstance(term.domain, t.Range) else 2
+    if isinstance(term, t.Add) and all(isinstance(each.domain, t.Range) for each in t.free_symbols(term)):
+        return 1
     return {t.Number: 0, t.Constant: 0, t.Apply: 3, t.Add: 4, t.Call: 6, t.Sum: 7, t.Product: 7}.get(type(term), 5)
 
 

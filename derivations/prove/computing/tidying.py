@@ -75,7 +75,7 @@ def _needed(term: t.Term, unknowns: Sequence[t.Symbol], givens: Sequence[t.Given
 
 def _tidied(context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Given]) -> t.Term:
     trees = (term, *(given.statement for given in givens))
-    indices = [symbol for tree in trees for symbol in t.symbols_in(tree)]
+    indices = [symbol for tree in (term, t.unfold(term, givens), *trees) for symbol in t.symbols_in(tree)]
     free = frozenset(symbol for tree in trees for symbol in t.free_symbols(tree))
     printer = Printer(list(dict.fromkeys(indices)), free)
     standing: dict[t.Symbol, t.Definition] = {}

@@ -99,6 +99,8 @@ def sign(poly: Poly) -> int:
     if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= limits.FACTORED_TERMS:
         coefficient, parts = factors.factorised(poly)
         found &= of_factors(parts, coefficient)
+    if found == ANY_SIGN and 2 < len(poly.terms) <= limits.COLLECTED_TERMS:
+        found = _by_coefficients(poly)
     if found not in (POSITIVE, NEGATIVE) and not ring.signs.asking_oracles:
         ring.signs.asking_oracles = True
         try:
@@ -108,6 +110,24 @@ def sign(poly: Poly) -> int:
             ring.signs.asking_oracles = False
     # No sign at all means that the facts contradict each other, and nothing should follow from that.
     return found or ANY_SIGN
+
+
+def _by_coefficients(poly: Poly) -> int:
+    """As a polynomial in one atom: x - q x + q is (1 - q) x + q."""
+    ring = poly.ring
+    for atom in poly.atoms():
+        by_power: dict[Rational, dict[Monomial, Rational]] = {}
+        for monomial, coefficient in poly.terms.items():
+            rest = tuple([factor for factor in monomial if factor[0] != atom])
+            by_power.setdefault(dict(monomial).get(atom, 0), {})[rest] = coefficient
+        found = NULL if 1 < len(by_power) < len(poly.terms) else ANY_SIGN
+        for exponent, terms in by_power.items():
+            if found != ANY_SIGN:
+                power = _of_power(of_atom(atom), exponent) if exponent else POSITIVE
+                found = of_sum(found, of_product(power, by_bounds(Poly(ring, terms))))
+        if found != ANY_SIGN:
+            return found
+    return ANY_SIGN
 
 
 def has_sign(poly: Poly, wanted: int) -> bool:
