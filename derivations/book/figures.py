@@ -123,7 +123,7 @@ def posterior(axes: Axes) -> str:
 
 
 def moments(axes: Axes) -> str:
-    weights, history, rate = np.array([-2.0, 2, 0]), [], 1.0
+    weights, history, rate = np.array([-2.0, 2, 0]), [], 2.0
     for _ in range(41):
         history.append(formula("log-partition", "gradient")(theta=weights, phi=FEATURES))
         weights = weights + rate * formula("moment-matching", "gradient")(
@@ -142,7 +142,7 @@ def graphs(axes: Axes) -> str:
     for graph, places, middle in ((cycle, square, 0.5), (collider, {"a": (2.4, 1), "b": (3.4, 1), "c": (2.9, 0)}, 2.9)):
         labels = {node: f"${node}$" for node in graph}
         nx.draw_networkx(graph, places, ax=axes, labels=labels, node_color="white", edgecolors="black", node_size=600)
-        found = sorted(f"${each!r}$" for each in independencies(graph))
+        found = sorted("$" + repr(each).replace(" ", r"\ ") + "$" for each in independencies(graph))
         axes.text(middle, -0.35, "\n".join(found), ha="center", va="top")
     axes.set(xlim=(-0.5, 3.9), ylim=(-0.85, 1.3), aspect="equal")
     axes.set_axis_off()

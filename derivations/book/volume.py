@@ -32,5 +32,5 @@ def _end(chapter: Chapter) -> str:
     parts = [rf"\exhibit{{\subsection*{{{TABLE_HEADING}}}{text(chapter.table.caption)}\par\medskip\centering{table}}}"]
     if chapter.figure:
         caption = rf"{{\small\textbf{{Figure.}} {text(chapter.figure.caption)}\par}}"
-        parts.append(rf"\exhibit{{\centering\includegraphics{{{chapter.page.name}.pdf}}\par{caption}}}")
-    return "\n".join(["", *parts])
+        parts.append(rf"\exhibit{{\centering\includegraphics[scale=0.9]{{{chapter.page.name}.pdf}}\par{caption}}}")
+    return "\n".join(["", *parts, r"\clearpage"])

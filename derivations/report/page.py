@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..check.results import StepResult
+from ..check.results import StepResult, Verdict
 from ..terms import Node
 
 # As in Pandoc, a dollar sign with a space on its inner side, or a digit after it, is money.
@@ -82,6 +82,7 @@ class Result:
     text: str  # what it is, as a caption: "The maximum-likelihood mean"
     latex: str  # the whole statement; empty if `text` says it in words
     conditions: tuple[str, ...] = ()  # in LaTeX: what the links behind it took for granted
+    verdict: Verdict = Verdict.PROVED  # that of its weakest step
 
 
 @dataclass(frozen=True)

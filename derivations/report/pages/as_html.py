@@ -8,8 +8,8 @@ from .. import page as p
 from ..mathml import mathml
 from ..web import shell
 from ..web.shell import badge, text
-from .layout import arranged, pieces, users_of
-from .remarks import account, needs, remark, sentence
+from .layout import Conclusion, arranged, blocks, spaced_pieces, users_of
+from .remarks import account, proviso, remark, sentence
 
 
 def html(pages: Sequence[p.Page]) -> str:
@@ -30,7 +30,7 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
         is_here = any(each.name == name for each in beside)
         return f'<a href="{escape(address(name))}#{escape(anchor)}">{text(words)}</a>' if is_here else text(words)
 
-    for block in page.blocks:
+    for block in blocks(page):
         match block:
             case p.Heading(words):
                 parts.append(f"<h2>{text(words)}</h2>")
@@ -39,18 +39,19 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
             case p.Givens(sentences):
                 parts.append(f'<p class="givens">{text(" ".join(sentences))}</p>')
             case p.Chain(rows):
-                parts.append(f'<div class="chain">{_rows(rows, next(numbers))}</div>')
+                parts.append(_chain(rows, next(numbers)))
             case p.Fact(words, reason, result):
                 how = f'<span class="reason">{text(account(reason, result))} {badge(result)}</span>'
                 parts.append(f'<p class="fact"><span>{text(sentence(words))}</span> {how}</p>')
-            case p.Result(name, words, latex, conditions):
-                provided = f"<p>{text(needs(conditions))}</p>" if conditions else ""
+            case Conclusion(p.Result(name, words, latex) as found, rows):
+                provided = f"<p>{text(proviso(found))}</p>" if proviso(found) else ""
+                statement = _chain(rows, next(numbers)) if rows else _formula(latex)
                 users = ", ".join(link(each.name, each.name, each.title) for each in users_of(page, name, beside))
                 used = f'<p class="place">Used in: {users}.</p>' if users else ""
                 parts.append(
                     f'<div class="result" id="{escape(page.name)}--{escape(name)}">'
                     f"<p><b>Result.</b> {text(sentence(words))}</p>"
-                    f"{_formula(latex)}{provided}{used}</div>"
+                    f"{statement}{provided}{used}</div>"
                 )
             case p.Use(source, title, name, words, latex):
                 cited = link(source, f"{source}--{name}", title)
@@ -59,14 +60,14 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
 
 
 def _breakable(latex: str) -> str:
-    return "".join(mathml(rf"\displaystyle {{}} {piece}") for piece in pieces(latex))
+    return "".join(mathml(rf"\displaystyle {piece.latex}") for piece in spaced_pieces(latex))
 
 
 def _formula(latex: str) -> str:
     return f'<div class="formula">{_breakable(latex)}</div>' if latex else ""
 
 
-def _rows(rows: tuple[p.Row, ...], number: str) -> str:
+def _chain(rows: tuple[p.Row, ...], number: str) -> str:
     cells = []
     for above, left, right, row in arranged(rows):
         cells += [f'<div class="whole">{_breakable(above)}</div>'] if above else []
@@ -78,4 +79,4 @@ def _rows(rows: tuple[p.Row, ...], number: str) -> str:
         )
         if note := remark(row.result):
             cells.append(f'<p class="remark">{text(note)}</p>')
-    return "\n".join(cells)
+    return "\n".join(['<div class="chain">', *cells, "</div>"])

@@ -4,8 +4,8 @@ import re
 
 from .. import page as p
 from ..mathml import is_plain_mathematics
-from .layout import arranged, breadth, pieces
-from .remarks import account, needs, remark, sentence, verdict_words
+from .layout import Conclusion, Shown, arranged, blocks, breadth, pieces
+from .remarks import account, proviso, remark, sentence, verdict_words
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]")
 _SAFE_IN_A_FORMULA = re.compile(r"[^\\{}%&_#$<>^~`\n\r]*")
@@ -14,13 +14,15 @@ _ROW_BREADTH = 70
 
 def markdown(page: p.Page, linked: bool = True) -> str:
     """With `linked`, the pages that it cites are files beside it."""
-    return "\n\n".join([f"# {_text(page.title)}", *(_block(each, linked) for each in page.blocks)]) + "\n"
+    return "\n\n".join([f"# {_text(page.title)}", *(_block(each, linked) for each in blocks(page))]) + "\n"
 
 
 def _text(text: str) -> str:
     # In the form with backticks, GitHub does not take a formula's underscores and backslashes for Markdown.
     runs = (
-        f"$`{run}`$" if is_formula and is_plain_mathematics(run) else _escaped(f"${run}$" if is_formula else run)
+        f"$`{_portable(run)}`$"
+        if is_formula and is_plain_mathematics(run)
+        else _escaped(f"${run}$" if is_formula else run)
         for run, is_formula in p.split_text(text.strip())
     )
     return re.sub(r"^([-+=]|\d+(?=[.)] ))", lambda m: m[1] + "\\" if m[1].isdigit() else "\\" + m[1], "".join(runs))
@@ -31,11 +33,16 @@ def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", plain).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def _portable(latex: str) -> str:
+    """GitHub refuses a formula that names an operator in the usual way."""
+    return re.sub(r"\\operatorname\{(\w+)\}", r"\\mathop{\\mathrm{\1}}", latex)
+
+
 def _display(latex: str) -> str:
-    return f"```math\n{latex}\n```"
+    return f"```math\n{_portable(latex)}\n```"
 
 
-def _block(block: p.Block, linked: bool) -> str:
+def _block(block: Shown, linked: bool) -> str:
     match block:
         case p.Heading(text):
             return f"## {_text(text)}"
@@ -47,8 +54,9 @@ def _block(block: p.Block, linked: bool) -> str:
             return _chain(rows)
         case p.Fact(text, reason, result):
             return f"{_text(sentence(text))} *({verdict_words(result)})* {_text(account(reason, result))}"
-        case p.Result(_, text, latex, conditions):
-            parts = f"**Result.** {_text(sentence(text))}", latex and _display(latex), _text(needs(conditions))
+        case Conclusion(p.Result(_, text, latex) as found, rows):
+            statement = _chain(rows) if rows else latex and _display(latex)
+            parts = f"**Result.** {_text(sentence(text))}", statement, _text(proviso(found))
             return "\n\n".join(filter(None, parts))
         case p.Use(name, title, _, text, latex):
             source = f"[{_text(title)}]({name}.md)" if linked else f"*{_text(title)}*"

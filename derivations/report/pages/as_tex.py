@@ -5,27 +5,26 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 
+from derivations.check.results import StepResult
+
 from .. import page as p
 from ..mathml import is_plain_mathematics
-from .layout import arranged, pieces, users_of
-from .remarks import account, needs, remark, sentence, verdict_words
+from .layout import Conclusion, arranged, blocks, spaced_pieces, users_of
+from .remarks import account, proviso, remark, sentence, verdict_words
 
 # By number where the base fonts have the character, so that no other font is called for.
 _ESCAPES = {character: rf"\{character}" for character in "%&#"} | {
     **{character: rf"\texttt{{\char{ord(character)}}}" for character in '\\{}_^~<>|"`'},
     "$": r"\textup{\char36}",
 }
-_SYMBOLS = {
-    "≈": r"\approx",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "×": r"\times",
-    "−": "-",
-    "∞": r"\infty",
-    "≠": r"\ne",
-    "→": r"\to",
+_SYMBOL_NAMES = (
+    "approx le ge times infty ne to leftarrow Rightarrow pm cdot perp in subset sim propto sum int nabla partial dots"
+)
+_SYMBOLS = {"−": "-", "²": "^2", "³": "^3", "°": r"^\circ"} | {
+    sign: f"\\{name}" for sign, name in zip("≈≤≥×∞≠→←⇒±·⊥∈⊂∼∝∑∫∇∂…", _SYMBOL_NAMES.split(), strict=True)
 }
 _GREEK_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega")
+_PENALTIES = (60, 100, 300)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327"
 
 
@@ -50,10 +49,12 @@ def _escaped(words: str) -> str:
 
 
 def _character(character: str) -> str:
+    if character.isspace():
+        return " "
     if character.isascii():
         return _ESCAPES.get(character, character if character.isprintable() else " ")
     letter, *marks = list(unicodedata.normalize("NFD", character))
-    if character in "ßøØæÆœŒ–—‘’“”" or (
+    if character in "ßłŁøØæÆœŒ–—‘’“”" or (
         ord(character) < 0x180 and letter.isascii() and all(each in _ACCENTS for each in marks)
     ):
         return character
@@ -74,33 +75,35 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
         return rf"\hyperref[{label}]{{{text(words)}}}" if any(each.name == name for each in beside) else text(words)
 
     parts = [rf"\section{{{_heading(page.title)}}}\label{{{_label(page.name)}}}"]
-    for block in page.blocks:
+    for block in blocks(page):
         match block:
             case p.Heading(words):
                 parts.append(rf"\subsection*{{{text(words)}}}")
             case p.Prose(words):
                 parts.append(text(words))
             case p.Givens(sentences):
-                parts.append(rf"{{\raggedright\emph{{Given.}} {text(' '.join(sentences))}\par}}")
+                parts.append(rf"\given{{{text(' '.join(sentences))}}}")
             case p.Chain(rows):
                 parts.append(_chain(rows))
             case p.Fact(words, reason, result):
-                how = rf"{text(account(reason, result))}\enspace\verdict{{{verdict_words(result)}}}"
+                how = rf"{text(account(reason, result))}{_verdict(result)}"
                 parts.append(rf"\fact{{{text(sentence(words))}}}{{{how}}}")
-            case p.Result(name, words, latex, conditions):
-                provided = text(needs(conditions))
+            case Conclusion(p.Result(name, words, latex) as found, rows):
+                body = (_chain(rows) if rows else _formula(latex)) + text(proviso(found))
                 users = ", ".join(
                     link(each.name, _label(each.name), each.title) for each in users_of(page, name, beside)
                 )
                 used = rf"\par{{\footnotesize Used in: {users}.}}" if users else ""
                 anchor = rf"\phantomsection\label{{{_label(page.name, name)}}}"
-                parts.append(
-                    rf"\result{{{anchor}\textbf{{Result.}} {text(sentence(words))}{_formula(latex)}{provided}{used}}}"
-                )
+                parts.append(rf"\result{{{anchor}\textbf{{Result.}} {text(sentence(words))}{body}{used}}}")
             case p.Use(source, title, name, words, latex):
                 cited = link(source, _label(source, name), title)
                 parts.append(rf"From \emph{{{cited}}}: {text(sentence(words))}{_formula(latex)}")
     return "\n\n".join(parts)
+
+
+def _verdict(step: StepResult) -> str:
+    return rf"\quad\{'flag' if step.verdict.is_flagged else 'verdict'}{{{verdict_words(step)}}}"
 
 
 def _heading(title: str) -> str:
@@ -111,7 +114,7 @@ def _heading(title: str) -> str:
 
 
 def _breakable(latex: str) -> str:
-    return "%\n".join(rf"\piece{{{piece}}}" for piece in pieces(latex))
+    return "%\n".join(rf"\piece{{{_PENALTIES[rank]}}}{{{piece}}}" for piece, rank in spaced_pieces(latex))
 
 
 def _formula(latex: str) -> str:
@@ -126,7 +129,7 @@ def _chain(rows: tuple[p.Row, ...]) -> str:
     ]
     for above, left, right, row in arrangement:
         lines += [rf"\wholerow{{{_breakable(above)}}}"] if above else []
-        why = rf"{text(row.reason)}\enspace\verdict{{{verdict_words(row.result)}}}"
+        why = rf"{text(row.reason)}{_verdict(row.result)}"
         number = r"(\theequation)" if row is rows[-1] else ""
         lines.append(rf"\row{{{left}}}{{{_breakable(right)}}}{{{why}}}{{{number}}}")
         if note := remark(row.result):

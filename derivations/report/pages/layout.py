@@ -1,16 +1,45 @@
 """What the formats share: how the rows of a display stand, and where a long row may break."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..page import Page, Row
+from ..page import Chain, Fact, Givens, Heading, Page, Prose, Result, Row, Use
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _OPENS, _CLOSES = ("{", "(", "[", r"\begin", r"\left"), ("}", ")", "]", r"\end", r"\right")
 _UNSEEN = re.compile(r"\\(?:left|right|mathbf|mathcal|mathbb|operatorname|frac|top)|\\(?:begin|end)\{\w+\}|[{}^_ ]")
+_RELATION = r"(?::?=|[<>]|\\(?:le|ge|ne|sim|propto|perp)\b)"
+_BETWEEN_FACTORS = r" (?:\\(?:left|begin|sum|prod|exp|frac|mathcal)|\()|(?<=\)) (?=\w|\\[a-z]+\()"
 _LONG_PIECE = 34
 _SHORT_SIDE = 18
+
+
+class Conclusion(NamedTuple):
+    """A result, with the rows that show it if they are just its own statement."""
+
+    result: Result
+    rows: tuple[Row, ...] = ()
+
+
+Shown = Heading | Prose | Givens | Chain | Fact | Conclusion | Use
+
+
+def blocks(page: Page) -> list[Shown]:
+    """Each result becomes a conclusion, which takes in a step of one row that it would only repeat."""
+    found: list[Shown] = []
+    for block in page.blocks:
+        if not isinstance(block, Result):
+            found.append(block)
+        elif (
+            found
+            and isinstance(above := found[-1], Chain)
+            and [each.right for each in arranged(above.rows)] == [block.latex]
+        ):
+            found[-1] = Conclusion(block, above.rows)
+        else:
+            found.append(Conclusion(block))
+    return found
 
 
 class Line(NamedTuple):
@@ -46,13 +75,23 @@ def _is_short(side: str) -> bool:
     return breadth(side) <= _SHORT_SIDE and r"\begin" not in side
 
 
+class Piece(NamedTuple):
+    latex: str  # with the space that it has within the whole formula
+    rank: int  # the lower, the better a line breaks before it
+
+
+def spaced_pieces(latex: str) -> Iterator[Piece]:
+    for position, piece in enumerate(pieces(latex)):
+        rank = 0 if re.match(_RELATION, piece) else 1 if piece.startswith(("+", "-")) else 2
+        space = "{}" if rank == 0 or (rank == 1 and position) else r"\," if position else ""
+        yield Piece(space + piece, rank)
+
+
 def pieces(latex: str) -> list[str]:
     """The formula cut where a line may break: before a sign, and within a long term, between its factors."""
     found = []
-    for term in _cut(latex, r" (?:[-+=<>]|\\(?:le|ge|sim|propto|perp)) "):
-        found += (
-            _cut(term, r" (?:\\(?:left|begin|sum|prod|exp|frac|mathcal)|\()") if breadth(term) > _LONG_PIECE else [term]
-        )
+    for term in _cut(latex, rf" (?:[-+]|{_RELATION}) "):
+        found += _cut(term, _BETWEEN_FACTORS) if breadth(term) > _LONG_PIECE else [term]
     return [part for piece in found for part in _opened(piece)]
 
 

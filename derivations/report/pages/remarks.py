@@ -1,13 +1,18 @@
 """What a page says about a step, as text with formulas between dollar signs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from derivations.check.results import Counterexample, StepResult, Verdict
+
+from ..page import Result
 
 _CASE = r"\text{case}"
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3,}")
 _SYMBOL_AMONG_WORDS = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+")
+_SIZE = r"\|?(?:\\[a-zA-Z]+(?:\{\w+\})?|\b[a-zA-Z]\b)\|?"
+_EXTENT = rf"(?:(?:\d+ )?{_SIZE}|\d+)"
+_BARE = re.compile(rf"({_SIZE}(?: = \d+|(?= from \d))|{_EXTENT} × {_EXTENT})")
 _ROW = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -19,17 +24,29 @@ def remark(step: StepResult) -> str | None:
     """What happened to a step that is neither proved nor assumed."""
     if step.verdict in (Verdict.PROVED, Verdict.ASSUMED):
         return None
-    text = f"{verdict_words(step).capitalize()}: {sentence(step.reason.replace('`', '$'))}"
+    text = f"{verdict_words(step).capitalize()}: {_explained(step)}"
     return f"{text} Counterexample: {counterexample(step.counterexample)}" if step.counterexample else text
 
 
 def account(reason: str, step: StepResult) -> str:
     """Why a statement in words holds, or what happened to it."""
-    return " ".join(filter(None, (reason and sentence(reason), remark(step) or sentence(step.reason))))
+    return " ".join(filter(None, (reason and sentence(reason), remark(step) or _explained(step))))
 
 
-def needs(conditions: Sequence[str]) -> str:
-    return f"This needs {_listed([f'${each}$' for each in conditions])}." if conditions else ""
+def proviso(result: Result) -> str:
+    needs = f"This needs {_listed([f'${each}$' for each in result.conditions])}." if result.conditions else ""
+    return needs if result.verdict is Verdict.PROVED else f"It is {result.verdict}, and not proved. {needs}".strip()
+
+
+def quoted_runs(reason: str) -> Iterator[tuple[str, bool]]:
+    """The runs of a verdict's reason, each with whether it is LaTeX: between backticks, or a size or a shape."""
+    for outer, quoted in enumerate(reason.split("`")):
+        for inner, run in enumerate([quoted] if outer % 2 else _BARE.split(quoted)):
+            yield (run.replace("×", r"\times "), True) if outer % 2 or inner % 2 else (run, False)
+
+
+def _explained(step: StepResult) -> str:
+    return sentence("".join(f"${run}$" if is_formula else run for run, is_formula in quoted_runs(step.reason)))
 
 
 def sentence(words: str) -> str:

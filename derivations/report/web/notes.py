@@ -11,7 +11,7 @@ from derivations.read.scan import Begin, Display, Document, Formula, Heading, Pr
 
 from .. import wording
 from ..mathml import converted, mathml
-from ..pages.remarks import counterexample, sentence
+from ..pages.remarks import counterexample, quoted_runs, sentence
 from . import shell
 from .markup import from_markdown
 from .shell import badge
@@ -84,8 +84,7 @@ def _of_latex(document: Document, steps_in: Callable[[Formula], Steps]) -> Itera
 
 
 def _with_code(reason: str) -> str:
-    """Reasons quote the author's LaTeX between backticks."""
-    return "".join(mathml(run) if position % 2 else escape(run) for position, run in enumerate(reason.split("`")))
+    return "".join(mathml(run) if is_formula else escape(run) for run, is_formula in quoted_runs(reason))
 
 
 def _details(step: StepResult) -> Iterator[str]:
