@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, reject, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
 from derivations import terms as t
 from derivations.refute import Sample, Sampler
+from derivations.refute.arithmetic.numbers import Imprecise
 from derivations.script.declaration import keywords, merge
 from derivations.script.evidence import step_of
 from derivations.script.expression import Claim, Expression
@@ -67,9 +68,12 @@ class _Model:
 
         @st.composite
         def samples(draw: st.DrawFn) -> Sample:
-            sample = self._sampler.sample(lambda: draw(sizes), lambda kind: draw(_CHOICES[kind]))
-            assume(sample is not None and all(sample.value(each) is not None for each in self.terms))
-            assert sample is not None
+            try:
+                sample = self._sampler.sample(lambda: draw(sizes), lambda kind: draw(_CHOICES[kind]))
+                if sample is None or any(sample.value(each) is None for each in self.terms):
+                    reject()
+            except Imprecise:  # a tie between irrational numbers, which no precision decides
+                reject()
             return sample
 
         return samples()
@@ -97,6 +101,14 @@ def _outputs(subject: Result | Expression) -> list[t.Term]:
     return []
 
 
+def _expected(sample: Sample, term: t.Term) -> Any:
+    """Within a formula the elements of a set count from 1. For the caller they count from 0, as in the arguments."""
+    match term:
+        case t.ArgExtremum(variables=(t.Symbol(domain=t.FiniteSet()),)) | t.Apply(t.Symbol(domain=t.FiniteSet())):
+            return np.array(round(sample.value(term)) - 1)
+    return np.array(sample.value(term))
+
+
 def _array(value: Any) -> Any:
     if callable(value):
         return lambda *arguments: _array(value(*arguments))
@@ -120,12 +132,12 @@ def assert_computes(
     atol: float = 1e-9,
     min_size: int = 1,
     max_size: int = 4,
-    examples: int = 40,
+    examples: int | None = None,
 ) -> None:
     """Raise `AssertionError`, with the smallest input found, unless `function` computes the right side of `result`.
 
     It is called with the symbols that its parameters name. For a law, it returns the tuple of the law's parameters.
-    The expected value is computed exactly. It is tried on `examples` inputs, or more if the hypothesis profile says so.
+    The expected value is computed exactly. It is tried on `examples` inputs, by default as the hypothesis profile says.
     """
     __tracebackhide__ = True  # pytest then points at the caller
     model = _Model([result, *where])
@@ -134,7 +146,7 @@ def assert_computes(
     wanted, others = _parameters(function, list(model.names.values()))
 
     @settings(
-        max_examples=max(examples, settings().max_examples),
+        max_examples=settings().max_examples if examples is None else examples,
         deadline=None,
         database=None,
         report_multiple_bugs=False,
@@ -146,7 +158,7 @@ def assert_computes(
         sample = data.draw(samples)
         returned = function(**model.arguments(sample, wanted, others))
         parts = list(returned) if len(model.terms) > 1 and np.iterable(returned) else [returned]
-        expected = [np.array(sample.value(each)) for each in model.terms]
+        expected = [_expected(sample, each) for each in model.terms]
         if len(parts) != len(expected) or not all(
             _close(*pair, rtol, atol) for pair in zip(parts, expected, strict=True)
         ):

@@ -15,8 +15,11 @@ class ChainPosterior(NamedTuple):
     pair_marginals: Array  # of the states at each time and the next
 
 
-def forward_backward(nodes: Array, edges: Array) -> ChainPosterior:
-    """A path scores nodes[t, state] at each time, and edges[t, state, next] between. `edges` may lack the time axis."""
+def forward_backward(nodes: Array, edges: Array, name: str = "observations") -> ChainPosterior:
+    """A path scores nodes[t, state] at each time, and edges[t, state, next] between. `edges` may lack the time axis.
+
+    `name` is the argument to blame if no path is possible.
+    """
     length, states = nodes.shape
     steps = np.broadcast_to(edges, (length - 1, states, states)) + nodes[1:, None, :]
     forward, backward = np.empty_like(nodes), np.zeros_like(nodes)
@@ -26,7 +29,7 @@ def forward_backward(nodes: Array, edges: Array) -> ChainPosterior:
     for time in range(length - 2, -1, -1):
         backward[time] = np.logaddexp.reduce(steps[time] + backward[time + 1], axis=1)
     total = float(np.logaddexp.reduce(forward[-1]))
-    _require_possible(total)
+    _require_possible(name, total)
     # Each time is normalised on its own: on a long chain, rounding in `total` would show in the sums.
     singles, pairs = forward + backward, forward[:-1, :, None] + steps + backward[1:, None, :]
     return ChainPosterior(total, forward, backward, _normalised(singles, (1,)), _normalised(pairs, (1, 2)))
@@ -45,13 +48,13 @@ def viterbi(nodes: Array, edges: Array) -> tuple[Indices, float]:
     for time, edge in enumerate(np.broadcast_to(edges, (length - 1, states, states)), 1):
         scores = best[:, None] + edge
         came_from[time], best = scores.argmax(axis=0), scores.max(axis=0) + nodes[time]
-    _require_possible(float(best.max()))
+    _require_possible("observations", float(best.max()))
     path = np.full(length, best.argmax())
     for time in range(length - 1, 0, -1):
         path[time - 1] = came_from[time, path[time]]
     return path, float(best.max())
 
 
-def _require_possible(score: float) -> None:
+def _require_possible(name: str, score: float) -> None:
     if score == -np.inf:
-        raise ValueError("observations have probability zero under this model")
+        raise ValueError(f"{name} have probability zero under this model")

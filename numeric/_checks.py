@@ -8,11 +8,13 @@ Indices = NDArray[np.intp]
 
 
 def array(name: str, value: ArrayLike, *shape: int | None, log: bool = False) -> Array:
-    """`value` as floats of this shape, in which None is any length but 0. A logarithm may be minus infinity."""
+    """A copy of `value` as floats of this shape, in which None is any length but 0. A log may be minus infinity."""
     try:
-        result = np.asarray(value, dtype=float)
+        if np.iscomplexobj(value):  # NumPy would drop the imaginary parts
+            raise TypeError
+        result = np.array(value, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be an array of numbers") from error
+        raise ValueError(f"{name} must be an array of real numbers") from error
     fits = result.ndim == len(shape) and all(
         actual > 0 if wanted is None else actual == wanted for wanted, actual in zip(shape, result.shape, strict=True)
     )
@@ -22,6 +24,12 @@ def array(name: str, value: ArrayLike, *shape: int | None, log: bool = False) ->
     if not np.all(np.isfinite(result) | (log & np.isneginf(result))):
         raise ValueError(f"{name} holds NaN or infinity")
     return result
+
+
+def whole(name: str, value: int, least: int = 1) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number from {least} up, not {value!r}")
+    return int(value)
 
 
 def indices(name: str, value: ArrayLike, count: int) -> Indices:

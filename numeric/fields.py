@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
-from ._checks import Array, Indices, array
+from ._checks import Array, Indices, array, whole
 
 _LARGEST_TABLE = 1 << 24
 
@@ -15,9 +15,9 @@ class MarkovField:
     """Variable v takes the values 0 to states[v] - 1. Each clique has a table with one axis for each member."""
 
     def __init__(self, states: Sequence[int], log_potentials: Mapping[tuple[int, ...], ArrayLike]) -> None:
-        self.states = tuple(states)
-        if not self.states or min(self.states) < 1:
-            raise ValueError("states must hold a positive count for each variable")
+        self.states = tuple(whole("each of states", count) for count in states)
+        if not self.states:
+            raise ValueError("states must not be empty")
         self.log_potentials: dict[tuple[int, ...], Array] = {}
         for clique, table in log_potentials.items():
             if len(set(clique)) < len(clique) or not set(clique) <= set(range(len(self.states))):
@@ -43,12 +43,12 @@ class MarkovField:
 
     def gibbs_sample(self, chains: int, sweeps: int, rng: np.random.Generator) -> Indices:
         """The last configuration of each of several independent Gibbs chains, one a row."""
-        current = rng.integers(self.states, size=(chains, len(self.states)))
+        current = rng.integers(self.states, size=(whole("chains", chains), len(self.states)))
         touching: list[list[tuple[int, ...]]] = [[] for _ in self.states]
         for clique in self.log_potentials:
             for variable in clique:
                 touching[variable].append(clique)
-        for _ in range(sweeps):
+        for _ in range(whole("sweeps", sweeps)):
             for variable, count in enumerate(self.states):
                 scores = rng.gumbel(size=(chains, count))  # whose arg max is then a draw from the conditional
                 for clique in touching[variable]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, solve_triangular
 
-from ._checks import Array, array, cholesky, indices
+from ._checks import Array, array, cholesky, indices, whole
 
 
 class Gaussian:
@@ -13,7 +13,7 @@ class Gaussian:
     def __init__(self, mean: ArrayLike, covariance: ArrayLike) -> None:
         self.mean = array("mean", mean, None)
         self._factor = cholesky("covariance", covariance, len(self.mean))
-        self.covariance = np.asarray(covariance, dtype=float)
+        self.covariance = np.array(covariance, dtype=float)
 
     @classmethod
     def fit(cls, samples: ArrayLike, *, unbiased: bool = False) -> "Gaussian":
@@ -39,7 +39,7 @@ class Gaussian:
         )
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
-        return self.mean + rng.standard_normal((count, len(self.mean))) @ self._factor.T
+        return self.mean + rng.standard_normal((whole("count", count, 0), len(self.mean))) @ self._factor.T
 
     def affine(self, matrix: ArrayLike, offset: ArrayLike) -> "Gaussian":
         """The law of `matrix @ x + offset`."""
@@ -76,7 +76,7 @@ class Gaussian:
     def semi_axes(self, density: float) -> Array:
         """Of the ellipsoid on which the density has this value, in the order of `principal_axes`."""
         log_peak = self.log_density(self.mean[None])[0]
-        if not (density > 0 and np.log(density) < log_peak):
+        if not (array("density", density) > 0 and np.log(density) < log_peak):
             raise ValueError("density must lie between 0 and the peak")
         return np.asarray(np.sqrt(2 * self.principal_axes()[0] * (log_peak - np.log(density))))
 

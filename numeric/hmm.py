@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _chain
-from ._checks import Array, Indices, distributions, indices
+from ._checks import Array, Indices, distributions, indices, whole
 
 
 class HMM:
@@ -34,7 +34,7 @@ class HMM:
 
     def sample(self, length: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
         """States and observations."""
-        states = np.empty(length, dtype=np.intp)
+        states = np.empty(whole("length", length), dtype=np.intp)
         thresholds, row = self.transition.cumsum(axis=1)[:, :-1], self.initial.cumsum()[:-1]
         for time, draw in enumerate(rng.random(length)):
             states[time] = row.searchsorted(draw, side="right")
@@ -48,6 +48,7 @@ class HMM:
         """The maximum-likelihood model when the states are seen. A state that is never left gets a uniform row."""
         if not len(paths) or len(paths) != len(sequences):
             raise ValueError("paths and sequences must be equally many, and not none")
+        states, symbols = whole("states", states), whole("symbols", symbols)
         first, moves, emitted = np.zeros(states), np.zeros((states, states)), np.zeros((states, symbols))
         for path, sequence in zip(paths, sequences, strict=True):
             hidden, seen = indices("paths", path, states), indices("sequences", sequence, symbols)
@@ -63,11 +64,11 @@ class HMM:
         observed = [indices("sequences", sequence, self.emission.shape[1]) for sequence in sequences]
         if not observed:
             raise ValueError("sequences must not be empty")
-        model, history = self, np.zeros(rounds)
+        model, history = self, np.zeros(whole("rounds", rounds, 0))
         for done in range(rounds):
             first, moves, emitted = map(np.zeros_like, (self.initial, self.transition, self.emission))
             for seen in observed:
-                posterior = model.forward_backward(seen)
+                posterior = _chain.forward_backward(*model._scores(seen), name="sequences")
                 history[done] += posterior.log_partition
                 first += posterior.marginals[0]
                 moves += posterior.pair_marginals.sum(axis=0)

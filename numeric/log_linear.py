@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from ._checks import Array, Indices, array
+from ._checks import Array, Indices, array, whole
 
 
 class LogLinear:
@@ -26,7 +26,7 @@ class LogLinear:
         return centred.T @ (self.probabilities[:, None] * centred)
 
     def sample(self, count: int, rng: np.random.Generator) -> Indices:
-        return rng.choice(len(self.features), size=count, p=self.probabilities)
+        return rng.choice(len(self.features), size=whole("count", count, 0), p=self.probabilities)
 
     @classmethod
     def fit(cls, features: ArrayLike, moments: ArrayLike) -> "LogLinear":

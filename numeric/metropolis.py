@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import Array, array
+from ._checks import Array, array, whole
 
 
 def metropolis(
@@ -15,11 +15,11 @@ def metropolis(
 
     `log_density` takes all the chains' points as rows. It need not be normalised, and may be minus infinity.
     """
-    points = array("starts", starts, None, None).copy()
+    points = array("starts", starts, None, None)
     if not array("step", step) > 0:
         raise ValueError("step must be positive")
-    heights = array("log_density at starts", log_density(points), len(points)).copy()
-    states = np.empty((count, *points.shape))
+    heights = array("log_density at starts", log_density(points), len(points))
+    states = np.empty((whole("count", count, 0), *points.shape))
     for state in states:
         proposed = points + step * rng.standard_normal(points.shape)
         new = array("log_density", log_density(proposed), len(points), log=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import array
+from ._checks import array, whole
 from .gaussian import Gaussian, linear_gaussian_posterior
 
 
@@ -22,7 +22,7 @@ class ProbabilisticPCA:
         """The maximum-likelihood model, from one sample a row."""
         rows = array("samples", samples, None, None)
         count, size = rows.shape
-        if not 0 < components < size:
+        if whole("components", components) >= size:
             raise ValueError(f"components must be from 1 to {size - 1}")
         centred = rows - rows.mean(axis=0)
         if np.linalg.matrix_rank(centred) <= components:

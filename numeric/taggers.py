@@ -10,7 +10,9 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from . import _chain
-from ._checks import Array, Indices, array, indices
+from ._checks import Array, Indices, array, indices, whole
+
+_OUT_OF_ITERATIONS = 1  # a status of L-BFGS-B
 
 
 class _Tagger(ABC):
@@ -70,8 +72,11 @@ class _Tagger(ABC):
                 value, slope = value - likelihood, slope - np.vstack(gradients).ravel()
             return value, slope
 
-        start = np.zeros((width + states) * states)
-        return cls(*tables(minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-13, "gtol": 1e-8}).x))
+        start = np.zeros((width + whole("states", states)) * states)
+        found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-13, "gtol": 1e-8})
+        if found.status == _OUT_OF_ITERATIONS:
+            raise ValueError("the fit did not converge: scale the features, or raise the penalty")
+        return cls(*tables(found.x))
 
 
 class CRF(_Tagger):

@@ -4,8 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.special import softmax
 
-from derivations import Eq, Sum, finite_set, function, grad, index, log, matrix, scalar, sizes, vector
+from derivations import Eq, Sum, argmax, element, finite_set, function, grad, index, log, matrix, scalar, sizes, vector
 from derivations.catalog import derive
 from derivations.testing import assert_computes, instances
 
@@ -50,15 +51,33 @@ def test_a_law_is_computed_as_its_parameters():
         assert_computes(lambda mu_b, Sigma_bb: (mu_b, Sigma_bb), law, max_size=2)
 
 
-def test_a_defined_symbol_can_be_asked_for():
-    assert_computes(lambda Sigma: np.linalg.inv(Sigma), derive("eigen-expansion")["inverse"], max_size=3)
-
-
 def test_functions_and_elements_become_python_values():
     Y, x = finite_set("Y"), scalar("x")
     y, phi = index("y", Y), function("phi", Y, size=d)
     assert_computes(lambda phi, y: phi[y], phi(y))
     assert_computes(lambda x: 1 / x, grad(log(x), x))
+
+
+def test_an_element_that_is_computed_counts_from_zero_and_ties_are_left_out():
+    Y = finite_set("Y")
+    y, f = index("y", Y), function("f", Y, positive=True)
+    assert_computes(lambda f: f.argmax(), argmax(log(f(y)) + log(2), y))
+    assert_computes(lambda z, k: z[k - 1], element("z", Y, over=N)[k])
+
+
+def test_a_function_gets_the_defined_symbols_it_names_besides_all_the_drawn_ones():
+    def belief(theta, phi, y_0, y_1, x_1, **others):
+        assert "x_3" in others  # which stands on the left side alone
+        return softmax(phi[y_0, :, x_1] @ theta)[y_1]
+
+    assert_computes(belief, derive("memm")["label-bias"], max_size=2, examples=5)
+    assert_computes(lambda Sigma, **_: np.linalg.inv(Sigma), derive("eigen-expansion")["inverse"], max_size=3)
+
+
+def test_the_number_of_examples_is_as_asked():
+    seen = []
+    assert_computes(lambda v: seen.append(v) or v, vector("v", d), examples=7)
+    assert len(seen) == 7
 
 
 @pytest.mark.parametrize("wrong", [lambda v: v[:, None], lambda v: v * np.nan, lambda v: None])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from scipy.linalg import block_diag
+from scipy.linalg import block_diag, solve_discrete_are
 from sklearn.decomposition import PCA
 
 from numeric import Gaussian, ProbabilisticPCA, kalman_filter, linear_gaussian_posterior, metropolis
@@ -66,10 +66,18 @@ def test_probabilistic_pca_agrees_with_scikit_learn(rng):
     assert_allclose(ProbabilisticPCA.fit(samples, 2).marginal().covariance, reference)
 
 
-def test_metropolis_finds_the_mean(rng):
-    law = drawn(rng, 2)
-    last = metropolis(law.log_density, np.zeros((2000, 2)), 2.0, 200, rng)[-1]
-    assert np.all(np.abs(last.mean(axis=0) - law.mean) < 5 * stats.sem(last))
+def test_a_filter_of_100000_steps_reaches_the_steady_state(rng):
+    A, H, Q, R = np.array([[1, 1], [0, 1]]), np.array([[1, 0]]), 0.1 * np.eye(2), np.eye(1)
+    filtered = kalman_filter(drawn(rng, 2), A, Q, H, R, rng.normal(size=(100_000, 1)))
+    assert_allclose(A @ filtered.covariances[-1] @ A.T + Q, solve_discrete_are(A.T, H.T, Q, R))
+    assert np.isfinite(filtered.log_likelihood) and np.isfinite(filtered.means).all()
+
+
+def test_a_law_keeps_its_own_copy_of_its_arguments():
+    mean, covariance = np.zeros(1), np.eye(1)
+    law = Gaussian(mean, covariance)
+    mean[0] = covariance[0, 0] = 9
+    assert (law.mean.item(), law.covariance.item()) == (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +87,12 @@ def test_metropolis_finds_the_mean(rng):
         (lambda: Gaussian([0, 0], [[1, 0.5], [0, 1]]), "covariance is not symmetric"),
         (lambda: Gaussian([0, 0], [[1]]), "covariance must have the shape"),
         (lambda: Gaussian([np.nan], [[1]]), "mean holds NaN"),
+        (lambda: Gaussian(np.array([1j]), [[1]]), "mean must be an array of real numbers"),
+        (lambda: Gaussian([0, 0], [[1, 0], [1]]), "covariance must be an array of real numbers"),
+        (lambda: Gaussian([0], [[1]]).sample(-1, np.random.default_rng(0)), "count must be a whole number"),
+        (lambda: ProbabilisticPCA.fit(np.eye(4), 1.5), "components must be a whole number"),
+        (lambda: metropolis(lambda x: x[:, 0] * np.nan, [[0]], 1, 1, None), "log_density at starts holds NaN"),
+        (lambda: linear_gaussian_posterior(Gaussian([0], [[1]]), [[1]], [0], [[1]], [0, 0]), "observation must have"),
         (lambda: Gaussian.fit([[1, 2], [2, 4], [3, 6]]), "samples must span"),
         (lambda: Gaussian([0], [[1]]).semi_axes(1), "density must lie"),
         (lambda: kalman_filter(Gaussian([0], [[1]]), [[1]], [[1]], [[1]], [[-1]], [[0]]), "noise_covariance is not"),

@@ -35,6 +35,12 @@ def mean_and_covariance(rows):
     return Draws(rows), Draws(products(rows, rows))
 
 
+def nonlinear(rows):
+    """An odd and an even function of each column, from 0 to 1. Their covariances show more than linear dependence."""
+    with_unit_spread = (rows - rows[:100].mean(axis=0)) / (rows[:100].std(axis=0) + ROUNDING)
+    return (1 + np.c_[np.sin(with_unit_spread[100:]), np.cos(with_unit_spread[100:])]) / 2
+
+
 def skewed(rng, *shape):
     """Mean 0, variance 1 and skewness 1."""
     return (rng.standard_gamma(4, shape) - 4) / 2

@@ -40,3 +40,9 @@ def parameters(law):
 
 def all_paths(states, length):
     return np.array(list(product(range(states), repeat=length)))
+
+
+def path_weights(nodes, edges):
+    """The product of the potentials along each of `all_paths`. `edges` has a table for each step."""
+    paths, times = all_paths(nodes.shape[1], len(nodes)), np.arange(len(nodes))
+    return nodes[times, paths].prod(axis=1) * edges[times[:-1], paths[:, :-1], paths[:, 1:]].prod(axis=1)

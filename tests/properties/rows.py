@@ -1,7 +1,7 @@
 """Turns a few lines of independent code into the tests of a result: one that it holds, and some that slips fail."""
 
 import inspect
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pytest
@@ -23,7 +23,8 @@ class Row:
     """Decorators for the tests of one script. Each takes the names of results, and these options:
 
     `where`, a further given, and `slip`, a wrong formula that the test must reject, as functions of the symbols that
-    their parameters name; `min_size` and `max_size`. Any result with a formula is also tried `spoilt`.
+    their parameters name; `min_size` and `max_size`. A formula is also tried `spoilt`, unless it is no number
+    and `spoil` is off.
     """
 
     def __init__(self, name):
@@ -39,18 +40,20 @@ class Row:
 
             def checked(**values):
                 found = _call(function, values)
-                if sign != "=":
-                    excess = (found - to_numpy(result)(**values)) * (1 if ">" in sign else -1)
-                    assert excess > (-tolerance if "=" in sign else 0), f"{found} breaks {result}"
-                pairs = zip(found if is_law else [found], formulas(target), strict=True)
-                for value, formula in [*pairs, *([] if is_law else [(found, result.lhs)])]:
-                    if compiled := _compiled(formula):
-                        assert_close(value, compiled(**values), tolerance)
+                derived = [to_numpy(each)(**values) for each in formulas(result)]
+                if sign == "=":
+                    for pair in zip(found if is_law else [found], derived, strict=True):
+                        assert_close(*pair, tolerance)
+                else:
+                    _assert_ordered(found, sign, *derived, tolerance)
+                if not is_law:
+                    with suppress(t.Unsupported):  # a left side may be a derivative or a moment, and no formula
+                        assert_close(found, to_numpy(result.lhs)(**values), tolerance)
                 return found
 
             named = inspect.signature(function).parameters.values()
             checked.__signature__ = inspect.Signature([*named, *inspect.signature(checked).parameters.values()])
-            assert_computes(checked, target, *where, rtol=tolerance, atol=tolerance, examples=1, **sizes)
+            assert_computes(checked, target, *where, rtol=tolerance, atol=tolerance, **sizes)
 
         return self._decorator(run, keys, **options)
 
@@ -68,7 +71,10 @@ class Row:
         return self._decorator(run, keys, simulates=True, **options)
 
     def checks(self, *keys, **options):
-        """The function asserts for itself. It may take symbols, all of them as `values`, `result`, and `rng`."""
+        """The function asserts for itself. It may take symbols, all of them as `values`, `result`, and `rng`.
+
+        One that calls `assert_means` must say `simulates=True`.
+        """
 
         def run(function, result, where, sizes):
             own_inputs = set(inspect.signature(function).parameters) <= {"result", "rng"}
@@ -77,14 +83,14 @@ class Row:
 
         return self._decorator(run, keys, **options)
 
-    def _decorator(self, run, keys, *, where=None, slip=None, simulates=False, **sizes):
+    def _decorator(self, run, keys, *, where=None, slip=None, spoil=True, simulates=False, **sizes):
         def decorate(function):
             def test(key):
                 result = derive(self.name)[key]
                 assert result.verdict in (Verdict.PROVED, Verdict.TESTED)
                 givens = [in_symbols(where, result)] if where else []
                 run(function, result, givens, sizes)
-                wrong = {"spoilt": spoilt(result)} if formulas(result) else {}
+                wrong = {"spoilt": spoilt(result)} if spoil and formulas(result) else {}
                 if slip:
                     wrong["slip"] = planted(result, in_symbols(slip, result))
                 for kind, each in wrong.items():
@@ -103,12 +109,15 @@ def assert_close(found, expected, tolerance=1e-7):
     np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance * scale, equal_nan=False)
 
 
-def _compiled(formula):
-    """None for a derivative or a moment, which only the exact evaluator of `assert_computes` takes."""
-    try:
-        return to_numpy(formula)
-    except t.Unsupported:
-        return None
+def assert_sides(result, values, left, right):
+    """The two sides of an inequality come to these numbers, and those are in its order."""
+    assert_close([left, right], [to_numpy(side)(**values) for side in (result.lhs, result.rhs)])
+    _assert_ordered(left, sign_of(result), right)
+
+
+def _assert_ordered(left, sign, right, tolerance=1e-7):
+    excess = left - right if ">" in sign else right - left
+    assert excess > (-tolerance if "=" in sign else 0), f"not {left} {sign} {right}"
 
 
 def _call(function, values):
@@ -128,7 +137,7 @@ def _rejected(what):
     """The search ends at the first failure, so it can afford enough examples never to miss by chance."""
     before = settings.get_current_profile_name()
     settings.register_profile(
-        "planted", settings(), max_examples=200, phases=[Phase.generate], report_multiple_bugs=False
+        "planted", settings(), max_examples=400, phases=[Phase.generate], report_multiple_bugs=False
     )
     settings.load_profile("planted")
     try:
