@@ -1,5 +1,6 @@
 """`derivations check`."""
 
+import os
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -46,7 +47,7 @@ def check(arguments: Namespace) -> int:
 
 
 def is_script(path: str) -> bool:
-    return path.endswith(".py")
+    return path.endswith(".py") and not os.path.isdir(path)
 
 
 def _run(script: str, options: Options) -> Report:

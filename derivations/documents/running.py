@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derivations.check.results import FileProblem, Options, Report
@@ -76,6 +77,8 @@ def check_task(task: Task, options: Options) -> Report:
         return _failed(task, str(error))
     except MemoryError:
         return _failed(task, "was not checked: memory ran out")
+    except Exception as error:  # a defect of ours must not cost the other files their results
+        return _failed(task, f"was not checked: {_described(error)}")
     return Report(tuple(steps), tuple(FileProblem(task.file, warning, warning=True) for warning in document.warnings))
 
 
@@ -88,6 +91,14 @@ def merged(reports: Sequence[Report]) -> Report:
 
 def _failed(task: Task, message: str) -> Report:
     return Report(problems=(FileProblem(task.file, message),))
+
+
+def _described(error: Exception) -> str:
+    from traceback import extract_tb
+
+    place = extract_tb(error.__traceback__)[-1]
+    file = "/".join(Path(place.filename).parts[-2:])
+    return f"internal error at {file}:{place.lineno} ({type(error).__name__}: {error})"
 
 
 def _jobs_that_pay(tasks: Sequence[Task]) -> int:

@@ -36,21 +36,22 @@ def excerpt(text: str, first_line: int, marks: Sequence[Mark], gutter: int, widt
         start = end + 1
     focus = first_line + text.count("\n", 0, marks[0].start)
     nearest = sorted(rows, key=lambda row: abs(row[0] - focus))[:_MOST_LINES]
+    indent = min((len(line) - len(line.lstrip()) for _, line, _ in nearest if line.strip()), default=0)
     lines: list[Line] = []
     for number, line, here in sorted(nearest):
-        shown, underline = _underlined(printable(line), here, width - gutter - len(" | "))
+        shown, underline = _underlined(printable(line).rstrip(), indent, here, width - gutter - len(" | "))
         lines.append([(f"{number:>{gutter}} | ", MARGIN), (shown, "")])
         lines.append([(f"{'':>{gutter}} | ", MARGIN), *underline])
     return lines
 
 
-def _underlined(line: str, marks: list[Mark], width: int) -> tuple[str, Line]:
-    indent, line = len(line) - len(line.lstrip()), line.rstrip()
+def _underlined(line: str, indent: int, marks: list[Mark], width: int) -> tuple[str, Line]:
+    margin = len(line) - len(line.lstrip())
     start, end = _window(indent, len(line), marks, width)
     underline: Line = [(" " * len(_CUT), "")] if start > indent else []
     for at in range(start, min(end, max(mark.end for mark in marks))):
         mark = next((mark for mark in marks if mark.start <= at < mark.end), Mark(0, 0, " ", ""))
-        underline.append((mark.sign * _cells(line[at]), mark.style))
+        underline.append(((mark.sign if at >= margin else " ") * _cells(line[at]), mark.style))
     return _CUT * (start > indent) + line[start:end] + _CUT * (end < len(line)), underline
 
 

@@ -1,6 +1,7 @@
 """A report for a person at a terminal: each finding at its place in the source, then what would settle the rest."""
 
 import os
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ STYLES = {
 _CAUSES_SHOWN = 5
 _PLACES_SHOWN = 3
 _NEAR_LINES = 6  # a side that starts further than this from its relation sign is not shown
+_SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{[^{}]*\}|\\[a-zA-Z]+|[:<>]=|=:")
 _GAP = 40  # characters of `&`, `\\` and spacing that may lie between a side and the relation sign
 
 
@@ -108,7 +110,7 @@ class Terminal:
         if (around := self._around(step, step.line, step.column)) is None:
             return []
         text, first, at = around
-        end = at + (len(step.relation) if step.relation and text.startswith(step.relation, at) else 1)
+        end = sign.end() if (sign := _SIGN.match(text, at)) else at + 1
         marks = [Mark(at, end, "^", STYLES[step.verdict])]
         if step.rhs and (right := text.find(step.rhs, end, end + _GAP + len(step.rhs))) >= 0:
             marks.append(Mark(right, right + len(step.rhs), "-", MARGIN))

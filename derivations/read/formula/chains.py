@@ -6,9 +6,10 @@ The cuts are made on tokens, before parsing, so that a side that cannot be read 
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .layout import laid_bare
 from .parsing import CLOSERS, parse_tokens
 from .syntax import Syntax, Unread, joined
-from .tokens import Token, tokenize
+from .tokens import Token, outer_signs, tokenize
 
 _ARROWS = {r"\Rightarrow": "=>", r"\Leftrightarrow": "<=>", r"\forall": "for"}
 _PUNCTUATION = (".", ",", ";", "。", r"\quad", "&", r"\\")
@@ -49,11 +50,9 @@ class _Piece(NamedTuple):
 
 def split(text: str) -> list[Chain]:
     try:
-        pieces = _with_depth(tokenize(text))
+        pieces = _with_depth(laid_bare(tokenize(text)))
     except Unread as problem:
-        unread = Syntax("unread", problem.cause, (), 0, len(text))
-        at = text.find("=")
-        return [Chain((unread, unread), (Sign("=", at, at + 1),)) if at >= 0 else Chain((unread,), ())]
+        return [_unread_chain(text, problem.cause)]
     statements: list[tuple[str, list[_Piece]]] = []
     leading = 0
     for row in _rows(pieces):
@@ -69,6 +68,14 @@ def split(text: str) -> list[Chain]:
                     leading = len(statements)
                 statements.append((connective or ("row" if statements else ""), part))
     return _chains(statements)
+
+
+def _unread_chain(text: str, cause: str) -> Chain:
+    """A formula that is past a limit still has a step for each of its relation signs."""
+    signs = [Sign(*token[1:]) for token in outer_signs(text)]
+    bounds = [0, *(at for sign in signs for at in (sign.start, sign.end)), len(text)]
+    sides = (Syntax("unread", cause, (), *span) for span in zip(bounds[::2], bounds[1::2], strict=True))
+    return Chain(tuple(sides), tuple(signs))
 
 
 def _with_depth(tokens: list[Token]) -> list[_Piece]:
@@ -92,20 +99,11 @@ def _with_depth(tokens: list[Token]) -> list[_Piece]:
     for token, change in zip(tokens, hidden, strict=False):
         depth += change
         pieces.append(_Piece(token, not depth))
-    return _unwrapped(pieces)
+    return pieces
 
 
 def _is_firm(opening: Token) -> bool:
     return opening.kind == "begin" or opening.text == "{"
-
-
-def _unwrapped(pieces: list[_Piece]) -> list[_Piece]:
-    """An array of equations is a layout, not a matrix."""
-    body = _trimmed(pieces)
-    is_array = len(body) > 2 and body[0].token[:2] == ("begin", "array") and body[-1].token.kind == "end"
-    if is_array and sum(piece.token[:2] == ("begin", "array") for piece in body) == 1:
-        return _with_depth([piece.token for piece in body[1:-1]])
-    return pieces
 
 
 def _rows(pieces: list[_Piece]) -> list[list[_Piece]]:

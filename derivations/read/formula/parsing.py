@@ -121,8 +121,11 @@ class _Parser:
 
     def run(self) -> Syntax:
         factors: list[Syntax] = []
+        depth = self.depth
         while True:
             token = self.peek()
+            if token.kind == "operator" or (token.kind == "times" and token.text != "*"):
+                self.descend()  # in the meaning, what follows or precedes it lies one level deeper
             expecting = not factors or factors[-1].kind == "times" or _is_operator(factors[-1])
             if token.kind == "times":
                 self.at += 1
@@ -145,6 +148,7 @@ class _Parser:
                 factors.append(self.scripted(self.atom()))
         if not factors or factors[-1].kind == "times":
             raise self.unexpected()
+        self.depth = depth
         return joined("run", factors)
 
     def bars(self, expecting: bool) -> Syntax | None:
@@ -251,6 +255,9 @@ class _Parser:
 
     def brace(self) -> Syntax:
         inner = self.argument()
+        if self.peek().text in ("_", "^") and self.peek(1).kind == "words":
+            self.at += 2
+            return Syntax("brace", "", (inner, Syntax("empty")))
         if self.peek().text not in ("_", "^") or self.peek(1).text != "{":
             return Syntax("brace", "", (inner,))
         # The note is often words, or half a relation: it must not cost the formula.

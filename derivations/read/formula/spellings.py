@@ -31,11 +31,14 @@ for _meaning, _spellings in {
     r"\mu": "µ",
     r"\phi": "ϕ",
     r"\epsilon": "ϵ",
+    r"\vartheta": "ϑ",
+    r"\varrho": "ϱ",
+    r"\Delta": "∆",
     r"\ell": "ℓ",
     r"\infty": "∞",
-    r"\top": r"⊤ \intercal",
+    r"\top": r"⊤ ⊺ \intercal",
     r"\ast": r"\star",
-    "-": "− – ‐",
+    "-": "− – — ‐ ‑ －",
     "'": r"′ ’ \prime",
     "|": r"\vert \lvert \rvert",
     r"\|": r"‖ ∥ \Vert \lVert \rVert \parallel",
@@ -47,6 +50,9 @@ for _meaning, _spellings in {
     "(": "（",
     ")": "）",
     ",": "，",
+    "+": "＋",
+    "*": "∗ ∙",
+    "/": "∕ ⁄ ÷",
     ":": r"\colon",
     r"\langle": "⟨",
     r"\rangle": "⟩",
@@ -67,30 +73,32 @@ for _meaning, _spellings in {
 }.items():
     ALIASES |= dict.fromkeys(_spellings.split(), _meaning)
 
-# Characters that stand for several tokens.
-EXPANSIONS = {
-    "ℝ": r"\mathbb R",
-    "ℕ": r"\mathbb N",
-    "𝔼": r"\mathbb E",
-    "𝒩": r"\mathcal N",
-    "²": "^2",
-    "³": "^3",
-    "ᵀ": "^T",
+# Macros that a site's template or a package defines out of our sight, and that everyone means alike.
+SHORTHANDS = {
+    r"\R": r"\mathbb R",
+    r"\E": r"\mathbb E",
+    r"\Var": r"\var",
+    r"\Cov": r"\cov",
+    r"\Tr": r"\tr",
+    r"\KL": r"\mathrm{KL}",
+    r"\dd": r"\mathrm d",
 }
+FENCES = {r"\abs": "|", r"\norm": r"\|"}
 
 SIGNS = _table(
     perp=r"\perp ⊥ \bot \Perp ⫫ \indep",
     propto=r"\propto ∝",
-    approx=r"\approx ≈ \simeq \cong \doteq",
+    approx=r"\approx ≈ ≃ ≅ \simeq \cong \doteq",
     to=r"\to → \rightarrow \mapsto \longrightarrow",
-    other=r"\subset \subseteq \supset \supseteq \notin \ll \gg \succ \succeq \prec \preceq \gets \leftarrow \ni \nsim",
+    other=r"\subset \subseteq \supset \supseteq \notin \ll \gg \succ \succeq \prec \preceq \gets \leftarrow \ni \nsim"
+    r" ⊂ ⊆ ⊃ ⊇ ∉ ≪ ≫ ≻ ⪰ ≺ ⪯ ← \lesssim \gtrsim \asymp \nleq \ngeq \subsetneq \succcurlyeq \preccurlyeq",
     **{
         "=": "= ＝",
         "!=": r"\ne \neq ≠",
         "<": r"< \lt",
         ">": r"> \gt",
-        "<=": r"\le \leq \leqslant ≤ ⩽",
-        ">=": r"\ge \geq \geqslant ≥ ⩾",
+        "<=": r"\le \leq \leqslant ≤ ⩽ ≦",
+        ">=": r"\ge \geq \geqslant ≥ ⩾ ≧",
         ":=": r"\coloneqq \triangleq \equiv \defeq ≔ ≡ ≜",
         "=:": r"\eqqcolon",
         "~": r"\sim ∼",
@@ -132,9 +140,9 @@ SPACES = frozenset((r"\,", r"\;", r"\:", r"\!", r"\>", "\\ ", "\\\n", "\\\t", "\
 IGNORED = _commands(
     "limits nolimits nonumber notag displaystyle textstyle scriptstyle small tiny large Large normalsize footnotesize "
     "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle qedhere blacksquare square qed "
-    "hline allowbreak strut mathstrut relax"
+    "hline allowbreak strut mathstrut relax displaylines eqalign"
 )
-IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace vspace label tag textcolor")
+IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace mspace vspace label tag textcolor")
 TRANSPARENT = _commands("boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap lefteqn cancel")
 
 LAYOUTS = frozenset("aligned align alignat alignedat split gather gathered eqnarray equation multline flalign".split())

@@ -1,9 +1,11 @@
 """Text to tokens, in which spacing and sizing are gone and each name has one spelling."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import spellings as known
+from .characters import COMPOSED, as_latex
 from .limits import DEEPEST_NESTING, MOST_TOKENS
 from .syntax import Unread
 
@@ -16,19 +18,41 @@ class Token(NamedTuple):
     note: str = ""  # of a sign: what is written over it. Of a bar: "left" or "right". Of a comma: "wide"
 
 
+_THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
 _RAW = re.compile(
-    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\(?:\s*\[[-\d. ]+[a-z]{2}\])?|"
+    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?|"
+    r"(?<=ed\})\[[tbc]\]|(?<=array\})\[[tbc]\]|\\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{2}|"
+    rf"{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag)\*|\\[a-zA-Z]+|\\.|"
-    rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|\S",
+    rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
+_PLACEMENTS = ("[t]", "[b]", "[c]")
+_BLANKS = re.compile(r"\s+")
 _CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
-_SIGN_PAIRS = {(r"\not", "="): "!=", (":", "="): ":=", ("<", "="): "<=", (">", "="): ">=", ("perp", "perp"): "perp"}
+_SIGN_PAIRS = {
+    (r"\not", "="): "!=",
+    (":", "="): ":=",
+    ("<", "="): "<=",
+    (">", "="): ">=",
+    ("=", "="): "=",
+    ("perp", "perp"): "perp",
+}
 
 
 def tokenize(text: str) -> list[Token]:
     return _Tokenizer(text).all()
+
+
+def outer_signs(text: str) -> Iterator[Token]:
+    """The relation signs outside brackets, found by counting alone, so that no limit applies."""
+    depth = 0
+    for match in _RAW.finditer(text):
+        spelled = known.ALIASES.get(match[0], match[0])
+        depth += (spelled in ("(", "[", "{", r"\{")) - (depth > 0 and spelled in (")", "]", "}", r"\}"))
+        if not depth and (spelled in known.SIGNS or spelled in (":=", "=:")):
+            yield Token("sign", known.SIGNS.get(spelled, spelled), *match.span())
 
 
 def bold(name: str) -> str:
@@ -46,7 +70,7 @@ class _Tokenizer:
         self.source = text
         self.raw: list[tuple[str, int, int]] = []
         for match in _RAW.finditer(text):
-            spelled = known.EXPANSIONS.get(match[0])
+            spelled = _spelled_out(match[0])
             for piece in _RAW.findall(spelled) if spelled else (match[0],):
                 self.raw.append((known.ALIASES.get(piece, piece), match.start(), match.end()))
             if len(self.raw) > MOST_TOKENS:
@@ -103,6 +127,12 @@ class _Tokenizer:
         self.at += 1
         if text in known.SIGNS:
             _add_sign(found, Token("sign", known.SIGNS[text], start, end))
+        elif text in ("_", "^") and found and found[-1].kind == "sign":
+            found[-1] = _annotated(found[-1], self.skip_argument(), found[-1].start, self.reached)
+        elif text in ("{,}", r"\,") and _THOUSANDS.match(self.source, start):
+            found[-1:] = [token._replace(end=end) for token in found[-1:]]
+        elif text in _PLACEMENTS or text.startswith((r"\kern", r"\mkern", r"\mskip")):
+            pass
         elif text in (":=", "=:"):
             found.append(Token("sign", text, start, end))
         elif text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
@@ -127,7 +157,7 @@ class _Tokenizer:
         elif text in known.UPRIGHT or text in known.TRANSPARENT:
             found += self.upright(text, start)
         elif text in known.TEXT:
-            words = self.skip_argument()
+            words = _BLANKS.sub(" ", self.skip_argument())
             if _WORD.fullmatch(words) and words.lower() not in _CONNECTIVES:
                 found.append(_word(words, start, self.reached))
             elif words.strip(" .") in ("const", "constant"):
@@ -144,11 +174,16 @@ class _Tokenizer:
             elif self.peek() in ("(", ")", "[", "]", r"\{", r"\}", r"\langle", r"\rangle"):
                 self.at += 1
                 found.append(Token("", self.raw[self.at - 1][0], start, self.reached, text[1:]))
+        elif text in known.FENCES and self.peek() == "{":
+            bar = Token("", known.FENCES[text], start, start + len(text), "left")
+            inner = self.argument()
+            found += [bar, *inner, bar._replace(start=self.reached - 1, end=self.reached, note="right")]
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             found += self.stacked(text, start)
         elif text.startswith((r"\begin", r"\end")) and text.endswith("}"):
             kind, name = "begin" if text[1] == "b" else "end", text[text.index("{") + 1 : -1].rstrip("*")
             if kind == "begin" and name in ("array", "alignat", "alignedat"):
+                self.at += self.peek() in _PLACEMENTS
                 self.skip_argument()
             if name not in known.LAYOUTS:
                 found.append(Token(kind, name, start, self.reached))
@@ -189,8 +224,7 @@ class _Tokenizer:
         note = self.skip_argument()
         base = self.argument()
         if len(base) == 1 and base[0].kind == "sign":
-            defines = base[0].text == "=" and re.search(r"def|\\Delta|\\triangle", note) and "ref" not in note
-            return [Token("sign", ":=" if defines else base[0].text, start, self.reached, note)]
+            return [_annotated(base[0], note, start, self.reached)]
         if command != r"\underset" or not base or base[-1].kind != "operator":
             return [Token("", command, start, self.reached)]
         after, self.at = self.at, before
@@ -198,6 +232,12 @@ class _Tokenizer:
         self.at = after
         mark, opening, closing = (Token("", text, start, self.reached) for text in "_{}")
         return [base[0]._replace(start=start), *base[1:], mark, opening, *below, closing]
+
+
+def _spelled_out(text: str) -> str | None:
+    if text.isascii():
+        return known.SHORTHANDS.get(text)
+    return None if text in known.ALIASES else as_latex(text)
 
 
 def _word(word: str, start: int, end: int) -> Token:
@@ -208,8 +248,14 @@ def _word(word: str, start: int, end: int) -> Token:
     return Token("name", rf"\mathrm{{{word}}}", start, end)
 
 
+def _annotated(sign: Token, note: str, start: int, end: int) -> Token:
+    defines = sign.text == "=" and re.search(r"def|\\Delta|\\triangle", note) and "ref" not in note
+    return Token("sign", ":=" if defines else sign.text, start, end, note)
+
+
 def _add_sign(found: list[Token], sign: Token) -> None:
-    if found and (both := _SIGN_PAIRS.get((found[-1].text, sign.text))):
+    closes_angle = bool(found) and found[-1].text == ">" and found[-1].end < sign.start  # <x, y> = 0
+    if found and not closes_angle and (both := _SIGN_PAIRS.get((found[-1].text, sign.text))):
         sign = Token("sign", both, found.pop().start, sign.end)
     elif found and found[-1].text == r"\not":
         sign = Token("sign", "other", found.pop().start, sign.end)

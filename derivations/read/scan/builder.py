@@ -115,11 +115,11 @@ class Builder:
         else:
             self.add(formula)
 
-    def unclosed(self, opener: str, source: Source, offset: int) -> None:
+    def unclosed(self, opener: str, source: Source, offset: int, lost: str = "its formula") -> None:
         place = f"cell {source.cell}, " * (source.cell is not None) + f"line {source.position(offset).line}"
         if source is not self.sources[0] and source.cell is None:
             place += f" of {source.file}"
-        self.warnings.append(f"the {opener} at {place} is never closed, so what follows it was not checked")
+        self.warnings.append(f"the {opener} at {place} is never closed, so {lost} was not checked")
 
     def _gather_words(self) -> None:
         if text := "".join(self._words):

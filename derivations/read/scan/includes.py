@@ -88,7 +88,7 @@ class Project:
         allowed = [path for path in paths if path.is_relative_to(self._root)]
         if found := next(filter(os.path.exists, allowed), None):
             return found
-        raise UnreadableFile("is missing" if allowed else "lies outside the project, and was not read")
+        raise UnreadableFile("is missing" if allowed == paths else "lies outside the project, and was not read")
 
     def _read(self, path: Path) -> str:
         if path in self._open:

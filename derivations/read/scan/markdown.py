@@ -97,6 +97,8 @@ class MarkdownScanner:
             return self._formula(builder, mark, limit)
         if mark["ticks"]:
             return self._after_code_span(mark)
+        if opener := _left_open(mark):
+            builder.unclosed(opener, self._source, mark.start(), "what follows it")
         if definer := mark["definition"] and DEFINITION.match(self._text, mark.start()):
             try:
                 return self._macros.define(definer)
@@ -182,7 +184,7 @@ class MarkdownScanner:
         closing = re.compile(rf"^[ \t>]*+{fence}{fence[0]}*[ \t]*$", re.MULTILINE).search(self._text, line.end())
         end, after = closing.span() if closing else (len(self._text), len(self._text))
         if closing is None:
-            self._builder.unclosed(fence, self._source, line.start("fence"))
+            self._builder.unclosed(fence, self._source, line.start("fence"), "what follows it")
         elif name == "math":
             label = _LABEL_OPTION.search(options[0])
             on_first_line = directive is not None and info != directive[0]
@@ -234,6 +236,17 @@ class MarkdownScanner:
     def _end_of_line(self, at: int) -> int:
         end = self._text.find("\n", at)
         return len(self._text) if end < 0 else end
+
+
+def _left_open(mark: re.Match[str]) -> str | None:
+    """The opening of a comment or of code that has swallowed the rest of the text."""
+    if mark.end() < len(mark.string):
+        return None
+    if mark["said"] is not None and not mark[0].endswith("-->"):
+        return "<!--"
+    if mark["code"] and not mark[0].endswith(f"</{mark['code']}>"):
+        return f"<{mark['code']}>"
+    return f"{{% {mark['liquid']} %}}" if mark["liquid"] and f"end{mark['liquid']}" not in mark[0] else None
 
 
 def _unescaped(match: re.Match[str]) -> str:
