@@ -37,7 +37,7 @@ from derivations.terms import (
     symbols_in,
 )
 
-from .limits import MOST_EDITS, MOST_REPAIR_PROOFS
+from .limits import MOST_EDITS, MOST_REPAIR_PROOFS, MOST_SCREEN_WORK
 from .results import Options, Verdict
 from .verdict import check_step
 
@@ -52,18 +52,22 @@ class RepairJudge:
 
     @property
     def exhausted(self) -> bool:
-        return self._proofs_left <= 0
+        return self._proofs_left <= 0 or sum(each.work for each in self._screens.values()) > MOST_SCREEN_WORK
 
-    def accepts(self, step: Step) -> bool:
+    def screens(self, step: Step) -> bool:
+        """Whether it is worth a proof."""
         if isinstance(step.claim, Relation) and step.claim.lhs == step.claim.rhs:
             return False  # true, but no longer a step
         try:
             require_well_formed(step.claim)
             if step.givens not in self._screens:
                 self._screens[step.givens] = refute.Screen(step.givens, self._options.seed)
-            if self.exhausted or not self._screens[step.givens].passes(step.claim):
-                return False
+            return not self.exhausted and self._screens[step.givens].passes(step.claim)
         except (IllFormed, Unsupported):
+            return False
+
+    def accepts(self, step: Step) -> bool:
+        if not self.screens(step):
             return False
         self._proofs_left -= 1
         return check_step(step, self._options, search=False).verdict is Verdict.PROVED

@@ -28,6 +28,7 @@ class Outcome:
     uses: tuple[Given, ...] = ()
     conditions: tuple[Statement, ...] = ()  # what the proof took for granted, as both sides must be defined
     counterexample: Counterexample | None = None
+    doubtful: bool = False  # unknown, though it looks false
 
 
 def check_step(step: Step, options: Options = Options(), *, search: bool = True) -> Outcome:  # noqa: B008
@@ -59,29 +60,38 @@ def _ill_formed(step: Step) -> Outcome | None:
 
 
 def _decide(step: Step, seed: int, search: bool) -> Outcome:
-    # The prover runs on false steps too: a refutation is checked by it, as a proof is by the refuter.
+    # The prover runs on false equations too: a refutation is checked by it, as a proof is by the refuter.
+    # On a false inequality it would spend its whole budget.
+    is_ordering = isinstance(step.claim, Relation) and step.claim.sign != "="
+    glance = refute.search(step, seed, thorough=False) if is_ordering else None
+    if isinstance(glance, refute.Counterexample):
+        return _refuted(step, glance)
     proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
-        return _confirm(step, proof, seed)
+        return _confirm(step, proof, glance or refute.search(step, seed, thorough=False), seed)
     if not search or proof.limit:
         return Outcome(Verdict.UNKNOWN, proof.reason)
     match found := refute.search(step, seed):
-        case refute.Counterexample(values, lhs, rhs, note):
-            return Outcome(
-                Verdict.REFUTED, note or "the sides differ", step.givens, (), Counterexample(values, lhs, rhs)
-            )
+        case refute.Counterexample():
+            return _refuted(step, found)
         case refute.NowhereDefined(reason):
             return Outcome(Verdict.ILL_FORMED, reason)
         case refute.Held(count, sizes) if count:
             where = f" ({sizes})" if sizes else ""
             return Outcome(Verdict.TESTED, f"held on {count} instances{where}; no proof: {proof.reason}", step.givens)
+        case refute.NotEvaluated(reason, doubtful=True):
+            return Outcome(Verdict.UNKNOWN, reason, doubtful=True)
         case refute.NoInstance(reason) | refute.NotEvaluated(reason):
             return Outcome(Verdict.UNKNOWN, f"no proof: {proof.reason}; not tested: {reason}")
     raise Unsupported(f"no proof: {proof.reason}; not tested: {found}")
 
 
-def _confirm(step: Step, proof: prove.Proof, seed: int) -> Outcome:
-    found = refute.search(step, seed, thorough=False)
+def _refuted(step: Step, found: refute.Counterexample) -> Outcome:
+    shown = Counterexample(found.values, found.lhs, found.rhs)
+    return Outcome(Verdict.REFUTED, found.note or "the sides differ", step.givens, (), shown)
+
+
+def _confirm(step: Step, proof: prove.Proof, found: refute.Result, seed: int) -> Outcome:
     if isinstance(found, refute.NotEvaluated):
         # The claim is beyond the evaluator. What can still be shown is that the proof is not about nothing.
         assumptions = step.givens + tuple(map(Given, proof.conditions))

@@ -1,6 +1,7 @@
 """A claim on an instance. Some claims compare the instance with others: a maximum, or a proportion."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from flint import fmpq
@@ -20,6 +21,10 @@ from .instances.solver import Unmet
 
 _RIVALS = 6
 _STRIDES = [fmpq(side, 16**power) for power in (0, 1, 3, 14) for side in (1, -1)]
+
+
+class Unrelated(t.Unsupported):
+    """Two objectives are no simple function of each other. They may still share their optimum, so nothing is refuted."""
 
 
 def examine(instance: Instance, claim: t.Statement) -> Finding:
@@ -166,8 +171,30 @@ def _same_optimisers(instance: Instance, scope: Scope, first: t.ArgExtremum, sec
             if not finding.truth:
                 return finding if other is first else replace(finding, lhs=finding.rhs, rhs=finding.lhs)
     if exact == [None, None]:
+        if first.variables == second.variables and not _are_related(instance, scope, first, second):
+            raise Unrelated(f"what stands under one arg {first.kind} is no rising function of what is under the other")
         raise t.Unsupported(f"neither arg {first.kind} can be found exactly")
     return Finding(Truth.LIKELY)
+
+
+def _are_related(instance: Instance, scope: Scope, first: t.ArgExtremum, second: t.ArgExtremum) -> bool:
+    """Whether at three points the objectives, or their logarithms, lie on a line that slopes the right way."""
+    points = list(_rivals(instance, scope, first.variables, 3))
+    if len(points) < 3:
+        return True
+
+    def steps(body: t.Term) -> Iterator[list[m.Value]]:
+        for form in (body, t.Call("log", body)):
+            with suppress(Undefined):
+                start, *others = (each.value(form) for each in points)
+                yield [each - start for each in others]
+
+    direction = optima.direction(first) * optima.direction(second)
+    return any(
+        equal(own[0] * other[1], own[1] * other[0]) and sign(own[0] * other[0]) != -direction
+        for own in steps(first.body)
+        for other in steps(second.body)
+    )
 
 
 def _is_unbeaten(instance: Instance, scope: Scope, optimum: t.Extremum, claimed: t.Term) -> Finding:

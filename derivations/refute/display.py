@@ -32,6 +32,10 @@ def show(value: Any, digits: int = _DIGITS[0]) -> str:
     return "≈0" if ball.contains(0) else "≈" + str(ball.str(digits, radius=False, more=True))
 
 
+def size_name(size: t.Symbol | t.FiniteSet) -> str:
+    return f"|{size.name}|" if isinstance(size, t.FiniteSet) else size.name
+
+
 def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
     instance, finding = trial.instance, trial.finding
     assert instance is not None and finding is not None
@@ -39,10 +43,7 @@ def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
         scope = finding.scope or instance.scope
         optima = [part for part in t.walk(claim) if isinstance(part, t.Extremum | t.ArgExtremum)]
         unused = {each for part in optima for each in part.variables} - set(named_in(claim))
-        values = {
-            (f"|{name.name}|" if isinstance(name, t.FiniteSet) else name.name): str(size)
-            for name, size in instance.sizes.items()
-        }
+        values = {size_name(name): str(size) for name, size in instance.sizes.items()}
         for symbol in instance.problem.symbols:
             if symbol in scope.values and symbol not in unused:
                 values |= _symbol(symbol, scope.values[symbol])
@@ -85,7 +86,8 @@ def _symbol(symbol: t.Symbol, value: Any) -> dict[str, str]:
 def _function(function: Function, cell: m.Value) -> str:
     if isinstance(function, Density):
         weight, centre, slope, variance = map(show, m.entries_of(cell))
-        return f"{weight} times, for each integrated entry, N({centre} + {slope} · (sum of the entries before), {variance})"
+        mean = f"{centre} + {slope} · (sum of the entries before)"
+        return f"{weight} times, for each integrated entry, N({mean}, {variance})"
     width = m.size_of(cell)[1] - 4
     names = ["t"] if width == 1 else [f"t_{at + 1}" for at in range(width)]
     mixtures = [

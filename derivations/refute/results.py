@@ -38,6 +38,7 @@ class NotEvaluated:
     """The claim is beyond the evaluator, or was undefined wherever it was tried."""
 
     reason: str
+    doubtful: bool = False  # it looked false, in a way that is no refutation
 
 
 Result = Counterexample | Held | NowhereDefined | NoInstance | NotEvaluated

@@ -1,13 +1,13 @@
 """A filter for many candidate claims under the same givens."""
 
-from collections.abc import Sequence
-from itertools import cycle, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from derivations import terms as t
 
 from .arithmetic.numbers import Meter, Undefined, working
-from .claims import examine
+from .claims import Unrelated, examine
 from .instances import rewriting
 from .instances.choices import RandomChoices, Style
 from .instances.drawing import Instance, draw
@@ -16,9 +16,10 @@ from .instances.solver import Unmet
 from .limits import PRECISIONS
 from .searching import sizes_for, varied_in
 
-_STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts")
+_STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed", "large", "tiny", "simple") * 3)
 _INSTANCES = 3
-_ATTEMPTS = 12
+_HASTY = 3  # attempts at a first instance that leave out the slow ways of meeting an equation
+_FRUITLESS = 5
 
 
 class Screen:
@@ -27,44 +28,62 @@ class Screen:
     def __init__(self, givens: Sequence[t.Given], seed: int = 0) -> None:
         self._givens, self._seed = rewriting.with_definitions(givens, None), seed
         self._unfold = t.Unfolder(self._givens)
+        self._seen: set[t.Symbol] = set()
         self._wanted: dict[t.Node, None] = {}
-        self._instances: list[Instance] | None = None
+        self._instances: list[Instance] = []
+        self._more: Iterator[Instance] | None = None
+        self.work = 0
+
+    @property
+    def has_instance(self) -> bool:
+        return bool(self._instances)
 
     def passes(self, claim: t.Statement) -> bool:
         """False if the claim fails on an instance, or is undefined on all. A claim beyond the evaluator passes."""
         opened = self._unfold(rewriting.unquantified(claim)[1])
-        instances = self._instances_for([*named_in(opened), *varied_in(opened)])
         undefined = 0
-        for instance in instances:
-            with working(PRECISIONS[0], Meter()):
+        for instance in self._instances_for(opened):
+            with working(PRECISIONS[0], meter := Meter()):
                 try:
                     if not examine(instance, opened).truth:
                         return False
                 except Undefined:
                     undefined += 1
+                except Unrelated:
+                    return False
                 except t.Unsupported:
                     continue
-        return not instances or undefined < len(instances)
+                finally:
+                    self.work += meter.spent
+        return not self._instances or undefined < len(self._instances)
 
-    def _instances_for(self, names: Sequence[t.Node]) -> list[Instance]:
-        known = (
-            self._instances[0].scope.values.keys() | self._instances[0].problem.random
-            if self._instances
-            else self._wanted
-        )
-        if self._instances is None or (self._instances and any(name not in known for name in names)):
-            self._wanted |= dict.fromkeys(names)
-            self._instances = self._drawn(Problem(self._givens, self._wanted))
-        return self._instances
+    def _instances_for(self, claim: t.Statement) -> Iterator[Instance]:
+        """Most claims fall at the first instance, so each is drawn only when it is needed."""
+        if self._more is None or not self._seen.issuperset(t.symbols_in(claim)):
+            self._seen.update(t.symbols_in(claim))
+            names = dict.fromkeys((*named_in(claim), *varied_in(claim)))
+            if self._more is None or not names.keys() <= self._wanted.keys():
+                problem = Problem(self._givens, self._wanted | names)
+                self._wanted |= names | dict.fromkeys((*problem.sizes, *problem.symbols))
+                self._instances, self._more = [], self._drawn(problem)
+        yield from list(self._instances)
+        # An inequality that is false may well hold on a few instances, and its proof is dear to search for.
+        wanted = _INSTANCES if getattr(claim, "sign", "=") == "=" else len(_STYLES)
+        for instance in islice(self._more, max(0, wanted - len(self._instances))):
+            self._instances.append(instance)
+            yield instance
 
-    def _drawn(self, problem: Problem) -> list[Instance]:
-        random, found = Random(self._seed), list[Instance]()
-        for style in islice(cycle(_STYLES), _ATTEMPTS):
-            with working(PRECISIONS[0], Meter()):
+    def _drawn(self, problem: Problem) -> Iterator[Instance]:
+        random = Random(self._seed)
+        for turn, style in enumerate(_STYLES):
+            if turn - len(self._instances) >= _FRUITLESS:
+                return
+            sizes, patient = sizes_for(problem, 2, 3, random), turn >= _HASTY and not self._instances
+            with working(PRECISIONS[0], meter := Meter()):
                 try:
-                    found.append(draw(problem, sizes_for(problem, 2, 3, random), RandomChoices(random, style)))
+                    instance = draw(problem, sizes, RandomChoices(random, style), patient)
                 except (Unmet, t.Unsupported):
                     continue
-            if len(found) == _INSTANCES:
-                break
-        return found
+                finally:
+                    self.work += meter.spent
+            yield instance

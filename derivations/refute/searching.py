@@ -11,7 +11,8 @@ from flint import arb, fmpq
 from derivations import terms as t
 
 from .arithmetic.numbers import Scalar, Undefined
-from .display import counterexample
+from .claims import Unrelated
+from .display import counterexample, size_name
 from .evaluate.truth import Truth
 from .instances import rewriting
 from .instances.choices import Choices, RandomChoices, Style
@@ -229,7 +230,7 @@ class _Search:
                 for name in self.problem.sizes
             )
             sizes = (
-                f"{name.name if isinstance(name, t.Symbol) else f'|{name.name}|'} {f'= {low}' if low == high else f'from {low} to {high}'}"
+                f"{size_name(name)} = {low}" if low == high else f"{size_name(name)} from {low} to {high}"
                 for name, low, high in spans
             )
             return Held(len(self.held), ", ".join(sizes))
@@ -240,7 +241,8 @@ class _Search:
                 f"no values were found that meet {obstacle}" if isinstance(obstacle, Unmet) else str(obstacle)
             )
         if beyond := [each for each in obstacles if not isinstance(each, Undefined)]:
-            return NotEvaluated(str(beyond[0]))
+            doubts = [each for each in beyond if isinstance(each, Unrelated)]
+            return NotEvaluated(str((doubts or beyond)[0]), bool(doubts))
         if reason := why_undefined(self.problem, self.claim):
             return NowhereDefined(reason)
         return NotEvaluated(f"it was undefined on every instance tried: {obstacles[0]}")

@@ -4,10 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ReferenceType, ref
 
-_LIVING: "WeakValueDictionary[tuple[type, tuple[Any, ...]], Node]" = WeakValueDictionary()
+# A WeakValueDictionary would do, at several times the cost, and no call is made more often than a node's constructor.
+_LIVING: "dict[tuple[type, tuple[Any, ...]], ReferenceType[Node]]" = {}
 _BIRTH = Lock()
+_LEAST_SWEPT = 50_000
+_sweep_at = _LEAST_SWEPT
+
+
+def _sweep() -> None:
+    """Forget the dead, youngest first, since a key keeps the children of its node alive."""
+    global _sweep_at
+    keys = list(_LIVING)
+    while keys:
+        if _LIVING[key := keys.pop()]() is None:
+            del _LIVING[key]
+    _sweep_at = max(_LEAST_SWEPT, 2 * len(_LIVING))
 
 
 class Node:
@@ -36,12 +49,18 @@ class Node:
                 )
                 if named or len(values) != len(names):
                     raise TypeError(f"{cls.__name__} has the fields {names}")
-            if (found := _LIVING.get((cls, values))) is not None:
+            key = cls, values
+            if (known := _LIVING.get(key)) is not None and (found := known()) is not None:
                 return found
             new = object.__new__(cls)
             new.__dict__.update(zip(names, values, strict=True), _fields=values)
             with _BIRTH:
-                return _LIVING.setdefault((cls, values), new)
+                if (known := _LIVING.get(key)) is not None and (found := known()) is not None:
+                    return found
+                _LIVING[key] = ref(new)
+                if len(_LIVING) > _sweep_at:
+                    _sweep()
+            return new
 
     def __reduce__(self) -> tuple[type["Node"], tuple[Any, ...]]:
         return type(self), self._fields

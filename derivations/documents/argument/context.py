@@ -4,12 +4,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact
 
-from .forms import is_partition, is_special_case, letter, renamed, variables, written_names
+from .forms import is_partition, is_special_case, letter, principals, renamed, variables, written_names
 from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
@@ -28,13 +29,17 @@ class Entry:
     part: int = 0
     retired: bool = False
 
-    @property
+    @cached_property
     def trees(self) -> tuple[Syntax, ...]:
         return (*self.fact.subjects, *filter(None, (self.fact.mean, self.fact.covariance)))
 
-    @property
+    @cached_property
     def mentions(self) -> tuple[str, ...]:
         return variables(*self.trees)
+
+    @cached_property
+    def principals(self) -> tuple[str, ...]:
+        return principals(*self.trees)
 
     def renamed(self, spellings: Mapping[str, str]) -> "Entry":
         fact = replace(self.fact, subjects=tuple(renamed(each, spellings) for each in self.fact.subjects))
@@ -51,6 +56,14 @@ class Form:
     standing: Literal["proved", "assumed", "unproved", "flagged"]
     part: int
     serial: int
+
+
+def _is_passing(entry: Entry) -> bool:
+    """A special case, the range of an index, or a relation among indices."""
+    tree = entry.trees[0]
+    if entry.kind == "shape":
+        return tree.is_a("relation", "=")
+    return entry.kind == "hypothesis" and (is_special_case(tree) or set(entry.mentions) <= set("ijkl"))
 
 
 class Context:
@@ -95,8 +108,8 @@ class Context:
             old.retired = True
         if entry.kind == "hypothesis" and not entry.everywhere:
             self._hypotheses.append(entry)
-            if is_special_case(entry.trees[0]):
-                self._cases.append(entry)
+        if not entry.everywhere and _is_passing(entry):
+            self._cases.append(entry)
         if entry.key is not None:
             self._keyed[entry.kind, entry.key] = entry
         if self._journal is not None:
@@ -104,7 +117,8 @@ class Context:
         # What is known of a partitioned matrix, or of a law, is also about its blocks or its parameters.
         is_block = entry.fact.role == "definition" and is_partition(entry.trees[0].parts[1])
         wide = entry.kind in ("law", "hypothesis") or not entry.subjects or is_block
-        for name in dict.fromkeys(map(letter, (*entry.subjects, *(self.names(*entry.trees) if wide else ())))):
+        about = [name for name in self.names(*entry.trees) if name in entry.principals] if wide else []
+        for name in dict.fromkeys(map(letter, (*entry.subjects, *about))):
             self._filed[name].append(entry)
 
     def current(self, kind: Kind, key: object) -> Entry | None:
@@ -173,20 +187,31 @@ class Context:
             self._journal = outer
 
     def connected(self, start: Iterable[str]) -> list[Entry]:
-        """The entries that these names lead to, oldest first."""
+        """The entries that these names lead to, oldest first.
+
+        From an earlier section comes only what introduces one of the names, or speaks of no others.
+        """
         found: dict[Entry, None] = {}
         waiting = deque(start)
         seen = set(waiting)
         while waiting and len(found) < MOST_FACTS:
             name = waiting.popleft()
             for entry in self.about(name):
-                if entry in found:
+                if entry in found or not self._bears(entry, seen):
                     continue
                 found[entry] = None
                 fresh = [other for other in self.names(*entry.trees) if other not in seen]
                 seen.update(fresh)
                 waiting += fresh
         return sorted(found, key=lambda entry: entry.serial)
+
+    def _bears(self, entry: Entry, names: set[str]) -> bool:
+        if entry.section == self.section or entry.everywhere:
+            return True
+        letters = set(map(letter, names))
+        if entry.subjects and (entry.kind != "definition" or not is_partition(entry.trees[0].parts[-1])):
+            return not letters.isdisjoint(map(letter, entry.subjects))
+        return len(entry.principals) <= 2 * len(letters.intersection(map(letter, entry.principals))) + bool(entry.subjects)
 
     def equations(self, on: Iterable[str]) -> list[Entry]:
         """The unproved equations that share the most with these names, and of those the latest."""

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from derivations.read.formula import Chain, Syntax, joined
 from derivations.read.meaning import Head, head, names
-from derivations.read.meaning.names import PROBABILITIES, TRANSPOSES, scripts
+from derivations.read.meaning.names import DIFFERENTIALS, PROBABILITIES, TRANSPOSES, scripts
+from derivations.read.meaning.probability import LAWS
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
 NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top"))
@@ -21,6 +22,7 @@ def renamed(tree: Syntax, spellings: Mapping[str, str]) -> Syntax:
     return Syntax(tree.kind, text, tuple(renamed(part, spellings) for part in tree.parts), tree.start, tree.end)
 
 
+@lru_cache(maxsize=4096)
 def letter(name: str) -> str:
     """A name without its font: plain x_i is an entry of bold x."""
     return _FONTS.sub("", name)
@@ -47,6 +49,20 @@ def written_names(tree: Syntax) -> tuple[tuple[str, tuple[str, ...]], ...]:
         else:
             waiting += reversed(part.parts[:1] if part.kind == "brace" else part.parts)
     return tuple(found.items())
+
+
+@lru_cache(maxsize=4096)
+def principals(*trees: Syntax) -> tuple[str, ...]:
+    """The names that formulas are about, as against their indices, sizes and the names of laws."""
+    scripts_below = (part.parts[1] for tree in trees for part in tree.walk() if part.kind == "sub")
+    limits = (part.parts[1] for tree in trees for part in tree.walk() if part.kind == "sup" and _takes_a_size(part))
+    minor = {*variables(*scripts_below, *limits), *LAWS, *DIFFERENTIALS}
+    return tuple(name for name in variables(*trees) if name not in minor) or variables(*trees)
+
+
+def _takes_a_size(raised: Syntax) -> bool:
+    base = scripts(raised).base
+    return base.kind == "operator" or base.is_a("name", r"\mathbb{R}")
 
 
 def occurs(part: Syntax, tree: Syntax) -> bool:
@@ -90,7 +106,8 @@ def identity(found: Head) -> tuple[str, str | int]:
 def is_member(tree: Syntax) -> bool:
     """x_i, rather than x_a or x_0."""
     found = head(tree)
-    return bool(found and found.indices) and all(each.bare.is_a("name", *"ijklt") for each in found.indices)
+    indices = found.indices if found else ()
+    return bool(indices) and all(each.bare.is_a("name", *"ijklt") for each in indices)
 
 
 def is_partition(tree: Syntax) -> bool:

@@ -61,20 +61,28 @@ class _Guess:
 
 def rescue(step: Step, options: Options) -> Rescue | None:
     """The first property, likeliest first, under which no counterexample is left."""
-    for guess in islice(_guesses(step), MOST_RESCUES):
-        givens = (*(given for given in step.givens if given != guess.replaced), *map(Given, guess.added))
-        try:
-            if not refute.Screen(givens, options.seed).passes(step.claim):
-                continue
-        except (IllFormed, Unsupported):
+    for guess in islice(_guesses(step, options), MOST_RESCUES):
+        if not _may_hold(step, guess, options):
             continue
-        verdict = check_step(Step(step.claim, givens), options).verdict
+        verdict = check_step(_with(step, guess), options).verdict
         if verdict in (Verdict.PROVED, Verdict.TESTED):
             return Rescue(guess.condition, guess.sentence or f"Assume {guess.condition}.", verdict is Verdict.PROVED)
     return None
 
 
-def _guesses(step: Step) -> Iterator[_Guess]:
+def _with(step: Step, guess: _Guess) -> Step:
+    return Step(step.claim, (*(given for given in step.givens if given != guess.replaced), *map(Given, guess.added)))
+
+
+def _may_hold(step: Step, guess: _Guess, options: Options) -> bool:
+    try:
+        screen = refute.Screen(_with(step, guess).givens, options.seed)
+        return screen.passes(step.claim) and screen.has_instance
+    except (IllFormed, Unsupported):
+        return False
+
+
+def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     try:
         opened = unfold(step.claim, step.givens)
     except (IllFormed, Unsupported):
@@ -86,10 +94,18 @@ def _guesses(step: Step) -> Iterator[_Guess]:
     squares = [each for each in symbols if _is_square(each)]
     random = {each for law in laws for each in free_symbols(_law(law).variable)}
 
-    yield from _properties(squares, _LIKELY)
+    values = [each for each in symbols if each not in random and not _is_square(each)]
+    signs, definite = list(_signs(values)), list(_properties(squares, ("positive definite",)))
+    # Most steps fail even with every matrix definite and every number positive, which rules out many guesses at once.
+    everything = _Guess("", tuple(added for guess in (*definite[-1:], *signs[-1:]) for added in guess.added))
+    is_hopeful = bool(everything.added) and _may_hold(step, everything, options)
+
+    yield from _properties(squares, _LIKELY) if is_hopeful else ()
     yield from _about_laws(laws)
-    yield from _about_values([each for each in symbols if each not in random and not _is_square(each)])
-    yield from _properties(squares, _UNLIKELY)
+    yield from signs if is_hopeful else ()
+    claimed = free_symbols(opened)
+    yield from _totals([each for each in values if each in claimed])
+    yield from _properties([each for each in squares if each in claimed], _UNLIKELY)
 
 
 def _is_square(symbol: Symbol) -> bool:
@@ -145,7 +161,7 @@ def _about_laws(laws: list[Given]) -> Iterator[_Guess]:
             yield _Guess(f"{name} has mean $0$", (replace(law, mean=zero),), given)
 
 
-def _about_values(symbols: list[Symbol]) -> Iterator[_Guess]:
+def _signs(symbols: list[Symbol]) -> Iterator[_Guess]:
     scalars = [each for each in symbols if isinstance(each.domain, Shape) and each.domain.is_scalar]
     for group in [[each] for each in scalars] + ([scalars] if len(scalars) > 1 else []):
         members = [_member(each) for each in group]
@@ -153,6 +169,9 @@ def _about_values(symbols: list[Symbol]) -> Iterator[_Guess]:
             " and ".join(f"${latex(term)} > 0$" for _, term in members),
             tuple(_for_all(indices, Relation(">", term, ZERO)) for indices, term in members),
         )
+
+
+def _totals(symbols: list[Symbol]) -> Iterator[_Guess]:
     for symbol in symbols:
         assert isinstance(symbol.domain, Shape)
         if symbol.domain.is_scalar and len(symbol.parameters) == 1:

@@ -232,7 +232,7 @@ class Roles:
         leans |= bool(defines and self.solving and self.solving.has_gap)
         if not flagged and (defines or (unproved and self.definitions.current(sides[0]) and stated.displayed)):
             self.definitions.arrive_at(links, proved=not leans)
-        if stated.displayed and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts):
+        if stated.displayed and sides[0].bare.kind != "given" and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts):
             earlier = links[0].trial.attempt.anchor if links[0].trial else None
             standing = "flagged" if flagged else "unproved" if leans else "proved"
             if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):

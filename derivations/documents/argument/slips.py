@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from derivations.check import Fix, Options, Verdict
-from derivations.documents.fixes import repairs
-from derivations.read.formula import Syntax, Unread, split
+from derivations.documents.fixes import Wrong, repairs
+from derivations.read.formula import Syntax, Unread
+from derivations.read.meaning import Reading
 from derivations.read.prose import Cue
-from derivations.terms import IllFormed, Step, require_well_formed
+from derivations.terms import Relation, free_symbols
 
 from .forms import variables
 from .limits import MOST_FIXES
@@ -30,7 +31,7 @@ class Repair:
 
 def judge_failures(links: list[Link], options: Options) -> None:
     """Decide each failed link of a chain."""
-    for first, second in zip(links, links[1:], strict=False):
+    for first, second in pairwise(links):
         if first.failed and second.failed:
             _one_slip(first, second, options)
     for link in links:
@@ -43,41 +44,31 @@ def _trial(link: Link) -> Trial:
     return link.trial
 
 
-def _repairs(link: Link, options: Options, *, left: bool = True, right: bool = True) -> Iterator[Repair]:
+def _repairs(link: Link, options: Options, *, left: bool = True, near: bool = False) -> Iterator[Repair]:
+    """With `near`, only edits that mend a slip of the pen, rather than undo the use of a fact that was not read."""
     attempt = _trial(link).attempt
     left_text = attempt.anchor.text if attempt.anchor else link.text(link.left)
     opening = f"{left_text} {_SPELLINGS.get(attempt.sign, attempt.sign)} "
     text = opening + link.text(link.right)
-    spans = [(len(opening), len(text))] * right + [(0, len(left_text))] * (left and not attempt.anchor)
 
-    def sides(edited: str) -> tuple[Syntax, ...]:
-        chains = split(edited)
-        return chains[0].sides if len(chains) == 1 and len(chains[0].sides) == 2 else ()
-
-    def read(edited: str) -> list[Step]:
+    def read(left: Syntax, right: Syntax) -> list[Reading]:
         try:
-            steps = [reading.step for reading in attempt.read(*found)] if (found := sides(edited)) else []
+            return attempt.read(left, right)
         except Unread:
             return []
-        return [step for step in steps if _is_well_formed(step)]
 
-    for start, end, new in repairs(text, spans, read, options):
+    def allows(old: Syntax, new: Syntax) -> bool:
+        return not near or set(variables(old)) == set(variables(new))
+
+    wrong = Wrong(text, attempt.sign, read, (1, 0) if left and not attempt.anchor else (1,), allows)
+    for (start, end, new), *sides in repairs(wrong, options):
         shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
         edit = link.stated.formula.edit(start + shift, end + shift, new)
-        repaired = sides(text[:start] + new + text[end:])
         if attempt.premise:
             alone = tuple(fact for fact in attempt.facts if fact.label != attempt.premise)
-            if run(replace(attempt, left=repaired[0], right=repaired[1], facts=alone), options, search=False).proved:
+            if run(replace(attempt, left=sides[0], right=sides[1], facts=alone), options, search=False).proved:
                 continue  # true, but no longer the next row
-        yield Repair(Fix(*edit) if edit else None, repaired[0], repaired[1], text[start:end], new)
-
-
-def _is_well_formed(step: Step) -> bool:
-    try:
-        require_well_formed(step.claim)
-    except IllFormed:
-        return False
-    return True
+        yield Repair(Fix(*edit) if edit else None, sides[0], sides[1], text[start:end], new)
 
 
 def _one_slip(first: Link, second: Link, options: Options) -> None:
@@ -97,16 +88,17 @@ def _alone(link: Link, options: Options) -> None:
         flag(link, next(_repairs(link, options), None))
         return
     gap = trial.gap or link.unsettled
-    if gap and trial.reading and trial.outcome.verdict is Verdict.REFUTED:
+    hopeless = _has_lone_unknown(trial)
+    if gap and not hopeless and trial.reading and trial.outcome.verdict is Verdict.REFUTED:
         if rescued := rescue(trial.others[-1].step, options):
             link.reason = f"{'holds' if rescued.proved else 'seems to hold'} if {rescued.condition.replace('$', '`')}"
             opening, closing = ("%", "") if stated.formula.source.file.endswith(".tex") else ("<!--", " -->")
             link.report = replace(link.result(), hint=f"{opening} given: {rescued.sentence}{closing}")
             return
-    repair = next(_repairs(link, options), None)
+    repair = None if hopeless else next(_repairs(link, options, near=bool(gap)), None)
     # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
     is_claim = link.position or attempt.anchor or attempt.premise or stated.bare or stated.cue is Cue.CONCLUDE
-    if (not gap and is_claim and stated.displayed) or (repair and (not gap or _is_near(link, repair))):
+    if (not gap and is_claim and stated.displayed) or repair:
         flag(link, repair)
     elif trial.outcome.verdict is Verdict.ILL_FORMED:
         link.reason = f"the shapes do not fit as read, but {gap}"
@@ -114,12 +106,14 @@ def _alone(link: Link, options: Options) -> None:
         link.reason = f"does not hold in general, but {gap}" if gap else "does not hold in general: a hypothesis?"
 
 
-def _is_near(link: Link, repair: Repair) -> bool:
-    """Whether the edit mends a slip of the pen, rather than undoing the use of a fact that was not read."""
-    attempt = _trial(link).attempt
-    before = set(variables(attempt.left)), set(variables(attempt.right))
-    after = set(variables(repair.left)), set(variables(repair.right))
-    return before == after
+def _has_lone_unknown(trial: Trial) -> bool:
+    """Whether a function of which nothing is known stands on one side only, where no slip of the pen put it."""
+    reading = trial.reading
+    if reading is None or not isinstance(claim := reading.step.claim, Relation):
+        return False
+    left, right = ({each.name for each in free_symbols(side)} for side in (claim.lhs, claim.rhs))
+    told = {each.name for given in reading.step.givens for each in free_symbols(given)}
+    return any(name in (left ^ right) - told for name in reading.opaque)
 
 
 def flag(link: Link, repair: Repair | None, *, same_slip: bool = False, certain: bool = False) -> None:

@@ -43,12 +43,14 @@ class Trial:
 
     @property
     def failed(self) -> bool:
-        """Every reading is wrong."""
-        return self.outcome.verdict.is_wrong
+        """Every reading is wrong, or looks it."""
+        return self.outcome.verdict.is_wrong or self.outcome.doubtful
 
     @property
     def gap(self) -> str | None:
         """Why the givens may be incomplete."""
+        if self.outcome.doubtful:
+            return "the optimum was not found"
         return self.shape_gap or self.attempt.doubt or self._first(_dropped)
 
     @property
@@ -105,7 +107,7 @@ def run(attempt: Attempt, options: Options, *, search: bool = True) -> Trial:
         if outcome.verdict is Verdict.PROVED:
             return Trial(attempt, outcome, reading, tuple(found))
         outcomes.append((outcome, reading))
-    outcome, reading = min(outcomes, key=lambda pair: _PRECEDENCE.index(pair[0].verdict))
+    outcome, reading = min(outcomes, key=lambda pair: (_PRECEDENCE.index(pair[0].verdict), pair[0].doubtful))
     if outcome.verdict is Verdict.REFUTED and reading.stray:
         outcome = replace(outcome, reason=f"`{reading.stray[0]}` is used outside its sum, and {outcome.reason}")
     return Trial(attempt, outcome, reading, tuple(found))

@@ -1,9 +1,12 @@
 """Terms whose meaning waits for shapes that are not known yet. None of these outlives reading."""
 
+from functools import lru_cache
+
 from derivations.terms import NATURALS, ONE, Range, Shape, Symbol, Term
 from derivations.terms.node import node
 
 
+@lru_cache(maxsize=4096)
 def unknown(name: str) -> Symbol:
     """A size that is still to be found."""
     return Symbol("?" + name, NATURALS)
@@ -13,6 +16,7 @@ def is_unknown(size: Term) -> bool:
     return isinstance(size, Symbol) and size.name[0] == "?"
 
 
+@lru_cache(maxsize=256)
 def unknown_range(name: str) -> Range:
     """A range that is still to be found. It may turn out to be a finite set."""
     return Range(ONE, unknown(name))

@@ -1,9 +1,10 @@
 """What goes into reading a step, and what comes out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from derivations.terms import Step
+from derivations.terms import Statement, Step
 
 from ..formula import Syntax
 
@@ -42,3 +43,4 @@ class Reading:
     opaque: tuple[str, ...] = ()  # functions and densities that were neither declared nor defined
     dropped: tuple[tuple[Fact, str], ...] = ()  # facts about its symbols that could not be used, and why
     stray: tuple[str, ...] = ()  # indices that are summed over in the claim, and free on just one side
+    sketcher: Callable[[], Callable[[Syntax], Statement | None]] | None = None  # makes a quick reader of its edits

@@ -1,6 +1,8 @@
 """Choosing which undeclared symbols are scalars, vectors and matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, islice, product
 
 from derivations import terms as t
 
@@ -9,7 +11,9 @@ from .inference import Clash, Inference
 from .names import is_bold, is_capital
 from .scope import Scope
 
-MOST_GUESSES = 250  # partial choices of kinds that are tried for one set of statements
+MOST_GUESSES = 150  # choices of kinds that are tried for one set of statements
+_BRANCHES = 4  # ways of mending one clash that are followed up
+Kinds = dict[t.Symbol, str]
 
 
 def sources_in(statements: Sequence[t.Statement]) -> dict[t.Symbol, t.Statement]:
@@ -56,29 +60,53 @@ def attempt(
 
 
 def infer(statements: Sequence[t.Statement], scope: Scope) -> Inference | None:
-    """The likeliest kinds under which everything fits."""
+    """The likeliest kinds under which everything fits. Most documents follow the conventions, so those come first."""
     sources = sources_in(statements)
-    likely = _Likelihoods(statements, scope)
-    left = MOST_GUESSES
+    if (bare := attempt(statements, sources, {})) is None:
+        return None
+    search = _Search(statements, sources, _Likelihoods(statements, scope))
+    return search.mended({each: search.likely(each)[0] for each in _needing_kinds(bare)}, frozenset())
 
-    def search(kinds: dict[t.Symbol, str]) -> Inference | None:
-        nonlocal left
-        left -= 1
-        if left < 0 or (inference := attempt(statements, sources, kinds)) is None:
-            return None
-        waiting = [symbol for symbol in inference.met if symbol not in kinds and symbol not in inference.elements]
-        if not waiting:
-            return inference
-        # Most documents follow the conventions, so the likeliest kind of every symbol is tried at one go.
-        if len(waiting) > 1 and (
-            found := attempt(statements, sources, kinds | {each: likely(each)[0] for each in waiting})
-        ):
-            if all(symbol in found.kinds or symbol in found.elements for symbol in found.met):
-                return found
-        symbol = min(waiting, key=lambda each: len(likely(each)))
-        return next(filter(None, (search(kinds | {symbol: kind}) for kind in likely(symbol))), None)
 
-    return search({})
+def _needing_kinds(inference: Inference) -> list[t.Symbol]:
+    return [symbol for symbol in inference.met if symbol not in inference.elements]
+
+
+class _Search:
+    """Where a statement clashes, other kinds are tried for its symbols alone, the fewest changes first."""
+
+    def __init__(
+        self, statements: Sequence[t.Statement], sources: dict[t.Symbol, t.Statement], likely: "_Likelihoods"
+    ) -> None:
+        self.statements, self.sources = statements, sources
+        self.likely = cache(likely)
+        self.left = MOST_GUESSES
+
+    def mended(self, kinds: Kinds, settled: frozenset[t.Symbol]) -> Inference | None:
+        inference = Inference(self.sources)
+        inference.kinds = kinds
+        self.left -= 1 + len(self.statements) // 2
+        for statement in self.statements:
+            try:
+                inference.statement(statement)
+            except Clash:
+                changes = islice(self._changes(statement, kinds, settled), _BRANCHES)
+                return next(filter(None, (self.mended(kinds | each, settled.union(each)) for each in changes)), None)
+        new = {each: self.likely(each)[0] for each in _needing_kinds(inference) if each not in kinds}
+        return self.mended(kinds | new, settled) if new else inference
+
+    def _changes(self, statement: t.Statement, kinds: Kinds, settled: frozenset[t.Symbol]) -> Iterator[Kinds]:
+        alone = attempt([statement], self.sources, kinds, lenient=True)
+        symbols = [each for each in _needing_kinds(alone) if each not in settled] if alone else []
+        for count in range(1, len(symbols) + 1):
+            for chosen in combinations(symbols, count):
+                for others in product(*(self.likely(each)[1:] for each in chosen)):
+                    self.left -= 1
+                    if self.left < 0:
+                        return
+                    change = dict(zip(chosen, others, strict=True))
+                    if attempt([statement], self.sources, kinds | change):
+                        yield change
 
 
 class _Likelihoods:

@@ -1,6 +1,7 @@
 """Shapes from use: the most general sizes that make every sum and product fit."""
 
 from copy import copy
+from functools import lru_cache
 
 from derivations import terms as t
 
@@ -12,6 +13,13 @@ SCALAR: Size = t.ONE, t.ONE
 
 class Clash(Exception):
     pass
+
+
+@lru_cache(maxsize=4096)
+def _of_kind(symbol: t.Symbol, kind: str) -> Size | None:
+    rows, columns = (unknown(f"#{symbol.name}/{len(symbol.parameters)}/{axis}") for axis in "rc")
+    shapes = {"scalar": SCALAR, "vector": (rows, t.ONE), "row": (t.ONE, columns), "matrix": (rows, columns)}
+    return (shapes | {"square": (rows, rows)}).get(kind)
 
 
 class Inference:
@@ -36,6 +44,8 @@ class Inference:
         return twin
 
     def size(self, size: t.Term) -> t.Term:
+        if size is t.ONE:
+            return size
         while size in self.sizes:
             size = self.sizes[size]
         if isinstance(size, t.Add):
@@ -46,7 +56,7 @@ class Inference:
         return self.size(size) == t.ONE
 
     def is_scalar(self, shape: Size) -> bool:
-        return self.is_one(shape[0]) and self.is_one(shape[1])
+        return shape is SCALAR or self.is_one(shape[0]) and self.is_one(shape[1])
 
     def fits(self, left: t.Term, right: t.Term) -> bool:
         left, right = self.size(left), self.size(right)
@@ -74,10 +84,13 @@ class Inference:
             raise Clash
 
     def same(self, *shapes: Size | None) -> Size | None:
-        known = [shape for shape in shapes if shape is not None]
-        for rows, columns in known[1:]:
-            self.require(self.fits(known[0][0], rows) & self.fits(known[0][1], columns))
-        return known[0] if known else None
+        first = None
+        for shape in shapes:
+            if first is None:
+                first = shape
+            elif shape is not None and shape != first:
+                self.require(self.fits(first[0], shape[0]) & self.fits(first[1], shape[1]))
+        return first
 
     def scalars(self, *terms: t.Term) -> Size:
         for term in terms:
@@ -164,9 +177,7 @@ class Inference:
                 self.derived[symbol] = self._derive(symbol, self.sources[symbol])
             return self.derived[symbol]
         self.met[symbol] = None
-        rows, columns = (unknown(f"#{symbol.name}/{len(symbol.parameters)}/{axis}") for axis in "rc")
-        shapes = {"scalar": SCALAR, "vector": (rows, t.ONE), "row": (t.ONE, columns), "matrix": (rows, columns)}
-        return (shapes | {"square": (rows, rows)}).get(self.kinds.get(symbol, ""))
+        return _of_kind(symbol, self.kinds.get(symbol, ""))
 
     def _derive(self, symbol: t.Symbol, source: t.Statement) -> Size | None:
         if isinstance(source, t.Definition):

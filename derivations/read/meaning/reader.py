@@ -13,24 +13,24 @@ from .scope import Scope
 class Reader:
     def __init__(self, scope: Scope, read: Callable[["Reader", Syntax], Term], tag: str, other_way: frozenset[int]):
         self.scope = scope
-        self._read = read
-        self._tag = tag
+        self.read = read
+        self.tag = tag
         self._unknowns = 0
-        self._other_way = other_way
+        self.other_way = other_way
         self.ambiguities: list[str] = []  # for each one met, how the less likely reading would go
         self.bound: dict[str, Symbol] = {}
 
     def term(self, tree: Syntax) -> Term:
-        return self._read(self, tree.bare)
+        return self.read(self, tree.bare)
 
     def unknown(self, letter: str = "") -> Symbol:
         self._unknowns += 1
-        return unknown(f"{letter}@{self._tag}.{self._unknowns}")
+        return unknown(f"{letter}@{self.tag}.{self._unknowns}")
 
     def otherwise(self, how: str) -> bool:
         """Whether, in this reading, an ambiguity goes the less likely way."""
         self.ambiguities.append(how)
-        return len(self.ambiguities) - 1 in self._other_way
+        return len(self.ambiguities) - 1 in self.other_way
 
     @contextmanager
     def binding(self, symbols: Mapping[str, Symbol]) -> Iterator[None]:

@@ -1,9 +1,8 @@
 """A claim and the facts around it, as steps: one for each plausible reading."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 
 from derivations import terms as t
@@ -16,8 +15,10 @@ from .facts import Fact, Reading
 from .guessing import attempt, infer, sources_in
 from .inference import Inference
 from .names import names
+from .reader import Reader
 from .resolving import Resolver
 from .selection import connected, implied, require_meaningful
+from .sketches import sketcher
 from .usage import Usage, Use, uses
 
 MOST_READINGS = 8
@@ -36,7 +37,7 @@ def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
     for other_way in _choices(ambiguities):
         reader = new_reader(setting.scope, "claim", other_way)
         try:
-            reading = setting.read(statements.claim(reader, claim), claim)
+            reading = setting.read(reader, claim)
         except Unread as unread:
             problem = problem or unread
         except (t.Unsupported, t.IllFormed) as obstacle:
@@ -50,6 +51,14 @@ def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
             ambiguities += reader.ambiguities
     if problem and not count:
         raise problem if problem.end else Unread(problem.cause, claim.start, claim.end)
+
+
+def is_well_formed(claim: t.Statement) -> bool:
+    try:
+        t.require_well_formed(claim)
+    except t.IllFormed:
+        return False
+    return True
 
 
 def _choices(ambiguities: list[str]) -> Iterator[frozenset[int]]:
@@ -75,7 +84,7 @@ def _other_layout(reading: Reading) -> Iterator[Reading]:
         return
     if other != claim and isinstance(other, t.Statement):
         note = "with one column of the Jacobian for each output (denominator layout)"
-        yield replace(reading, step=t.Step(other, reading.step.givens), note=note)
+        yield replace(reading, step=t.Step(other, reading.step.givens), note=note, sketcher=None)
 
 
 @lru_cache(maxsize=64)
@@ -126,7 +135,8 @@ class _Setting:
             if fact.role != "evidence":
                 self.dropped[fact] = str(problem)
 
-    def read(self, draft: t.Statement, syntax: Syntax) -> Reading:
+    def read(self, reader: Reader, syntax: Syntax) -> Reading:
+        draft = statements.claim(reader, syntax)
         dropped = dict(self.dropped)
         if inference := self._without_guesses(draft):
             resolver = Resolver(inference, self._taken)
@@ -138,8 +148,7 @@ class _Setting:
             resolver = Resolver(inference, self._taken | set(names(syntax)))
             givens = self._givens(drafts, resolver, dropped)
         claim = resolver(draft)
-        with suppress(t.IllFormed):  # the checker names a clash, but a shape that has no rule makes the claim unread
-            t.require_well_formed(claim)
+        fits = is_well_formed(claim)  # the checker names a clash, but a shape that has no rule makes the claim unread
         guessed = {resolver(symbol): symbol for symbol in inference.met if symbol not in inference.elements}
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
@@ -158,7 +167,9 @@ class _Setting:
             for fact, why in dropped.items()
             if any(related.intersection(names(each)) for each in fact.subjects)
         )
-        return Reading(step, "", inferred, opaque, lost, self._stray(claim))
+        # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
+        quick = partial(sketcher, syntax, reader, resolver, fits) if fits or not inferred else None
+        return Reading(step, "", inferred, opaque, lost, self._stray(claim), quick)
 
     def _without_guesses(self, claim: t.Statement) -> Inference | None:
         """With every shape declared, a clash is the author's, and is left for the checker to name."""
@@ -169,23 +180,29 @@ class _Setting:
         inference.statement(claim)
         return None if inference.met.keys() - inference.elements.keys() else inference
 
-    def _with_guesses(self, claim: t.Statement, dropped: dict[Fact, str]) -> tuple[Inference, list[Draft]]:
-        def fitted(drafts: list[Draft], *more: t.Statement) -> Inference | None:
-            return infer([*(draft for draft, _ in drafts), *more], self.scope)
+    def _fitted(self, drafts: list[Draft], *more: t.Statement) -> Inference | None:
+        return infer([*(draft for draft, _ in drafts), *more], self.scope)
 
-        if inference := fitted(self.drafts, claim):
-            return inference, self.drafts
+    @cached_property
+    def _consistent(self) -> tuple[list[Draft], Inference | None]:
+        """What is stated, less what clashes. The latest facts win, as a letter may have changed its meaning."""
         stated = [each for each in self.drafts if each[1].role != "evidence"]
-        if not (alone := fitted(stated)):
-            # The latest facts win, as a letter may have changed its meaning.
-            kept: list[Draft] = []
-            for each in reversed(stated):
-                if fitted([each, *kept]):
-                    kept.insert(0, each)
-                else:
-                    dropped[each[1]] = "its shapes do not fit those of later formulas"
-            stated, alone = kept, fitted(kept)
-        if inference := fitted(stated, claim):
+        if alone := self._fitted(stated):
+            return stated, alone
+        kept: list[Draft] = []
+        for each in reversed(stated):
+            if fitted := self._fitted([each, *kept]):
+                kept, alone = [each, *kept], fitted
+        return kept, alone
+
+    def _with_guesses(self, claim: t.Statement, dropped: dict[Fact, str]) -> tuple[Inference, list[Draft]]:
+        if inference := self._fitted(self.drafts, claim):
+            return inference, self.drafts
+        stated, alone = self._consistent
+        for each in self.drafts:
+            if each not in stated and each[1].role != "evidence":
+                dropped[each[1]] = "its shapes do not fit those of later formulas"
+        if len(stated) < len(self.drafts) and (inference := self._fitted(stated, claim)):
             return inference, stated
         every = [*(draft for draft, _ in stated), claim]
         inference = attempt(every, sources_in(every), alone.kinds if alone else {}, lenient=True)

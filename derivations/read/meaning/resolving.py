@@ -36,7 +36,7 @@ class Resolver:
             return default
         # Sums over one letter, whose limits nothing tells, run over one range.
         letter, at, _ = size.name[1:].partition("@")
-        if at and letter:
+        if at and letter and size not in t.free_symbols(self.inference.size(unknown(letter))):
             self.inference.sizes[size] = unknown(letter)
             return self.size(size)
         name = next(name for count in range(1, 1000) if (name := f"n_{{{count}}}") not in self._taken)

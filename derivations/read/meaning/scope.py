@@ -52,7 +52,8 @@ class Scope:
         return name.rstrip("'") in _USUAL_INDICES and self.usage.has("subscript", name) and not self.is_size(name)
 
     def is_size(self, name: str) -> bool:
-        return self.usage.has("size", name) and not self.usage.has("summed", name)
+        usage = self.usage
+        return usage.has("size", name) and not usage.has("summed", name) and not usage.has("turned", name)
 
     def is_indexed(self, name: str) -> bool:
         """Whether an undeclared name carries a running index anywhere, so that x_1 and x_n are members too."""

@@ -88,27 +88,34 @@ def implied(claim: t.Statement, givens: Sequence[t.Given], guessed: Collection[t
         for given in givens
         if isinstance(each := given.statement, t.HasProperty) and "positive" in each.property
     }
-    defined = {each.symbol for given in givens if isinstance(each := given.statement, t.Definition)}
+    bodies = {each.symbol: each.body for given in givens if isinstance(each := given.statement, t.Definition)}
     found = []
     for part in (part for tree in (claim, *givens) for part in t.walk(tree)):
         if isinstance(part, t.Law | t.Random):
             for matrix in _covariances(part):
-                if matrix not in stated and matrix not in defined:
-                    name: t.Property = "positive definite" if matrix in guessed else "positive semidefinite"
-                    found.append(t.Given(t.HasProperty(matrix, name), f"`{matrix.name}` is a covariance"))
-        elif isinstance(part, t.Symbol) and part.name.endswith("^2") and part not in defined and not part.parameters:
+                opened = bodies.get(matrix, matrix) if isinstance(matrix, t.Symbol) else matrix
+                if matrix not in stated and (isinstance(opened, t.Symbol) or _is_partition(opened)):
+                    is_loose = matrix in guessed or opened != matrix
+                    name: t.Property = "positive definite" if is_loose else "positive semidefinite"
+                    found.append(t.Given(t.HasProperty(matrix, name), f"`{t.latex(matrix)}` is a covariance"))
+        elif isinstance(part, t.Symbol) and part.name.endswith("^2") and part not in bodies and not part.parameters:
             found.append(t.Given(t.Relation(">", part, t.ZERO), f"`{part.name}` is positive"))
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
 
 
-def _covariances(law: t.Law | t.Random) -> Iterator[t.Symbol]:
+def _is_partition(term: t.Term) -> bool:
+    cells = [cell for row in term.rows for cell in row] if isinstance(term, t.Block) else []
+    return bool(cells) and all(isinstance(getattr(cell, "argument", cell), t.Symbol) for cell in cells)
+
+
+def _covariances(law: t.Law | t.Random) -> Iterator[t.Term]:
     spread = law.covariance if isinstance(law, t.Random) else law.parameters[1] if law.name == "normal" else None
     spread = spread.argument if isinstance(spread, t.Inverse) else spread
     try:
         matrices = [each for each in getattr(spread, "factors", [spread]) if each and not t.shape_of(each).is_scalar]
     except t.IllFormed:
         return
-    if len(matrices) == 1 and isinstance(matrices[0], t.Symbol):
+    if len(matrices) == 1 and isinstance(matrices[0], t.Symbol | t.Block):
         yield matrices[0]
 
 

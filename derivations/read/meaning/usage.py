@@ -14,6 +14,7 @@ from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain
 # ("varied", name)     is integrated, differentiated or optimised over
 # ("size", name)       stands in an upper limit, or as the size of a matrix
 # ("transposed", name) is transposed with a subscript on it
+# ("turned", name)     is transposed as it stands
 # ("density", name)    is called like a probability; the call's Head follows
 Use = tuple[str, str, Syntax | Head | str | None]
 
@@ -88,6 +89,8 @@ def _survey_scripts(tree: Syntax, found: list[Use]) -> None:
     member = head(tree if raised_index(above) or tree.kind == "sub" else tree.parts[0])
     if member is None or not member.indices:
         _survey(base, found)
+        if above is not None and above.is_a("name", *TRANSPOSES) and base.kind == "name":
+            found.append(("turned", base.text, None))
     else:
         letters = [name for index in member.indices for name in names(index)]
         found += [("indexed", member.name, letter) for letter in letters]

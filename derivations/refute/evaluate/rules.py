@@ -75,7 +75,7 @@ def _column(scope: Scope, term: t.Column) -> m.Value:
 def _across(scope: Scope, index: t.Symbol, body: t.Term, skip: tuple[t.Term, ...] = ()) -> list[m.Value]:
     skipped = [scope.whole(each) for each in skip]
     points = (point for point in scope.points(index.domain) if point not in skipped)
-    return [scope.bind({index: fmpq(point)}).value(body) for point in points]
+    return [scope.at(index, point).value(body) for point in points]
 
 
 def _columns(scope: Scope, term: t.Columns) -> m.Value:

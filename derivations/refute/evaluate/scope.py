@@ -24,7 +24,7 @@ class Scope:
     mean inside a sum is computed once. Terms must be unfolded.
     """
 
-    __slots__ = ("_changed", "_known", "_parent", "constrained", "horizon", "joint", "values")
+    __slots__ = ("_changed", "_known", "_members", "_parent", "constrained", "horizon", "joint", "values")
 
     def __init__(self, values: dict[Named, Any], joint: Joint, horizon: int, constrained: frozenset[t.Symbol]) -> None:
         self.values, self.joint = values, joint
@@ -33,6 +33,7 @@ class Scope:
         self._parent: Scope | None = None
         self._changed: frozenset[Named] = frozenset()
         self._known: dict[t.Term, m.Value] = {}
+        self._members: dict[tuple[t.Symbol, int, int], Scope] = {}
 
     def bind(self, values: Mapping[Any, Any]) -> "Scope":
         if not values:
@@ -40,6 +41,13 @@ class Scope:
         inner = Scope({**self.values, **values}, self.joint, self.horizon, self.constrained)
         inner._parent, inner._changed = self, frozenset(values)
         return inner
+
+    def at(self, index: t.Symbol, point: int) -> "Scope":
+        """The same scope each time, so that sums over one index share what their terms share."""
+        key = index, point, len(self.values)  # while an instance is being drawn, it still gains symbols
+        if (found := self._members.get(key)) is None:
+            found = self._members[key] = self.bind({index: fmpq(point)})
+        return found
 
     def value(self, term: t.Term) -> m.Value:
         if type(term) is t.Symbol:

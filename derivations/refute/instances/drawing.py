@@ -136,9 +136,10 @@ def _fitted(problem: Problem, wanted: Mapping[Named, int]) -> Sizes:
     free = [name for name in sizes if any(name in named_in(each) for each, _ in conditions)]
     free = [name for name in free if isinstance(name, t.Symbol) or not name.size]
     ranges = [sorted(range(1, 9), key=lambda size, own=wanted[name]: abs(size - own)) for name in free]  # type: ignore[misc]
-    for values in islice(product(*ranges), _SIZE_TRIALS):
+    for values in islice(product(*ranges), 0 if problem.has_no_sizes else _SIZE_TRIALS):
         if not failing(trial := sizes | dict(zip(free, values, strict=True))):
             return trial
+    problem.has_no_sizes = True
     raise Unmet(failed[0][1])
 
 

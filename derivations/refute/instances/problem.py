@@ -87,6 +87,7 @@ class Problem:
         self.conditions: list[Condition] = []
         self.laws: dict[t.Symbol, t.Random] = {}
         self.independences: list[tuple[t.Statement, str]] = []
+        self.has_no_sizes = False  # a search for sizes that meet the givens has failed, and is not worth repeating
         self._unfold = t.Unfolder(givens)
         self._defined = {each.statement.symbol for each in givens if isinstance(each.statement, t.Definition)}
         statements = [(each.statement, each.label or f"`{t.latex(each.statement)}`") for each in givens]

@@ -105,6 +105,7 @@ class Solver:
             if not isinstance(core, t.Relation) or core.sign == "!=":
                 return
         elif len(reals) > 1:
+            yield partial(self._partitioned, core)
             yield partial(self._solved, condition, self._entries(reals))
         for symbol in reals:
             own = self._declaration(symbol)
@@ -146,6 +147,26 @@ class Solver:
             isinstance(head, t.Apply) and set(head.arguments) == set(rewriting.unquantified(condition.statement)[0])
         )
         yield Proposal(values, [condition] if once and self.scope.needs(body).isdisjoint(values) else [])
+
+    def _partitioned(self, wanted: t.HasProperty) -> Iterator[Proposal]:
+        """A matrix with the property is drawn whole, and cut into the blocks that it is written in."""
+        if not isinstance(wanted.term, t.Block):
+            return
+        size = self.scope.size(t.shape_of(wanted.term))[0]
+        name = "positive definite" if wanted.property == "positive semidefinite" else wanted.property
+        whole = m.rows_of(structured(size, {name}, "blocks", self.choices))
+        values: e.Values = {}
+        top = 0
+        for row in wanted.term.rows:
+            left = 0
+            for cell in row:
+                height, width = self.scope.size(t.shape_of(cell))
+                if isinstance(cell, t.Symbol) and cell in self.movable:
+                    entries = [entry for line in whole[top : top + height] for entry in line[left : left + width]]
+                    values[cell] = m.like(self.scope.value(cell), entries)
+                left += width
+            top += height
+        yield Proposal(values)
 
     def _system(self, condition: Condition, unknowns: e.Unknowns) -> tuple[list[Condition], e.Residuals]:
         """The condition as an equation, with the equations already met that the unknowns could break."""

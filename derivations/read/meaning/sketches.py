@@ -1,0 +1,53 @@
+"""Reading near copies of a claim quickly, with the names, shapes and choices that the claim itself was read with.
+
+A sketch serves only to rule an edit out. One that survives is read afresh.
+"""
+
+from collections.abc import Callable, Collection
+
+from derivations import terms as t
+
+from ..formula import Syntax, Unread
+from . import statements
+from .reader import Reader
+from .resolving import Resolver
+
+
+class _Remembering(Reader):
+    def __init__(self, model: Reader) -> None:
+        super().__init__(model.scope, model.read, model.tag, model.other_way)
+        self.turned: Collection[str] | None = None
+        self.known: dict[tuple[object, ...], t.Term] = {}
+
+    def term(self, tree: Syntax) -> t.Term:
+        key = tree, tree.start, *self.bound.values()
+        if (found := self.known.get(key)) is None:
+            found = self.known[key] = super().term(tree)
+        return found
+
+    def otherwise(self, how: str) -> bool:
+        return super().otherwise(how) if self.turned is None else how in self.turned
+
+
+def sketcher(claim: Syntax, model: Reader, resolver: Resolver, fits: bool) -> Callable[[Syntax], t.Statement | None]:
+    """`fits` says that the claim is well formed. If it is not, the sizes found for its I and 0 are not to be kept."""
+    reader, inference = _Remembering(model), resolver.inference
+    statements.claim(reader, claim)
+    reader.turned = {how for at, how in enumerate(model.ambiguities) if at in model.other_way}
+    inference.lenient = True
+    sizes = inference.sizes
+
+    def sketch(edited: Syntax) -> t.Statement | None:
+        inference.sizes = dict(sizes)
+        if not fits:
+            reader.known.clear()
+        try:
+            draft = statements.claim(reader, edited)
+            inference.statement(draft)
+            finished: t.Statement = resolver(draft)
+            t.require_well_formed(finished)
+        except (Unread, t.IllFormed, t.Unsupported):
+            return None
+        return finished
+
+    return sketch
