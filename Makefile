@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all test lint docs bench
+.PHONY: all test lint docs test-docs bench
 
 all: $(INSTALLED)
 	$(BIN)/derivations regenerate
@@ -18,6 +18,9 @@ lint: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m derivations.book build/docs
+
+test-docs: docs
+	$(BIN)/pytest -q tests/book/check_built.py
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks

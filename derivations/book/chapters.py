@@ -15,8 +15,8 @@ PREFACE = (
     "Each derivation is a short script, and these pages are its record. Beside each step stand its reason and the "
     "checker's verdict. “Proved” holds for all sizes and values that meet the givens, wherever both sides are "
     "defined. “Assumed” marks a definition or a hypothesis, and "
-    "“tested” a step that held in every trial but has no proof. “Refuted” and “ill-formed” occur only among the pitfalls, "
-    "which are wrong on purpose.",
+    "“tested” a step that held in every trial but has no proof. “Refuted” and “ill-formed” occur only among the "
+    "pitfalls, which are wrong on purpose.",
     "Each derivation ends with a table, computed when these pages were built. Its symbolic column evaluates the "
     "derived formula, and its numeric column reaches the same quantity by another method. The Monte Carlo column "
     f"is the mean of {BATCHES} independent batches of {DRAWS:,} draws, with its standard error.",

@@ -9,7 +9,7 @@ from derivations.check.results import StepResult
 
 from .. import page as p
 from ..mathml import is_plain_mathematics
-from .layout import Conclusion, arranged, blocks, spaced_pieces, users_of
+from .layout import Conclusion, arranged, blocks, breadth, spaced_pieces, users_of
 from .remarks import account, proviso, remark, sentence, verdict_words
 
 # By number where the base fonts have the character, so that no other font is called for.
@@ -24,6 +24,7 @@ _SYMBOLS = {"−": "-", "²": "^2", "³": "^3", "°": r"^\circ"} | {
     sign: f"\\{name}" for sign, name in zip("≈≤≥×∞≠→←⇒±·⊥∈⊂∼∝∑∫∇∂…", _SYMBOL_NAMES.split(), strict=True)
 }
 _GREEK_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega")
+_LONG_INLINE = 30
 _PENALTIES = (60, 100, 300)
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327"
 
@@ -38,9 +39,14 @@ def tex(pages: Sequence[p.Page], front: str = "", after: Callable[[p.Page], str]
 def text(words: str) -> str:
     """Plain text, with formulas between dollar signs. One that is not plain mathematics stays text too."""
     return "".join(
-        f"${run}$" if is_formula and is_plain_mathematics(run) else _escaped(f"${run}$" if is_formula else run)
+        _inline(run) if is_formula and is_plain_mathematics(run) else _escaped(f"${run}$" if is_formula else run)
         for run, is_formula in p.split_text(words)
     )
+
+
+def _inline(latex: str) -> str:
+    """TeX breaks a formula only at its signs, so a long list is also allowed to break at its commas."""
+    return "$" + (re.sub(r"(?<!\\), ", r",\\allowbreak ", latex) if breadth(latex) > _LONG_INLINE else latex) + "$"
 
 
 def _escaped(words: str) -> str:

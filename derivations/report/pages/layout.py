@@ -11,7 +11,9 @@ _OPENS, _CLOSES = ("{", "(", "[", r"\begin", r"\left"), ("}", ")", "]", r"\end",
 _UNSEEN = re.compile(r"\\(?:left|right|mathbf|mathcal|mathbb|operatorname|frac|top)|\\(?:begin|end)\{\w+\}|[{}^_ ]")
 _RELATION = r"(?::?=|[<>]|\\(?:le|ge|ne|sim|propto|perp)\b)"
 _BETWEEN_FACTORS = r" (?:\\(?:left|begin|sum|prod|exp|frac|mathcal)|\()|(?<=\)) (?=\w|\\[a-z]+\()"
+_LAST_RESORTS = (r" [-+] ", r"(?<=[\w})]) (?=[a-zA-Z])")
 _LONG_PIECE = 34
+_OVERLONG_PIECE = 60
 _SHORT_SIDE = 18
 
 
@@ -92,16 +94,26 @@ def pieces(latex: str) -> list[str]:
     found = []
     for term in _cut(latex, rf" (?:[-+]|{_RELATION}) "):
         found += _cut(term, _BETWEEN_FACTORS) if breadth(term) > _LONG_PIECE else [term]
-    return [part for piece in found for part in _opened(piece)]
+    found = [part for piece in found for part in _opened(piece)]
+    for before in _LAST_RESORTS:
+        found = [
+            part
+            for piece in found
+            for part in (_cut(piece, before, in_brackets=True) if breadth(piece) > _OVERLONG_PIECE else [piece])
+        ]
+    return found
 
 
-def _cut(latex: str, before: str) -> list[str]:
+def _cut(latex: str, before: str, in_brackets: bool = False) -> list[str]:
+    """With `in_brackets`, also within brackets of a fixed size."""
     pattern, depth, cuts = re.compile(before), 0, [0]
     previous = ""
     for token in _TOKEN.finditer(latex):
-        if previous not in (r"\left", r"\right"):
+        if previous not in (r"\left", r"\right") and not (in_brackets and token[0] in "()[]"):
             depth += (token[0] in _OPENS) - (token[0] in _CLOSES)
-        if not depth and pattern.match(latex, token.start()) and breadth(latex[cuts[-1] : token.start()]) > 2:
+        may_be_argument = previous[1:].isalpha() and latex[token.end() :][:1].isalpha()  # as in `\hat x`
+        is_free = not depth and not may_be_argument
+        if is_free and pattern.match(latex, token.start()) and breadth(latex[cuts[-1] : token.start()]) > 2:
             cuts.append(token.start())
         previous = token[0]
     return [latex[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]

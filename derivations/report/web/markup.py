@@ -4,10 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
+
+from ..page import split_text
+from .shell import text
 
 # Noncharacters, which Unicode keeps for a program's own use, stand in for the formulas while the rest is parsed.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -33,6 +37,11 @@ def from_markdown(
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = parser.parse(_FRONT_MATTER.sub("", "".join([*parts, source[done:]])))
     _link(tokens, address)
+    for opening, inline in pairwise(tokens):
+        # The scanner leaves the formulas of a heading in its text.
+        if opening.type == "heading_open" and any(is_formula for _, is_formula in split_text(inline.content)):
+            inline.children = [Token("text", "", 0, content=f"{_OPEN}{len(markups)}{_CLOSE}")]
+            markups.append(text(inline.content))
     renderer = parser.renderer
     assert isinstance(renderer, RendererHTML)
     for kind, write in _AS_TEXT.items():

@@ -1,0 +1,128 @@
+"""`derivations render` of a document."""
+
+import json
+import re
+
+import pytest
+
+NOTE = r"""# Products of $A$
+
+Let $A, B \in \mathbb{R}^{n \times n}$ be matrices, and let $x \in \mathbb{R}^n$.
+
+$$
+\begin{align}
+(AB)^T x &= A^T B^T x \\
+&= A^T (B^T x)
+\end{align}
+$$
+
+- A *sum* is simpler: $(A + B)^T = A^T + B^T = B^T + A^T$.
+
+$$ \nabla_x (x^T A x) = 2 A x $$
+"""
+LATEX = (
+    NOTE.replace("# Products of $A$", r"\section{Products of $A$}")
+    .replace("$$\n", "", 2)
+    .replace("- A *sum*", r"A \emph{sum}")
+)
+NOTEBOOK = json.dumps(
+    {"nbformat": 4, "cells": [{"cell_type": "markdown", "source": each} for each in NOTE.split("\n\n")]}
+)
+HOSTILE = r"""# <script>window.ran = 1</script>
+
+<script src="http://scripts.invalid/a.js"></script>
+
+<img src="http://pictures.invalid/a.png" onerror="window.ran = 1">
+
+![a picture $x$](http://pictures.invalid/b.png) [a link](javascript:window.ran=1 "$y$") <http://links.invalid>
+<style>@import "http://styles.invalid/a.css";</style> <iframe src="http://frames.invalid"></iframe>
+
+$\href{javascript:window.ran=1}{x}$ $\text{<script>window.ran=1</script>}$ $\includegraphics{http://pictures.invalid/c}$
+$\color{red" onclick="window.ran=1}{x}$ $\operatorname{<img src=x onerror=window.ran=1>}$ $\style{color:red}{x}$
+
+$$ x \label{"><img src=x onerror=window.ran=1>} = \text{"><img src=x onerror=window.ran=1>} + \eqref{"><img src=x>} $$
+
+```"><img src=x onerror=window.ran=1>
+</code></pre><script>window.ran = 1</script>
+```
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("notes.md", NOTE),
+        ("é b.md", "\ufeff" + NOTE.replace("\n", "\r\n")),
+        ("notes.tex", LATEX),
+        ("notes.ipynb", NOTEBOOK),
+    ],
+    ids=["markdown", "windows", "latex", "notebook"],
+)
+def test_the_findings_come_first_and_each_step_is_marked(render, view, name, text):
+    status, output = render(text, ".html", name)
+    seen = view(output)
+    findings, document = seen.text.split("Products of")
+    assert status == 1
+    for part in (findings, document):
+        assert all(words in part for words in ("✗ refuted", "Counterexample:", "Fix:", "B^T A"))
+    assert re.findall(r"\[(\d)\] . (\w+)", document) == [
+        ("1", "refuted"),
+        ("2", "proved"),
+        ("3", "proved"),
+        ("4", "proved"),
+        ("5", "unknown"),
+    ]
+    assert "A sum is simpler" in document
+    assert "given:" in document
+    assert seen.faults() == {}
+    assert seen.files == [output.as_uri()]
+
+
+def test_markdown_keeps_its_structure(render, view):
+    text = (
+        "---\ntitle: hidden\n---\nFrom $5 to $6.<!-- hidden -->\n\n1. one\n\n| a |\n| - |\n| $x^2$ |\n\n```\n$y$\n```\n"
+    )
+    seen = view(render(text, ".html", "notes.md")[1])
+    assert {"ol", "table", "msup", "pre"} <= set(seen.tags)
+    assert "From $5 to $6." in seen.text and "$y$" in seen.text and "hidden" not in seen.text
+
+
+def test_wide_formulas_scroll_by_themselves(render, view):
+    wide = " + ".join(f"x_{{{k}}}" for k in range(60))
+    text = f"# ${wide}$\n\n${wide}$\n\n- ${wide}$\n\n$${wide}$$\n\n| a |\n| - |\n| ${wide}$ |\n\n{'long' * 60}\n"
+    assert view(render(text, ".html", "notes.md")[1]).faults() == {}
+
+
+@pytest.mark.parametrize("name", ["notes.md", "notes.tex", "<img src=x>.md"])
+def test_a_hostile_note_runs_nothing_and_loads_nothing(render, view, name):
+    output = render(HOSTILE, ".html", name)[1]
+    seen = view(output, policy=False)
+    assert (seen.ran, seen.requests, seen.files) == (False, [], [output.as_uri()])
+    assert not {"script", "img", "iframe", "style"} & set(seen.tags)
+    assert not [each for each in seen.attributes if each.startswith("on")]
+    assert all(link.startswith((output.as_uri(), "data:")) for link in seen.links)
+    assert "<script>window.ran = 1</script>" in seen.text
+
+
+def test_the_policy_is_a_second_guard(render, view):
+    output = render(NOTE, ".html", "notes.md")[1]
+    slipped = '<script>window.ran = 1</script><img src="http://pictures.invalid/a.png"></body>'
+    output.write_text(output.read_text("utf-8").replace("</body>", slipped), "utf-8")
+    seen = view(output)
+    assert (seen.ran, seen.requests) == (False, [])
+
+
+def test_a_formula_that_cannot_be_typeset_shows_its_source(render):
+    assert r"\nosuch{x} &lt; 1" in render(r"$\nosuch{x} < 1$", ".html", "notes.md")[1].read_text("utf-8")
+
+
+@pytest.mark.parametrize(("name", "suffix"), [("notes.md", ".pdf"), ("notes.ipynb", ".html")])
+def test_a_document_that_cannot_be_rendered_leaves_the_old_file(render, tmp_path, name, suffix):
+    (tmp_path / f"out{suffix}").write_text("old")
+    status, output = render(NOTE, suffix, name)
+    assert (status, output.read_text()) == (2, "old")
+
+
+def test_a_source_is_never_written_over(render):
+    status, output = render(LATEX, ".tex", "out.tex")
+    assert (status, output.read_text()) == (2, LATEX)
