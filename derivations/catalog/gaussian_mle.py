@@ -33,6 +33,8 @@ c = D.chain(sigma_hat**2).eq(Sum((x[i] - mu_hat) ** 2, i) / N, "square the root"
 c.result("variance", "The maximum-likelihood variance")
 
 D.section("The stationary point is the maximum")
+D.say("Unless the observations are all equal, when the likelihood has no bound, no other point does better.")
+D.assume(sigma_hat > 0)
 ratio = sigma_hat**2 / sigma**2
 c = D.chain(ell(mu_hat, sigma_hat) - ell(mu, sigma))
 c.eq(N / 2 * (ratio - 1 - log(ratio)) + N * (mu_hat - mu) ** 2 / (2 * sigma**2), "split the squares at the mean")

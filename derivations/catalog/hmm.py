@@ -1,5 +1,6 @@
 from derivations import (
     Derivation,
+    Expression,
     Product,
     Sum,
     delta,
@@ -21,8 +22,8 @@ start, a, b = mass_function("p_0", S), mass_function("a", S, given=S), mass_func
 y, x = index("y_1 y_2 y_3 y_4", S), [element(f"x_{t}", X) for t in (1, 2, 3, 4)]
 
 
-def joint(length, seen=x):
-    product = start(y[0]) * b(seen[0], y[0])
+def joint(length: int, seen: list[Expression] = x) -> Expression:
+    product: Expression = start(y[0]) * b(seen[0], y[0])
     for t in range(1, length):
         product *= a(y[t], y[t - 1]) * b(seen[t], y[t])
     return product

@@ -40,7 +40,7 @@ x = random_variable("x", Normal(m, P))
 y = random_variable("y", Normal(H * x, R), given=x)
 D.let(H, R, y)
 K = D.define("K", P * H.T * (H * P * H.T + R).I, reason="the Kalman gain")
-model = dict(x=x, y=y, mu=m, Sigma=P, A=H, b=zeros(k), L=R.I, K=K)
+model = {"x": x, "y": y, "mu": m, "Sigma": P, "A": H, "b": zeros(k), "L": R.I, "K": K}
 D.conclude(D.use(linear["mean"], **model), "updated-mean", "The updated mean")
 covariance = D.use(linear["covariance"], **model)
 c = D.chain(covariance.lhs).eq((identity(n) - K * H) * P, "factor", using=covariance)

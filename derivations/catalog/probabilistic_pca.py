@@ -50,7 +50,7 @@ D.section("The stationarity equation")
 D.say("Up to a constant, the log-likelihood of $N$ observations depends on them only through their covariance $S$.")
 S = matrix("S", d, d, "symmetric")
 ell = D.define("ell", -N / 2 * (log(det(C)) + trace(C.I * S)))
-slope = D.chain(grad(ell, W)).compute("differentiate").eq(N * C.I * (S * C.I * W - W), "factor")
+slope = D.chain(grad(ell, W)).compute("differentiate")
 slope.result("gradient", "The gradient of the log-likelihood")
 
 D.section("The eigenvector solution")

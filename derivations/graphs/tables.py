@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import product
+from typing import Any
 
 from .separation import Independence, candidates
 
-Outcome = tuple[Hashable, ...]
+Outcome = Any  # a tuple; a mapping with narrower keys would not pass for one with keys of type tuple[Hashable, ...]
 
 
 def table_independencies(nodes: Iterable[Hashable], table: Mapping[Outcome, int | Fraction]) -> frozenset[Independence]:

@@ -48,6 +48,8 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
     _each(context, facts, _take_sign)
     _each(context, [given for given in stated if not is_equation(given)], _take_equations)
     _each(context, properties, _take_sign)
+    # A bound on a determinant or the like reads differently now that the matrix has its properties.
+    _each(context, [given for given in facts if properties and _mentions_matrix(context, given)], _take_sign)
     for given in givens:
         extensions.assume(context.scope((given,)), given)
     if rest := [given for given in stated if is_equation(given) and given not in sizes]:
@@ -58,6 +60,15 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
         # What was known of an atom that a rule now replaces is known of its value.
         _each(context, [*facts, *properties], _take_sign)
         _each(context, properties if ring.equations else (), _take_inverse)
+
+
+def _mentions_matrix(context: Context, given: t.Given) -> bool:
+    with context.ring.aside():
+        try:
+            symbols = t.free_symbols(context.unfold(given.statement))
+        except t.Unsupported:
+            return False
+    return any(form.symbols.axes(each) == 2 for each in symbols)
 
 
 def _refreshed(equation: Equation) -> Equation:
@@ -125,7 +136,10 @@ def _take_sign(scope: Scope, statement: t.Statement) -> None:
     ring = scope.ring
     match statement:
         case t.Relation(relation, lhs, rhs) if t.shape_of(lhs).is_scalar:
-            form.assume(scope.scalar(lhs) - scope.scalar(rhs), _SIGNS[relation], tuple(ring.used), scope.needs)
+            left, right = scope.scalar(lhs), scope.scalar(rhs)
+            form.assume(left - right, _SIGNS[relation], tuple(ring.used), scope.needs)
+            if all(each.constant is None and form.has_sign(each, POSITIVE) for each in (left, right)):
+                form.assume(form.log(left) - form.log(right), _SIGNS[relation], tuple(ring.used), scope.needs)
         case t.Relation("!=", lhs, rhs):
             difference = t.subtract(lhs, rhs)
             form.assume(scope.scalar(t.Pow(t.Norm(difference), t.TWO)), POSITIVE, tuple(ring.used), scope.needs)

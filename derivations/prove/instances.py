@@ -11,7 +11,7 @@ from . import limits
 
 def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
     """The givens to prove the step from, each with the one that it comes from."""
-    found = {}
+    found: dict[t.Given, t.Given] = {}
     for given in step.givens:
         statement = given.statement
         if isinstance(statement, t.ForAll) and any(isinstance(each.domain, t.Shape) for each in statement.variables):

@@ -9,7 +9,7 @@ from derivations.check.results import Verdict
 from derivations.report import page
 
 from .claims import as_claim
-from .computing import computed, rewritten, solution
+from .computing import computed, rewritten, solution, unbracketed
 from .declaration import merge
 from .evidence import Evidence, joined, judge
 from .expression import Claim, Expression, Operand, fitted, lift, relation, symbol_of
@@ -108,7 +108,7 @@ class Chain(_Display):
         definitions = [each.definition for each in self.rhs.context if each.definition]
         chosen = [t.Given(each) for each in definitions if each.symbol in wanted]
         names = " and ".join(f"${each.name}$" for each in wanted)
-        opened = Expression(t.unfold(self.rhs.term, chosen), self.rhs.context)
+        opened = Expression(unbracketed(t.unfold(self.rhs.term, chosen)), self.rhs.context)
         return self._changed(opened, reason or f"definition of {names}", ())
 
     def rewrite(self, using: Lemmas, reason: str = "") -> Self:

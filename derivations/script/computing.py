@@ -51,3 +51,17 @@ def rewritten(tree: t.Node, old: t.Term, new: t.Term) -> Any:
                 )
                 return t.multiply(*before, new, *after)
     return t.map_children(tree, lambda child: rewritten(child, old, new))
+
+
+def unbracketed(tree: t.Node) -> Any:
+    """With no brackets around a product of matrices that stands in another product."""
+    tree = t.map_children(tree, unbracketed)
+    if not isinstance(tree, t.Mul):
+        return tree
+    runs = (each.factors if isinstance(each, t.Mul) and _are_matrices(each) else (each,) for each in tree.factors)
+    return t.Mul(tuple(factor for run in runs for factor in run))
+
+
+def _are_matrices(product: t.Mul) -> bool:
+    shapes = [t.shape_of(each) for each in product.factors]
+    return all(t.ONE not in (each.rows, each.columns) for each in shapes)

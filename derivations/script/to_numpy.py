@@ -35,7 +35,7 @@ class Compiled:
         self._term = t.unfold(whole.term, whole.givens)
         self._names = keywords(whole.context)
         for part in t.walk(self._term):
-            if isinstance(part, t.Derivative | t.Moment | t.Integral):
+            if isinstance(part, t.Derivative | t.Moment | t.Integral) or _is_search(part):
                 raise t.Unsupported(f"`{t.latex(part)}` is not yet a formula: compute it first")
         self._inputs = [each for each in t.free_symbols(self._term) if each.domain != t.NATURALS or each.parameters]
         self.parameters = tuple(self._names[each] for each in self._inputs)
@@ -63,6 +63,12 @@ class Compiled:
         for symbol in self._inputs:
             known[symbol] = _input(symbol, self._names[symbol], values[self._names[symbol]], _Scope(known))
         return _plain(_Scope(known).value(self._term), t.shape_of(self._term))
+
+
+def _is_search(part: t.Node) -> bool:
+    """Whether it is an extremum over real values, which cannot all be tried."""
+    is_extremum = isinstance(part, t.Extremum | t.ArgExtremum)
+    return is_extremum and any(isinstance(each.domain, t.Shape) for each in t.bound_symbols(part))
 
 
 def _scalar(value: Any) -> Array:
@@ -166,6 +172,9 @@ class _Scope:
             case t.Extremum(kind, (index, *rest), body):
                 values = self._across(index, t.Extremum(kind, tuple(rest), body) if rest else body, ())
                 return values.max(axis=0) if kind == "max" else values.min(axis=0)
+            case t.ArgExtremum(kind, (index,), body):
+                values = self._across(index, body, ())
+                return self.points(index.domain).start + (np.argmax if kind == "max" else np.argmin)(values, axis=0)
         return self._matrix(term)
 
     def _matrix(self, term: t.Term) -> Array:

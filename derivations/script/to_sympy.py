@@ -225,6 +225,9 @@ class _Explicit(_Writer):
                 return sum(list(self._each(index, body, skip)), self.convert(t.Zeros(shape.rows, shape.columns)))
             case t.Product(index, body, skip):
                 return sympy.Mul(*self._each(index, body, skip))
+            case t.Extremum(kind, (index, *rest), body) if not isinstance(index.domain, t.Shape):
+                values = self._each(index, t.Extremum(kind, tuple(rest), body) if rest else body)
+                return (sympy.Max if kind == "max" else sympy.Min)(*values, evaluate=False)
             case t.Columns(index, body):
                 return sympy.Matrix.hstack(*(sympy.Matrix([each]) for each in self._each(index, body)))
             case t.Derivative(body, variable):

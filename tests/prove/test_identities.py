@@ -197,10 +197,11 @@ d((A + a*B).I, a) == -(A + a*B).I*B*(A + a*B).I
 d(log(det(A + x*x.T)), x) == 2*(A + x*x.T).I*x | definite(A)
 d(A.I, A[k, l]) == -col(A.I, k)*col(A.I.T, l).T
 d(exp(x[k])/Z, x[l]) == exp(x[k])/Z*(delta(k, l) - exp(x[l])/Z) | Z := Sum(exp(x[index("h", 1, n)]), index("h", 1, n))
-d(Sum(log(det(As(j))) + xs(j).T*As(j).I*xs(j), j), As(i)) == As(i).I - As(i).I*xs(i)*xs(i).T*As(i).I | every(j, definite(As(j)))
+d(Sum(log(det(As(j))), j), As(i)) == As(i).I | every(j, definite(As(j)))
+d(Sum(xs(j).T*As(j).I*xs(j), j), As(i)) == -As(i).I*xs(i)*xs(i).T*As(i).I | every(j, definite(As(j)))
 d(Sum(r(j)**2, j), r(i)) == 2*r(i)
 d(Prod(r(j), j), r(i)) == Prod(r(j), j, skip=[i])
-d(d(-Sum(r(i)*log(S) + (1 - r(i))*log(1 - S), i), x), x) == Sum(S*(1 - S)*xs(i)*xs(i).T, i) | S := 1/(1 + exp(-x.T*xs(i)))
+d(d(-Sum(r(i)*log(S) + (1 - r(i))*log(1 - S), i), x), x) == Sum(S*(1-S)*xs(i)*xs(i).T, i) | S := 1/(1+exp(-x.T*xs(i)))
 d(Sum(log(1 + exp(-r(i)*x.T*xs(i))), i), x) == -Sum(r(i)*xs(i)*(1 - 1/(1 + exp(-r(i)*x.T*xs(i)))), i)
 d(a**b, a) == b*a**(b - 1)
 d(a**n, a) == n*a**(n - 1)
@@ -212,7 +213,7 @@ d(f(g(a)), a) == at(b, d(f(b), b), g(a))*d(g(a), a)
 d(F(U*u), u) == U.T*at(x, d(F(x), x), U*u)
 d(F(x + a*y), a) == y.T*at(z, d(F(z), z), x + a*y)
 d(d(F(x), x), x) == d(d(F(x), x), x).T
-d(d(log(Z), x), x) == Sum(E/Z*(phi(e) - M)*(phi(e) - M).T, e) | E := exp(x.T*phi(e)) | Z := Sum(E, e) | M := Sum(E/Z*phi(e), e)
+d(d(log(Z), x), x) == Sum(E/Z*M*M.T, e) | E := exp(x.T*phi(e)) | Z := Sum(E, e) | M := phi(e) - Sum(E/Z*phi(e), e)
 Sum(q(e, a)*d(log(q(e, a)), a), e) == 0 | mass(q)
 d(det(G), G[1, 2]) == -G[2, 1]
 d(log(det(block([A, U], [U.T, D]))), D) == (D - U.T*A.I*U).I | definite(A) | symmetric(D)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import sympy as sp
 from scipy import stats
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import (
     E,
@@ -12,6 +11,8 @@ from derivations import (
     Sum,
     Unsupported,
     Var,
+    argmax,
+    argmin,
     block,
     columns,
     delta,
@@ -121,10 +122,20 @@ def test_numpy_names_what_is_wrong_with_its_arguments():
         to_numpy(grad(v.T * v, v))
 
 
+def test_a_maximiser_among_finitely_many_is_found():
+    y = index("y", finite_set("Y"))
+    f = function("f", y)
+    assert to_numpy(argmax(w[i], i))(w=[3, 7, 5]) == 2
+    assert to_numpy(argmin(f(y), y))(f=[3, 7, 1]) == 2
+    with pytest.raises(Unsupported, match="compute it first"):
+        to_numpy(argmin(v.T * v, v))
+
+
 def test_symbolic_sympy():
     n, size, at = sp.symbols("N d i", positive=True, integer=True)
     stock_S, stock_v = sp.MatrixSymbol("S", size, size), sp.MatrixSymbol("v", size, 1)
-    assert to_sympy(S.I * v / (v.T * v)) == stock_S.I * stock_v / MatrixElement(stock_v.T * stock_v, 0, 0)
+    assert to_sympy(S.I * v / trace(S)) == stock_S.I * stock_v / sp.Trace(stock_S)
+    assert to_sympy(v.T * v).subs(size, 2).doit() == sum(entry**2 for entry in stock_v.subs(size, 2).as_explicit())
     assert to_sympy(Sum(w[i], i) / N) == sp.Sum(sp.IndexedBase("w", real=True)[at], (at, 1, n)) / n
 
 

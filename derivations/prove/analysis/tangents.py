@@ -7,7 +7,7 @@ from itertools import permutations
 
 from derivations.terms import SCALAR
 
-from .. import form
+from .. import form, zero
 from ..form import NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Index, Kind, Matrix, Poly
 from ..form.exponentials import EXP, LOG
 from ..form.inverses import DETERMINANT
@@ -22,7 +22,7 @@ from .integrals import INTEGRAL
 from .kernels import exponent_of
 from .parts import at, collected, new_scalar, product
 from .smoothness import is_smooth
-from .squares import quadratic_form
+from .squares import is_definite, quadratic_form
 
 
 def _is_average(atom: Atom) -> bool:
@@ -121,7 +121,8 @@ def by_log_determinant(scope: Scope, goal: Goal) -> Reductions:
         if (above - above.T).is_zero() and (below - below.T).is_zero():
             # Both are invertible, since their determinants have logarithms.
             bound = size - (form.inverse(above) @ below).trace() * form.exp(-scale)
-            yield [*goal.by(rest + weight * bound), Goal(quadratic_form(above)), Goal(quadratic_form(below))]
+            left = [] if not goal.strict and zero.vanishes(rest + weight * bound) else goal.by(rest + weight * bound)
+            yield [*left, *(Goal(quadratic_form(each)) for each in (above, below) if not is_definite(each))]
 
 
 def by_exponential(scope: Scope, goal: Goal) -> Reductions:

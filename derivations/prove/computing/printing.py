@@ -38,6 +38,7 @@ from .products import Product, collected, length, transposed, with_constant_logs
 class Printer:
     mentioned: Sequence[t.Symbol]  # their names are taken, except that a bound index lends its own
     free: frozenset[t.Symbol]
+    written: frozenset[t.Node]  # the parts of the author's own terms
     names: dict[Index, t.Symbol] = field(default_factory=dict)
 
     def matrix(self, matrix: Matrix) -> t.Term:
@@ -67,6 +68,7 @@ class Printer:
             written = [each for each in bound if each in members]
             if len(written) != 1 or (index := index or ring.fresh(written[0].sort)).sort is not written[0].sort:
                 return None
+            assert index is not None
             summands.append(
                 form.substitute(form.total(body, [i for i in bound if i not in written]), {written[0]: index})
             )
@@ -83,7 +85,7 @@ class Printer:
             rest = Poly(poly.ring, {tuple([factor for factor in monomial if factor not in own]): coefficient})
             groups[own] = groups.get(own, poly.ring.zero) + rest
         parts = [(scale, self._network(poly.ring.monomial(own), row, column)) for own, scale in groups.items()]
-        parts.sort(key=lambda part: (self._seniority(part[1].term())[:1], length(part[1].term())))
+        parts.sort(key=lambda part: (self._seniority(part[1].term()), length(part[1].term())))
         number, common, _ = factors.content(poly, lambda atom: row not in atom[1] and column not in atom[1])
         candidates = []
         for content in (poly.ring.one, poly.ring.monomial(common, number)):
@@ -91,10 +93,10 @@ class Printer:
             candidates.append((self._scalar(content) * inner).term())
         return min(candidates, key=length)
 
-    def _seniority(self, term: t.Term) -> list[int]:
+    def _seniority(self, term: t.Term) -> int:
         """For keeping to the order in which the author wrote the symbols."""
-        real = [each for each in t.free_symbols(term) if isinstance(each.domain, t.Shape)]
-        return [self.mentioned.index(each) if each in self.mentioned else len(self.mentioned) for each in real]
+        first = next((each for each in t.free_symbols(term) if isinstance(each.domain, t.Shape)), None)
+        return self.mentioned.index(first) if first in self.mentioned else len(self.mentioned)
 
     def _scalar(self, poly: Poly) -> Product:
         coefficient, parts = form.factorised(poly)
@@ -354,7 +356,7 @@ class Printer:
 
     def _closed(self, chain: Chain) -> t.Term:
         readings = [t.multiply(*map(self._link, each.links)) for each in (chain, chain.turned())]
-        readings.sort(key=self._seniority)
+        readings.sort(key=lambda term: term not in self.written)
         best = min(readings, key=lambda term: sum(isinstance(each, t.Transpose) for each in t.children(term)))
         return t.Trace(best) if chain.is_cycle else best
 

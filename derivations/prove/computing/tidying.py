@@ -77,7 +77,7 @@ def _tidied(context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Gi
     trees = (term, *(given.statement for given in givens))
     indices = [symbol for tree in (term, t.unfold(term, givens), *trees) for symbol in t.symbols_in(tree)]
     free = frozenset(symbol for tree in trees for symbol in t.free_symbols(tree))
-    printer = Printer(list(dict.fromkeys(indices)), free)
+    printer = Printer(list(dict.fromkeys(indices)), free, frozenset(part for tree in trees for part in t.walk(tree)))
     standing: dict[t.Symbol, t.Definition] = {}
 
     def printed(matrix: Matrix) -> t.Term:
@@ -113,7 +113,8 @@ def _abbreviations(term: t.Term, givens: Sequence[t.Given]) -> Iterator[t.Term]:
         definition = definitions[symbol]
         values = dict(zip(definition.parameters, term.arguments if isinstance(term, t.Apply) else (), strict=False))
         if len(values) == len(definition.parameters):
-            yield from _abbreviations(t.substitute(definition.body, values), givens)
+            body = t.substitute(definition.body, values)
+            yield from (each for each in _abbreviations(body, givens) if each != body)
             yield term
         return
     for child in t.children(term):
@@ -142,8 +143,12 @@ def _changes(context: Context, value: Matrix, definition: t.Definition) -> Itera
     places = scope.positions(definition.body)
     if len(places) != 1:
         return
+    body, size = context.unfold(definition.body), t.shape_of(definition.body)
+    entry = scope.entry(body, *places[0])
+    if size.is_square and not size.is_scalar and entry == scope.entry(t.Transpose(body), *places[0]):
+        ring.symmetries[definition.symbol] = 1, ()
     name = scope.member(definition.symbol, definition.parameters, *places[0])
-    equation = factors.together(scope.entry(context.unfold(definition.body), *places[0]) - name)[0]
+    equation = factors.together(entry - name)[0]
     present = {family(head) for row in value.cells for cell in row for head in cell.heads()}
     # A new name is not random, so it must not enter a moment that is left standing.
     heads = [head for row in value.cells for cell in row for head in cell.heads()]

@@ -25,14 +25,19 @@ def assume_definite(matrix: Matrix, stated: int, because: tuple[Given, ...], nee
     if count > 1:
         for k in range(count):
             assume_definite(matrix.block([k], [k]), stated, because, needs)
-        first, rest = [0], list(range(1, count))
+        first, later = [0], list(range(1, count))
         if stated == POSITIVE:
-            for pivot, others in ((first, rest), (rest, first))[: 2 if count == 2 else 1]:
+            for pivot, others in ((first, later), (later, first))[: 2 if count == 2 else 1]:
                 through = matrix.block(others, pivot) @ inverses.inverse(matrix.block(pivot, pivot))
                 complement = matrix.block(others, others) - through @ matrix.block(pivot, others)
                 assume_definite(complement, stated, because, needs)
     elif matrix.cells[0][0]:
         signs.assume(matrix.at(0, 0, *matrix.rows, *matrix.rows), stated, because, needs)
+        if structure.ends(matrix) is not None:
+            # Inverses and determinants hold a matrix without its scalar factor.
+            scale, rest = structure.scalar_content(matrix)
+            if scale.constant != 1 and signs.has_sign(scale, POSITIVE):
+                assume_definite(rest, stated, tuple(dict.fromkeys((*because, *ring.used))), needs)
     signs.assume(inverses.determinant(matrix), stated, because, needs)
 
 

@@ -229,7 +229,7 @@ def general_power(base: Poly, exponent: Poly) -> Poly:
         if signs.has_sign(exponent, POSITIVE):
             return base
         raise Unsupported("zero to a power that may be zero")
-    if signs.has_sign(base, POSITIVE):
+    if signs.has_sign(base, POSITIVE) or signs.by_coefficients(base) == POSITIVE:
         return exp(exponent * log(base))
     whole = ring.add(term for term in exponent.summands() if symbols.is_integer(term))
     if whole.terms.get((), 0) < 0 and symbols.is_integer(base) and not signs.has_sign(base, NONZERO):

@@ -197,7 +197,7 @@ def _matrix_series(term: Poly, index: Index) -> Poly | None:
 
 
 def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:
-    """The sum from 1 to `limit` of one term c i^k r^i, if it is that, and r is 1 or may be divided by when 1 is taken from it."""
+    """The sum from 1 to `limit` of one term c i^k r^i, if it is that, and r is 1 or r - 1 may be divided by."""
     ring, number = term.ring, term.ring.value(index)
     ((monomial, coefficient),) = term.terms.items()
     degree = dict(monomial).get(number.atoms()[0], 0)

@@ -99,8 +99,6 @@ def sign(poly: Poly) -> int:
     if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= limits.FACTORED_TERMS:
         coefficient, parts = factors.factorised(poly)
         found &= of_factors(parts, coefficient)
-    if found == ANY_SIGN and 2 < len(poly.terms) <= limits.COLLECTED_TERMS:
-        found = _by_coefficients(poly)
     if found not in (POSITIVE, NEGATIVE) and not ring.signs.asking_oracles:
         ring.signs.asking_oracles = True
         try:
@@ -112,10 +110,10 @@ def sign(poly: Poly) -> int:
     return found or ANY_SIGN
 
 
-def _by_coefficients(poly: Poly) -> int:
+def by_coefficients(poly: Poly) -> int:
     """As a polynomial in one atom: x - q x + q is (1 - q) x + q."""
     ring = poly.ring
-    for atom in poly.atoms():
+    for atom in poly.atoms() if len(poly.terms) <= limits.COLLECTED_TERMS else ():
         by_power: dict[Rational, dict[Monomial, Rational]] = {}
         for monomial, coefficient in poly.terms.items():
             rest = tuple([factor for factor in monomial if factor[0] != atom])
@@ -248,6 +246,8 @@ def assume(poly: Poly, stated: int, because: Because = (), needs: Sequence[Index
     if not stated & NULL:
         for atom, _ in parts:
             _add_sign(atom, NONZERO, because, needs)
+            if atom[0].kind is factors.RADICAND:
+                assume(argument(atom), POSITIVE, because, needs)
     if len(unsigned) == 1 and unsigned[0][1] % 2 == 1 and not stated & NEGATIVE and others in _STRICT:
         atom, because = unsigned[0][0], (*because, *used)
         _add_sign(atom, of_product(others, stated), because, needs)
