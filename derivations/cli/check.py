@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivations.check.results import FileProblem, Options, Report
 from derivations.documents.finding import Finder
-from derivations.documents.running import check_tasks, merged
+from derivations.documents.running import check_tasks, collect_garbage_rarely, merged
 from derivations.read.scan import UnreadableFile, limits
 from derivations.read.scan.files import decode
 
@@ -15,6 +15,7 @@ from .output import progress, show
 
 
 def check(arguments: Namespace) -> int:
+    collect_garbage_rarely()
     options = Options(arguments.seed, arguments.timeout)
     paths = list(dict.fromkeys(arguments.paths))
     finder = Finder(arguments.force_exclude)

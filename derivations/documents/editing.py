@@ -42,7 +42,7 @@ def fixable(steps: Iterable[StepResult]) -> dict[str, list[StepResult]]:
 
 
 def rewrite(file: str, steps: Iterable[StepResult]) -> Rewrite:
-    """Of fixes that overlap or touch, the first is taken. Raises `UnreadableFile` if the file is not as it was checked."""
+    """Of fixes that overlap or touch, the first is taken. Raises `UnreadableFile` if the file has changed."""
     before = read_bytes(Path(file))
     try:
         raw = before.decode("utf-8")  # the byte-order mark is one of the bytes to keep

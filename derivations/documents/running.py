@@ -1,5 +1,6 @@
 """Checking many documents: here, in workers, or on the caller's executor, with the same report from each."""
 
+import gc
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # Starting workers costs about as much as checking this much.
 _BYTES_THAT_PAY = 30_000
 _BYTES_FOR_A_FILE = 500
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _MARKS_OF_TEXT = re.compile(r"[\n$]|\\[(\[]|\\begin\{")
 
 PathLike = str | os.PathLike[str]
@@ -40,7 +42,8 @@ def check_notes(
     if isinstance(source, str) and _MARKS_OF_TEXT.search(source):
         tasks = finder.text(source, "<text>")
     else:
-        tasks = finder.paths(map(os.fspath, [source] if isinstance(source, str | os.PathLike) else source))
+        paths: Iterable[PathLike] = [source] if isinstance(source, str | os.PathLike) else source
+        tasks = finder.paths(os.fspath(path) for path in paths)
     reports = check_tasks(tasks, Options(seed, timeout), executor=executor)
     return merged([Report(problems=tuple(finder.problems)), *reports])
 
@@ -65,6 +68,11 @@ def check_tasks(
         reports[number] = report
         progress(tasks[number].file)
     return [reports[number] for number in range(len(tasks))]
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Checking makes many small objects and few cycles, so the default wastes time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def check_task(task: Task, options: Options) -> Report:
@@ -110,7 +118,9 @@ def _in_workers(work: Callable[[Task], Report], tasks: Sequence[Task], count: in
     from .workers import Died, run_in_workers
 
     largest_first = sorted(range(len(tasks)), key=lambda number: -tasks[number].size)
-    for turn, answer in run_in_workers(work, [tasks[number] for number in largest_first], count):
+    for turn, answer in run_in_workers(
+        work, [tasks[number] for number in largest_first], count, collect_garbage_rarely
+    ):
         number = largest_first[turn]
         yield number, _lost(tasks[number], answer.cause) if isinstance(answer, Died) else answer
 

@@ -23,9 +23,9 @@ class Died:
 
 
 def run_in_workers(
-    work: Callable[[Job], Answer], jobs: Sequence[Job], count: int
+    work: Callable[[Job], Answer], jobs: Sequence[Job], count: int, prepare: Callable[[], None]
 ) -> Iterator[tuple[int, Answer | Died]]:
-    """Each job's number and answer, as they come."""
+    """Each job's number and answer, as they come. Each worker calls `prepare` first."""
     waiting = list(enumerate(jobs))[::-1]
     processes: dict[Connection, BaseProcess] = {}
     busy: dict[Connection, int] = {}
@@ -38,7 +38,7 @@ def run_in_workers(
     try:
         while waiting or busy:
             with _interrupts_held():
-                started = dict(_start(work) for _ in range(min(count - len(busy), len(waiting))))
+                started = dict(_start(work, prepare) for _ in range(min(count - len(busy), len(waiting))))
                 processes |= started
             for connection in started:
                 give(connection)
@@ -60,16 +60,17 @@ def run_in_workers(
             connection.close()
 
 
-def _start(work: Callable[[Job], Answer]) -> tuple[Connection, BaseProcess]:
+def _start(work: Callable[[Job], Answer], prepare: Callable[[], None]) -> tuple[Connection, BaseProcess]:
     context = multiprocessing.get_context("spawn")  # forking is unsafe beside the progress bar's thread
     ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(work, theirs), daemon=True)
+    process = context.Process(target=_serve, args=(work, prepare, theirs), daemon=True)
     process.start()
     theirs.close()
     return ours, process
 
 
-def _serve(work: Callable[[Job], Answer], connection: Connection) -> None:
+def _serve(work: Callable[[Job], Answer], prepare: Callable[[], None], connection: Connection) -> None:
+    prepare()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:

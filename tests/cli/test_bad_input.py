@@ -5,12 +5,11 @@ import os
 import random
 import re
 import resource
-from importlib import import_module
 
 import pytest
 
 from derivations.read.scan import limits
-from tests.cli.samples import ROOT, TRUE, start
+from tests.cli.samples import TRUE, start
 
 _CAP = 2 << 30
 _DOUBLING = r"\def\ma{a}" + "".join(rf"\def\m{chr(98 + n)}{{\m{chr(97 + n)}\m{chr(97 + n)}}}" for n in range(25))

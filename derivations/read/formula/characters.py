@@ -20,7 +20,8 @@ def as_latex(text: str) -> str | None:
     if text[0] in _RAISED or text[0] in _LOWERED:
         script = "^" if text[0] in _RAISED else "_"
         return script + (plain if len(plain) == 1 else f"{{{plain}}}")
-    letter, *accents = unicodedata.normalize("NFD", text)
+    apart = unicodedata.normalize("NFD", text)
+    letter, accents = apart[0], apart[1:]
     if accents and letter.isalpha() and all(accent in _ACCENTS for accent in accents):
         spelled = as_latex(letter) or letter
         for accent in accents:

@@ -96,9 +96,8 @@ class Project:
         if len(self._open) > limits.INCLUDE_DEPTH:
             raise UnreadableFile(f"is past the limit on nested includes ({limits.INCLUDE_DEPTH})")
         if self._files >= limits.INCLUDED_FILES or self._characters >= limits.INCLUDED_CHARACTERS:
-            raise UnreadableFile(
-                f"is past the limit on includes ({limits.INCLUDED_FILES:,} files, {limits.INCLUDED_CHARACTERS:,} characters)"
-            )
+            most = f"{limits.INCLUDED_FILES:,} files, {limits.INCLUDED_CHARACTERS:,} characters"
+            raise UnreadableFile(f"is past the limit on includes ({most})")
         text = read_text(path)
         self._files += 1
         self._characters += len(text)

@@ -42,7 +42,8 @@ _MARK = re.compile(
 )
 _TICKS = re.compile(r"`+|\n[ \t>]*+(?=\n)")
 _LABEL_AFTER = re.compile(
-    r"[ \t]*(?:\((?P<myst>[\w:.-]+)\)(?=[ \t]*$)|\{#(?P<quarto>[\w:.-]+)[^{}\n]*\})|\s{0,20}:eqlabel:`(?P<book>[^`\n]+)`",
+    r"[ \t]*(?:\((?P<myst>[\w:.-]+)\)(?=[ \t]*$)|\{#(?P<quarto>[\w:.-]+)[^{}\n]*\})"
+    r"|\s{0,20}:eqlabel:`(?P<book>[^`\n]+)`",
     re.MULTILINE,
 )
 _OPTIONS = re.compile(r"(?:\n[ \t>]*:[\w-]+:[^\n]*)*")

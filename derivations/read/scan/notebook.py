@@ -30,4 +30,4 @@ def _text(source: object, number: int) -> str:
     lines = source if isinstance(source, list) else [source]
     if not all(isinstance(line, str) for line in lines):
         raise UnreadableFile(f"is not a notebook: the source of cell {number} is not text")
-    return "".join(lines)
+    return "".join(map(str, lines))

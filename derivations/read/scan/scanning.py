@@ -18,7 +18,8 @@ SUFFIXES = (".md", ".markdown", ".txt", ".qmd", ".rmd", ".tex", ".ipynb")  # in 
 
 _MOST_WARNINGS = 20
 _LOOKS_LIKE_LATEX = re.compile(
-    r"^[ \t]*(?:\\(?:documentclass|begin\{(?:document|theorem|lemma|proof)\}|(?:sub)*section|chapter)|%+ *(?:given:|nocheck))",
+    r"^[ \t]*(?:\\(?:documentclass|begin\{(?:document|theorem|lemma|proof)\}|(?:sub)*section|chapter)"
+    r"|%+ *(?:given:|nocheck))",
     re.MULTILINE,
 )
 

@@ -5,7 +5,10 @@ import re
 from .traced import Traced
 
 DIRECTIVE = r"%+[ \t]*(?:given:|nocheck\b)"
-_CODE = r"(?:[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|(?:tikz|pgf)?picture|tikzcd|thebibliography)\*?"
+_CODE = (
+    r"(?:[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic"
+    r"|(?:tikz|pgf)?picture|tikzcd|thebibliography)\*?"
+)
 # What is never closed runs to the end of the file, as it does for TeX. That also keeps the search linear.
 _SKIPPED = re.compile(
     rf"(?P<directive>{DIRECTIVE}[^\n]*)"

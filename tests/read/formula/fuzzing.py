@@ -36,8 +36,8 @@ GRAMMAR = {
     "rare": r"\begin{pmatrix} <atom> & <atom> \\ <atom> & <term> \end{pmatrix}¦\binom{<atom>}{<atom>}¦<atom>!"
     r"¦\frac{d <term>}{d <name>}¦\frac{\partial^2 <term>}{\partial <name>^2}¦\underbrace{<sum>}_{<name>}"
     r"¦\langle <term>, <term> \rangle¦\left. <term> \right|_{<name>=<atom>}¦{<term> \over <term>}¦(<term>, <term>)"
-    r"¦\begin{cases} <atom> & <aside> \\ 0 \end{cases}¦\delta_{<index><index>}¦\mathbb{1}[<aside>]¦\sqrt[<atom>]{<atom>}"
-    r"¦\begin{bmatrix} <atom> \\ \vdots \\ <atom> \end{bmatrix}¦\max(<term>, <term>)",
+    r"¦\begin{cases} <atom> & <aside> \\ 0 \end{cases}¦\delta_{<index><index>}¦\mathbb{1}[<aside>]"
+    r"¦\sqrt[<atom>]{<atom>}¦\begin{bmatrix} <atom> \\ \vdots \\ <atom> \end{bmatrix}¦\max(<term>, <term>)",
     "moment": r"\mathbb{E}[<sum>]¦E_{<density>}[<term>]¦\mathrm{Var}(<sum>)¦\mathrm{Cov}(<term>, <term>)"
     r"¦E[<term> \mid <name>]¦\mathrm{KL}(<density> \| <density>)",
     "density": r"p(<name>)¦p(<name> | <name>)¦q(<name>, <name>; <name>)¦P(<name> = <atom>)"
@@ -106,6 +106,8 @@ def crash(text, timeout=None):
             return "a step is not at its place"
         if step.fix and not lines[step.fix.line - 1].startswith(step.fix.old, step.fix.column - 1):
             return "a fix is not at its place"
+        if "internal error" in step.reason:
+            return step.reason
         if step.verdict == "refuted" and step.counterexample is None:
             return "a refuted step has no counterexample"
     return next((problem.message for problem in report.problems if not problem.warning), None)
