@@ -4,7 +4,6 @@ from derivations import to_numpy
 from numeric import Gaussian
 
 from .monte_carlo import COUNT, Draws, mean_and_covariance, nonlinear, products
-from .references import joint_gaussian, parameters
 from .rows import Row, assert_close
 
 row = Row("gaussian-affine")
@@ -15,9 +14,11 @@ def test_the_moments_of_an_affine_map(mu, Sigma, A, b, rng):
     return mean_and_covariance(Gaussian(mu, Sigma).sample(COUNT, rng) @ A.T + b)
 
 
-@row.computes("marginal")
-def test_a_marginal_is_a_selection(mu_a, mu_b, Sigma_aa, Sigma_ab, Sigma_bb, m, n):
-    return parameters(joint_gaussian(mu_a, mu_b, Sigma_aa, Sigma_ab, Sigma_bb).affine(np.eye(m, m + n), np.zeros(m)))
+@row.estimates("marginal")
+def test_the_moments_of_a_part(mu_a, mu_b, Sigma_aa, Sigma_ab, Sigma_bb, m, rng):
+    """The covariance may be singular here, which NumPy's sampler allows."""
+    whole = rng.multivariate_normal(np.r_[mu_a, mu_b], np.block([[Sigma_aa, Sigma_ab], [Sigma_ab.T, Sigma_bb]]), COUNT)
+    return mean_and_covariance(whole[:, :m])
 
 
 @row.estimates("cross-covariance", slip=lambda rhs: -rhs)

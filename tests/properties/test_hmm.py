@@ -100,7 +100,7 @@ def test_the_best_path_of_a_whole_chain(result, values, p_0, a, b):
     assert_close([*found, np.log(joints(model, seen).max())], np.log(to_numpy(result)(**values)))
 
 
-@row.computes("counts", min_size=2, slip=lambda k, a, r, s: Sum(k(r, s) * log(a(r, s)), r, s))
+@row.computes("counts", min_size=2, slip=lambda c, a, r, s: Sum(c(r, s) * log(a(r, s)), r, s))
 def test_the_transitions_of_a_seen_path(a, z):
     """A model that emits its state makes the path the only one possible."""
     return HMM(np.eye(len(a))[z[0]], a.T, np.eye(len(a))).forward_backward(z).log_partition
