@@ -13,6 +13,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from .arguments import parse
 
+        for name in ("stdin", "stdout", "stderr"):
+            if getattr(sys, name) is None:  # the caller closed it
+                setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         arguments = parse(argv)

@@ -102,3 +102,11 @@ def test_a_note_is_checked_without_the_heavy_libraries(write):
     assert out == "1 step: 1 proved.\n"
     assert "derivations.cli" in loaded
     assert not loaded & {"sympy", "numpy", "scipy", "networkx", "rich", "multiprocessing"}
+
+
+def test_regenerate_check_writes_nothing_and_fails_on_a_stale_page(run):
+    call = "regenerate", "pitfalls", "--out", "pages"
+    assert (run(*call, "--check").status, Path("pages").exists()) == (1, False)
+    written = run(*call, "--format", "json")
+    assert (written.status, {step["derivation"] for step in written.steps}) == (0, {"pitfalls"})
+    assert run(*call, "--check").status == 0

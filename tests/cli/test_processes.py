@@ -92,3 +92,8 @@ def test_a_closed_pipe_ends_it_quietly(write):
     process = start("check", write("notes.md", WRONG), stdout=writing)
     os.close(writing)
     assert (process.communicate()[1], process.returncode) == ("", 141)
+
+
+def test_closed_standard_streams_leave_the_exit_status(write):
+    process = start("check", "-", write("notes.md", WRONG), preexec_fn=lambda: (os.close(0), os.close(1)))
+    assert (process.communicate()[1], process.returncode) == ("", 1)

@@ -83,6 +83,7 @@ SHORTHANDS = {
     r"\KL": r"\mathrm{KL}",
     r"\dd": r"\mathrm d",
 }
+TRANSPOSES = _commands("T tran trans transpose")
 FENCES = {r"\abs": "|", r"\norm": r"\|"}
 
 SIGNS = _table(

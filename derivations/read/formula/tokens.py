@@ -174,6 +174,13 @@ class _Tokenizer:
             elif self.peek() in ("(", ")", "[", "]", r"\{", r"\}", r"\langle", r"\rangle"):
                 self.at += 1
                 found.append(Token("", self.raw[self.at - 1][0], start, self.reached, text[1:]))
+        elif text in known.TRANSPOSES:
+            is_raised = "".join(token.text for token in found[-2:]).endswith(("^", "^{"))
+            found += [Token("", "^", start, self.reached)] * (not is_raised)
+            found.append(Token("name", r"\top", start, self.reached))
+        elif text == r"\N":
+            is_law = self.peek() in ("(", r"\left", r"\big", r"\Big", r"\bigl", r"\Bigl")
+            found.append(Token("name", r"\mathcal{N}" if is_law else r"\mathbb{N}", start, self.reached))
         elif text in known.FENCES and self.peek() == "{":
             bar = Token("", known.FENCES[text], start, start + len(text), "left")
             inner = self.argument()

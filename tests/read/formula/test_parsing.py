@@ -41,6 +41,8 @@ def test_the_tree(text, tree):
         (r"\|x\|", "||x||", r"\lVert x \rVert", r"\left\| x \right\|", r"\norm{x}", "‖x‖"),
         ("x'", r"x^\prime", r"x^{\prime}", "x′"),
         ("a b", r"a \, \! b", r"a \phantom{-} b", r"\displaystyle \boxed{a} \color{red} b", r"a \mkern3mu b"),
+        (r"A^\top B^{\top}", r"A\T B^{\T}", r"A^\tran B^{\trans}"),
+        (r"\mathcal{N}(a) \mathbb{N} \mathbb{R} \mathbb{E}", r"\N(a) \N \R \E"),
         ("12000", "12{,}000", r"12\,000"),
         (r"\max_{x} f", r"\underset{x}{\max} f", r"\max\limits_{x} f"),
     ],
