@@ -8,7 +8,12 @@ from math_core import LatexError, LatexToMathML
 
 _LONGEST_FORMULA = 20_000
 _DEEPEST_BRACES = 100  # the converter recurses on the machine's stack
-_MACROS = {"mathbbm": r"\mathbb{#1}", "mathds": r"\mathbb{#1}", "mbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}"}
+_MACROS = {
+    **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb{#1}"),
+    **dict.fromkeys(("dotsc", "dotso"), r"\ldots"),
+    "mbox": r"\text{#1}",
+    "pmb": r"\boldsymbol{#1}",
+}
 # What the converter lets pass, but would redefine a command, start a comment or end the formula's block elsewhere.
 _UNSAFE = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|let)\b|\^\^|`|[^ -~]")
 _ESCAPED = re.compile(r"\\[^a-zA-Z]")

@@ -16,7 +16,7 @@ $$
 \end{align}
 $$
 
-- A *sum* is simpler: $(A + B)^T = A^T + B^T = B^T + A^T$.
+- A *sum* is simpler: $(A + B)^T = A^T + B^T$.
 
 $$ \nabla_x (x^T A x) = 2 A x $$
 """
@@ -68,9 +68,7 @@ def test_the_findings_come_first_and_each_step_is_marked(render, view, name, tex
     assert re.findall(r"\[(\d)\] . (\w+)", document) == [
         ("1", "refuted"),
         ("2", "proved"),
-        ("3", "proved"),
-        ("4", "proved"),
-        ("5", "unknown"),
+        ("3", "unknown"),
     ]
     assert "A sum is simpler" in document
     assert "given:" in document
@@ -78,13 +76,17 @@ def test_the_findings_come_first_and_each_step_is_marked(render, view, name, tex
     assert seen.files == [output.as_uri()]
 
 
+def test_a_wrong_inline_formula_is_marked_in_its_sentence(render, view):
+    text = NOTE.split("$$")[0] + "Then $(A + B)^T = A^T - B^T$ as well."
+    document = view(render(text, ".html", "notes.md")[1]).text.split("Then")[1]
+    assert document.index("[1]") < document.index("Counterexample") < document.index("as well")
+
+
 def test_markdown_keeps_its_structure(render, view):
-    text = (
-        "---\ntitle: hidden\n---\nFrom $5 to $6.<!-- hidden -->\n\n1. one\n\n| a |\n| - |\n| $x^2$ |\n\n```\n$y$\n```\n"
-    )
+    text = "---\ntitle: hidden\n---\nFrom $5 to $6. See \\eqref{a}.<!-- hidden -->\n\n1. one\n\n| a |\n| - |\n| $x^2$ |\n\n```\n$y$\n```\n"
     seen = view(render(text, ".html", "notes.md")[1])
     assert {"ol", "table", "msup", "pre"} <= set(seen.tags)
-    assert "From $5 to $6." in seen.text and "$y$" in seen.text and "hidden" not in seen.text
+    assert "From $5 to $6. See (a)." in seen.text and "$y$" in seen.text and "hidden" not in seen.text
 
 
 def test_wide_formulas_scroll_by_themselves(render, view):

@@ -141,6 +141,11 @@ def test_the_markdown_is_read_back(render):
     assert [step.verdict for step in report.steps] == ["proved"] * 3
 
 
+def test_brackets_in_text_are_not_read_back_as_formulas(render):
+    report = check_notes(render(saying(r"[a = b] \(c"), ".md")[1])
+    assert ([step.verdict for step in report.steps], report.problems) == (["proved"], ())
+
+
 def test_a_result_links_to_its_use_and_back(tmp_path, view):
     output = tmp_path / "two.html"
     assert main(["render", "eigen-expansion", "gaussian-ellipses", "-o", str(output)]) == 0

@@ -7,7 +7,9 @@ from ..mathml import is_plain_mathematics
 from .layout import Conclusion, Shown, arranged, blocks, breadth, pieces
 from .remarks import account, proviso, remark, sentence, verdict_words
 
-_MARKUP = re.compile(r"[\\`*_\[\]|~$#]")
+_MARKUP = re.compile(r"[`*_|~$#]")
+# A bracket after a backslash would open a formula.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;", "\\": "&#92;"})
 _SAFE_IN_A_FORMULA = re.compile(r"[^\\{}%&_#$<>^~`\n\r]*")
 _ROW_BREADTH = 70
 
@@ -30,7 +32,7 @@ def _text(text: str) -> str:
 
 def _escaped(text: str) -> str:
     plain = " ".join(text.splitlines())
-    return _MARKUP.sub(r"\\\g<0>", plain).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return "".join(f"\\{each}" if _MARKUP.match(each) else each.translate(_ENTITIES) for each in plain)
 
 
 def _portable(latex: str) -> str:

@@ -11,7 +11,7 @@ _CASE = r"\text{case}"
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3,}")
 _SYMBOL_AMONG_WORDS = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+")
 _SIZE = r"\|?(?:\\[a-zA-Z]+(?:\{\w+\})?|\b[a-zA-Z]\b)\|?"
-_EXTENT = rf"(?:(?:\d+ )?{_SIZE}|\d+)"
+_EXTENT = rf"\(?(?:{_SIZE}|\d+)(?: (?:[-+] )?(?:{_SIZE}|\d+))*\)?"
 _BARE = re.compile(rf"({_SIZE}(?: = \d+|(?= from \d))|{_EXTENT} × {_EXTENT})")
 _ROW = re.compile(r"\[([^\[\]]*)\]")
 

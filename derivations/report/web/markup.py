@@ -17,6 +17,7 @@ from .shell import text
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _PLACE = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -76,6 +77,7 @@ def _block_html(content: str) -> str:
 
 
 _AS_TEXT: dict[str, Callable[[str], str]] = {
+    "text": lambda words: escape(_REFERENCE.sub(r"(\1)", words)),
     "html_inline": _inline_html,
     "html_block": _block_html,
     "image": lambda words: f'<span class="place">[image{": " * bool(words)}{escape(words)}]</span>',

@@ -16,7 +16,7 @@ from . import shell
 from .markup import from_markdown
 from .shell import badge
 
-_SIGN = re.compile(r":=|[=<>]|\\(?:[lg]eq?|neq?|sim|perp|propto|approx|equiv)(?![a-zA-Z])")
+_SIGN = re.compile(r":=|=:|[=<>≤≥≠≈∈∼∝]|\\(?![a-zA-Z]*(?:set|rel|not)\b)[a-zA-Z]+")  # without those that take arguments
 _LAYOUT = re.compile(
     r"\\(begin|end)\{(?:split|align|eqnarray|gather|alignat|multline)\*?\}(?:(?<=t\*\})\{\d\}|(?<=at\})\{\d\})?"
 )
@@ -118,11 +118,14 @@ def _aligned(latex: str) -> str:
 
 def _marked(formula: Formula, steps: Steps, display: bool) -> str:
     """Each relation sign carries the number of its step."""
-    marks = {(step.line, step.column): number for number, step in steps}
+    marks = {
+        (step.line, step.column): f"[{number}]" + step.verdict.is_flagged * shell.sign(step.verdict)
+        for number, step in steps
+    }
 
     def marked(sign: re.Match[str]) -> str:
-        number = marks.pop(formula.position(sign.start()), None)
-        return rf"\overset{{\text{{[{number}]}}}}{{{sign[0]}}}" if number else sign[0]
+        mark = marks.pop(formula.position(sign.start()), None)
+        return rf"\overset{{\text{{{mark}}}}}{{{sign[0]}}}" if mark else sign[0]
 
     latex = _SIGN.sub(marked, formula.text)
     return converted(_aligned(latex), display) or mathml(formula.text, display)

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import logging
+import re
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..pages.remarks import verdict_words
 
 # Should markup ever slip through unescaped, the browser still runs nothing and loads nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline' {own}; font-src data: {own}; img-src data: {own}"
+_BEFORE_A_STOP = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?]")
 _SIGNS = {Verdict.PROVED: "✓", Verdict.TESTED: "≈", Verdict.ASSUMED: "○", Verdict.UNKNOWN: "?", Verdict.SUSPECT: "!"}
 
 
@@ -56,6 +58,7 @@ def stylesheet(markup: str) -> str:
 
 def document(title: str, body: str, style_address: str | None = None) -> str:
     """A whole page. Without the address of a stylesheet, it holds its own."""
+    body = _BEFORE_A_STOP.sub(r'<span class="whole-word">\g<0></span>', body)  # or a line may start with the stop
     style = (
         f'<link rel="stylesheet" href="{style_address}">' if style_address else f"<style>\n{stylesheet(body)}</style>"
     )
