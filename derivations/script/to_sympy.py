@@ -17,10 +17,11 @@ from .result import Result
 _FUNCTIONS = {"abs": sympy.Abs}
 
 
-def to_sympy(expression: Operand, **sizes: int) -> Any:
+def to_sympy(expression: Operand, **sizes: Any) -> Any:
     """With sizes, as `to_sympy(e, d=2, N=3)`, an explicit scalar or matrix in the entries `A_1_2`, `x_3_1` and so on.
 
-    Without, `MatrixSymbol`, `IndexedBase` and `Sum`; `Unsupported` if those would not behave as the expression does.
+    Entries may be given values too, as `A_1_2=3`, which is far quicker than inverting in symbols first.
+    Without sizes, `MatrixSymbol`, `IndexedBase` and `Sum`; `Unsupported` if those would not behave as it does.
     Definitions are opened. Of a result, its right side is taken.
     """
     whole = lift(expression.rhs if isinstance(expression, Result) else expression)
@@ -164,9 +165,10 @@ _STOCK: dict[type, Callable[..., Any]] = {
 
 
 class _Explicit(_Writer):
-    def __init__(self, whole: Expression, sizes: dict[str, int]) -> None:
+    def __init__(self, whole: Expression, sizes: dict[str, Any]) -> None:
         super().__init__(whole)
-        self.values = {symbol: sympy.Integer(sizes[name]) for symbol, name in self.names.items() if name in sizes}
+        self._given = {name: sympy.sympify(value, strict=True) for name, value in sizes.items()}
+        self.values = {symbol: self._given[name] for symbol, name in self.names.items() if name in sizes}
         self._mirrors: dict[sympy.Symbol, sympy.Symbol] = {}
 
     def with_symmetry(self, made: Any) -> Any:
@@ -196,10 +198,11 @@ class _Explicit(_Writer):
     def _entries(self, symbol: t.Symbol, *at: int) -> Any:
         stem, shape = "_".join([self.name(symbol), *map(str, at)]), symbol.domain
         if not isinstance(shape, t.Shape) or shape.is_scalar:
-            return sympy.Symbol(stem, **self.assumptions(symbol))
+            return self._given.get(stem, sympy.Symbol(stem, **self.assumptions(symbol)))
 
-        def entry(row: int, column: int) -> sympy.Symbol:
-            return sympy.Symbol(f"{stem}_{row + 1}" + ("" if shape.is_column else f"_{column + 1}"), real=True)
+        def entry(row: int, column: int) -> Any:
+            name = f"{stem}_{row + 1}" + ("" if shape.is_column else f"_{column + 1}")
+            return self._given.get(name, sympy.Symbol(name, real=True))
 
         made = sympy.Matrix(self._count(shape.rows), self._count(shape.columns), entry)
         properties = {
@@ -208,7 +211,8 @@ class _Explicit(_Writer):
             if isinstance(each, t.HasProperty) and t.base_symbol(each.term) == symbol
         }
         if properties & {"symmetric", "positive definite", "positive semidefinite"}:
-            self._mirrors |= {made[row, column]: made[column, row] for row in range(made.rows) for column in range(row)}
+            below = [(row, column) for row in range(made.rows) for column in range(row)]
+            self._mirrors |= {made[at]: made[at[::-1]] for at in below if made[at].is_Symbol}
         return made
 
     def particular(self, term: t.Term) -> Any:
@@ -232,6 +236,8 @@ class _Explicit(_Writer):
                 return sympy.Matrix.hstack(*(sympy.Matrix([each]) for each in self._each(index, body)))
             case t.Derivative(body, variable):
                 of, by = grid(body), grid(variable)
+                if not all(each.is_Symbol for each in by):
+                    raise t.Unsupported(f"a derivative by `{t.latex(variable)}`, which has a value: compute it first")
                 if t.shape_of(body).is_scalar:
                     return by.applyfunc(of[0].diff)
                 return of.diff(by[0]) if t.shape_of(variable).is_scalar else of.jacobian(by)
