@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from derivations import prove, refute
 from derivations.terms import (
     ZERO,
+    ForAll,
     Given,
+    HasProperty,
     IllFormed,
     Relation,
     Statement,
@@ -29,6 +31,7 @@ class Outcome:
     conditions: tuple[Statement, ...] = ()  # what the proof took for granted, as both sides must be defined
     counterexample: Counterexample | None = None
     doubtful: bool = False  # unknown, though it looks false
+    lacks_instance: bool = False  # unknown, as no values were found that meet the givens
 
 
 def check_step(step: Step, options: Options = Options(), *, search: bool = True) -> Outcome:  # noqa: B008
@@ -68,7 +71,7 @@ def _decide(step: Step, seed: int, search: bool) -> Outcome:
         return _refuted(step, glance)
     proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
-        return _confirm(step, proof, glance or refute.search(step, seed, thorough=False), seed)
+        return _confirm(step, proof, glance or _cross_check(step, proof, seed), seed)
     if not search or proof.limit:
         return Outcome(Verdict.UNKNOWN, proof.reason)
     match found := refute.search(step, seed):
@@ -82,13 +85,32 @@ def _decide(step: Step, seed: int, search: bool) -> Outcome:
         case refute.NotEvaluated(reason, doubtful=True):
             return Outcome(Verdict.UNKNOWN, reason, doubtful=True)
         case refute.NoInstance(reason) | refute.NotEvaluated(reason):
-            return Outcome(Verdict.UNKNOWN, f"no proof: {proof.reason}; not tested: {reason}")
+            return Outcome(
+                Verdict.UNKNOWN,
+                f"no proof: {proof.reason}; not tested: {reason}",
+                lacks_instance=isinstance(found, refute.NoInstance),
+            )
     raise Unsupported(f"no proof: {proof.reason}; not tested: {found}")
 
 
 def _refuted(step: Step, found: refute.Counterexample) -> Outcome:
     shown = Counterexample(found.values, found.lhs, found.rhs)
     return Outcome(Verdict.REFUTED, found.note or "the sides differ", step.givens, (), shown)
+
+
+def _cross_check(step: Step, proof: prove.Proof, seed: int) -> refute.Result:
+    """A proof that used no relation among the givens is not vacuous for want of values that meet their equations."""
+
+    def core(given: Given) -> Statement:
+        return given.statement.statement if isinstance(given.statement, ForAll) else given.statement
+
+    if not any(isinstance(core(given), Relation | HasProperty) for given in proof.uses):
+        kept = tuple(given for given in step.givens if getattr(core(given), "sign", None) != "=")
+        if kept != step.givens:
+            found = refute.search(Step(step.claim, kept), seed, thorough=False)
+            if isinstance(found, refute.Held):
+                return found
+    return refute.search(step, seed, thorough=False)
 
 
 def _confirm(step: Step, proof: prove.Proof, found: refute.Result, seed: int) -> Outcome:
@@ -106,4 +128,5 @@ def _confirm(step: Step, proof: prove.Proof, found: refute.Result, seed: int) ->
             return Outcome(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: a proof was found, yet the step fails at {where}")
         case refute.NowhereDefined(reason):
             return Outcome(Verdict.ILL_FORMED, reason)
-    return Outcome(Verdict.UNKNOWN, "no values were found that meet all the givens, so its proof may be vacuous")
+    reason = "no values were found that meet all the givens, so its proof may be vacuous"
+    return Outcome(Verdict.UNKNOWN, reason, lacks_instance=True)

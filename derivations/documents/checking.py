@@ -1,9 +1,10 @@
 """Checking a scanned document, from its first sentence to its last."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
-from derivations.check import Options, StepResult, Verdict
+from derivations.check import INTERNAL_ERROR, Options, StepResult, Verdict
 from derivations.read.formula import Syntax
 from derivations.read.prose import Cue
 from derivations.read.scan import Document
@@ -41,13 +42,15 @@ class _Walk:
     def __init__(self, events: list[Event], options: Options) -> None:
         self.events = events
         self.context = Context()
-        self.declarer = Declarer(self.context)
-        self.claims = Claims(self.context, Evidence(events), options)
+        evidence = Evidence(events)
+        self.declarer = Declarer(self.context, evidence.sample_size)
+        self.claims = Claims(self.context, evidence, options)
         self.roles = Roles(self.context, self.claims, self.declarer, options)
         self.links: list[Link] = []
         self.promises: list[_Promise] = []
         self.in_theorem = False
         self.theorem_start: int | None = None
+        self.proof_start = 0
         self.derived_later: set[Syntax] = set()
 
     def run(self) -> list[Link]:
@@ -61,6 +64,11 @@ class _Walk:
 
     def cross(self, boundary: Boundary, position: int) -> None:
         self.roles.solving = None
+        if boundary.kind == "exercise":
+            self.context.forget()
+            return
+        if boundary.kind == "proof":
+            self.proof_start = self.context.serial
         if boundary.kind == "item":
             self.context.part += not self.in_theorem and self.theorem_start is None
             return
@@ -69,6 +77,8 @@ class _Walk:
         if boundary.kind == "proof" or (boundary.kind == "end of theorem" and following == [Boundary("proof")]):
             return
         self.keep_promises()
+        if boundary.kind == "end of proof":
+            self.context.withdraw_hypotheses(self.proof_start)
         if self.theorem_start is not None:
             self.context.withdraw_hypotheses(self.theorem_start)
         self.theorem_start = self.context.serial if self.in_theorem else None
@@ -132,10 +142,11 @@ class _Walk:
     def take(self, stated: Stated, said: Said) -> None:
         links = [Link(stated, position) for position in range(len(stated.chain.signs))]
         self.links += links
-        if self.is_promise(links[0], said):
-            self.promise(links, said)
-        else:
-            self.roles.take(links, said)
+        with _contained(links):
+            if self.is_promise(links[0], said):
+                self.promise(links, said)
+            else:
+                self.roles.take(links, said)
 
     def is_promise(self, first: Link, said: Said) -> bool:
         stated = first.stated
@@ -167,10 +178,24 @@ class _Walk:
                 link.settle(Verdict.UNKNOWN, "")
                 link.trial = None
             self.claims.doubt = None if promise.said.described.understood else "its sentence was not understood"
-            self.roles.take(promise.links, promise.said, deferred=True)
+            with _contained(promise.links):
+                self.roles.take(promise.links, promise.said, deferred=True)
             for link in promise.links:
                 if link.verdict is Verdict.PROVED and (support := link.unproved_support):
                     link.settle(Verdict.UNKNOWN, f"follows from {support}")
+
+
+@contextmanager
+def _contained(links: list[Link]) -> Iterator[None]:
+    """A fault of ours costs one chain and says so. It must not cost the rest of the author's document."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as fault:
+        for link in links:
+            link.trial = link.report = None
+            link.settle(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
 
 
 def _is_a_case(said: Said) -> bool:

@@ -19,7 +19,7 @@ from .instances.choices import Choices, RandomChoices, Style
 from .instances.drawing import Sizes
 from .instances.problem import Problem, connected, is_size
 from .instances.solver import Unmet
-from .limits import MOST_WORK_PER_SEARCH, PRECISIONS
+from .limits import MOST_WORK_PER_SEARCH, MOST_WORK_UNMET, PRECISIONS
 from .nowhere import why_undefined
 from .results import Held, NoInstance, NotEvaluated, NowhereDefined, Result
 from .shrinking import shrink
@@ -137,6 +137,8 @@ class _Search:
     @property
     def _spent(self) -> bool:
         if self.work > MOST_WORK_PER_SEARCH:
+            return True
+        if self.work > MOST_WORK_UNMET and not self.held and not any(each.instance for each in self.missed):
             return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)

@@ -9,7 +9,7 @@ from derivations.read.meaning import Fact
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
-from .forms import NOT_VARIABLES, has_derivative, has_moment, is_number, obstacle, occurs, variables
+from .forms import NOT_VARIABLES, has_derivative, has_moment, is_number, is_proportion, obstacle, occurs, variables
 from .links import Link
 from .randomness import in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
@@ -22,6 +22,7 @@ class Claims:
     def __init__(self, context: Context, evidence: Evidence, options: Options) -> None:
         self.context, self.evidence, self.options = context, evidence, options
         self.constants: set[str] = set()
+        self._entries: list[Entry] = []  # behind the last attempt
         self.doubt: str | None = None  # about the sentence at hand
 
     def check(self, link: Link, rows: Sequence[tuple[Fact, ...]] = (), *, lean: bool = True) -> None:
@@ -29,10 +30,11 @@ class Claims:
 
         Without `lean`, it must follow from the givens alone.
         """
-        if cause := obstacle(link.left) or obstacle(link.right):
+        anchor = self.context.form(link.left) if lean and link.position == 0 else None
+        anchor = self.context.last_form if link.left.kind == "empty" else anchor
+        if cause := obstacle(anchor.tree if anchor else link.left) or obstacle(link.right):
             link.reason = cause
             return
-        anchor = self.context.form(link.left) if lean and link.position == 0 else None
         telling: Trial | None = None
         for attempt in self._attempts(link, anchor, rows):
             # The first attempt that can be read is tested. The others are only asked for a proof.
@@ -43,7 +45,15 @@ class Claims:
                 return
             if tells:
                 telling = trial
-        assert telling is not None
+        if telling is None:
+            link.reason = "it repeats the row above"
+            return
+        if telling.outcome.verdict is Verdict.UNKNOWN and not telling.failed and (fewer := self._lately(telling)):
+            trial = run(fewer, self.options)
+            if trial.proved:
+                self._proved(link, trial)
+                return
+            telling = trial if trial.failed or telling.reading is None else telling
         if telling.outcome.verdict is not Verdict.TESTED and (sized := _with_a_size(telling)):
             trial = run(sized, self.options, search=telling.failed)
             if trial.proved:
@@ -58,9 +68,25 @@ class Claims:
         if lean and link.verdict is Verdict.UNKNOWN and telling.reading:
             self._lean_on_equations(link, telling)
 
+    def _lately(self, trial: Trial) -> Attempt | None:
+        """With what was said before this part of the text kept only for its shapes, as it may have gone stale."""
+        attempt = trial.attempt
+        if trial.reading and not trial.outcome.lacks_instance:
+            return None
+        stale = {entry.fact for entry in self._entries if entry.part < self.context.part and not entry.everywhere}
+        stale -= {
+            entry.fact for entry in self._entries if entry.kind == "shape" and entry.section == self.context.section
+        }
+        if stale.isdisjoint(attempt.facts):
+            return None
+        facts = (Fact("evidence", each.subjects[:1]) if each in stale else each for each in attempt.facts)
+        return replace(attempt, facts=tuple(facts), doubt="what was said earlier could not all be used")
+
     def _attempts(self, link: Link, anchor: Form | None, rows: Sequence[tuple[Fact, ...]]) -> Iterator[Attempt]:
         if anchor and anchor.tree != link.right:
             yield from self._from_context(link, anchor.tree, anchor=anchor)
+        if link.left.kind == "empty":
+            return
         for premises in rows:
             for attempt in self._from_context(link, link.left, premises):
                 yield replace(attempt, premise=premises[-1].label)
@@ -71,10 +97,14 @@ class Claims:
     def _from_context(
         self, link: Link, left: Syntax, premises: tuple[Fact, ...] = (), anchor: Form | None = None
     ) -> Iterator[Attempt]:
-        trees = (left, link.right, *(tree for fact in premises for tree in fact.subjects))
+        right = link.right
+        trees = (left, right, *(tree for fact in premises for tree in fact.subjects))
         wanted = self.context.names(*trees)
         lowered = in_lower_case(trees, self.context)
         entries = self.context.connected((*wanted, *lowered))
+        if any(map(has_moment, trees)) and not any(entry.kind == "law" for entry in entries):
+            entries = self.context.connected((*wanted, *lowered, "p"))  # it may be under the mass function
+        self._entries = entries
         if lowered:
             entries = [each.renamed(lowered) if each.kind in ("law", "shape") else each for each in entries]
         named = dict.fromkeys((*wanted, *(name for entry in entries for name in self.context.names(*entry.trees))))
@@ -90,8 +120,10 @@ class Claims:
             random = unstated_randomness(trees, entries, constants, self.evidence.averaged(link.stated))
             doubt = doubt or (random[0].label if random else None)
 
+        opening = (Fact("opening", link.stated.chain.sides[:1]),) if is_proportion(link.tree) else ()
+
         def attempt(facts: Iterator[Fact]) -> Attempt:
-            return Attempt(sign, left, link.right, (*facts, *random, *premises, *evidence), doubt, anchor)
+            return Attempt(sign, left, right, (*facts, *random, *premises, *evidence, *opening), doubt, anchor)
 
         # In y = X b + noise, y is data: a derivative by b holds it fixed, and only its law depends on the model.
         models = [entry for entry in entries if self._is_model(entry)]

@@ -15,6 +15,7 @@ from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
 Kind = Literal["shape", "law", "definition", "hypothesis", "equation"]
+Standing = Literal["proved", "assumed", "unproved", "flagged"]
 
 
 @dataclass(eq=False)
@@ -53,9 +54,13 @@ class Form:
     tree: Syntax
     text: str
     line: int
-    standing: Literal["proved", "assumed", "unproved", "flagged"]
+    standing: Standing
     part: int
     serial: int
+
+
+def _live(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not entry.retired]
 
 
 def _is_passing(entry: Entry) -> bool:
@@ -77,6 +82,7 @@ class Context:
         self._hypotheses: list[Entry] = []
         self._cases: list[Entry] = []  # such as d = 1, which end with their section
         self._forms: dict[Syntax, Form] = {}
+        self.last_form: Form | None = None  # what a display that opens with a relation sign goes on from
         self._changed: dict[str, int] = {}  # when each name last took a new meaning
         self._renewed: dict[str, int] = {}  # for each name, the last entry that spoke of an older meaning
         self._section_start = 0
@@ -93,6 +99,21 @@ class Context:
         self._cases.clear()
         self._equations.clear()
         self._forms.clear()
+        self.last_form = None
+
+    def forget(self) -> None:
+        """A new exercise has a setting of its own. What was said before may still be meant, so it leaves a doubt."""
+        for entry in {each for entries in self._filed.values() for each in entries if not each.everywhere}:
+            entry.retired = True
+        self.doubt(self._filed, "an earlier exercise may have said more")
+        self._filed = defaultdict(
+            self._filed.default_factory,
+            {
+                name: deque(kept, MOST_FACTS_ON_A_NAME)
+                for name, entries in self._filed.items()
+                if (kept := _live(entries))
+            },
+        )
 
     def add(self, entry: Entry) -> None:
         self.serial += 1
@@ -211,7 +232,9 @@ class Context:
         letters = set(map(letter, names))
         if entry.subjects and (entry.kind != "definition" or not is_partition(entry.trees[0].parts[-1])):
             return not letters.isdisjoint(map(letter, entry.subjects))
-        return len(entry.principals) <= 2 * len(letters.intersection(map(letter, entry.principals))) + bool(entry.subjects)
+        return len(entry.principals) <= 2 * len(letters.intersection(map(letter, entry.principals))) + bool(
+            entry.subjects
+        )
 
     def equations(self, on: Iterable[str]) -> list[Entry]:
         """The unproved equations that share the most with these names, and of those the latest."""

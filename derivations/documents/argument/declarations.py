@@ -1,5 +1,7 @@
 """Declarations, in words or in symbols, as entries of the context."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.read.formula import Chain, Syntax, parse
@@ -28,8 +30,8 @@ def law_key(variable: Syntax) -> tuple[object, ...]:
 
 
 class Declarer:
-    def __init__(self, context: Context) -> None:
-        self.context = context
+    def __init__(self, context: Context, sample_size: Callable[[str], str | None]) -> None:
+        self.context, self.sample_size = context, sample_size
         self.everywhere = False
         self._members: dict[str, str] = {}  # how the members of a family relate
         self._last_law: tuple[Formula, Syntax] | None = None
@@ -93,8 +95,8 @@ class Declarer:
 
     def description(self, described: Description, said: Said) -> None:
         trees = [found for slot in described.subjects if (found := _subject(said, slot))]
-        if described.named and trees and (name := _subject(said, described.named)):
-            self._naming(name, trees[0])
+        if described.named and trees and (named := _subject(said, described.named)):
+            self._naming(named, trees[0])
             return
         for formula, tree in trees:
             self._shape(described, said, formula, tree)
@@ -107,6 +109,8 @@ class Declarer:
                     if described.noun in (None, "scalar", "integer", "variance") and head(item):
                         self.add(Fact("hypothesis", (bound,), label(formula, item, " has that sign")), "hypothesis", ())
             self._random(described, said, formula, tree)
+            if described.noun == "sample mean":
+                self._sample_means(formula, tree)
         if described.independence:
             self._independence(described, said, trees)
 
@@ -115,6 +119,15 @@ class Declarer:
             text = f"the definition of {label(*name)}"
             fact = Fact("definition", (relation("=", name[1], meaning[1]),), text)
             self.add(fact, "definition", subjects(name[1]), identity(found))
+
+    def _sample_means(self, formula: Formula, tree: Syntax) -> None:
+        for item in _items(tree):
+            barred = item.kind == "name" and re.fullmatch(r"\\bar\{(.*)\}", item.text)
+            size = barred and self.sample_size(barred[1])
+            if barred and size and not self.context.introduces(item.text, "definition"):
+                mean = parse(rf"\frac{{1}}{{{size}}} \sum_{{i=1}}^{{{size}}} {barred[1]}_i")
+                fact = Fact("definition", (relation("=", item, mean),), label(formula, item, " is the sample mean"))
+                self.add(fact, "definition", (item.text,), (item.text, 0))
 
     def _shape(self, described: Description, said: Said, formula: Formula, tree: Syntax) -> None:
         text = formula.text[tree.start : tree.end]
@@ -135,9 +148,9 @@ class Declarer:
             elif described.noun == "mass function":
                 domain = _subject(said, described.on) if described.on else None
                 words = label(formula, item, " is a mass function")
-                name = head(item)
+                lone = head(item)
                 mass = Fact("mass", (item, domain[1]) if domain else (item,), words)
-                self.add(mass, "shape", (name.name, name.whole) if name else ())
+                self.add(mass, "shape", (lone.name, lone.whole) if lone else ())
             elif kind := _kind(described):
                 self.add(Fact("kind", (item,), label(formula, item, f" is a {kind}"), kind), "shape", subjects(item))
 

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from derivations.check import Fix, Verdict
-from derivations.read.formula import Syntax
-from derivations.read.meaning import Fact, head, names
+from derivations.read.formula import Syntax, joined, parse
+from derivations.read.meaning import Fact, Head, head, names
+from derivations.read.meaning.dots import listed_members
+from derivations.read.meaning.names import PROBABILITIES
 from derivations.read.prose import Cue
 
 from . import forms
@@ -13,6 +15,7 @@ from .declarations import Declarer, label, law_key, quoted
 from .links import NOT_PROVED, Link
 from .outline import Stated
 
+IMPLIED = "implied"  # marks a definition that the author never wrote
 _HAVE_A_MEANING = ("E", r"\mathbf{E}", r"\mathbb{V}", r"\Gamma", "N", r"\mathcal{N}")
 _ESTIMATE_MARKS = (r"\hat", r"\tilde", "*", r"\ast", r"\mathrm")
 
@@ -93,6 +96,42 @@ class Definitions:
         text = again or f"the definition of {label(stated.formula, left)}"
         fact = Fact("definition", (forms.relation(sign if sign == ":=" else "=", left.bare, body),), text)
         self.declarer.add(fact, "definition", tuple(dict.fromkeys((*about, found.whole))), forms.identity(found))
+        if found.name in PROBABILITIES and found.arguments and not again:
+            self._normaliser(stated, found, body, old)
+        return True
+
+    def _normaliser(self, stated: Stated, mass: Head, body: Syntax, old_mass: Entry | None) -> None:
+        """In p(y) = f / Z, Z is the sum of f. A Z that was defined for an earlier p is not this one."""
+        outcomes = mass.arguments[: mass.bar]
+        if len(outcomes) > 1 or not (found := forms.over_normaliser(body)):
+            return
+        normaliser, weight = found
+        name, old = head(normaliser), self.current(normaliser)
+        if name is None or set(names(outcomes[0])) & set(names(normaliser)):
+            return
+        if old and old.fact.word != IMPLIED and (old_mass is None or old.serial > old_mass.serial):
+            return
+        total = joined("run", (Syntax("sub", "", (Syntax("operator", "sum"), outcomes[0])), weight))
+        text = label(stated.formula, normaliser, " normalises the mass function")
+        fact = Fact("definition", (forms.relation("=", normaliser, total),), text, IMPLIED)
+        self.declarer.add(fact, "definition", (name.whole,), forms.identity(name))
+
+    def shows_entries(self, link: Link) -> bool:
+        """y_i = (y_{i1}, ..., y_{ip})^T says only how long y_i is."""
+        lone, listed = head(link.left), listed_members(link.right)
+        entry = listed and head(listed[0].body)
+        if not (
+            lone
+            and listed
+            and entry
+            and forms.is_member(link.left)
+            and forms.letter(entry.name) == forms.letter(lone.name)
+        ):
+            return False
+        space = parse(rf"\mathbb{{R}}^{{{link.text(listed[0].last)}}}")
+        fact = Fact("hypothesis", (forms.relation("in", link.left, space),), label(link.stated.formula, link.tree))
+        self.declarer.add(fact, "shape", forms.subjects(link.left))
+        link.settle(Verdict.ASSUMED, "a declaration")
         return True
 
     def _is_circular(self, left: Syntax, body: Syntax) -> bool:

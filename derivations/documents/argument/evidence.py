@@ -2,16 +2,26 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact
+from derivations.read.meaning.names import scripts
 
 from .declarations import label
-from .forms import subjects, tells_shapes, variables
+from .forms import is_member, subjects, tells_shapes, variables
 from .limits import MOST_EVIDENCE
 from .outline import Boundary, Event, Stated
 from .randomness import lone_names
+
+
+def _summed(tree: Syntax) -> Iterator[tuple[str, str]]:
+    for run in (part for part in tree.walk() if part.kind == "run"):
+        for at, factor in enumerate(run.parts):
+            base, _, above = scripts(factor)
+            if base.is_a("operator", "sum") and above is not None and above.kind == "name":
+                members = (each for part in run.parts[at + 1 :] for each in part.walk() if is_member(each))
+                yield from ((name, above.text) for each in members for name in subjects(each))
 
 
 class Evidence:
@@ -20,6 +30,7 @@ class Evidence:
         self._uses: defaultdict[tuple[int, str], list[tuple[int, Syntax]]] = defaultdict(list)
         self._declarations: defaultdict[tuple[int, str], list[tuple[int, Fact]]] = defaultdict(list)
         self._averaged: defaultdict[int, set[str]] = defaultdict(set)
+        self._limits: defaultdict[str, set[str]] = defaultdict(set)
         section = 0
         for event in events:
             if isinstance(event, Boundary):
@@ -36,10 +47,16 @@ class Evidence:
             for name in subjects(chain.sides[0]):
                 self._declarations[section, name].append((order, fact))
             return
+        for name, limit in (pair for side in chain.sides for pair in _summed(side)):
+            self._limits[name].add(limit)
         self._averaged[section].update(name for side in chain.sides for name in lone_names(side))
         for side in filter(tells_shapes, chain.sides):
             for name in variables(side):
                 self._uses[section, name].append((order, side))
+
+    def sample_size(self, name: str) -> str | None:
+        """The limit of every sum over the members of this name."""
+        return next(iter(limits)) if len(limits := self._limits[name]) == 1 else None
 
     def averaged(self, stated: Stated) -> set[str]:
         """The names whose mean or variance this section takes."""

@@ -118,6 +118,21 @@ def is_partition(tree: Syntax) -> bool:
     return bool(cells) and all(cell.kind == "dots" or head(cell) for cell in cells)
 
 
+def over_normaliser(tree: Syntax) -> tuple[Syntax, Syntax] | None:
+    """The Z and the f of f / Z, or of (1 / Z) f."""
+    first, *rest = tree.items("run")
+    if first.kind == "frac":
+        weight, normaliser = [first.parts[0], *rest], first.parts[1].bare
+    elif "/" in (texts := [part.text if part.kind == "times" else "" for part in (first, *rest)])[1:-1]:
+        weight, normaliser = [first, *rest][: texts.index("/")], joined("run", rest[texts.index("/") :])
+    else:
+        return None
+    found = head(normaliser)
+    if found is None or found.name not in ("Z", r"\mathcal{Z}") or found.squared:
+        return None
+    return normaliser, joined("bracket", (joined("run", weight),), "(")
+
+
 def is_zero(tree: Syntax) -> bool:
     return tree.bare.is_a("number", "0") or tree.bare.is_a("name", r"\mathbf{0}")
 
@@ -128,6 +143,10 @@ def is_number(tree: Syntax) -> bool:
 
 def is_special_case(tree: Syntax) -> bool:
     return tree.is_a("relation", "=") and tree.parts[0].bare.kind == "name" and is_number(tree.parts[1])
+
+
+def is_proportion(tree: Syntax) -> bool:
+    return tree.text == "propto" or any(part.kind == "name" and "const" in part.text.lower() for part in tree.walk())
 
 
 def has_dots(tree: Syntax) -> bool:
@@ -174,6 +193,7 @@ def is_range(chain: Chain) -> bool:
     return chain.signs[0].text == "=" and right.kind == "list" and is_number(right.parts[0])
 
 
+@lru_cache(maxsize=16)
 def is_bound(chain: Chain) -> bool:
     """0 < p < 1, or i != j: inequalities among lone names and numbers."""
     lone = all(

@@ -43,7 +43,7 @@ class Said:
 
 @dataclass(frozen=True)
 class Boundary:
-    kind: Literal["section", "item", "theorem", "proof", "end of theorem", "end of proof"]
+    kind: Literal["section", "exercise", "item", "theorem", "proof", "end of theorem", "end of proof"]
 
 
 Event = Said | Boundary
@@ -57,6 +57,7 @@ class _Outliner:
     def __init__(self) -> None:
         self.formulas: list[Formula] = []
         self.run: list[str | Slot] = []
+        self.solved = False  # this section holds the solution of an exercise
 
     def events(self, document: Document) -> Iterator[Event]:
         for block in document.blocks:
@@ -79,7 +80,12 @@ class _Outliner:
                     self.run += self.pieces(block)
                 case _:
                     yield from self.flush()
-                    yield from _boundaries(block)
+                    self.solved |= isinstance(block, Begin) and block == Begin("solution")
+                    for boundary in _boundaries(block):
+                        yield boundary
+                        if boundary.kind == "section" and (self.solved or _is_exercise(block)):
+                            self.solved = False
+                            yield Boundary("exercise")
         yield from self.flush()
 
     def slot(self, formula: Formula, displayed: bool) -> Slot:
@@ -136,6 +142,13 @@ def _is_display(piece: str | Slot) -> bool:
 
 def _token_before(sentence: Sentence, position: int) -> str | Slot:
     return next((token for token in reversed(sentence[max(0, position - 3) : position]) if token != ","), "")
+
+
+def _is_exercise(block: Heading | Begin | End) -> bool:
+    match block:
+        case Heading(title):
+            return title.lower().startswith(("exercise ", "problem "))
+    return True
 
 
 def _boundaries(block: Heading | Begin | End) -> Iterator[Boundary]:

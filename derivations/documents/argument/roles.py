@@ -9,9 +9,9 @@ from derivations.read.prose import Cue
 
 from . import forms
 from .claims import Claims
-from .context import Context, Entry, Form
+from .context import Context, Entry, Form, Standing
 from .declarations import Declarer, label, law_key, quoted
-from .definitions import Definitions
+from .definitions import IMPLIED, Definitions
 from .links import NOT_PROVED, Link
 from .outline import Said, Stated
 from .slips import flag, judge_failures
@@ -60,8 +60,11 @@ class Roles:
     def _settled_by_form(self, link: Link, said: Said) -> bool:
         """Declarations, ranges and the other relations that claim no identity."""
         stated, sign, formula = link.stated, link.sign.text, link.stated.formula
-        unread = forms.obstacle(link.left) or forms.obstacle(link.right)
-        if formula.problem or (unread and not formula.nocheck):
+        goes_on = link.left.kind == "empty" and self.context.last_form
+        unread = (None if goes_on else forms.obstacle(link.left)) or forms.obstacle(link.right)
+        if link.right.kind == "empty" and link.position == len(stated.chain.signs) - 1 and not formula.problem:
+            link.reason = "its right side is not in this display"
+        elif formula.problem or (unread and not formula.nocheck):
             link.reason = formula.problem or unread or ""
             if not stated.displayed or stated.cue in (Cue.ASSUME, Cue.DEFINE):
                 self.context.doubt(forms.variables(link.left, link.right) or None, f"line {link.line} was not read")
@@ -97,6 +100,12 @@ class Roles:
             self.declarer.law(stated, link.tree, said, link.sign.note)
             link.settle(Verdict.ASSUMED, "a model")
             return False
+        if sign == "~" and link.position == 1 and head(stated.chain.sides[0]) and forms.is_partition(link.left):
+            self.declarer.law(stated, forms.relation(sign, stated.chain.sides[0], link.right), said, link.sign.note)
+            link.settle(Verdict.ASSUMED, "a model")
+            return False
+        if link.position == 0 and sign == "=" and self.definitions.shows_entries(link):
+            return False
         is_row = bool(solving and cue is not Cue.DEFINE and solving.names & set(forms.subjects(link.left)))
         if link.position == 0 and self.definitions.may_define(link) and not is_row:
             return self._define(link, said, cue)
@@ -126,6 +135,8 @@ class Roles:
     def _define(self, link: Link, said: Said, cue: Cue) -> bool:
         stated = link.stated
         old = self.definitions.current(link.left)
+        if old and old.fact.word == IMPLIED:
+            old.retired, old = True, None
         explicit = link.sign.text == ":=" or "def" in link.sign.note.lower() or cue is Cue.DEFINE
         explicit |= self.context.is_local and not old
         known = old or any(self.context.about(name) for name in forms.subjects(link.left))
@@ -222,6 +233,10 @@ class Roles:
                 standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{standing}"
                 self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", ()))
+        if stated.displayed and not stated.aside:
+            last, text = links[-1], formula.text[sides[-1].start : sides[-1].end]
+            open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved", 0, 0)
+            self.context.last_form = None if forms.obstacle(last.right) else open_ended
         if len(equalities) < len(links) or not readable or forms.is_number(sides[0]) or forms.is_range(stated.chain):
             return
         verdicts = {link.verdict for link in links}
@@ -232,13 +247,17 @@ class Roles:
         leans |= bool(defines and self.solving and self.solving.has_gap)
         if not flagged and (defines or (unproved and self.definitions.current(sides[0]) and stated.displayed)):
             self.definitions.arrive_at(links, proved=not leans)
-        if stated.displayed and sides[0].bare.kind != "given" and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts):
+        if (
+            stated.displayed
+            and sides[0].bare.kind != "given"
+            and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts)
+        ):
             earlier = links[0].trial.attempt.anchor if links[0].trial else None
-            standing = "flagged" if flagged else "unproved" if leans else "proved"
+            standing: Standing = "flagged" if flagged else "unproved" if leans else "proved"
             if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):
                 standing = "assumed"
             text = formula.text[sides[-1].start : sides[-1].end]
-            form = Form(sides[-1], text, links[-1].line, standing, self.context.part, self.context.serial)  # type: ignore[arg-type]
+            form = Form(sides[-1], text, links[-1].line, standing, self.context.part, self.context.serial)
             self.context.remember(sides[0], form)
 
     def _solving_for(self, stated: Stated) -> Solving | None:

@@ -1,22 +1,25 @@
 """Whether a step that fails as read is a slip of the author's, or only leans on something that was not read."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from math import inf
 
 from derivations.check import Fix, Options, Verdict
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Reading
 from derivations.read.prose import Cue
-from derivations.terms import Relation, free_symbols
+from derivations.terms import NATURALS, IllFormed, Random, Relation, Unsupported, free_symbols, unfold
 
-from .forms import variables
 from .limits import MOST_FIXES
 from .links import Link
 from .rescue import rescue
 from .trials import Trial, run
 
+_COUNTERS = (*"ijklmnNdDT", r"\top", r"\mathrm{T}")
+_RAREST_UNSURE = 3.0  # where a fact was likely used in silence, only the commonest slips are looked for
 _SPELLINGS = {"~": r"\sim", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "perp": r"\perp", "propto": r"\propto"}
 
 
@@ -58,9 +61,16 @@ def _repairs(link: Link, options: Options, *, left: bool = True, near: bool = Fa
             return []
 
     def allows(old: Syntax, new: Syntax) -> bool:
-        return not near or set(variables(old)) == set(variables(new))
+        return not near or _values_in(old) == _values_in(new)
 
-    wrong = Wrong(text, attempt.sign, read, (1, 0) if left and not attempt.anchor else (1,), allows)
+    wrong = Wrong(
+        text,
+        attempt.sign,
+        read,
+        (1, 0) if left and not attempt.anchor else (1,),
+        allows,
+        _RAREST_UNSURE if near and _differ(link) else inf,
+    )
     for (start, end, new), *sides in repairs(wrong, options):
         shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
         edit = link.stated.formula.edit(start + shift, end + shift, new)
@@ -104,6 +114,26 @@ def _alone(link: Link, options: Options) -> None:
         link.reason = f"the shapes do not fit as read, but {gap}"
     else:
         link.reason = f"does not hold in general, but {gap}" if gap else "does not hold in general: a hypothesis?"
+
+
+def _differ(link: Link) -> bool:
+    """Whether the sides speak of different things, or an earlier equation may be at work."""
+    reading = _trial(link).reading
+    if link.unsettled or reading is None or not isinstance(claim := reading.step.claim, Relation):
+        return bool(link.unsettled)
+    laws = {
+        each for given in reading.step.givens if isinstance(given.statement, Random) for each in free_symbols(given)
+    }
+    try:
+        left, right = (set(free_symbols(unfold(side, reading.step.givens))) for side in (claim.lhs, claim.rhs))
+    except (IllFormed, Unsupported):
+        return True
+    return any(each.domain != NATURALS for each in (left ^ right) - laws)
+
+
+def _values_in(side: Syntax) -> Counter[str]:
+    """How often each name stands, but for indices and sizes."""
+    return Counter(part.text for part in side.walk() if part.kind == "name" and part.text not in _COUNTERS)
 
 
 def _has_lone_unknown(trial: Trial) -> bool:

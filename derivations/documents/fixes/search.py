@@ -1,6 +1,6 @@
 """Tries edits in the order in which people make the slips that they undo."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class Wrong:
     read: Callable[[Syntax, Syntax], list[Reading]]  # of any two sides, among this step's facts
     editable: tuple[int, ...]  # 0 for the left side, 1 for the right
     allows: Callable[[Syntax, Syntax], bool]  # whether a side may be changed to another
+    rarest: float
 
 
 def repairs(wrong: Wrong, options: Options) -> Iterator[tuple[Edit, Syntax, Syntax]]:
@@ -64,9 +65,13 @@ def _sides(text: str) -> tuple[Syntax, Syntax] | None:
 
 def _candidates(wrong: Wrong, sides: tuple[Syntax, Syntax], slips: Slips) -> Iterator[tuple[Edit, Syntax, Syntax]]:
     # A slip is more often in what was worked out than in what was asked.
-    edits = [(rarity + 1.5 * (at == 0), at, edit) for at in wrong.editable for rarity, *edit in slips.of_side(sides[at])]
+    edits = [
+        (rarity + 1.5 * (at == 0), at, edit) for at in wrong.editable for rarity, *edit in slips.of_side(sides[at])
+    ]
     seen = {(at, side) for at, side in enumerate(sides)}
-    for _, at, parts in sorted(edits, key=lambda each: each[0]):
+    for rarity, at, parts in sorted(edits, key=lambda each: each[0]):
+        if rarity > wrong.rarest:
+            return
         edit = Edit(*parts)  # type: ignore[arg-type]
         side = spliced(sides[at], wrong.text, *edit)
         if side and (at, side) not in seen and wrong.allows(sides[at], side):

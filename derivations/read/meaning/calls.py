@@ -94,8 +94,25 @@ def _marginal(reader: Reader, joint: Joint, found: Head) -> t.Term | None:
     return t.Marginal(joint.symbol, tuple(slots[:bar]), tuple(slots[bar:]))
 
 
+def _is_event(argument: Syntax) -> bool:
+    return argument.bare.is_a("relation", "=") and head(argument.bare.parts[0]) is not None
+
+
 def _opaque(reader: Reader, found: Head, tree: Syntax) -> t.Term:
     """A function of which nothing is known. Equal calls are equal, and that is all."""
+    if any(map(_is_event, found.arguments)):
+        # P(X = x, Y = y) is a function of x and y, chosen by the names X and Y.
+        names = tuple(each.bare.parts[0] if _is_event(each) else each for each in found.arguments)
+        values = tuple(each.bare.parts[1] if _is_event(each) else each for each in found.arguments)
+        indices = tuple(
+            index
+            for each in names
+            if (lone := head(each)) and symbols.is_member(reader, lone)
+            for index in lone.indices
+        )
+        name = f"{{{function_name(found.whole)}}}^{{{found._replace(arguments=names).key}=}}"
+        arguments = tuple(map(reader.term, (*indices, *values)))
+        return t.Apply(t.Symbol(name, OPEN, (OPEN,) * len(arguments), len(indices)), arguments)
     if any(each.bare.kind in ("relation", "dots", "times") or each.is_a("name", "*") for each in found.arguments):
         if has_dots(found.arguments) or set(reader.bound).intersection(each.text for each in tree.walk()):
             raise unread("a function of events or of a dotted list is not read", tree)

@@ -36,6 +36,11 @@ def is_quantifier(relation: Syntax) -> bool:
     return relation.text == "=" and has_dots(items) and items[0].kind == "number"
 
 
+def is_positive_reals(tree: Syntax) -> bool:
+    base, below, above = scripts(tree)
+    return base.is_a("name", r"\mathbb{R}") and (below is not None or bool(above and above.text == "+"))
+
+
 class Declarer:
     """Builds the scope. A fact that it wholly takes in is `absorbed`, and gives no statement later."""
 
@@ -67,7 +72,12 @@ class Declarer:
                     return
 
     def _sets(self, fact: Fact, subject: Syntax) -> None:
-        if fact.role == "set":
+        if fact.role == "opening":
+            self.scope.opening = subject
+            self.absorbed.add(fact)
+        elif fact.role == "hypothesis" and subject.is_a("relation", "!="):
+            self.scope.distinct.append({plain_name(side) or "" for side in subject.parts})
+        elif fact.role == "set":
             for each in filter(None, (head(item) for part in fact.subjects for item in part.items())):
                 self.scope.sets[each.whole] = t.FiniteSet(each.whole)
             self.absorbed.add(fact)
@@ -156,7 +166,8 @@ class Declarer:
             name = lone.name if axes else lone.whole
             self.scope.functions[function_name(name), "*"] = Function(t.Symbol(name, target, axes + sources, len(axes)))
             self.scope.declared.add(name)
-        self.absorbed.add(fact)
+        if not is_positive_reals(right.parts[1]):
+            self.absorbed.add(fact)
 
     def _domains(self, tree: Syntax) -> tuple[t.Domain, ...]:
         groups: list[list[Syntax]] = [[]]

@@ -9,7 +9,7 @@ from ..formula import Syntax, joined
 from . import binders, probability, runs, symbols
 from .dots import Pattern, has_dots, pattern
 from .drafts import OPEN, Bars, Listed, Stacked, TwoNorm
-from .names import TRANSPOSES, head, index_parts, is_bold, is_capital, plain_name
+from .names import TRANSPOSES, head, index_parts, is_bold, is_capital, names, plain_name
 from .powers import raised
 from .reader import Reader, unread
 from .scope import Scope
@@ -143,6 +143,8 @@ def _powered(reader: Reader, base: Syntax, above: Syntax) -> t.Term:
     if base.is_a("name", "e", r"\mathrm{e}") and not above.is_a("name", *TRANSPOSES):
         if base.text not in scope.values and base.text not in reader.bound:
             return t.Call("exp", reader.term(above))
+    if base.is_a("bracket", "||") and r"\Sigma" in names(base) and above.kind != "number":
+        return raised(reader, Bars(reader.term(base.parts[0])), above)  # a determinant, with its bars escaped
     if above.is_a("name", *TRANSPOSES) and base.is_a("bracket", "(", "[") and base.parts[0].bare.kind == "list":
         if not has_dots(items := base.parts[0].items()):
             return Listed(tuple(map(reader.term, items)))

@@ -12,6 +12,7 @@ Role = Literal[
     "hypothesis",  # a relation of any sign. For ~, `word` may be "iid" or "independent"
     "definition",  # a relation whose left side has a `head`
     "evidence",  # says nothing, but shows how symbols are used
+    "opening",  # the first side of the claim's chain
     "property",  # `word` is the property of each subject
     "random",  # with `mean` and `covariance` if known; `word` as for ~
     "independent",

@@ -54,7 +54,7 @@ def attempt(
     try:
         for statement in statements:
             inference.statement(statement)
-    except Clash:
+    except (Clash, t.IllFormed):
         return None
     return inference
 
@@ -89,7 +89,7 @@ class _Search:
         for statement in self.statements:
             try:
                 inference.statement(statement)
-            except Clash:
+            except (Clash, t.IllFormed):
                 changes = islice(self._changes(statement, kinds, settled), _BRANCHES)
                 return next(filter(None, (self.mended(kinds | each, settled.union(each)) for each in changes)), None)
         new = {each: self.likely(each)[0] for each in _needing_kinds(inference) if each not in kinds}

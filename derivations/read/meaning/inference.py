@@ -56,7 +56,7 @@ class Inference:
         return self.size(size) == t.ONE
 
     def is_scalar(self, shape: Size) -> bool:
-        return shape is SCALAR or self.is_one(shape[0]) and self.is_one(shape[1])
+        return shape is SCALAR or (self.is_one(shape[0]) and self.is_one(shape[1]))
 
     def fits(self, left: t.Term, right: t.Term) -> bool:
         left, right = self.size(left), self.size(right)

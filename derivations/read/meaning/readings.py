@@ -40,6 +40,8 @@ def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
             reading = setting.read(reader, claim)
         except Unread as unread:
             problem = problem or unread
+        except RecursionError:
+            problem = problem or Unread("a name is defined in terms of itself")
         except (t.Unsupported, t.IllFormed) as obstacle:
             problem = problem or Unread(str(obstacle))
         else:
@@ -131,7 +133,7 @@ class _Setting:
                 self.drafts.append((statements.claim(reader, fact.subjects[0]), fact))
             else:
                 self.drafts.append((t.Independent((reader.term(fact.subjects[0]),)), fact))
-        except (Unread, t.Unsupported, t.IllFormed) as problem:
+        except (Unread, t.Unsupported, t.IllFormed, RecursionError) as problem:
             if fact.role != "evidence":
                 self.dropped[fact] = str(problem)
 
@@ -150,6 +152,8 @@ class _Setting:
         claim = resolver(draft)
         fits = is_well_formed(claim)  # the checker names a clash, but a shape that has no rule makes the claim unread
         guessed = {resolver(symbol): symbol for symbol in inference.met if symbol not in inference.elements}
+        if isinstance(claim, t.Proportional):  # what is varied is not also defined
+            givens = tuple(each for each in givens if getattr(each.statement, "symbol", None) not in claim.variables)
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
         unsaid = [each for each in guessed if each in mentioned]

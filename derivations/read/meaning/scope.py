@@ -42,6 +42,8 @@ class Scope:
     declared: set[str] = field(default_factory=set)  # names whose shape is stated or follows from a definition
     random: set[str] = field(default_factory=set)
     bounded: set[str] = field(default_factory=set)  # those that a hypothesis confines
+    distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
+    opening: Syntax | None = None  # the first side of the claim's chain
 
     def is_index(self, name: str) -> bool:
         if name in self.values:

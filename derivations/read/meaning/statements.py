@@ -1,6 +1,7 @@
 """Relations as claims, and facts as givens."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import cast, get_args
 
 from derivations import terms as t
@@ -12,7 +13,7 @@ from .dots import Pattern
 from .drafts import OPEN, Listed, Stacked, Subscripted
 from .expressions import running
 from .facts import Fact
-from .names import head, plain_name, scripts, spelled
+from .names import head, names, plain_name, scripts, spelled
 from .reader import Reader, unread
 from .scope import function_name
 
@@ -34,7 +35,9 @@ def claim(reader: Reader, relation: Syntax) -> t.Statement:
         return t.Independent((reader.term(left), reader.term(subject)), given)
     bare_left, bare_right = _without_constant(left), _without_constant(right)
     if sign == "propto" or (sign == "=" and (bare_left, bare_right) != (left, right)):
-        return t.Proportional(reader.term(bare_left), reader.term(bare_right), _varying(reader, left), sign == "=")
+        return t.Proportional(
+            reader.term(bare_left), reader.term(bare_right), _varying(reader, left, right), sign == "="
+        )
     if sign not in get_args(t.Sign):
         raise unread("a relation of this kind is not checked", relation)
     return t.Relation(cast(t.Sign, sign), reader.term(left), reader.term(right))
@@ -60,11 +63,18 @@ def _without_constant(side: Syntax) -> Syntax:
     return joined("add", kept) if 0 < len(kept) < len(terms) else side
 
 
-def _varying(reader: Reader, left: Syntax) -> tuple[t.Symbol, ...]:
-    """What a proportion is about: the variables of the function or density on its left."""
-    factors = _without_constant(left).items("run")
+def _arguments_of(side: Syntax) -> tuple[Syntax, ...]:
+    factors = _without_constant(side).items("run")
     call = head(joined("run", factors[1:] if factors[0].is_a("operator", "log") and factors[1:] else factors))
-    variables = [symbols.variable(reader, each) for each in call.arguments[: call.bar]] if call else []
+    return call.arguments[: call.bar] if call else ()
+
+
+def _varying(reader: Reader, left: Syntax, right: Syntax) -> tuple[t.Symbol, ...]:
+    """What a proportion is about: the variables of the function or density that opens its chain, or else closes it."""
+    arguments = _arguments_of(reader.scope.opening or left) or _arguments_of(left) or _arguments_of(right)
+    # In p(y, m) \\propto f(m), the data y are held fixed.
+    shown = [each for each in arguments if not set(names(each)).isdisjoint(names(right))]
+    variables = [symbols.variable(reader, each) for each in shown or arguments]
     if not variables or not all(isinstance(each, t.Symbol) for each in variables):
         raise unread("it is not clear of which variable the constant must be free", left)
     return tuple(each for each in variables if isinstance(each, t.Symbol))
@@ -115,7 +125,13 @@ def _for_all(reader: Reader, statement: t.Statement) -> t.Statement:
         if symbol.name[0] != "?"
         if not isinstance(symbol.domain, t.Shape) or (symbol.domain == OPEN and _is_argument(symbol, statement))
     )
-    return t.ForAll(loose, statement) if loose else statement
+    if not loose or set(loose) == set(t.free_symbols(statement)):
+        return statement  # i != j says which i and j are meant
+    if isinstance(statement, t.Relation) and statement.sign == "=":
+        for pair in (each for each in combinations(loose, 2) if {one.name for one in each} in reader.scope.distinct):
+            apart = t.subtract(t.ONE, t.Delta(*pair))
+            statement = t.Relation("=", t.Mul((apart, statement.lhs)), t.Mul((apart, statement.rhs)))
+    return t.ForAll(loose, statement)
 
 
 def _is_argument(symbol: t.Symbol, statement: t.Statement) -> bool:
@@ -128,7 +144,9 @@ def _hypothesis(reader: Reader, relation: Syntax, members: str) -> Iterator[t.St
     if relation.kind != "relation":
         raise unread(relation.text if relation.kind == "unread" else "there is no relation here", relation)
     left, right = (part.bare for part in relation.parts)
-    if relation.text == "~":
+    if relation.text == ":":
+        yield from _positive_values(reader, left)
+    elif relation.text == "~":
         subject, given = _conditioned(reader, left)
         given = tuple(term for term in given if reader.scope.random.intersection(s.name for s in t.free_symbols(term)))
         yield from _random(_terms(reader, subject), probability.law(reader, right), None, None, members, given)
@@ -141,11 +159,23 @@ def _hypothesis(reader: Reader, relation: Syntax, members: str) -> Iterator[t.St
             yield from _hypothesis(reader, left, members)
             left = left.parts[1]
         sign = cast(t.Sign, relation.text)
+        if relation.text == ">" and right.is_a("number", "0") and (name := plain_name(left)):
+            if (function_name(name), "*") in reader.scope.functions:
+                yield from _positive_values(reader, left)
+                return
         lows, highs = _terms(reader, left), _terms(reader, right)
         yield from (_for_all(reader, t.Relation(sign, low, high)) for low in lows for high in highs)
     else:
         statement = claim(reader, relation)
         yield statement if isinstance(statement, t.Independent) else _for_all(reader, statement)
+
+
+def _positive_values(reader: Reader, functions: Syntax) -> Iterator[t.Statement]:
+    for lone in filter(None, map(head, functions.items())):
+        if function := reader.scope.function(lone):
+            symbol = function.symbol
+            arguments = tuple(t.Symbol(f"s_{{{at}}}", each) for at, each in enumerate(symbol.parameters, 1))
+            yield t.ForAll(arguments, t.Relation(">", t.Apply(symbol, arguments), t.ZERO))
 
 
 def _membership(reader: Reader, left: Syntax, right: Syntax) -> Iterator[t.Statement]:

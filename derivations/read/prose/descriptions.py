@@ -10,7 +10,7 @@ from . import vocabulary as known
 from .sentences import Sentence, Slot, Token
 
 _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
-_NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])")
+_NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
 _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
 _LONGEST_PHRASE = 8
 

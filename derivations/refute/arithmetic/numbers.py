@@ -50,6 +50,7 @@ def midpoint(x: Scalar) -> Scalar:
 @dataclass
 class Meter:
     spent: int = 0
+    limit: int = MOST_WORK_PER_INSTANCE
 
 
 _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -58,10 +59,23 @@ _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
 def spend(units: int) -> None:
     if (meter := _METER.get()) is not None:
         meter.spent += units
-        if meter.spent > MOST_WORK_PER_INSTANCE:
+        if meter.spent > meter.limit:
+            if meter.limit < MOST_WORK_PER_INSTANCE:
+                raise Unsupported("the work allowed for it ran out")
             raise LimitReached(f"the limit of {MOST_WORK_PER_INSTANCE:,} operations on one instance was reached")
         if meter.spent & 1023 < units:
             require_time()
+
+
+@contextmanager
+def allowance(units: int) -> Iterator[None]:
+    """What is done within may spend this much, and is then `Unsupported`."""
+    meter = _METER.get() or Meter()
+    outer, meter.limit = meter.limit, min(meter.limit, meter.spent + units)
+    try:
+        yield
+    finally:
+        meter.limit = outer
 
 
 @contextmanager

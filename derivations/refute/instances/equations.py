@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -81,6 +82,26 @@ def _with_structure(cell: m.Value, properties: set[t.Property], take: Callable[[
 def scale_as_unknown(symbol: t.Symbol, value: Any) -> Unknowns:
     """One common factor, which keeps signs and definiteness if it comes out positive."""
     return Unknowns([ONE], lambda factor: {symbol: map_cells(value, lambda cell: m.multiply(factor[0], cell))})
+
+
+def may_be_affine(statement: t.Statement, unknowns: frozenset[t.Symbol]) -> bool:
+    """By its layout. Finding out by multiplying the polynomials out is dear."""
+    return _degree(statement, unknowns) <= 1
+
+
+@lru_cache(maxsize=4096)
+def _degree(tree: t.Node, unknowns: frozenset[t.Symbol]) -> int:
+    """0, 1, or more for anything else. What may lower a degree counts as 1."""
+    if unknowns.isdisjoint(t.free_symbols(tree)):
+        return 0
+    if isinstance(tree, t.Symbol | t.Derivative | t.Integral | t.Moment):
+        return 1
+    inner = [_degree(child, unknowns) for child in t.children(tree)]
+    if isinstance(tree, t.Mul | t.Kronecker | t.Hadamard):
+        return sum(inner)
+    if isinstance(tree, t.Div):
+        return inner[0] + 2 * inner[1]
+    return 2 if isinstance(tree, t.Pow | t.Inverse | t.Call | t.Norm | t.Density) else max(inner)
 
 
 def solve_affine(unknowns: Unknowns, residuals: Residuals) -> Values | None:

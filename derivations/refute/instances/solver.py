@@ -11,12 +11,13 @@ from flint import arb, fmpq
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic.numbers import ONE, Scalar, Undefined, is_zero
+from ..arithmetic.numbers import ONE, Scalar, Undefined, allowance, is_zero
 from ..arithmetic.scalars import divide
 from ..evaluate.calculus import replaced
 from ..evaluate.scope import Scope
 from ..evaluate.tables import Density, Function, PastHorizon, Table
 from ..evaluate.truth import Truth, cases, holds, is_unbounded
+from ..limits import MOST_WORK_PER_MOVE
 from . import equations as e
 from . import rewriting
 from .choices import Choices
@@ -61,7 +62,8 @@ class Solver:
 
     def _attempt(self, move: Move, condition: Condition) -> bool:
         try:
-            return any(self._accept(proposal, condition) for proposal in move())
+            with allowance(MOST_WORK_PER_MOVE):
+                return any(self._accept(proposal, condition) for proposal in move())
         except t.LimitReached:
             raise
         except (Undefined, t.Unsupported):
@@ -205,6 +207,9 @@ class Solver:
 
     def _solved(self, condition: Condition, unknowns: e.Unknowns, allow_zero: bool = False) -> Iterator[Proposal]:
         system, residuals = self._system(condition, unknowns)
+        moved = frozenset(unknowns.values(unknowns.start))
+        if not all(e.may_be_affine(each.statement, moved) for each in system):
+            return
         values = e.solve_affine(unknowns, residuals)
         # Zero solves many equations, and at zero many false claims hold: it is the last resort.
         if values and (allow_zero or not all(is_zero(x) for value in values.values() for x in e.numbers_in(value))):
@@ -270,8 +275,9 @@ def _special_values(symbol: t.Symbol, present: Any, declaration: Declaration, ch
         return
     if declaration.mass is not None:
         levels = {(at, part): choices.positive(label) for key in present.cells for at, part in enumerate(key)}
-        for weight in (lambda key: m.product(*(levels[each] for each in enumerate(key))), lambda key: ONE):
-            yield replace(present, cells=normalised({key: weight(key) for key in present.cells}, declaration.mass))
+        independent = {key: m.product(*(levels[each] for each in enumerate(key))) for key in present.cells}
+        for weights in (independent, dict.fromkeys(present.cells, ONE)):
+            yield replace(present, cells=normalised(weights, declaration.mass))
         return
     if isinstance(present, Table) and present.cells:
         together = orthonormal(m.block([[m.column(m.entries_of(cell)) for cell in present.cells.values()]]))
