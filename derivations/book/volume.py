@@ -33,4 +33,4 @@ def _end(chapter: Chapter) -> str:
     if chapter.figure:
         caption = rf"{{\small\textbf{{Figure.}} {text(chapter.figure.caption)}\par}}"
         parts.append(rf"\exhibit{{\centering\includegraphics[scale=0.9]{{{chapter.page.name}.pdf}}\par{caption}}}")
-    return "\n".join(["", *parts, r"\clearpage"])
+    return "\n".join(["", *parts, r"\bigskip"])

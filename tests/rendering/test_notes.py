@@ -83,7 +83,8 @@ def test_a_wrong_inline_formula_is_marked_in_its_sentence(render, view):
 
 
 def test_markdown_keeps_its_structure(render, view):
-    text = "---\ntitle: hidden\n---\nFrom $5 to $6. See \\eqref{a}.<!-- hidden -->\n\n1. one\n\n| a |\n| - |\n| $x^2$ |\n\n```\n$y$\n```\n"
+    text = "---\ntitle: hidden\n---\nFrom $5 to $6. See \\eqref{a}.<!-- hidden -->"
+    text += "\n\n1. one\n\n| a |\n| - |\n| $x^2$ |\n\n```\n$y$\n```\n"
     seen = view(render(text, ".html", "notes.md")[1])
     assert {"ol", "table", "msup", "pre"} <= set(seen.tags)
     assert "From $5 to $6. See (a)." in seen.text and "$y$" in seen.text and "hidden" not in seen.text

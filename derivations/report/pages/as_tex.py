@@ -46,7 +46,11 @@ def text(words: str) -> str:
 
 def _inline(latex: str) -> str:
     """TeX breaks a formula only at its signs, so a long list is also allowed to break at its commas."""
-    return "$" + (re.sub(r"(?<!\\), ", r",\\allowbreak ", latex) if breadth(latex) > _LONG_INLINE else latex) + "$"
+    return (
+        "$"
+        + (re.sub(r"(?<!\\), (?![^(]*\))", r",\\allowbreak ", latex) if breadth(latex) > _LONG_INLINE else latex)
+        + "$"
+    )
 
 
 def _escaped(words: str) -> str:
