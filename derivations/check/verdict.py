@@ -34,11 +34,15 @@ class Outcome:
     lacks_instance: bool = False  # unknown, as no values were found that meet the givens
 
 
-def check_step(step: Step, options: Options = Options(), *, search: bool = True) -> Outcome:  # noqa: B008
-    """The verdict, taking the givens as complete. Without `search`, a step with no proof is at once `unknown`."""
+def check_step(step: Step, options: Options = Options(), *, search: bool = True, hasty: bool = False) -> Outcome:  # noqa: B008
+    """The verdict, taking the givens as complete.
+
+    Without `search`, only a proof is looked for. A `hasty` counterexample is neither shrunk nor held against the
+    prover, so it is not to be reported.
+    """
     try:
         with deadline(options.timeout):
-            return _ill_formed(step) or _decide(step, options.seed, search)
+            return _ill_formed(step) or _decide(step, options.seed, search, hasty or not search)
     except (Unsupported, IllFormed) as obstacle:
         # The claim as written was well formed, so a clash that shows only now may lie in how it was opened.
         return Outcome(Verdict.UNKNOWN, str(obstacle))
@@ -62,19 +66,24 @@ def _ill_formed(step: Step) -> Outcome | None:
     return None
 
 
-def _decide(step: Step, seed: int, search: bool) -> Outcome:
-    # The prover runs on false equations too: a refutation is checked by it, as a proof is by the refuter.
-    # On a false inequality it would spend its whole budget.
+def _decide(step: Step, seed: int, search: bool, hasty: bool) -> Outcome:
+    # A few instances come first: they are needed to cross-check a proof, and they spare the search for a false one.
+    glance = refute.search(step, seed, thorough=False, shrunk=not hasty)
     is_ordering = isinstance(step.claim, Relation) and step.claim.sign != "="
-    glance = refute.search(step, seed, thorough=False) if is_ordering else None
+    if isinstance(glance, refute.Counterexample) and (hasty or is_ordering):
+        return _refuted(step, glance)
+    # A refutation is checked by the prover, as a proof is by the refuter. A false inequality would take all its budget.
+    is_unmet = isinstance(glance, refute.NoInstance)
+    proof = prove.prove(_without_equations(step) if is_unmet else step)
+    if isinstance(proof, prove.Proof):
+        return _confirm(step, proof, _unhindered(step, proof, seed) or glance if is_unmet else glance, seed)
     if isinstance(glance, refute.Counterexample):
         return _refuted(step, glance)
-    proof = prove.prove(step)
-    if isinstance(proof, prove.Proof):
-        return _confirm(step, proof, glance or _cross_check(step, proof, seed), seed)
+    if isinstance(glance, refute.NoInstance) and hasty:
+        return Outcome(Verdict.UNKNOWN, f"not decided: {glance.reason}", lacks_instance=True)
     if not search or proof.limit:
         return Outcome(Verdict.UNKNOWN, proof.reason)
-    match found := refute.search(step, seed):
+    match found := refute.search(step, seed, shrunk=not hasty):
         case refute.Counterexample():
             return _refuted(step, found)
         case refute.NowhereDefined(reason):
@@ -98,19 +107,20 @@ def _refuted(step: Step, found: refute.Counterexample) -> Outcome:
     return Outcome(Verdict.REFUTED, found.note or "the sides differ", step.givens, (), shown)
 
 
-def _cross_check(step: Step, proof: prove.Proof, seed: int) -> refute.Result:
+def _core(given: Given) -> Statement:
+    return given.statement.statement if isinstance(given.statement, ForAll) else given.statement
+
+
+def _without_equations(step: Step) -> Step:
+    return Step(step.claim, tuple(given for given in step.givens if getattr(_core(given), "sign", None) != "="))
+
+
+def _unhindered(step: Step, proof: prove.Proof, seed: int) -> refute.Held | None:
     """A proof that used no relation among the givens is not vacuous for want of values that meet their equations."""
-
-    def core(given: Given) -> Statement:
-        return given.statement.statement if isinstance(given.statement, ForAll) else given.statement
-
-    if not any(isinstance(core(given), Relation | HasProperty) for given in proof.uses):
-        kept = tuple(given for given in step.givens if getattr(core(given), "sign", None) != "=")
-        if kept != step.givens:
-            found = refute.search(Step(step.claim, kept), seed, thorough=False)
-            if isinstance(found, refute.Held):
-                return found
-    return refute.search(step, seed, thorough=False)
+    if any(isinstance(_core(given), Relation | HasProperty) for given in proof.uses):
+        return None
+    found = refute.search(_without_equations(step), seed, thorough=False)
+    return found if isinstance(found, refute.Held) else None
 
 
 def _confirm(step: Step, proof: prove.Proof, found: refute.Result, seed: int) -> Outcome:

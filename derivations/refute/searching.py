@@ -59,8 +59,8 @@ _CLIMBS = 80
 _CHEAP = 30_000  # the work of a trial after which a larger one is still affordable
 
 
-def search(step: t.Step, seed: int = 0, thorough: bool = True) -> Result:
-    """Without `thorough`, the cross-check of a proved step: it stops once the claim has held on two instances."""
+def search(step: t.Step, seed: int = 0, thorough: bool = True, shrunk: bool = True) -> Result:
+    """Without `thorough`, a glance or a cross-check: it stops once the claim has held on two instances."""
     variables, written = rewriting.unquantified(step.claim)
     try:
         givens = rewriting.with_definitions(step.givens, written)
@@ -79,7 +79,7 @@ def search(step: t.Step, seed: int = 0, thorough: bool = True) -> Result:
     except t.Unsupported as obstacle:
         return NoInstance(str(obstacle))
     found = hunt.thoroughly() if thorough else hunt.quickly()
-    return counterexample(claim, shrink(claim, found, hunt.random)) if found else hunt.summary()
+    return counterexample(claim, shrink(claim, found, hunt.random) if shrunk else found) if found else hunt.summary()
 
 
 def varied_in(claim: t.Node) -> list[t.Symbol]:
@@ -152,7 +152,7 @@ class _Search:
                 return None
             trial = self._try(plan, patient=turn > 1)
             if isinstance(trial.obstacle, Unmet) and is_equation:
-                # The step was proved, so where it solves a given, meeting it is the easiest way to meet that given.
+                # Where the claim solves a given, meeting it is the easiest way to meet that given.
                 trial = self._try(plan, patient=False, hint=self.claim)
                 if trial.instance is None:
                     self.missed.pop()

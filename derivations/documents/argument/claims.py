@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations.check import Options, Verdict
 from derivations.read.formula import Syntax, parse
-from derivations.read.meaning import Fact
+from derivations.read.meaning import Fact, head
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
@@ -36,6 +36,7 @@ class Claims:
             link.reason = cause
             return
         telling: Trial | None = None
+        direct: Trial | None = None
         for attempt in self._attempts(link, anchor, rows):
             # The first attempt that can be read is tested. The others are only asked for a proof.
             tells = telling is None or (telling.reading is None and not telling.attempt.premise)
@@ -45,6 +46,8 @@ class Claims:
                 return
             if tells:
                 telling = trial
+            if not attempt.anchor and not attempt.premise:
+                direct = direct or trial
         if telling is None:
             link.reason = "it repeats the row above"
             return
@@ -67,6 +70,8 @@ class Claims:
             link.unsettled = f"the equation on line {telling.attempt.anchor.line} was not proved"
         if lean and link.verdict is Verdict.UNKNOWN and telling.reading:
             self._lean_on_equations(link, telling)
+            if link.failed and telling.attempt.anchor and direct and direct.reading and direct.gap:
+                self._lean_on_equations(link, direct)
 
     def _lately(self, trial: Trial) -> Attempt | None:
         """With what was said before this part of the text kept only for its shapes, as it may have gone stale."""
@@ -104,7 +109,7 @@ class Claims:
         entries = self.context.connected((*wanted, *lowered))
         if any(map(has_moment, trees)) and not any(entry.kind == "law" for entry in entries):
             entries = self.context.connected((*wanted, *lowered, "p"))  # it may be under the mass function
-        self._entries = entries
+        self._entries = entries = [each for each in entries if not self._is_stale_square(each, trees)]
         if lowered:
             entries = [each.renamed(lowered) if each.kind in ("law", "shape") else each for each in entries]
         named = dict.fromkeys((*wanted, *(name for entry in entries for name in self.context.names(*entry.trees))))
@@ -136,6 +141,13 @@ class Claims:
                 return
         yield attempt(entry.fact for entry in entries)
 
+    def _is_stale_square(self, entry: Entry, trees: Sequence[Syntax]) -> bool:
+        """A b^2 that an earlier section defined says nothing of a b that is not squared here."""
+        if entry.fact.role != "definition" or entry.section == self.context.section:
+            return False
+        left = entry.trees[0].parts[0]
+        return bool((name := head(left)) and name.squared and not any(occurs(left, tree) for tree in trees))
+
     def _is_model(self, entry: Entry) -> bool:
         if entry.kind != "definition" or entry.fact.subjects[0].text != "=":
             return False
@@ -153,14 +165,14 @@ class Claims:
         if restated := next((each for each in equations if each.trees[0] == link.tree), None):
             link.trial, link.reason = None, f"restates {restated.fact.label}"
             return
-        if not equations:
-            return
         # In a document whose every word was read, a counterexample must meet them all. Elsewhere they leave a doubt.
         decisive = telling.failed and not telling.gap
-        link.unsettled = link.unsettled or f"it may lean on {equations[-1].fact.label}"
         if not decisive:
             equations = [entry for entry in equations if _bears_on(entry.trees[0], attempt)]
         if not equations:
+            return
+        link.unsettled = link.unsettled or f"it may lean on {equations[-1].fact.label}"
+        if not decisive and not (equations := [each for each in equations if not _is_kept(each.trees[0], attempt)]):
             return
         wider = self.context.connected(self.context.names(*(entry.trees[0] for entry in equations)))
         extra = [entry.fact for entry in wider if entry.fact not in attempt.facts and not self._is_model(entry)]
@@ -208,3 +220,11 @@ def _bears_on(equation: Syntax, attempt: Attempt) -> bool:
     if any(occurs(part, side) for part in equation.parts if not is_number(part) for side in sides):
         return True
     return set(variables(equation)) <= set(variables(*sides))
+
+
+def _is_kept(equation: Syntax, attempt: Attempt) -> bool:
+    """Whether it gives a value to a name that still stands on both sides. Put in, a 0 would hide every slip near it."""
+    name, value = equation.parts
+    if equation.text != "=" or not head(name) or not is_number(value):
+        return False
+    return occurs(name, attempt.left) and occurs(name, attempt.right)

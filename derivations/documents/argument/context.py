@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from derivations.read.formula import Syntax
-from derivations.read.meaning import Fact
+from derivations.read.meaning import Fact, head
 
 from .forms import is_partition, is_special_case, letter, principals, renamed, variables, written_names
 from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
@@ -69,6 +69,12 @@ def _is_passing(entry: Entry) -> bool:
     if entry.kind == "shape":
         return tree.is_a("relation", "=")
     return entry.kind == "hypothesis" and (is_special_case(tree) or set(entry.mentions) <= set("ijkl"))
+
+
+def _other_spellings(entry: Entry) -> tuple[str, ...]:
+    """A density that was defined as p(x) may be used as P(x)."""
+    defined = head(entry.trees[0].parts[0]) if entry.fact.role == "definition" else None
+    return ("p", "P") if defined and defined.arguments and defined.name in ("p", "P") else ()
 
 
 class Context:
@@ -139,7 +145,7 @@ class Context:
         is_block = entry.fact.role == "definition" and is_partition(entry.trees[0].parts[1])
         wide = entry.kind in ("law", "hypothesis") or not entry.subjects or is_block
         about = [name for name in self.names(*entry.trees) if name in entry.principals] if wide else []
-        for name in dict.fromkeys(map(letter, (*entry.subjects, *about))):
+        for name in dict.fromkeys(map(letter, (*entry.subjects, *about, *_other_spellings(entry)))):
             self._filed[name].append(entry)
 
     def current(self, kind: Kind, key: object) -> Entry | None:

@@ -64,7 +64,7 @@ def rescue(step: Step, options: Options) -> Rescue | None:
     for guess in islice(_guesses(step, options), MOST_RESCUES):
         if not _may_hold(step, guess, options):
             continue
-        verdict = check_step(_with(step, guess), options).verdict
+        verdict = check_step(_with(step, guess), options, hasty=True).verdict
         if verdict in (Verdict.PROVED, Verdict.TESTED):
             return Rescue(guess.condition, guess.sentence or f"Assume {guess.condition}.", verdict is Verdict.PROVED)
     return None

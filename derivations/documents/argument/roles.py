@@ -271,7 +271,7 @@ class Roles:
         first, last, stated = links[0], links[-1], links[0].stated
         followed = bool(first.trial and first.trial.attempt.premise) and first.verdict is Verdict.PROVED
         if solving and followed and solving.stray and self._passed_over(solving, first):
-            flag(solving.stray, None, certain=True)
+            flag(solving.stray, None, self.options, certain=True)
         if solving and first.verdict.is_flagged:
             return
         set_to_zero = last.reason == "the equation being solved"

@@ -10,6 +10,7 @@ from derivations.check import Fix, Options, Verdict
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Reading
+from derivations.read.meaning.names import TRANSPOSES
 from derivations.read.prose import Cue
 from derivations.terms import NATURALS, IllFormed, Random, Relation, Unsupported, free_symbols, unfold
 
@@ -56,12 +57,16 @@ def _repairs(link: Link, options: Options, *, left: bool = True, near: bool = Fa
 
     def read(left: Syntax, right: Syntax) -> list[Reading]:
         try:
-            return attempt.read(left, right)
+            return [reading for reading in attempt.read(left, right) if not reading.demoted]
         except Unread:
             return []
 
     def allows(old: Syntax, new: Syntax) -> bool:
+        if is_demoted and _transposes_in(new) < _transposes_in(old):
+            return False  # transposing a scalar is no slip
         return not near or _values_in(old) == _values_in(new)
+
+    is_demoted = any(reading.demoted for reading in _trial(link).others)
 
     wrong = Wrong(
         text,
@@ -86,8 +91,8 @@ def _one_slip(first: Link, second: Link, options: Options) -> None:
     after = _trial(second).attempt
     for repair in islice(_repairs(first, options, left=False), MOST_FIXES):
         if run(replace(after, left=repair.right), options, search=False).proved:
-            flag(first, repair)
-            flag(second, None, same_slip=True)
+            flag(first, repair, options)
+            flag(second, None, options, same_slip=True)
             return
 
 
@@ -95,7 +100,7 @@ def _alone(link: Link, options: Options) -> None:
     trial = _trial(link)
     stated, attempt = link.stated, trial.attempt
     if trial.outcome.verdict is Verdict.ILL_FORMED and not trial.shape_gap:
-        flag(link, next(_repairs(link, options), None))
+        flag(link, next(_repairs(link, options), None), options)
         return
     gap = trial.gap or link.unsettled
     hopeless = _has_lone_unknown(trial)
@@ -109,7 +114,7 @@ def _alone(link: Link, options: Options) -> None:
     # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
     is_claim = link.position or attempt.anchor or attempt.premise or stated.bare or stated.cue is Cue.CONCLUDE
     if (not gap and is_claim and stated.displayed) or repair:
-        flag(link, repair)
+        flag(link, repair, options)
     elif trial.outcome.verdict is Verdict.ILL_FORMED:
         link.reason = f"the shapes do not fit as read, but {gap}"
     else:
@@ -136,6 +141,10 @@ def _values_in(side: Syntax) -> Counter[str]:
     return Counter(part.text for part in side.walk() if part.kind == "name" and part.text not in _COUNTERS)
 
 
+def _transposes_in(side: Syntax) -> int:
+    return sum(part.is_a("name", *TRANSPOSES) for part in side.walk())
+
+
 def _has_lone_unknown(trial: Trial) -> bool:
     """Whether a function of which nothing is known stands on one side only, where no slip of the pen put it."""
     reading = trial.reading
@@ -146,9 +155,12 @@ def _has_lone_unknown(trial: Trial) -> bool:
     return any(name in (left ^ right) - told for name in reading.opaque)
 
 
-def flag(link: Link, repair: Repair | None, *, same_slip: bool = False, certain: bool = False) -> None:
-    trial = _trial(link)
+def flag(link: Link, repair: Repair | None, options: Options, *, same_slip: bool = False, certain: bool = False) -> None:
+    trial = link.trial = run(_trial(link).attempt, options, hasty=False)
     outcome = trial.outcome
+    if not trial.failed:
+        link.reason = outcome.reason
+        return
     gap = trial.shape_gap if outcome.verdict is Verdict.ILL_FORMED else trial.gap or link.unsettled
     if gap and not certain:
         link.settle(Verdict.SUSPECT, f"false as read, and one small edit makes it provable; not refuted, as {gap}")

@@ -50,7 +50,7 @@ class Trial:
     def gap(self) -> str | None:
         """Why the givens may be incomplete."""
         if self.outcome.doubtful:
-            return "the optimum was not found"
+            return self._first(_demoted) or "the optimum was not found"
         return self.shape_gap or self.attempt.doubt or self._first(_dropped)
 
     @property
@@ -88,6 +88,10 @@ def _undeclared(reading: Reading) -> str | None:
     return next((f"`{name}` is not declared" for name in reading.inferred), None)
 
 
+def _demoted(reading: Reading) -> str | None:
+    return next((f"`{name}` may be a scalar, though it is transposed" for name in reading.demoted), None)
+
+
 def _dropped(reading: Reading) -> str | None:
     return next((f"{fact.label} was not read" for fact, _ in reading.dropped if fact.role != "evidence"), None)
 
@@ -96,14 +100,17 @@ def _dropped(reading: Reading) -> str | None:
 _PRECEDENCE = (Verdict.PROVED, Verdict.TESTED, Verdict.UNKNOWN, Verdict.REFUTED, Verdict.ILL_FORMED)
 
 
-def run(attempt: Attempt, options: Options, *, search: bool = True) -> Trial:
+def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool = True) -> Trial:
     try:
         found = attempt.read()
     except Unread as problem:
         return Trial(attempt, Outcome(Verdict.UNKNOWN, problem.cause))
     outcomes = []
     for reading in found:
-        outcome = check_step(reading.step, options, search=search)
+        outcome = check_step(reading.step, options, search=search, hasty=hasty)
+        if outcome.verdict is Verdict.PROVED and reading.demoted:
+            reason = f"it fits only if `{reading.demoted[0]}` is a scalar, though that is transposed"
+            outcome = Outcome(Verdict.UNKNOWN, reason, doubtful=True)
         if outcome.verdict is Verdict.PROVED:
             return Trial(attempt, outcome, reading, tuple(found))
         outcomes.append((outcome, reading))

@@ -90,7 +90,7 @@ class Slips:
             spans = [(factor.start, closing[-1].end) for factor in opening[terms[first].kind != "neg" :]]
             spans += [(opening[0].start, factor.end) for factor in closing[:-1]]
             for start, end in spans:
-                yield 3 + depth + (last - first) / 2, start, end, f"({self.text[start:end]})"
+                yield 2.5 + depth + (last - first) / 2, start, end, f"({self.text[start:end]})"
 
     def _product(self, tree: Syntax, depth: float) -> Iterator[Candidate]:
         factors = tree.parts if tree.kind == "run" else (tree,)

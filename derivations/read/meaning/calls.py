@@ -22,6 +22,8 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
         return scope.values[spelled(tree)]
     if function := scope.function(found):
         return _apply(reader, function, found, tree)
+    if (spread := _with_tuples_opened(reader, found)) and (function := scope.function(spread)):
+        return _apply(reader, function, spread, tree)
     if joint := scope.joints.get(function_name(found.whole)):
         if marginal := _marginal(reader, joint, found):
             return marginal
@@ -42,6 +44,14 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
     if is_factor and reader.otherwise(f"with `{found.whole}` as a factor"):
         return None
     return _opaque(reader, found, tree)
+
+
+def _with_tuples_opened(reader: Reader, found: Head) -> Head | None:
+    """p(x | mu, sigma) for p(x | theta), where theta = (mu, sigma)."""
+    opened = [reader.scope.tuples.get(plain_name(each) or "", (each,)) for each in found.arguments]
+    bar = None if found.bar is None else sum(map(len, opened[: found.bar]))
+    arguments = tuple(each for items in opened for each in items)
+    return found._replace(arguments=arguments, bar=bar) if arguments != found.arguments else None
 
 
 def _point(reader: Reader, found: Head, tree: Syntax) -> t.Term:

@@ -1,5 +1,6 @@
 """Choosing which undeclared symbols are scalars, vectors and matrices."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice, product
@@ -79,7 +80,7 @@ class _Search:
         self, statements: Sequence[t.Statement], sources: dict[t.Symbol, t.Statement], likely: "_Likelihoods"
     ) -> None:
         self.statements, self.sources = statements, sources
-        self.likely = cache(likely)
+        self.likely, self.arrays = cache(likely), likely.arrays
         self.left = MOST_GUESSES
 
     def mended(self, kinds: Kinds, settled: frozenset[t.Symbol]) -> Inference | None:
@@ -98,15 +99,25 @@ class _Search:
     def _changes(self, statement: t.Statement, kinds: Kinds, settled: frozenset[t.Symbol]) -> Iterator[Kinds]:
         alone = attempt([statement], self.sources, kinds, lenient=True)
         symbols = [each for each in _needing_kinds(alone) if each not in settled] if alone else []
-        for count in range(1, len(symbols) + 1):
+        for change in self._likeliest_first(symbols):
+            self.left -= 1
+            if self.left < 0:
+                return
+            if attempt([statement], self.sources, kinds | change):
+                yield change
+
+    def _likeliest_first(self, symbols: list[t.Symbol]) -> Iterator[Kinds]:
+        """To take what is transposed for a scalar makes almost anything fit, so it counts as three changes."""
+        postponed: defaultdict[int, list[Kinds]] = defaultdict(list)
+        for count in range(1, len(symbols) + 3):
             for chosen in combinations(symbols, count):
                 for others in product(*(self.likely(each)[1:] for each in chosen)):
-                    self.left -= 1
-                    if self.left < 0:
-                        return
                     change = dict(zip(chosen, others, strict=True))
-                    if attempt([statement], self.sources, kinds | change):
+                    if any(kind == "scalar" and each in self.arrays for each, kind in change.items()):
+                        postponed[count + 2].append(change)
+                    else:
                         yield change
+            yield from postponed[count]
 
 
 class _Likelihoods:

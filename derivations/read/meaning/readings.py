@@ -17,6 +17,7 @@ from .inference import Inference
 from .names import names
 from .reader import Reader
 from .resolving import Resolver
+from .scope import Scope
 from .selection import connected, implied, require_meaningful
 from .sketches import sketcher
 from .usage import Usage, Use, uses
@@ -61,6 +62,12 @@ def is_well_formed(claim: t.Statement) -> bool:
     except t.IllFormed:
         return False
     return True
+
+
+def _demoted(claim: t.Statement, unsaid: Sequence[t.Symbol], scope: Scope) -> tuple[str, ...]:
+    turned = {t.base_symbol(part.argument) for part in t.walk(claim) if isinstance(part, t.Transpose)}
+    scalars = (each.name for each in unsaid if each in turned and each.domain == t.SCALAR)
+    return tuple(name for name in scalars if scope.kinds.get(name) != "scalar")
 
 
 def _choices(ambiguities: list[str]) -> Iterator[frozenset[int]]:
@@ -141,13 +148,13 @@ class _Setting:
         draft = statements.claim(reader, syntax)
         dropped = dict(self.dropped)
         if inference := self._without_guesses(draft):
-            resolver = Resolver(inference, self._taken)
+            resolver = Resolver(inference, self._taken, self.scope.counts)
             givens = self._finished or self._givens(self.drafts, resolver, dropped)
             if not resolver.invented and len(dropped) == len(self.dropped):
                 self._finished = givens
         else:
             inference, drafts = self._with_guesses(draft, dropped)
-            resolver = Resolver(inference, self._taken | set(names(syntax)))
+            resolver = Resolver(inference, self._taken | set(names(syntax)), self.scope.counts)
             givens = self._givens(drafts, resolver, dropped)
         claim = resolver(draft)
         fits = is_well_formed(claim)  # the checker names a clash, but a shape that has no rule makes the claim unread
@@ -173,7 +180,7 @@ class _Setting:
         )
         # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
         quick = partial(sketcher, syntax, reader, resolver, fits) if fits or not inferred else None
-        return Reading(step, "", inferred, opaque, lost, self._stray(claim), quick)
+        return Reading(step, "", inferred, opaque, lost, self._stray(claim), quick, _demoted(claim, unsaid, self.scope))
 
     def _without_guesses(self, claim: t.Statement) -> Inference | None:
         """With every shape declared, a clash is the author's, and is left for the checker to name."""

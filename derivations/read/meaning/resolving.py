@@ -1,5 +1,6 @@
 """Drafts to finished terms, once the shapes are known."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,8 @@ from .inference import Inference
 
 
 class Resolver:
-    def __init__(self, inference: Inference, taken: set[str]) -> None:
+    def __init__(self, inference: Inference, taken: set[str], counts: Mapping[str, t.Symbol]) -> None:
+        self._counts = counts
         self.inference = inference
         self._taken = taken
         self._done: dict[t.Node, t.Node] = {}
@@ -39,6 +41,9 @@ class Resolver:
         if at and letter and size not in t.free_symbols(self.inference.size(unknown(letter))):
             self.inference.sizes[size] = unknown(letter)
             return self.size(size)
+        meant = (count for index, count in self._counts.items() if self.inference.size(unknown(index)) == size)
+        if count := self._counts.get(letter) or next(meant, None):
+            return count
         name = next(name for count in range(1, 1000) if (name := f"n_{{{count}}}") not in self._taken)
         self._taken = self._taken | {name}
         return t.Symbol(name, t.NATURALS)

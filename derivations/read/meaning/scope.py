@@ -45,6 +45,12 @@ class Scope:
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
     opening: Syntax | None = None  # the first side of the claim's chain
 
+    @property
+    def counts(self) -> dict[str, Symbol]:
+        """How far an index runs if nothing else tells: the N of the 1/N before its sum."""
+        sizes = {index: self.value(str(self.usage.details("averaged", index)[0])) for index in self.usage.named("averaged")}
+        return {index: size for index, size in sizes.items() if size.domain == NATURALS}
+
     def is_index(self, name: str) -> bool:
         if name in self.values:
             domain = self.values[name].domain

@@ -15,6 +15,7 @@ from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain
 # ("size", name)       stands in an upper limit, or as the size of a matrix
 # ("transposed", name) is transposed with a subscript on it
 # ("turned", name)     is transposed as it stands
+# ("averaged", name)   is the index of a sum without limits that stands after 1/N; that N follows
 # ("density", name)    is called like a probability; the call's Head follows
 Use = tuple[str, str, Syntax | Head | str | None]
 
@@ -27,6 +28,9 @@ class Usage:
 
     def has(self, how: str, name: str) -> bool:
         return name in self._found.get(how, ())
+
+    def named(self, how: str) -> Iterable[str]:
+        return self._found.get(how, ())
 
     def details(self, how: str, name: str) -> list[Syntax | Head | str | None]:
         return self._found.get(how, {}).get(name, [])
@@ -108,6 +112,7 @@ def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
         factor = factors[position]
         integrating |= scripts(factor).base.is_a("operator", "int")
         following = factors[position + 1] if position + 1 < len(factors) else None
+        found += _average(factor, following) if following else ()
         call = following and head(Syntax("run", "", (factor, _without_power(following))))
         if call and call.name in PROBABILITIES and all(head(argument) for argument in call.arguments):
             found.append(("density", call.whole, call))
@@ -118,6 +123,15 @@ def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
         elif not call or (len(call.arguments) == 1 and not head(call.arguments[0])) or call.indices:
             found += uses(factor)
         position += 1
+
+
+def _average(weight: Syntax, operator: Syntax) -> list[Use]:
+    if weight.kind != "frac" or not weight.parts[1].bare.is_a("name", *"nNmM"):
+        return []
+    base, below, above = scripts(operator)
+    if not base.is_a("operator", "sum") or above or not below or below.kind != "name":
+        return []
+    return [("averaged", below.text, weight.parts[1].bare.text), ("size", weight.parts[1].bare.text, None)]
 
 
 def _without_power(tree: Syntax) -> Syntax:
