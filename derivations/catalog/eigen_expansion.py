@@ -1,4 +1,4 @@
-from derivations import Derivation, Product, Sum, det, diag, index, matrix, scalar, sizes, vector
+from derivations import Derivation, Product, Sum, columns, det, diag, index, matrix, scalar, sizes, vector
 
 D = Derivation("The eigen-expansion of a covariance", name="eigen-expansion")
 d = sizes("d")
@@ -17,6 +17,7 @@ D.say("Inverting the matrix keeps its eigenvectors and inverts its eigenvalues."
 inverse = D.chain(Sigma.I).unfold(Sigma)
 inverse.eq(U.T.I * Lambda.I * U.I, "the inverse of a product")
 inverse.eq(U * Lambda.I * U.T, "$U$ is orthogonal")
+inverse.eq(columns(u / lam[k], k) * U.T, "scale each column")
 inverse.compute("one outer product for each eigenvector")
 inverse.result("inverse", "The inverse as a sum over eigenvectors")
 

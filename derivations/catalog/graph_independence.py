@@ -12,7 +12,7 @@ D.say(
 chain = independencies(path_graph("abc"))
 orientations = [DiGraph([("a", "b"), ("b", "c")]), DiGraph([("c", "b"), ("b", "a")]), DiGraph([("b", "a"), ("b", "c")])]
 D.exhaust(
-    "The path $a - b - c$ says the same as each way of directing it in which no two arrows meet.",
+    "The path through $a$, $b$ and $c$ says the same as each way of directing it in which no two arrows meet.",
     orientations,
     lambda graph: independencies(graph) == chain,
 ).result("chain", "Both kinds of graph can describe a Markov chain")
@@ -20,7 +20,7 @@ D.exhaust(
 D.section("The 4-cycle")
 cycle = independencies(cycle_graph("abcd"))
 D.exhaust(
-    r"The cycle $a - b - c - d - a$ says that $a \perp c \mid b, d$ and $b \perp d \mid a, c$, and nothing else.",
+    r"The cycle through $a, b, c, d$ says that $a \perp c \mid b, d$ and $b \perp d \mid a, c$, and nothing else.",
     [cycle],
     lambda found: found == {Independence("a", "c", given="bd"), Independence("b", "d", given="ac")},
 )
@@ -42,7 +42,7 @@ causes = D.chain(Sum(f(a) * g(b) * h(c, a, b), c)).eq(f(a) * g(b) * Sum(h(c, a, 
 causes.eq(f(a) * g(b), "$h$ sums to one").result("causes", "The causes are marginally independent")
 collider = independencies(DiGraph([("a", "c"), ("b", "c")]))
 D.exhaust(
-    r"Two fair coins and their logical or have just this independence, $a \perp b$: seeing $c$ couples the coins.",
+    r"For fair bits $a$ and $b$ and $c = a \lor b$, the only independence is $a \perp b$: seeing $c$ couples them.",
     [{(one, other, one | other): 1 for one in (0, 1) for other in (0, 1)}],
     lambda table: table_independencies("abc", table) == collider == {Independence("a", "b")},
 )

@@ -12,7 +12,7 @@ from derivations.graphs import (
     table_independencies,
 )
 
-D = Derivation("The Hammersley-Clifford theorem", name="hammersley-clifford")
+D = Derivation("The Hammersley–Clifford theorem", name="hammersley-clifford")
 S = finite_set("Scal")
 a, b, c, d = index("a b c d", S)
 y = {"a": a, "b": b, "c": c, "d": d}
@@ -24,7 +24,7 @@ D.say(
     "one for each maximal clique. We show this for any number of states, on named graphs with four nodes."
 )
 D.section("From potentials to independence")
-D.say("The maximal cliques of the cycle $a - b - c - d - a$ are its edges.")
+D.say("The maximal cliques of the cycle through $a, b, c, d$ are its edges.")
 potentials = clique_product(cycle, y)
 Z = D.define("Z", Sum(potentials, a, b, c, d), reason="the partition function")
 p = D.define("p", potentials / Z, a, b, c, d)
@@ -33,13 +33,17 @@ total.result("normalised", "The product is a distribution")
 D.say("""An argument that is left out is summed over. No potential holds two opposite corners, so once the other two
     are fixed the sums over them come apart.""")
 D.let(a, b, c, d)
-D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result("cycle", "Opposite corners")
+D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result(
+    "cycle", "Opposite corners are independent, given the other two"
+)
 D.claim(factorisation(p(a, b, c, d), y, across[1]), r"$b \perp d \mid a, c$")
-D.say("In the triangle $a, b, c$ with a tail $c - d$, the node $c$ cuts off the tail. The constant plays no part.")
+D.say(
+    "In the triangle $a, b, c$ with a tail from $c$ to $d$, the node $c$ cuts off the tail. The constant plays no part."
+)
 q = D.define("q", clique_product(kite, y, "phi"), a, b, c, d)
 for cut in sorted(independencies(kite), key=repr):
     tail = D.claim(factorisation(q(a, b, c, d), y, cut), f"${cut.latex}$")
-tail.result("tail", "A triangle with a tail")
+tail.result("tail", "The tail is independent of the triangle, given the node that joins them")
 
 D.section("From independence to potentials")
 P, reference = mass_function("P", S, S, S, S), {u: element(f"{u}_0", S) for u in y}

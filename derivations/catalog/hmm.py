@@ -60,21 +60,21 @@ c.result("viterbi", "The Viterbi recursion")
 D.section("Whole chains")
 D.say("Applying these steps in turn gives the sum, and the maximum, over all paths.")
 D.let(*x)
-forward = D.define("alpha_1", start(s) * b(x[0], s), s)
-viterbi = forward
+forward = [D.define("alpha_1", start(s) * b(x[0], s), s)]
+viterbi = forward[0]
 for t in (1, 2, 3):
-    forward = D.define(f"alpha_{t + 1}", b(x[t], s) * Sum(forward(r) * a(s, r), r), s)
-    c = D.chain(Sum(joint(t + 1), *y[: t + 1])).eq(Sum(forward(s), s), "the forward recursion")
+    forward.append(D.define(f"alpha_{t + 1}", b(x[t], s) * Sum(forward[-1](r) * a(s, r), r), s))
+    c = D.chain(Sum(joint(t + 1), *y[: t + 1])).eq(Sum(forward[t](s), s), "the forward recursion")
     c.result(f"likelihood-{t + 1}", f"The likelihood of {t + 1} observations")
     viterbi = D.define(f"delta_{t + 1}", b(x[t], s) * maximum(viterbi(r) * a(s, r), r), s)
     c = D.chain(maximum(joint(t + 1), *y[: t + 1])).eq(maximum(viterbi(s), s), "the Viterbi recursion")
     c.result(f"best-path-{t + 1}", f"The best path of length {t + 1}")
+D.say("The backward messages meet the forward ones at any time, and give the same likelihood.")
 backward = None
 for t in (3, 2, 1):
     step = a(s, r) * b(x[t], s)
     backward = D.define(f"beta_{t}", Sum(step * backward(s) if backward else step, s), r)
-    chain = D.chain(Sum(start(r) * b(x[t - 1], r) * backward(r), r))
-    chain.eq(Sum(joint(5 - t, x[t - 1 :]), *y[: 5 - t]), "the backward recursion")
+    D.chain(Sum(forward[t - 1](r) * backward(r), r)).eq(Sum(forward[3](s), s), "the backward recursion")
 
 D.section("Learning from seen states")
 T = sizes("T")

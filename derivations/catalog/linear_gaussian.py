@@ -36,6 +36,7 @@ law = D.claim(distributed(y, Normal(mean.rhs, spread.rhs)), "a sum of independen
 law.result("marginal", "The marginal law")
 cross = D.chain(Cov(x, y)).eq(Var(x) * A.T + Cov(x, noise), "covariance is bilinear")
 cross.compute("the noise is uncorrelated with $x$").result("cross-covariance", "The covariance of the two")
+D.chain(Cov(y, x)).eq(Cov(x, y).T, "swap the arguments").eq(A * Sigma, r"$\Sigma$ is symmetric")
 
 D.section("The posterior in gain form")
 D.say("The two vectors are jointly Gaussian, so we condition one on the other through the Schur complement.")

@@ -21,7 +21,8 @@ c = D.chain(Sum(first * second * third, y1, y2, y3)).eq(Sum(first * second, y1, 
 c.eq(1, "and so do the others").result("normalised", "A path of three steps is normalised")
 
 D.section("Label bias")
-D.say("For the same reason, the later observations drop out of the belief about the first state.")
+D.say("""For the same reason, the later observations drop out of the belief about the first state. That needs each
+    step to see only its own observation: a step that may look at the whole sequence is not bound by it.""")
 c = D.chain(Sum(first * second * third, y2, y3)).eq(first * Sum(second, y2), "the third step sums to one")
 c.eq(first, "the second too").result("label-bias", "Later observations cannot change the belief about a state")
 U = finite_set("Ucal")

@@ -40,7 +40,7 @@ D.say("For every covariance, no other mean is more likely.")
 c = D.chain(ell(mu_hat, Sigma) - ell(mu, Sigma))
 c.eq(N / 2 * (mu_hat - mu).T * Sigma.I * (mu_hat - mu), "split at the mean")
 c.ge(0, "the precision is positive definite")
-c = D.chain(argmax(ell(mu, Sigma), mu)).eq(Sum(x[i], i) / N, "only that mean closes the gap")
+c = D.chain(argmax(ell(mu, Sigma), mu)).eq(mu_hat, "only that mean closes the gap").unfold(mu_hat)
 c.result("mean", "The maximum-likelihood mean")
 
 D.section("The covariance")

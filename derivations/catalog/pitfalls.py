@@ -37,7 +37,7 @@ c = D.chain(log(Product(density(x[i]), i))).eq(Sum(log(density(x[i])), i), "each
 c.result("index", "The log-likelihood")
 
 D.section("A sample can vary more than its law")
-D.say("The sample variance is too small on average. One sample may well exceed the true variance.")
+D.say("The sample variance is too small on average. Yet it exceeds the true one in 35% of samples of ten.")
 y = random_variable("y", Normal(mu, sigma**2), over=N)
 ybar = D.define("ybar", Sum(y[i], i) / N)
 v = D.define("v", Sum((y[i] - ybar) ** 2, i) / N)

@@ -1,8 +1,12 @@
+from sympy import pi
+
 from derivations import (
     Derivation,
     E,
     Eq,
     Normal,
+    Product,
+    Sum,
     Var,
     det,
     diag,
@@ -47,9 +51,15 @@ spread = D.chain(Var(z, given=x)).compute("Gaussian conditioning").eq(sigma**2 *
 D.claim(distributed(z, Normal(mean.rhs, spread.rhs), given=x)).result("posterior", "The posterior of the factors")
 
 D.section("The stationarity equation")
-D.say("Up to a constant, the log-likelihood of $N$ observations depends on them only through their covariance $S$.")
+i, y = index("i", N), vector("y", d, over=N)
+D.say("Each of $N$ observations has the marginal law.")
+c = D.chain(log(Product(Normal(mu, C).pdf(y[i]), i)))
+constant, scatter = d * log(2 * pi), Sum((y[i] - mu) * (y[i] - mu).T, i) / N
+c.eq(-Sum(constant + log(det(C)) + (y[i] - mu).T * C.I * (y[i] - mu), i) / 2, "write out the density")
+c.eq(-N / 2 * (constant + log(det(C)) + trace(C.I * scatter)), "a quadratic form is a trace")
+D.say("The data enter only through their covariance, which we call $S$. We drop the constant.")
 S = matrix("S", d, d, "symmetric")
-ell = D.define("ell", -N / 2 * (log(det(C)) + trace(C.I * S)))
+ell = D.define("ell", -N / 2 * (log(det(C)) + trace(C.I * S)), reason="the log-likelihood")
 slope = D.chain(grad(ell, W)).compute("differentiate")
 slope.result("gradient", "The gradient of the log-likelihood")
 

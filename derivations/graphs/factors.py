@@ -22,7 +22,7 @@ Values = Mapping[Any, Expression]
 
 def clique_product(graph: nx.Graph[Any], values: Values, name: str = "psi") -> Expression:
     """The product of an arbitrary positive potential on each maximal clique, at the indices that `values` gives."""
-    potentials = []
+    potentials: list[Expression] = []
     for clique in cliques(graph):
         at = [values[node] for node in clique]
         potentials.append(function(f"{name}_{''.join(map(str, clique))}", *at, positive=True)(*at))

@@ -12,7 +12,7 @@ from .claims import as_claim
 from .computing import computed, rewritten, solution, unbracketed
 from .declaration import merge
 from .evidence import Evidence, joined, judge
-from .expression import Claim, Expression, Operand, fitted, lift, relation, symbol_of
+from .expression import Claim, Expression, Operand, fitted, lift, lifted, relation, symbol_of
 from .result import Result
 from .sheet import Sheet
 
@@ -29,10 +29,10 @@ class Shown:
     def evidence(self) -> Evidence | None:
         return self._evidence
 
-    def result(self, name: str, text: str) -> Result:
-        """Name it, for other scripts and for tests. `text` is its caption on the page."""
+    def result(self, name: str, text: str = "") -> Result:
+        """Name it, for other scripts and for tests. `text` is its caption on the page, by default the name."""
         evidence = self.evidence
-        return self._sheet.conclude(name, text, evidence.verdict if evidence else self._verdict, evidence)
+        return self._sheet.conclude(name, text or name, evidence.verdict if evidence else self._verdict, evidence)
 
     def __repr__(self) -> str:
         return repr(self.evidence.claim) if self.evidence else str(self._verdict)
@@ -126,7 +126,7 @@ class Chain(_Display):
         return self._link("=", rhs, reason, using)
 
     def _link(self, sign: t.Sign, rhs: Operand, reason: str, using: Lemmas) -> Self:
-        overall, last = _compose(self._sign, sign), fitted(rhs, self.rhs)
+        overall, last = _compose(self._sign, sign), fitted(lifted(self.rhs, rhs)[1], self.rhs)
         claim = relation(sign, self.rhs, last)
         outcome, evidence = judge(claim, self._sheet.hypotheses, lemmas_in(using))
         self._write(claim, outcome, reason)

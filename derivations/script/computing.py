@@ -7,16 +7,27 @@ from derivations import prove
 from derivations import terms as t
 from derivations.check.results import Verdict
 
-from .declaration import merge
+from .declaration import Context, merge
 from .evidence import judge, relevant, step_of
-from .expression import Claim, Expression, relation
+from .expression import Claim, Expression, aligned, free_through, relation
 
 
 def computed(expression: Expression, hypotheses: Sequence[Claim]) -> Expression:
-    assumed = relevant(expression.context, hypotheses)
-    givens = step_of(relation("=", expression, expression), assumed).givens
-    context = merge(expression.context, *(each.context for each in assumed))
-    return Expression(prove.compute(expression.term, givens), context)
+    (term,), givens, context = _setting(hypotheses, expression)
+    try:
+        return Expression(prove.compute(term, givens), context)
+    except t.Unsupported as obstacle:
+        raise t.Unsupported(f"`{expression}` cannot be computed: there is no rule for {obstacle}") from None
+
+
+def _setting(hypotheses: Sequence[Claim], *parts: Expression) -> tuple[list[t.Term], tuple[t.Given, ...], Context]:
+    """The terms of the parts, what is given about them, and the declarations of both."""
+    claims = aligned(*(relation("=", each, each) for each in parts), *hypotheses)
+    own = claims[: len(parts)]
+    context = merge(*(each.context for each in own))
+    assumed = relevant(context, claims[len(parts) :])
+    givens = step_of(Claim(own[0].statement, context), assumed).givens
+    return [each.statement.fields()[1] for each in own], givens, merge(context, *(each.context for each in assumed))
 
 
 def computed_and_proved(expression: Expression) -> Expression:
@@ -32,11 +43,18 @@ def solution(equation: Claim, unknown: Expression, hypotheses: Sequence[Claim]) 
         raise TypeError(f"`{equation}` is not an equation")
     if not isinstance(unknown.term, t.Symbol):
         raise TypeError(f"`{unknown}` is not a symbol")
-    context = merge(equation.context, unknown.context)
-    assumed = relevant(context, hypotheses)
-    givens = step_of(Claim(equation.statement, context), assumed).givens
-    found = prove.solve(equation.statement, unknown.term, givens)
-    return Expression(found, merge(context, *(each.context for each in assumed)))
+    sides = (Expression(side, equation.context) for side in (equation.statement.lhs, equation.statement.rhs))
+    (lhs, rhs, symbol), givens, context = _setting(hypotheses, *sides, unknown)
+    if not isinstance(symbol, t.Symbol) or symbol not in free_through(t.Relation("=", lhs, rhs), context):
+        raise ValueError(f"`{equation}` does not mention `{unknown}`")
+    try:
+        found = prove.solve(t.Relation("=", lhs, rhs), symbol, givens)
+        # The shortest way to write a solution may go through the unknown, which then cancels.
+        return Expression(prove.compute(found, givens) if symbol in t.free_symbols(found) else found, context)
+    except t.Unsupported as obstacle:
+        raise t.Unsupported(
+            f"`{equation}` has no rule ({obstacle}): state a solution, and it will be checked"
+        ) from None
 
 
 def rewritten(tree: t.Node, old: t.Term, new: t.Term) -> Any:

@@ -18,13 +18,13 @@ from .claims import as_claim
 from .computing import solution
 from .declaration import Declaration, latex_name, merge, needed
 from .evidence import judge, step_result
-from .expression import Claim, Expression, Family, Operand, lift, replaced, symbol_of
+from .expression import Claim, Expression, Family, Operand, lift, lifted, relation, symbol_of
 from .from_sympy import claims_from
 from .limits import MOST_CASES
 from .probability import several
 from .result import Result
 from .reuse import Instance
-from .sheet import Sheet
+from .sheet import Sheet, require_text
 from .symbols import Declared, Set
 
 Case = TypeVar("Case")
@@ -34,7 +34,7 @@ class Derivation:
     """Checks each step as it is written, and keeps the page. In texts and reasons, only `$...$` is LaTeX."""
 
     def __init__(self, title: str, *, name: str | None = None) -> None:
-        slug = "-".join(re.findall(r"[^\W_]+", title.lower())) or "derivation"
+        slug = "-".join(re.findall(r"[^\W_]+", require_text(title).lower())) or "derivation"
         self._sheet = Sheet(name or slug, title)
         session.register(self._sheet.as_page)
 
@@ -57,7 +57,7 @@ class Derivation:
 
     def say(self, text: str) -> None:
         """A paragraph."""
-        self._sheet.blocks.append(Prose(" ".join(text.split())))
+        self._sheet.blocks.append(Prose(" ".join(require_text(text).split())))
 
     def section(self, heading: str) -> None:
         """A heading. What is assumed under it holds until the next one."""
@@ -82,8 +82,9 @@ class Derivation:
         """
         bar = None if given is None else len(parameters)
         parameters = (*parameters, *several(given))
-        value, variables = lift(body), tuple(map(symbol_of, parameters))
-        context = merge(value.context, *(lift(each).context for each in parameters))
+        value, *arguments = lifted(body, *parameters)
+        variables = tuple(map(symbol_of, arguments))
+        context = merge(value.context, *(each.context for each in arguments))
         symbol = t.Symbol(latex_name(name), t.shape_of(value.term), tuple(each.domain for each in variables))
         symbol = symbol if bar is None else replace(symbol, subscripts=0, bar=bar)
         definition = t.Definition(symbol, value.term, variables)
@@ -107,11 +108,8 @@ class Derivation:
         claim, variable = as_claim(equation), lift(unknown)
         value = solution(claim, variable, self._sheet.hypotheses)
         found: Expression = self.define(name, value, reason=reason or f"solve for ${variable}$")
-        lhs, rhs = (
-            replaced(side, {symbol_of(variable): found.term}, claim.context) for side in claim.statement.fields()[1:]
-        )
-        met = t.Relation("=", lhs, rhs)
-        self.claim(Claim(met, needed(merge(claim.context, found.context), met)), "it meets the equation")
+        lhs, rhs = (Expression(side, claim.context).subs(variable, found) for side in claim.statement.fields()[1:])
+        self.claim(relation("=", lhs, rhs), "it meets the equation")
         return found
 
     def claim(self, claim: Any, reason: str = "", *, using: Lemmas = ()) -> Shown:
@@ -158,6 +156,8 @@ class Derivation:
 
     def use(self, result: Result, /, **values: Operand) -> Result:
         """Another derivation's result, with its givens and conditions; `values` replace its symbols, by name."""
+        if not isinstance(result, Result):
+            raise TypeError(f"`{result}` is not a result: name a chain or a claim with `.result`, or take `D[name]`")
         cited = (result.derivation, result.derivation_title, result.name, result.text)
         if result.evidence is None and not values:
             self._sheet.blocks.append(Use(*cited, ""))
@@ -202,13 +202,28 @@ def _exhausted(cases: Iterable[Case], holds: Callable[[Case], bool], describe: C
             return Outcome(Verdict.REFUTED, f"it fails in case {count}", counterexample=found)
     if not count:
         return Outcome(Verdict.UNKNOWN, "there are no cases, so it says nothing")
-    return Outcome(Verdict.PROVED, f"holds in all {count} cases" if count > 1 else "holds in its one case")
+    few = {1: "by direct computation", 2: "holds in both cases"}
+    return Outcome(Verdict.PROVED, few.get(count, f"holds in all {count} cases"))
+
+
+class _Answer(StepResult):
+    def __bool__(self) -> bool:
+        # Or `assert check_claim(...)` could never fail.
+        return self.verdict is Verdict.PROVED
+
+    def __repr__(self) -> str:
+        return session.describe(self)
+
+    def _repr_markdown_(self) -> str:
+        from derivations.report.pages.as_markdown import step_markdown
+
+        return step_markdown(self)
 
 
 def check_claim(claim: Any, *givens: Any) -> StepResult:
-    """The verdict on one claim, under its symbols' declarations and these givens. A wrong claim raises nothing."""
+    """The verdict on one claim, under its symbols' declarations and these givens. It is true only if proved."""
     stated, *hypotheses = claims_from(claim, *givens)
     outcome, _ = judge(stated, hypotheses)
     result = step_result(stated.statement, outcome, None)
     session.keep(result)
-    return result
+    return _Answer(**vars(result))

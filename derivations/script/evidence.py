@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from derivations import prove
 from derivations import terms as t
@@ -10,7 +11,7 @@ from derivations.check.results import StepResult, Verdict
 
 from . import session
 from .declaration import Context, Named, clash, mentioned, merge, needed
-from .expression import Claim, free_through
+from .expression import Claim, aligned, free_through
 from .sentences import givens_of, label
 
 
@@ -43,13 +44,19 @@ def joined(claim: Claim, links: Sequence[Evidence]) -> Evidence:
     """From a = b = c, a = c follows only where b is defined too: the conditions of every link stay with it."""
     if len(links) == 1:
         return links[0]
-    return Evidence(
-        claim,
-        weakest(link.verdict for link in links),
-        tuple(dict.fromkeys(each for link in links for each in link.hypotheses)),
-        tuple(dict.fromkeys(each for link in links for each in link.conditions)),
-        links=tuple(links),
+    (claim,), hypotheses, conditions, _ = _aligned_groups(
+        [claim],
+        [each for link in links for each in link.hypotheses],
+        [each for link in links for each in link.conditions],
+        [link.claim for link in links],
     )
+    return Evidence(claim, weakest(link.verdict for link in links), hypotheses, conditions, links=tuple(links))
+
+
+def _aligned_groups(*groups: Sequence[Claim]) -> list[tuple[Claim, ...]]:
+    """Each group without its repetitions, and all with one reading of each stock symbol."""
+    claims = iter(aligned(*(each for group in groups for each in group)))
+    return [tuple(dict.fromkeys(islice(claims, len(group)))) for group in groups]
 
 
 def pruned(evidence: Evidence) -> Evidence:
@@ -111,12 +118,15 @@ def step_of(claim: Claim, hypotheses: Sequence[Claim]) -> t.Step:
 def _check(
     claim: Claim, hypotheses: Sequence[Claim], lemmas: Sequence[Evidence], search: bool
 ) -> tuple[Outcome, Evidence]:
-    carried = _carried(lemmas, hypotheses)
-    context = merge(claim.context, *(lemma.context for lemma in lemmas))
+    # A law is no given about a term: only a declaration makes something random.
+    shown = [_generalised(lemma) for lemma in lemmas if not isinstance(lemma.claim.statement, t.Distributed)]
+    behind = [each for lemma in lemmas for each in (lemma.claim, *lemma.hypotheses, *lemma.conditions)]
+    (claim,), hypotheses, carried, facts, sources = _aligned_groups(
+        [claim], hypotheses, _carried(lemmas, hypotheses), shown, behind
+    )
+    context = merge(claim.context, *(each.context for each in sources))
     assumed = relevant(context, hypotheses)
     context = merge(context, *(each.context for each in assumed))
-    # A law is no given about a term: only a declaration makes something random.
-    facts = [_generalised(lemma) for lemma in lemmas if not isinstance(lemma.claim.statement, t.Distributed)]
     step = step_of(Claim(claim.statement, context), [*assumed, *carried, *facts])
     outcome = check_step(step, session.options(), search=search)
     own = (Claim(each, needed(context, each)) for each in outcome.conditions)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import sympy
 
 from derivations import terms as t
 
-from .declaration import Context, merge, needed
+from .aligning import Alignment
+from .declaration import Context, mentioned, merge, needed
 from .sentences import givens_of
 
 Operand = Any  # an `Expression`, a whole number, a `Fraction` or a stock SymPy expression
@@ -22,7 +23,9 @@ class Claim:
     context: Context
 
     def __bool__(self) -> NoReturn:
-        raise TypeError(f"`{self}` is neither true nor false until it is checked: see `check_claim`")
+        raise TypeError(
+            f"`{self}` is neither true nor false until it is checked, by `check_claim`; write `a < b < c` as two claims"
+        )
 
     def __repr__(self) -> str:
         return t.latex(self.statement)
@@ -101,7 +104,11 @@ class Expression(sympy.Expr):  # type: ignore[misc]
         # SymPy orders its arguments by comparing these, which terms cannot do.
         return repr(self.term), frozenset(sympy.Symbol(repr(each)) for each in self.context)
 
-    __add__, __radd__ = _operator(_sum), _operator(_sum, reflected=True)
+    def __radd__(self, other: Operand) -> "Expression":
+        # Python's `sum` starts from a plain 0.
+        return self if type(other) is int and other == 0 else build(_sum, other, self)
+
+    __add__ = _operator(_sum)
     __sub__ = _operator(lambda left, right: _sum(left, t.Neg(right)))
     __rsub__ = _operator(lambda left, right: _sum(left, t.Neg(right)), reflected=True)
     __mul__ = __matmul__ = _operator(_product)
@@ -124,6 +131,29 @@ class Expression(sympy.Expr):  # type: ignore[misc]
     def I(self) -> "Expression":  # noqa: E743
         return build(t.Inverse, self)
 
+    def __float__(self) -> float:
+        from .to_numpy import to_numpy  # which is built on this module
+
+        return float(to_numpy(self)())
+
+    # The spellings of SymPy's own matrices.
+    def transpose(self) -> "Expression":
+        return self.T
+
+    def inv(self) -> "Expression":
+        return self.I
+
+    inverse = inv
+
+    def det(self) -> "Expression":
+        return build(t.Det, self)
+
+    def trace(self) -> "Expression":
+        return build(t.Trace, self)
+
+    def dot(self, other: Operand) -> "Expression":
+        return build(_product, self.T, other)
+
     @property
     def shape(self) -> tuple["Expression", "Expression"]:
         size = t.shape_of(self.term)
@@ -138,6 +168,8 @@ class Expression(sympy.Expr):  # type: ignore[misc]
         indices = key if isinstance(key, tuple) else (key,)
         if any(isinstance(each, int) and each < 1 for each in indices):
             raise t.IllFormed(f"the entries of `{self}` are counted from 1")
+        if any(isinstance(each, slice) and (each != slice(None) or len(indices) == 1) for each in indices):
+            raise t.Unsupported(f"a slice of `{self}` is a whole row or column: declare its parts, and use `block`")
         match indices:
             case (slice(start=None, stop=None, step=None), column):
                 return build(self._column, column, context=self.context)
@@ -164,13 +196,18 @@ class Expression(sympy.Expr):  # type: ignore[misc]
     def subs(self, old: Any, new: Operand = None) -> "Expression":
         """Replace a symbol, or all those of a mapping at once. It captures no index, and sees through definitions."""
         pairs = [(old, new)] if new is not None else list(old.items() if isinstance(old, Mapping) else old)
-        values = {symbol_of(symbol): fitted(value, lift(symbol)) for symbol, value in pairs}
-        context = merge(self.context, *(value.context for value in values.values()))
+        whole, *parts = lifted(self, *(part for pair in pairs for part in pair))
+        values = {symbol_of(old): fitted(new, old) for old, new in zip(parts[::2], parts[1::2], strict=True)}
+        context = merge(whole.context, *(value.context for value in values.values()))
         for symbol, value in values.items():
-            t.shape_of(t.At(symbol, self.term, value.term))
-        return Expression(replaced(self.term, {old: new.term for old, new in values.items()}, self.context), context)
+            t.shape_of(t.At(symbol, whole.term, value.term))
+        for holder in free_through(whole.term, whole.context):
+            if isinstance(holder.domain, t.Shape) and (fixed := values.keys() & mentioned(holder.domain)):
+                size = min(each.name for each in fixed)
+                raise t.Unsupported(f"{size} is a side of {holder.name}: declare that with the size that you mean")
+        return Expression(replaced(whole.term, {old: new.term for old, new in values.items()}, whole.context), context)
 
-    def doit(self, **hints: object) -> "Expression":
+    def doit(self, *options: object, **hints: object) -> "Expression":
         """Carry out derivatives and moments, and multiply out. The answer is proved equal before it is returned."""
         from .computing import computed_and_proved  # which is built on this module
 
@@ -182,6 +219,28 @@ class Expression(sympy.Expr):  # type: ignore[misc]
     def free_symbols(self) -> set[sympy.Basic]:
         # Stock `diff` and `subs` skip whatever seems not to hold their symbol.
         return {self, *(each.stock for each in self.context if each.stock is not None)}
+
+    @property
+    def func(self) -> Callable[[], "Expression"]:
+        # Stock code rebuilds an expression as `func(*args)`, and to it this one has no arguments.
+        return lambda: self
+
+    def extract_multiplicatively(self, factor: sympy.Basic) -> None:
+        """Stock `sin`, `exp` and `log` look for a factor of pi or i, by dividing. None is offered."""
+
+    @property
+    def _diff_wrt(self) -> NoReturn:
+        # Stock calculus cannot see a symbol within these expressions, and would take them all for constants.
+        raise TypeError(f"SymPy's own calculus cannot vary `{self}`: use `grad` or `Integral`, or first `to_sympy`")
+
+    def has(self, *patterns: Any) -> bool:
+        inside = free_through(self.term, self.context)
+        return any(
+            each.term in inside if isinstance(each, Expression) else each in self.free_symbols for each in patterns
+        ) or bool(super().has(*patterns))
+
+    def _eval_Integral(self, *limits: object, **hints: object) -> NoReturn:
+        raise TypeError(f"SymPy's own calculus cannot see into `{self}`: use `derivations.Integral`, or `to_sympy`")
 
     def _eval_derivative(self, variable: sympy.Symbol) -> "Expression":
         return self.diff(variable)
@@ -205,6 +264,11 @@ class Family:
     __iter__ = None
 
     def __call__(self, *arguments: Operand) -> Expression:
+        for argument, domain in zip(arguments, self.symbol.parameters, strict=False):
+            if isinstance(argument, int) and isinstance(domain, t.Range):
+                first, last = (end.value if isinstance(end, t.Number) else argument for end in domain.fields())
+                if not first <= argument <= last:
+                    raise t.IllFormed(f"`{self}` has no member {argument}: its index is in `{t.latex(domain)}`")
         return build(lambda *at: t.Apply(self.symbol, at), *arguments, context=self.context)
 
     def __getitem__(self, key: Any) -> Expression:
@@ -224,23 +288,40 @@ def lift(value: Operand) -> Expression:
     return expression_from(value)
 
 
+Part = TypeVar("Part", Expression, Claim)
+
+
+def aligned(*parts: Part) -> list[Part]:
+    """With one reading of each stock symbol in them all."""
+    if not (align := Alignment(each.context for each in parts)):
+        return list(parts)
+    return [
+        type(each)(*align(each.statement if isinstance(each, Claim) else each.term, each.context)) for each in parts
+    ]
+
+
+def lifted(*operands: Operand) -> list[Expression]:
+    return aligned(*map(lift, operands))
+
+
 def build(make: Callable[..., t.Term], *operands: Operand, context: Context = ()) -> Expression:
-    parts = [lift(each) for each in operands]
+    parts = lifted(*operands)
     return Expression(make(*(part.term for part in parts)), merge(context, *(part.context for part in parts)))
 
 
 def fitted(value: Operand, beside: Expression) -> Expression:
     """The value, with a plain 0 read as the zero of the other's shape."""
-    lifted, size = lift(value), t.shape_of(beside.term)
-    if lifted.term == t.ZERO and not size.is_scalar:
+    found, size = lift(value), t.shape_of(beside.term)
+    if found.term == t.ZERO and not size.is_scalar:
         return Expression(t.Zeros(size.rows, size.columns), beside.context)
-    return lifted
+    return found
 
 
 def relation(sign: t.Sign, lhs: Operand, rhs: Operand) -> Claim:
     """Sides that do not fit are left for the checker, which reports the step as ill-formed."""
-    right = fitted(rhs, lift(lhs))
-    left = fitted(lhs, right)
+    left, right = lifted(lhs, rhs)
+    right = fitted(right, left)
+    left = fitted(left, right)
     return Claim(t.Relation(sign, left.term, right.term), merge(left.context, right.context))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +11,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms as t
 
+from .aligning import ANY_INDEX
 from .declaration import Context, Declaration, latex_name, merge
 from .expression import Claim, Expression, Family, lift, relation
 
@@ -22,6 +24,16 @@ _CALLS: dict[type, t.FunctionName] = {
     sympy.tanh: "tanh",
     sympy.gamma: "gamma",
     sympy.factorial: "factorial",
+}
+# What has no term of its own, by its definition.
+_DEFINED: dict[type, Callable[..., sympy.Basic]] = {
+    sympy.tan: lambda x: sympy.sin(x) / sympy.cos(x),
+    sympy.sinh: lambda x: (sympy.exp(x) - sympy.exp(-x)) / 2,
+    sympy.cosh: lambda x: (sympy.exp(x) + sympy.exp(-x)) / 2,
+    sympy.loggamma: lambda x: sympy.log(sympy.gamma(x)),
+    sympy.beta: lambda a, b: sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b),
+    sympy.Max: lambda *parts: reduce(lambda a, b: (a + b + abs(a - b)) / 2, parts),
+    sympy.Min: lambda *parts: reduce(lambda a, b: (a + b - abs(a - b)) / 2, parts),
 }
 _OPERATIONS: dict[type, Callable[..., t.Term]] = {
     sympy.Transpose: t.Transpose,
@@ -71,7 +83,11 @@ def _as_sympy(value: Any) -> sympy.Basic:
         return lift(value)
     if isinstance(value, Integral | Fraction | float | sympy.Basic | sympy.MatrixBase) and not isinstance(value, bool):
         return sympy.sympify(value, strict=True)
-    raise TypeError(f"a {type(value).__name__} is not an expression: {value!r}")
+    if isinstance(value, bool):
+        raise TypeError(f"{value} is not an expression: `==` compares how two are written, and `Eq` makes a claim")
+    if isinstance(value, Claim):
+        raise TypeError(f"`{value}` is a claim, where an expression is needed")
+    raise TypeError(f"{value!r} is not an expression, but of type {type(value).__name__}")
 
 
 class _Reader:
@@ -84,7 +100,7 @@ class _Reader:
         limits = [limit for part in parts if isinstance(part, sympy.Sum | sympy.Product) for limit in part.limits]
         members = [part for part in parts if isinstance(part, sympy.Indexed)]
         sides += [end for _, *ends in limits for end in ends] + [each for part in members for each in part.indices]
-        self._whole = {symbol for side in sides for symbol in side.free_symbols}
+        self._whole = {symbol for side in sides for symbol in sympy.sympify(side).free_symbols}
         self._reach: dict[tuple[sympy.Basic, int], set[sympy.Basic]] = {}
         for member in members:
             for position, index in enumerate(member.indices):
@@ -102,6 +118,10 @@ class _Reader:
         if isinstance(value, sympy.AppliedPredicate) and str(value.function.name) in _PROPERTIES:
             subject = self.expression(value.arguments[0])
             return Claim(t.HasProperty(subject.term, _PROPERTIES[str(value.function.name)]), subject.context)
+        if isinstance(value, sympy.AppliedPredicate) and str(value.function.name) in _BOUNDS:
+            return relation(_BOUNDS[str(value.function.name)], self.expression(value.arguments[0]), 0)
+        if isinstance(value, sympy.And | list | tuple):
+            raise TypeError(f"`{value}` is several claims: pass each as an argument of its own")
         if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
             raise TypeError(f"the claim has already been evaluated to {value}: write it with `derivations.Eq`")
         raise TypeError(f"`{value}` is not a claim, such as `Eq(a, b)` or `a <= b`")
@@ -147,6 +167,13 @@ class _Reader:
             return _CONSTANTS[stock]
         if type(stock) in _CALLS and len(stock.args) == 1:
             return t.Call(_CALLS[type(stock)], self.term(stock.args[0]))
+        if type(stock) in _DEFINED:
+            return self.term(_DEFINED[type(stock)](*stock.args))
+        if isinstance(stock, sympy.polygamma) and stock.args[0] == 0:
+            return t.Call("digamma", self.term(stock.args[1]))
+        if isinstance(stock, sympy.OneMatrix):
+            rows, columns = (t.Ones(self.term(side)) for side in stock.shape)
+            return rows if stock.cols == 1 else t.Mul((rows, t.Transpose(columns)))
         if type(stock) in _OPERATIONS and len(stock.args) <= 2:
             return _OPERATIONS[type(stock)](*map(self.term, stock.args))
         if isinstance(stock, sympy.KroneckerProduct | sympy.HadamardProduct):
@@ -198,7 +225,7 @@ class _Reader:
             and isinstance(index, t.Symbol)
             and len(self._reach.get((base, position), ())) == 1
             and not set(t.free_symbols(index.domain)) & set(self._bound.values())
-            else t.Range(t.ZERO, t.INFINITY)
+            else ANY_INDEX
             for position, index in enumerate(indices)
         )
         family = self._families.setdefault(base, t.Symbol(latex_name(base.name), t.SCALAR, ranges))

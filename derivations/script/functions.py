@@ -72,7 +72,8 @@ def ones(size: Operand) -> Expression:
 
 def columns(body: Operand, index: Operand) -> Expression:
     """The matrix whose column `index` is `body`."""
-    return build(lambda term, _: t.Columns(_index(index), term), body, index)
+    bound = _index(index)
+    return build(lambda term, _: t.Columns(bound, term), body, index)
 
 
 def diag(argument: Operand, index: Operand = None) -> Expression:
@@ -99,6 +100,8 @@ def block(*rows: Any) -> Expression:
 
 
 def _index(value: Operand) -> t.Symbol:
+    if isinstance(value, tuple):
+        raise TypeError(f"an index knows its range, so it stands without limits: declare it with `index`, not {value}")
     symbol = symbol_of(value)
     if isinstance(symbol.domain, t.Shape) or any(
         symbol in each.symbols and not each.is_index for each in lift(value).context

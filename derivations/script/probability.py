@@ -7,9 +7,9 @@ from typing import Any
 from derivations import terms as t
 
 from .declaration import Context, Declaration, latex_name, merge
-from .expression import Expression, Family, Operand, build, fitted, lift, symbol_of
+from .expression import Expression, Family, Operand, build, fitted, free_through, lift, symbol_of
 from .functions import zeros
-from .symbols import Declared, as_set, placeholders, split_names
+from .symbols import Declared, Set, as_set, placeholders, split_names
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,15 +85,17 @@ def random_variable(
 ) -> Declared:
     """A variable with a named law, or with any law that has this mean and covariance (or else this size).
 
-    With `over` it is an i.i.d. sample of that size; with `given`, the law is conditional. Several names share a
-    joint law, whose mean is a `block` with one part for each.
+    With `over` a size it is an i.i.d. sample, and with `over` an index its members are independent, each with the law
+    at its own index. With `given`, the law is conditional. Several names share a joint law, whose mean is a `block`
+    with one part for each.
     """
     if law is not None and (mean is not None or covariance is not None):
         raise ValueError(f"{name} has a law, which already fixes its mean and covariance")
     spread = None if covariance is None else lift(covariance)
     length = lift(size) if spread is None else spread.shape[0]
     centre = None if mean is None else fitted(mean, zeros(length))
-    conditions, sets = several(given), [] if over is None else [as_set(over)]
+    conditions, position = several(given), _position(over)
+    sets = [] if over is None else [as_set(over) if position is None else Set(position.domain, lift(over).context)]
     context = merge(*(each.context for each in (law, centre, spread, length, *conditions, *sets) if each is not None))
     whole = t.law_shape(law.law) if law else t.shape(length.term) if centre is None else t.shape_of(centre.term)
     names = split_names(name)
@@ -103,19 +105,31 @@ def random_variable(
     variable: t.Term = t.Block(tuple((each,) for each in symbols)) if len(symbols) > 1 else symbols[0]
     if sets:
         mentioned = [each for declaration in context for each in declaration.symbols]
-        variable = t.Apply(symbols[0], (t.fresh(placeholders(symbols[0])[0], mentioned),))
+        variable = t.Apply(symbols[0], (position or t.fresh(placeholders(symbols[0])[0], mentioned),))
     statement = t.Random(
         variable,
         None if law is None else law.law,
         None if centre is None else centre.term,
         None if spread is None else spread.term,
-        "iid" if sets else "unrelated",
+        "independent" if position else "iid" if sets else "unrelated",
         tuple(each.term for each in conditions),
     )
     t.require_well_formed(statement)
+    if sets and not position:
+        indices = {each.symbols[0] for each in context if each.is_index}
+        for each in free_through(statement, context):
+            if each in indices and each.domain == sets[0].domain:
+                raise ValueError(f"the law of {name} changes with {each.name}: declare it with `over={each.name}`")
     context = merge(context, (Declaration(symbols, tuple(names), (statement,)),))
     made = tuple(Family(each, context) if sets else Expression(each, context) for each in symbols)
     return made[0] if len(made) == 1 else made
+
+
+def _position(over: Operand) -> t.Symbol | None:
+    """`over`, if it is an index."""
+    if isinstance(over, Expression) and any(each.is_index and over.term in each.symbols for each in over.context):
+        return symbol_of(over)
+    return None
 
 
 def _parts(law: Distribution | None, count: int, over: Operand) -> list[t.Shape]:

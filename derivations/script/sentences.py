@@ -12,7 +12,7 @@ from derivations.terms import latex
 from .declaration import Context, Declaration
 
 _SET = re.compile(r"Let \$([^$]+)\$ be a finite set\.")
-_SHORT = (_SET, re.compile(r"Let \$([^$=]+?) ((?:\\in|>) [^$]+)\$\."))
+_PLACED = re.compile(r"Let \$([^$=]+?) ((?:\\in|>|:) [^$]+)\$( be (?!random|i\.i\.d)[a-z ,-]+)?\.")
 
 
 def phrase(statement: t.Statement) -> str:
@@ -49,21 +49,26 @@ def sentence(declaration: Declaration) -> str:
 
 
 def run_together(sentences: Iterable[str]) -> tuple[str, ...]:
-    """Neighbouring sentences that only say where symbols lie, as one: `Let $a, b > 0$ and $c > 1$.`"""
+    """Neighbouring sentences that say the same of their symbols, as one: `Let $a, b > 0$ and $c > 1$.`"""
     found: list[str] = []
-    for kind, run in groupby(sentences, lambda each: next((it for it in _SHORT if it.fullmatch(each)), None)):
-        if kind is None:
+    for predicate, run in groupby(sentences, _predicate):
+        if predicate is None:
             found += run
-            continue
-        parts = [match.groups() for each in run if (match := kind.fullmatch(each))]
-        if kind is _SET:
-            names = _joined([f"${name}$" for (name,) in parts])
-            found.append(f"Let {names} be {'finite sets' if len(parts) > 1 else 'a finite set'}.")
+        elif predicate == "a finite set":
+            names = [f"${match[1]}$" for each in run if (match := _SET.fullmatch(each))]
+            found.append(f"Let {_joined(names)} be {'finite sets' if len(names) > 1 else predicate}.")
         else:
+            parts = [(match[1], match[2]) for each in run if (match := _PLACED.fullmatch(each))]
             alike = groupby(parts, lambda part: (part[1], part[0] if r"\dots" in part[0] else ""))
             clauses = [f"${', '.join(name for name, _ in each)} {place}$" for (place, _), each in alike]
-            found.append(f"Let {_joined(clauses)}.")
+            found.append(f"Let {_joined(clauses)}{predicate}.")
     return tuple(found)
+
+
+def _predicate(sentence: str) -> str | None:
+    if match := _PLACED.fullmatch(sentence):
+        return match[3] or ""
+    return "a finite set" if _SET.fullmatch(sentence) else None
 
 
 @lru_cache(maxsize=1024)
@@ -138,6 +143,8 @@ def _plain(declaration: Declaration, symbol: t.Symbol) -> str:
     being = f" be {_joined(list(properties))}" if properties else ""
     subject = _members(symbol)
     if subject is None:
+        if [t.latex_sides(each)[1:] for each in bounds] == [(">", "0")]:
+            being, bounds = " be positive", []
         text = rf"Let ${_mapping(symbol)} \to {latex(symbol.domain)}${being}."
         return text + "".join(f" Assume {phrase(_lettered(each))}." for each in declaration.statements if bounds)
     if bounds and symbol.domain == t.SCALAR:
@@ -154,6 +161,8 @@ def _random(declaration: Declaration, random: t.Random) -> str:
     spaces = [rf"${_members(each) or each.name} \in {latex(each.domain)}$" for each in symbols]
     if random.law is None:
         text = f"Let {spaces[0]} be {phrase(random).removeprefix(f'${latex(random.variable)}$ is ')}"
+        if random.members == "independent":
+            text = text.replace("independent with", f"independent, where ${latex(random.variable)}$ has")
         return text if text.endswith(".") else text + "."
     if random.members == "iid":
         return rf"Let ${_members(symbols[0])} \sim {latex(random.law)}$ be i.i.d." + (
@@ -166,8 +175,8 @@ def _random(declaration: Declaration, random: t.Random) -> str:
 
 def _mass_function(symbol: t.Symbol, mass: t.MassFunction) -> str:
     if len(symbol.parameters) == 1:
-        return f"Let ${symbol.name}$ be a probability mass function on ${_signature(symbol)}$."
+        return f"Let ${symbol.name}$ be a positive probability mass function on ${_signature(symbol)}$."
     arguments = _elements([t.Symbol("s", domain) for domain in symbol.parameters], (symbol,))
     kind = "joint" if len(mass.positions) == len(arguments) else "conditional"
     call = latex(t.Apply(symbol, arguments))
-    return f"Let ${call}$ be a {kind} probability mass function on ${_signature(symbol)}$."
+    return f"Let ${call}$ be a positive {kind} probability mass function on ${_signature(symbol)}$."

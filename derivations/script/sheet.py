@@ -23,6 +23,12 @@ def require_slug(name: str) -> str:
     return name
 
 
+def require_text(words: str) -> str:
+    if not isinstance(words, str):
+        raise TypeError(f"a title, a reason or a caption is a string, and `{words}` is not")
+    return words
+
+
 class Sheet:
     def __init__(self, name: str, title: str) -> None:
         self.name, self.title = require_slug(name), title
@@ -42,7 +48,7 @@ class Sheet:
         if self._lasting is None:
             self._lasting = len(self.hypotheses)
         del self.hypotheses[self._lasting :]
-        self.blocks.append(page.Heading(heading))
+        self.blocks.append(page.Heading(require_text(heading)))
 
     def introduce(self, context: Context, *trees: t.Node, at: int | None = None) -> int:
         """Say what the trees need and the page has not yet said, before block `at`. Returns the blocks added."""
@@ -88,6 +94,7 @@ class Sheet:
         expected: bool = False,
     ) -> page.Chain:
         """Write a step: under the display `below` if that is still the last thing on the page, or else on its own."""
+        require_text(reason)
         result = step_result(claim.statement, outcome, self.name, expected)
         left, right = _sides(claim.statement)
         row = page.Row(page.Formula(result.lhs, left), result.relation, page.Formula(result.rhs, right), reason, result)
@@ -102,17 +109,17 @@ class Sheet:
         return chain
 
     def fact(self, text: str, reason: str, result: StepResult) -> None:
-        self.blocks.append(page.Fact(text, reason, result))
+        self.blocks.append(page.Fact(require_text(text), require_text(reason), result))
         session.announce(result)
 
     def conclude(self, name: str, text: str, verdict: Verdict, evidence: Evidence | None) -> Result:
         if require_slug(name) in self.results:
             raise ValueError(f"{self.name} already has a result called {name!r}")
         evidence = evidence and pruned(evidence)
-        result = self.results[name] = Result(name, text, self.name, self.title, verdict, evidence)
+        result = self.results[name] = Result(name, require_text(text), self.name, self.title, verdict, evidence)
         if verdict in (Verdict.PROVED, Verdict.TESTED):
             conditions = tuple(t.latex(each.statement) for each in result.conditions)
-            self.blocks.append(page.Result(name, text, repr(evidence.claim) if evidence else "", conditions))
+            self.blocks.append(page.Result(name, text, repr(evidence.claim) if evidence else "", conditions, verdict))
         return result
 
 

@@ -1,13 +1,14 @@
 """Declaring sizes, indices, sets, scalars, vectors, matrices and functions."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
 from derivations import terms as t
 
 from .declaration import Context, Declaration, latex_name, merge
-from .expression import Expression, Family, Operand, build, lift
+from .expression import Expression, Family, Operand, build, lift, symbol_of
 
 Declared = Any  # an `Expression`, or with `over` a `Family`: a union would need a cast at every use
 
@@ -80,21 +81,21 @@ def matrix(
     made = declare(name, domain, context, _listed(over), lambda it: [t.HasProperty(it, each) for each in properties])
     if column is None:
         return made
-    if over is not None:
-        raise ValueError("the columns of a family of matrices cannot be named")
+    if not isinstance(made, Expression):
+        raise ValueError("only the columns of a single matrix can be named")
     position = t.Symbol("k", t.Range(t.ONE, domain.columns))
     family = t.Symbol(latex_name(column), t.shape(domain.rows), (position.domain,))
-    statements = (*made.context[-1].statements, t.Definition(family, t.Column(made.term, position), (position,)))
-    return Expression(made.term, merge(context, (Declaration((made.term, family), (name, column), statements),)))
+    whole = symbol_of(made)
+    statements = (*made.context[-1].statements, t.Definition(family, t.Column(whole, position), (position,)))
+    return Expression(whole, merge(context, (Declaration((whole, family), (name, column), statements),)))
 
 
-def function(name: str, *arguments: Operand, size: Operand = 1, positive: bool = False) -> Family:
+def function(name: str, *arguments: Operand, size: Operand = 1, positive: bool = False) -> Declared:
     """An arbitrary function, to real vectors of this size. An argument is a set, a size, or a symbol like it."""
     if not arguments:
         raise ValueError(f"the function {name} needs at least one argument")
     length = lift(size)
-    made: Family = declare(name, t.shape(length.term), length.context, arguments, _positive if positive else _nothing)
-    return made
+    return declare(name, t.shape(length.term), length.context, arguments, _positive if positive else _nothing)
 
 
 def mass_function(name: str, *arguments: Operand, given: Operand = None) -> Family:
@@ -128,7 +129,10 @@ def require_property(name: str) -> None:
 
 
 def split_names(names: str) -> list[str]:
-    return names.split() or [names]
+    """At spaces and commas, but for those within braces, as in LaTeX."""
+    if not isinstance(names, str):
+        raise TypeError(f"a symbol needs a name, not {names!r}")
+    return re.findall(r"(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^\s,])+", names) or [names]
 
 
 def as_set(over: Operand, first: Operand = 1) -> Set:
@@ -158,10 +162,13 @@ def declare(
     name: str,
     domain: t.Domain,
     context: Context,
-    over: Iterable[Operand] = (),
+    over: Sequence[Operand] = (),
     facts: Callable[[t.Term], Iterable[t.Statement]] = _nothing,
 ) -> Declared:
-    """A symbol, or a family, of which (or of each member of which) the facts hold."""
+    """A symbol, or a family, of which (or of each member of which) the facts hold. Several names give several."""
+    # In a name that is LaTeX, a space may only end a command: `\hat x`.
+    if len(names := split_names(name)) > 1 and "\\" not in name:
+        return tuple(declare(each, domain, context, over, facts) for each in names)
     sets = [as_set(each) for each in over]
     symbol = t.Symbol(latex_name(name), domain, tuple(each.domain for each in sets))
     arguments = placeholders(symbol)

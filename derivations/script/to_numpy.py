@@ -36,13 +36,15 @@ class Compiled:
         self._names = keywords(whole.context)
         for part in t.walk(self._term):
             if isinstance(part, t.Derivative | t.Moment | t.Integral) or _is_search(part):
-                raise t.Unsupported(f"`{t.latex(part)}` is not yet a formula: compute it first")
+                raise t.Unsupported(f"`{whole}` is not yet a formula: compute it first, as `doit()` does")
         self._inputs = [each for each in t.free_symbols(self._term) if each.domain != t.NATURALS or each.parameters]
         self.parameters = tuple(self._names[each] for each in self._inputs)
         if len(set(self.parameters)) < len(self.parameters):
             raise ValueError(f"two symbols have one name as keywords: {', '.join(self.parameters)}")
 
-    def __call__(self, **values: Any) -> Any:
+    def __call__(self, *unnamed: Any, **values: Any) -> Any:
+        if unnamed:
+            raise TypeError(f"pass the values by name: {', '.join(self.parameters)}")
         if missing := [name for name in self.parameters if name not in values]:
             raise TypeError(f"no value for {', '.join(missing)}")
         known: dict[Named, Any] = {}

@@ -67,9 +67,10 @@ def test_a_changed_model_changes_the_computed_result():
     script = {"w": w}
     with collecting(Options()):
         exec(weighted.partition('D.section("The stationary point')[0], script)
-    mean, deviation = script["mu_hat"], script["sigma_hat"]
+    mean, variance = script["D"]["mean"].rhs, script["D"]["variance"].rhs
+    assert script["D"]["mean"].verdict == script["D"]["variance"].verdict == "proved"
     assert check_claim(Eq(mean, Sum(w[i] * x[i], i) / Sum(w[i], i))).verdict == "proved"
-    assert check_claim(Eq(deviation**2, Sum(w[i] * (x[i] - mean) ** 2, i) / N)).verdict == "proved"
+    assert check_claim(Eq(variance, Sum(w[i] * (x[i] - mean) ** 2, i) / N)).verdict == "proved"
     assert check_claim(Eq(mean, Sum(x[i], i) / N)).verdict == "refuted"
 
 

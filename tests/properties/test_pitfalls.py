@@ -26,6 +26,7 @@ def test_the_mean_of_the_sample_variance_is_smaller(N, sigma):
 def test_a_sample_often_varies_more_than_its_law(result, values, N, mu, sigma, rng):
     exceeds = rng.normal(mu, sigma, (COUNT, N)).var(axis=1) > to_numpy(result)(**values)
     assert_means([Draws(exceeds * 1.0, span=1)], [stats.chi2.sf(N, N - 1)])
+    assert N != 10 or abs(exceeds.mean() - 0.35) < 0.05  # as the page says
 
 
 @row.computes("transpose", min_size=2, slip=lambda u_1, u_2: block(u_1, u_2))

@@ -1,7 +1,7 @@
 import pytest
 import sympy as sp
 
-from derivations import Eq, Unsupported, check_claim, matrix, sizes
+from derivations import Derivation, Eq, Unsupported, WrongStep, check_claim, matrix, scalar, sizes, to_numpy
 
 n, m, i, j, t = sp.symbols("n m i j t")
 A, B, v = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("B", n, n), sp.MatrixSymbol("v", n, 1)
@@ -59,3 +59,65 @@ def test_what_has_no_counterpart_is_refused(stock):
 def test_a_claim_that_sympy_has_already_evaluated_is_refused():
     with pytest.raises(TypeError, match="already been evaluated"):
         check_claim(sp.Eq(t, t))
+
+
+def test_a_symbol_that_is_whole_in_one_line_is_whole_in_the_next():
+    D = Derivation("t")
+    D.assume(n >= 2)
+    chain = D.chain(sp.Sum(j, (j, 1, n))).eq(n * (n + 1) / 2).ge(3)
+    assert chain.result("r").verdict == "proved"
+    assert D.chain(sp.Sum(1, (j, 1, n)) ** 2).eq(n**2).ge(2 * n).result("s").verdict == "proved"
+    with pytest.raises(WrongStep):
+        D.chain(sp.Sum(j, (j, 1, n))).ge(4)
+
+
+def test_a_family_may_run_over_other_ranges_in_a_hypothesis_and_in_each_line():
+    D, z = Derivation("t"), sp.IndexedBase("z", positive=True)
+    D.assume(sp.Eq(sp.Sum(x[j], (j, 1, n)), 0))
+    assert D.chain(x[n]).eq(-sp.Sum(x[j], (j, 1, n - 1))).result("last").verdict == "proved"
+    split = D.chain(sp.Sum(z[j], (j, 1, n))).eq(z[n] + sp.Sum(z[j], (j, 1, n - 1))).gt(0)
+    assert split.result("split").verdict == "proved"
+
+
+def test_a_solution_does_not_mention_its_unknown():
+    found = Derivation("t").solve(sp.Eq(sp.Sum(x[j] - t, (j, 1, n)), 0), t, "c")
+    assert to_numpy(found)(x=[1, 2, 6]) == pytest.approx(3)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        (sp.Max(t, 0) - sp.Min(t, 0), abs(t)),
+        (sp.cosh(t) ** 2 - sp.sinh(t) ** 2, 1),
+        (sp.tan(t) * sp.cos(t), sp.sin(t)),
+        (sp.beta(p, 2, evaluate=False), 1 / (p * (p + 1))),
+        (sp.Derivative(sp.loggamma(p), p), sp.digamma(p)),
+        (sp.OneMatrix(1, n) * sp.OneMatrix(n, 1), n),
+        (sp.Determinant(sp.Matrix([[t, 1], [1, t]])), t**2 - 1),
+    ],
+)
+def test_functions_that_have_no_term_of_their_own(lhs, rhs):
+    assert check_claim(Eq(lhs, rhs))
+    assert check_claim(Eq(lhs, rhs + 1)).verdict == "refuted"
+
+
+def test_a_sign_may_be_given_as_a_predicate():
+    assert check_claim(Eq(abs(t), t), sp.Q.positive(t))
+    assert not check_claim(Eq(abs(t), t))
+
+
+@pytest.mark.parametrize("name", "exp log sin cos tan sinh cosh tanh gamma loggamma digamma sqrt Abs".split())
+def test_a_stock_function_takes_our_expressions(name):
+    function, s = getattr(sp, name), scalar("s", positive=True)
+    assert to_numpy(function(s / 2 + 1))(s=3) == pytest.approx(float(function(sp.Rational(5, 2))))
+
+
+def test_stock_calculus_refuses_what_it_would_take_for_a_constant():
+    a, b = scalar("a b")
+    for attempt in (
+        lambda: sp.sin(a * b).diff(a),
+        lambda: sp.integrate(a**2, (a, 0, 1)),
+        lambda: sp.integrate(a * t, t),
+    ):
+        with pytest.raises(TypeError, match="SymPy's own calculus"):
+            attempt()

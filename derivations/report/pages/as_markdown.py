@@ -2,6 +2,8 @@
 
 import re
 
+from derivations.check.results import StepResult
+
 from .. import page as p
 from ..mathml import is_plain_mathematics
 from .layout import Conclusion, Shown, arranged, blocks, breadth, pieces
@@ -17,6 +19,12 @@ _ROW_BREADTH = 70
 def markdown(page: p.Page, linked: bool = True) -> str:
     """With `linked`, the pages that it cites are files beside it."""
     return "\n\n".join([f"# {_text(page.title)}", *(_block(each, linked) for each in blocks(page))]) + "\n"
+
+
+def step_markdown(step: StepResult) -> str:
+    """One step that belongs to no page."""
+    note = remark(step) or f"{verdict_words(step).capitalize()}: {account('', step)}"
+    return f"{_display(f'{step.lhs} {step.relation} {step.rhs}')}\n\n{_text(note)}\n"
 
 
 def _text(text: str) -> str:

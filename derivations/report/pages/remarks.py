@@ -34,7 +34,7 @@ def account(reason: str, step: StepResult) -> str:
 
 
 def proviso(result: Result) -> str:
-    needs = f"This needs {_listed([f'${each}$' for each in result.conditions])}." if result.conditions else ""
+    needs = f"This holds provided that {_listed([f'${each}$' for each in result.conditions])}." if result.conditions else ""
     return needs if result.verdict is Verdict.PROVED else f"It is {result.verdict}, and not proved. {needs}".strip()
 
 
@@ -58,7 +58,7 @@ def counterexample(example: Counterexample) -> str:
     if not example.lhs:
         return sentence(values)
     sides = f"the left side is {_value(example.lhs)} and the right side is {_value(example.rhs)}."
-    return f"where {values}, {sides}" if values else sides
+    return f"with {values}, {sides}" if values else sides
 
 
 def _listed(items: Sequence[str]) -> str:
