@@ -23,15 +23,27 @@ def _partners(tokens: list[Token], opening: str, closing: str) -> dict[int, int]
 
 
 def _without_free_groups(tokens: list[Token]) -> list[Token]:
-    """Braces that are no argument hide no sign: `a {=} b`, `{\\color{red} a = b}`."""
+    """Braces that are no argument hide no sign: `a {=} b`, `{\\color{red} a = b}`.
+
+    Nor do those of an unknown command that takes a whole row: its steps are then reported as unread, not lost.
+    """
     dropped: set[int] = set()
+    wrappers = {
+        at for at, token in enumerate(tokens) if _is_command(token) and (not at or tokens[at - 1].text in _BREAKS)
+    }
     for first, last in sorted(_partners(tokens, "{", "}").items()):
-        opens_row = not first or tokens[first - 1].text in _BREAKS or first - 1 in dropped
+        opens_row = not first or tokens[first - 1].text in _BREAKS or first - 1 in dropped or first - 1 in wrappers
+        if first - 1 in wrappers:
+            wrappers.add(last)
         ends_row = last + 1 == len(tokens) or tokens[last + 1].text in _ENDINGS or last + 1 in dropped
         is_sign = last == first + 2 and tokens[first + 1].kind == "sign" and tokens[first - 1].text not in ("_", "^")
         if is_sign or (opens_row and ends_row and _holds_sign(tokens, first, last)):
             dropped |= {first, last}
     return [token for position, token in enumerate(tokens) if position not in dropped]
+
+
+def _is_command(token: Token) -> bool:
+    return not token.kind and token.text[:1] == "\\" and token.text[1:].isalpha()
 
 
 def _holds_sign(tokens: list[Token], first: int, last: int) -> bool:

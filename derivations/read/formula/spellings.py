@@ -53,16 +53,20 @@ for _meaning, _spellings in {
     "+": "＋",
     "*": "∗ ∙",
     "/": "∕ ⁄ ÷",
-    ":": r"\colon",
+    ":": r"\colon \vcentcolon",
     r"\langle": "⟨",
     r"\rangle": "⟩",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\binom": r"\dbinom \tbinom",
+    r"\left": r"\mleft",
+    r"\right": r"\mright",
+    r"\underbrace": r"\underbracket",
+    r"\overbrace": r"\overbracket",
     r"\sum": "∑",
     r"\prod": "∏",
     r"\int": "∫",
     r"\partial": "∂",
-    r"\nabla": "∇",
+    r"\nabla": r"∇ \grad",
     r"\sqrt": "√",
     r"\\": r"\cr \newline",
     r"\quad": r"\qquad",
@@ -92,7 +96,8 @@ SIGNS = _table(
     approx=r"\approx ≈ ≃ ≅ \simeq \cong \doteq",
     to=r"\to → \rightarrow \mapsto \longrightarrow",
     other=r"\subset \subseteq \supset \supseteq \notin \ll \gg \succ \succeq \prec \preceq \gets \leftarrow \ni \nsim"
-    r" ⊂ ⊆ ⊃ ⊇ ∉ ≪ ≫ ≻ ⪰ ≺ ⪯ ← \lesssim \gtrsim \asymp \nleq \ngeq \subsetneq \succcurlyeq \preccurlyeq",
+    r" ⊂ ⊆ ⊃ ⊇ ∉ ≪ ≫ ≻ ⪰ ≺ ⪯ ← \lesssim \gtrsim \asymp \nleq \ngeq \subsetneq \succcurlyeq \preccurlyeq"
+    r" \leqq \geqq \lessapprox \gtrapprox \approxeq \nless \ngtr \supsetneq \nsubseteq \leadsto \rightsquigarrow",
     **{
         "=": "= ＝",
         "!=": r"\ne \neq ≠",
@@ -100,8 +105,8 @@ SIGNS = _table(
         ">": r"> \gt",
         "<=": r"\le \leq \leqslant ≤ ⩽ ≦",
         ">=": r"\ge \geq \geqslant ≥ ⩾ ≧",
-        ":=": r"\coloneqq \triangleq \equiv \defeq ≔ ≡ ≜",
-        "=:": r"\eqqcolon",
+        ":=": r"\coloneqq \coloneq \colonequals \eqdef \triangleq \equiv \defeq ≔ ≡ ≜",
+        "=:": r"\eqqcolon \eqcolon",
         "~": r"\sim ∼",
         "in": r"\in ∈",
     },
@@ -141,10 +146,19 @@ SPACES = frozenset((r"\,", r"\;", r"\:", r"\!", r"\>", "\\ ", "\\\n", "\\\t", "\
 IGNORED = _commands(
     "limits nolimits nonumber notag displaystyle textstyle scriptstyle small tiny large Large normalsize footnotesize "
     "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle qedhere blacksquare square qed "
-    "hline allowbreak strut mathstrut relax displaylines eqalign"
+    "hline allowbreak strut mathstrut relax displaylines eqalign delimsize IEEEnonumber IEEEyesnumber IEEEyessubnumber "
+    "scriptsize normalfont boldmath"
 )
-IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace mspace vspace label tag textcolor")
-TRANSPARENT = _commands("boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap lefteqn cancel")
+IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace mspace vspace label tag textcolor footnote")
+TRANSPARENT = _commands(
+    "boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap "
+    "lefteqn cancel bcancel xcancel mathord mathinner num"
+)
 
-LAYOUTS = frozenset("aligned align alignat alignedat split gather gathered eqnarray equation multline flalign".split())
-MATRICES = {"pmatrix": "", "bmatrix": "", "Bmatrix": "", "matrix": "", "smallmatrix": "", "array": "", "vmatrix": "|"}
+LAYOUTS = frozenset(
+    "aligned align alignat alignedat split gather gathered eqnarray equation "
+    "multline multlined lgathered rgathered flalign".split()
+)
+MATRICES = {f"{kind}{size}matrix": "|" * (kind == "v") for kind in ("", *"pbBv") for size in ("", "small")} | {
+    "array": ""
+}

@@ -21,14 +21,15 @@ class Token(NamedTuple):
 _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
 _RAW = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?|"
-    r"(?<=ed\})\[[tbc]\]|(?<=array\})\[[tbc]\]|\\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{2}|"
+    r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\]|(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
+    r"\\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{2}|"
     rf"{_THOUSANDS.pattern}|"
-    r"\\(?:operatorname|hspace|tag)\*|\\[a-zA-Z]+|\\.|"
+    r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
-_PLACEMENTS = ("[t]", "[b]", "[c]")
+_PLACING = re.compile(r"\[[a-zA-Z]+\]|\\(?:m?kern|mskip|l?eqno)(?![a-zA-Z])")  # with no bearing on the meaning
 _BLANKS = re.compile(r"\s+")
 _CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
 _SIGN_PAIRS = {
@@ -70,6 +71,8 @@ class _Tokenizer:
         self.source = text
         self.raw: list[tuple[str, int, int]] = []
         for match in _RAW.finditer(text):
+            if _PLACING.match(match[0]):
+                continue
             spelled = _spelled_out(match[0])
             for piece in _RAW.findall(spelled) if spelled else (match[0],):
                 self.raw.append((known.ALIASES.get(piece, piece), match.start(), match.end()))
@@ -131,8 +134,6 @@ class _Tokenizer:
             found[-1] = _annotated(found[-1], self.skip_argument(), found[-1].start, self.reached)
         elif text in ("{,}", r"\,") and _THOUSANDS.match(self.source, start):
             found[-1:] = [token._replace(end=end) for token in found[-1:]]
-        elif text in _PLACEMENTS or text.startswith((r"\kern", r"\mkern", r"\mskip")):
-            pass
         elif text in (":=", "=:"):
             found.append(Token("sign", text, start, end))
         elif text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
@@ -190,7 +191,6 @@ class _Tokenizer:
         elif text.startswith((r"\begin", r"\end")) and text.endswith("}"):
             kind, name = "begin" if text[1] == "b" else "end", text[text.index("{") + 1 : -1].rstrip("*")
             if kind == "begin" and name in ("array", "alignat", "alignedat"):
-                self.at += self.peek() in _PLACEMENTS
                 self.skip_argument()
             if name not in known.LAYOUTS:
                 found.append(Token(kind, name, start, self.reached))

@@ -21,6 +21,11 @@ _NOT_MATHEMATICS = re.compile(
 )
 _NESTED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
 ENSURED = re.compile(rf"\\ensuremath\{{({_NESTED})\}}")
+# Mathematics within a box or the like, within a formula.
+_WRAPPED = re.compile(
+    rf"{ENSURED.pattern}|\\(?:(?:resizebox\*?|f?colorbox|scalebox|raisebox|adjustbox)(?:\{{[^{{}}]*+\}}){{1,2}}|[fmh]box|text)"
+    r"\s*\{\s*\$([^$]++)\$\s*\}"
+)
 _LABEL = re.compile(rf"\\(?:label|tag\*?)\s*\{{({_NESTED})\}}|\\tag\s*(\d)")
 INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*\{{({_NESTED})\}}")
 _ROW_MARKS = re.compile(r"\A(?:\s|\\\\)+|\\\\\s*\Z")
@@ -101,8 +106,9 @@ class Builder:
     ) -> None:
         """Add a formula whose macros are expanded. `label` is one that stands outside its delimiters."""
         traced = without_comments(traced)
-        while ensured := list(ENSURED.finditer(traced.text)):
-            bounds = [0, *(at for match in ensured for at in (match.start(), *match.span(1), match.end())), len(traced)]
+        while wrapped := list(_WRAPPED.finditer(traced.text)):
+            cuts = (at for match in wrapped for at in (match.start(), *match.span(match.lastindex or 0), match.end()))
+            bounds = [0, *cuts, len(traced)]
             traced = Traced.join(traced[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
         traced, labels = _without_labels(traced.strip())
         if not traced.text:
@@ -116,10 +122,13 @@ class Builder:
             self.add(formula)
 
     def unclosed(self, opener: str, source: Source, offset: int, lost: str = "its formula") -> None:
+        self.warn(source, offset, opener, "is never closed", lost)
+
+    def warn(self, source: Source, offset: int, mark: str, fault: str, lost: str = "its formula") -> None:
         place = f"cell {source.cell}, " * (source.cell is not None) + f"line {source.position(offset).line}"
         if source is not self.sources[0] and source.cell is None:
             place += f" of {source.file}"
-        self.warnings.append(f"the {opener} at {place} is never closed, so {lost} was not checked")
+        self.warnings.append(f"the {mark} at {place} {fault}, so {lost} was not checked")
 
     def _gather_words(self) -> None:
         if text := "".join(self._words):

@@ -3,18 +3,23 @@
 import re
 from typing import NamedTuple
 
-from .macros import DISPLAY_ENVIRONMENTS
-
+DISPLAY_ENVIRONMENTS = (
+    r"(?:equation|align|x{0,2}alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
+    r"|(?:sub)?numcases)\*?"
+)
 # Written without their wrapper by those whose renderer allows it; the parser needs to see these.
 _BARE_ENVIRONMENTS = r"aligned|split|gathered"
 OPENER = rf"\$\$?|\\[(\[]|\\begin\{{(?:{DISPLAY_ENVIRONMENTS}|{_BARE_ENVIRONMENTS}|math)\}}"
 
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]", "$`": "`$"}
-_BLANK_LINE = r"\n[ \t>]*+(?=\n)"
+_BLANK_LINE = r"\n[ \t>]*+(?=\n|```)"  # or a fence, which ends a paragraph too
+_OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENTS}\}}")
 _WORDS = r"\\(?:text[a-z]*|mbox|tag\*?|intertext)\{[^{}\n]*\}"  # may hold formulas of their own
-_MARK = re.compile(rf"(?P<blank>{_BLANK_LINE})|{_WORDS}|\\(?:begin|end)\{{[a-zA-Z*]+\}}|\\.|\$\$?|`\$")
+R_CODE = r"`r [^`\n]{1,500}`"  # R Markdown puts its value in its place
+_MARK = re.compile(rf"(?P<blank>{_BLANK_LINE})|{_WORDS}|{R_CODE}|\\(?:begin|end)\{{[a-zA-Z*]+\}}|\\.|\$\$?|`\$")
 _DOUBLED_MARK = re.compile(rf"(?P<blank>{_BLANK_LINE})|\\\\[()\[\]](?![\d.]+[a-z]{{2}}\])|\\\\\\\\")
-_COLUMNS = re.compile(r"\s*\{[^{}]{0,100}\}")
+_TAKES_ARGUMENT = re.compile(r"alignat|IEEE|empheq|numcases")
+_ARGUMENT = re.compile(r"\s*(?:\[[^\[\]]{0,200}\]\s*)?\{(?P<content>(?:[^{}]|\{[^{}]{0,100}\}){0,100})\}")
 _SENTENCE = re.compile(
     r"(?<![\\\w{])[^\W\d_]{2,} [^\W\d_]{2,} [^\W\d_]{2,}|[\u4e00-\u9fff]{4}|^ {0,3}#|```", re.MULTILINE
 )
@@ -50,6 +55,8 @@ def close(text: str, opener: str, start: int, limit: int) -> Delimited | None:
             return _inside(text, opener, Delimited(start, end, end + len(closer)))
         if mark[0] == opener or (mark["blank"] and not is_display(opener)):
             return None
+        if opener == "$" and _OPENS_DISPLAY.match(mark[0]) and text[start : mark.start()].strip():
+            return None
         if mark["blank"] and paragraph_end is None:
             paragraph_end = mark.start()
     return None
@@ -81,6 +88,7 @@ def _is_one_formula(text: str, opener: str, start: int, paragraph_end: int, end:
 def _inside(text: str, opener: str, found: Delimited) -> Delimited:
     if re.search(_BARE_ENVIRONMENTS, opener):
         return Delimited(found.start - len(opener), found.after, found.after)
-    if ("alignat" in opener or "IEEE" in opener) and (columns := _COLUMNS.match(text, found.start, found.end)):
-        return found._replace(start=columns.end())
+    if _TAKES_ARGUMENT.search(opener) and (argument := _ARGUMENT.match(text, found.start, found.end)):
+        if not ("numcases" in opener and argument["content"].strip()):  # there it is the left side
+            return found._replace(start=argument.end())
     return found

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from derivations.terms.errors import LimitReached
 
 from . import limits
-from .macros import DEFINITION, Macro, Macros
+from .conditionals import branching, is_conditional, setting
+from .definitions import DEFINITION, define
+from .macros import Macro, Macros, Parameter
 from .traced import Traced
 
-_CALL = re.compile(r"\\(?:(?:begin|end)\{[\w* -]{1,100}\}|[a-zA-Z]+|.)", re.DOTALL)
+_CALL = re.compile(r"\\(?:(?:begin|end)\{[\w* -]{1,100}\}|[a-zA-Z@]+|.)", re.DOTALL)
 _PARAMETER = re.compile(r"\\.|#([1-9#])", re.DOTALL)
 _ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
 # TeX takes a whole call as one argument here, so what it expands to needs braces.
@@ -35,6 +37,8 @@ class Expanded:
 class _Input:
     traced: Traced
     at: int = 0
+    jumps: dict[int, int] = field(default_factory=dict)  # past the branches of conditionals that are not taken
+    uncertain_until: int = 0
 
 
 def expand(traced: Traced, macros: Macros, hook: Hook | None = None) -> Expanded:
@@ -87,18 +91,34 @@ class _Expansion:
         text = source.traced.text
         for call in _CALL.finditer(text, source.at):
             name = call[0]
-            if name in self._macros.commands or DEFINITION.match(name) or (self._hook and name in _HOOKED):
+            if name in self._macros.commands or call.start() in source.jumps or self._is_primitive(name):
                 self._copy(source, call.start())
                 return call
         self._copy(source, len(text))
         return None
 
+    def _is_primitive(self, name: str) -> bool:
+        if DEFINITION.match(name) or (self._hook and name in _HOOKED):
+            return True
+        return is_conditional(name, self._macros) or setting(name, self._macros) is not None
+
     def _carry_out(self, call: re.Match[str]) -> None:
         source = self._inputs[-1]
-        if definer := DEFINITION.match(call.string, call.start()):
-            source.at = self._macros.define(definer)
+        if call.start() in source.jumps:
+            source.at = source.jumps[call.start()]
+        elif definer := DEFINITION.match(call.string, call.start()):
+            certain = all(each.at >= each.uncertain_until for each in (self._inputs[0], source))
+            source.at = define(definer, self._macros, certain)
         elif macro := self._macros.commands.get(call[0]):
             self._replace(call, macro)
+        elif switch := setting(call[0], self._macros):
+            self._macros.switches[switch[0]], source.at = switch[1], call.end()
+        elif is_conditional(call[0], self._macros) and (branches := branching(call, self._macros)):
+            if branches.uncertain_until:  # left in the text, so that a formula with both its branches is not read
+                self._copy(source, call.end())
+            source.at = branches.start
+            source.jumps |= branches.jumps
+            source.uncertain_until = max(source.uncertain_until, branches.uncertain_until)
         elif self._hook and (claimed := self._hook(call.string, call.start())):
             self._emit(Traced.standing_for(claimed[0], *source.traced.origin(call.start(), claimed[1])))
             source.at = claimed[1]
@@ -109,37 +129,38 @@ class _Expansion:
         source = self._inputs[-1]
         start, end = source.traced.origin(*call.span())
         source.at = call.end()
-        if macro.sized:
-            source.at += call.string.startswith("*", source.at)
-            self._take(self._macros.option)
         arguments: list[Traced | str] = []
-        for number in range(macro.parameters):
-            optional = number == 0 and macro.default is not None
-            taken = self._take(self._macros.option if optional else self._macros.argument)
-            if taken is None and not optional:
+        for parameter in macro.parameters:
+            taken = self._take(parameter)
+            if taken is None and parameter.default is None:
                 raise LimitReached(
                     f"an argument is not closed within the limit of {limits.GROUP_CHARACTERS:,} characters"
                 )
-            arguments.append(taken[0] if taken else macro.default or "")
+            arguments.append(taken[0] if taken else parameter.default or "")
             end = max(end, taken[1] if taken else end)
-        parts = _filled(macro.body, arguments)
+        texts = (each if isinstance(each, str) else each.text for each in arguments)
+        parts = _filled(macro.body if isinstance(macro.body, str) else macro.body(*texts), arguments)
         self._macros.spend(limits.CALL_COST + sum(map(len, parts)))
         if self._macros.allowance < self._stop_at:
             raise LimitReached(f"it passes the limit on macro expansion ({limits.WORK_PER_CALL:,} characters)")
-        if _AWAITS_ARGUMENT.search(self._tail):
+        if any(parts) and _AWAITS_ARGUMENT.search(self._tail):
             parts = ["{", *parts, "}"]
         replacement = _joined(parts, start, end)
-        if macro.built_in:
+        if macro.final:
             self._emit(replacement)
         else:
             self._inputs.append(_Input(replacement))
 
-    def _take(self, read: Callable[[str, int], tuple[int, int, int] | None]) -> tuple[Traced, int] | None:
+    def _take(self, parameter: Parameter) -> tuple[Traced, int] | None:
         """The next argument, which may lie beyond the replacement being read, and where it ends in the file."""
-        while len(self._inputs) > 1 and self._inputs[-1].at == len(self._inputs[-1].traced):
+        while True:
+            source = self._inputs[-1]
+            while source.at in source.jumps:
+                source.at = source.jumps[source.at]
+            if len(self._inputs) == 1 or source.at < len(source.traced):
+                break
             self._inputs.pop()
-        source = self._inputs[-1]
-        found = read(source.traced.text, source.at)
+        found = self._macros.argument(source.traced.text, source.at, parameter)
         if found is None:
             return None
         source.at = found[2]

@@ -11,10 +11,13 @@ from pathlib import Path
 from derivations.terms.errors import LimitReached
 
 from . import limits
+from .definitions import DEFINITION, define
 from .document import UnreadableFile
+from .expansion import expand
 from .files import marked_project, read_text
-from .macros import DEFINITION, Macros
+from .macros import Macros
 from .skipping import without_skipped
+from .traced import Traced
 
 _INCLUDE = re.compile(
     r"\\(?P<kind>input|include|subfile|usepackage|RequirePackage)\s*(?:\[[^\[\]]{0,500}\]\s*)?\{(?P<name>[^{}\\#]{1,500})\}"
@@ -105,15 +108,30 @@ class Project:
 
     def learn(self, text: str, macros: Macros, until: Path | None = None) -> bool:
         """Take in the definitions of `text` and of all that it includes. True if that stopped on reaching `until`."""
+        preamble, _, body = _plain(text).partition(r"\begin{document}")
+        reached = False
+
+        def follow(text: str, offset: int) -> tuple[str, int] | None:
+            nonlocal reached
+            if (include := Include.at(text, offset)) is None:
+                return None
+            reached |= any(path == until or self.learn(inner, macros, until) for path, inner in self.read(include))
+            return "", len(text) if reached else include.end
+
+        expand(Traced.original(preamble), macros, follow)
+        return reached or self.skim(body, macros, until)
+
+    def skim(self, text: str, macros: Macros, until: Path | None = None) -> bool:
+        """Like `learn`, without expanding anything: each chapter of a book needs this of all those before it."""
         text, at = _plain(text), 0
         macros.allowance += len(text)
         while event := _EVENT.search(text, at):
             at = event.end()
             if definer := DEFINITION.match(text, event.start()):
                 with suppress(LimitReached):  # the formulas that then fail name the limit
-                    at = macros.define(definer)
+                    at = define(definer, macros)
             elif include := Include.at(text, event.start()):
-                if any(path == until or self.learn(inner, macros, until) for path, inner in self.read(include)):
+                if any(path == until or self.skim(inner, macros, until) for path, inner in self.read(include)):
                     return True
         return False
 

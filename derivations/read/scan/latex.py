@@ -16,6 +16,7 @@ from .skipping import DIRECTIVE, typeset_part
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "exercise": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _OPTION = r"\[[^\[\]\n]*+\]"
+_SETTING = r"\{(?:[^{}$\\]|\\(?![\[(]|begin))*+\}"  # an environment's argument, if it holds no formula
 _SILENT = (
     r"label|index|cite[a-z]*|includegraphics|[vh]space|color|textcolor|bibliography[a-z]*|pagestyle|thispagestyle"
     r"|usepackage|documentclass|scalebox|author|date|title|texttt"
@@ -27,10 +28,11 @@ _MARK = re.compile(
     rf"|(?P<ensured>{ENSURED.pattern})"
     r"|\\input\{\x00(?P<input>\d+)\}"
     rf"|\\(?P<heading>{'|'.join(_LEVELS)})\*?\s*(?:{_OPTION})?(?P<title>{_GROUP})"
-    rf"|\\(?P<side>begin|end)\{{(?P<environment>[^{{}}]*+)\}}(?:{_OPTION}|(?<!document\}})\{{[^{{}}$]*+\}})*"
+    rf"|\\(?P<side>begin|end)\{{(?P<environment>[^{{}}]*+)\}}(?:{_OPTION}|(?<!document\}}){_SETTING})*"
     rf"|(?P<item>\\(?:item|question)\b)\s*(?:\[[^\[\]$\n]*+\])?"
     r"|\\(?:eq|c|C|auto)?ref\*?\{(?P<reference>[^{}]*+)\}"
     rf"|\\(?:{_SILENT})\*?(?:{_OPTION})*{_GROUP}|\\(?:set|addto)(?:length|counter)(?:{_GROUP}){{2}}"
+    r"|(?P<aligned>&[ \t]*=(?![ \t]*&))"
     rf"|(?P<space>~|&|\\\\(?:{_OPTION})?|\\[ ,;:\n]|\\(?:q?quad|newline|footnote|caption)\b)"
     r"|\\(?P<escaped>[%$&#_])|\\[a-zA-Z@]+\*?|\\.|[{}]"
 )
@@ -65,8 +67,10 @@ class LatexScanner:
             return None
         marks = ""
         for path, inner in self._project.read(include):
-            if include.package or include.chapter:
+            if include.package:
                 self._project.learn(inner, self._macros)
+            elif include.chapter:
+                self._project.skim(inner, self._macros)
             else:
                 self._inputs.append(self._expand(Source.of(self._name(path), inner)))
                 marks += f"\\input{{\0{len(self._inputs) - 1}}}"
@@ -110,6 +114,8 @@ class LatexScanner:
                 builder.block(Begin(kind) if mark["side"] == "begin" else End(kind))
             else:
                 builder.paragraph()
+        elif mark["aligned"]:
+            builder.warn(part.source, part.expanded.traced.starts[mark.start()], "&=", "stands in no known display")
         elif mark["reference"]:
             for label in mark["reference"].split(","):
                 builder.add(Reference(label.strip()))

@@ -1,145 +1,106 @@
-"""The macros of a document, and how their definitions are read."""
+"""The macros of a document, and how their arguments are read."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from derivations.terms.errors import LimitReached
 
 from . import limits
 
-DEFINERS = (
-    r"(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator|DeclarePairedDelimiter|[gex]?def|let"
-    r"|(?:New|Renew|Provide|Declare)DocumentCommand|(?:new|renew)environment|newtheorem"
-)
-DEFINITION = re.compile(rf"\\({DEFINERS})(?![a-zA-Z])\*?")
-DISPLAY_ENVIRONMENTS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\*?"
+COMMAND = r"\\[a-zA-Z@]+|\\."
+NO_VALUE = "-NoValue-"  # an optional argument that was left out
 
-_NAME = re.compile(r"\s*(?:\{\s*(\\[a-zA-Z@]+|\\.)\s*\}|(\\[a-zA-Z@]+|\\.))")
-_WORD = re.compile(r"\s*\{([\w* -]{1,100})\}")
-_COUNT = re.compile(r"\s*\[\s*(\d)\s*\]")
-_PARAMETERS = re.compile(r"([^{}\n]{0,100})\s*(?=\{)")
-_LET_VALUE = re.compile(r"\s*=?\s*(\\[a-zA-Z@]+|\\.|[^\s{}])")
-_SIGNATURE = re.compile(r"\s*(?:O\{([^{}]*)\})?((?:\s*m)*)\s*")
-_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[^\s}])", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}\]]", re.DOTALL)
-_OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENTS}\}}|\\(?:equation|align|\[)|\$\$")
-# Styles redefine these for their looks alone, in TeX's internals. What they mean to a reader stays.
-_STRUCTURE = re.compile(
-    r"\\(?:begin|end|item|label|tag|(?:eq|c|C|auto)?ref|input|include|part|chapter|(?:sub)*section|(?:sub)?paragraph"
-    r"|left|right|par|[^a-zA-Z|])"
+TOKEN = re.compile(rf"\s*({COMMAND}|[^\s}}])", re.DOTALL)
+_MARK = re.compile(r"\\.|[{}\[\]()<>|]", re.DOTALL)
+_SPECIFIER = re.compile(
+    r"[\s+!]*(?:(?P<kind>[mosg])|t(?P<flag>\S)|(?P<valued>[OG]|[DR]\S\S)\{(?P<default>[^{}]*)\}|[dr](?P<pair>\S\S))"
 )
+
+Span = tuple[int, int, int]  # the start and end of an argument without its delimiters, and where the text goes on
+
+
+class Parameter(NamedTuple):
+    """With neither delimiter, a plain argument; with a closing one alone, all up to it; with an opening one, a flag."""
+
+    opening: str = ""
+    closing: str = ""
+    default: str | None = None  # if it is optional
+
+
+PLAIN = Parameter()
+STAR = Parameter("*", "", NO_VALUE)
+OPTION = Parameter("[", "]", NO_VALUE)
+_KINDS = {"m": PLAIN, "s": STAR, "o": OPTION, "g": Parameter("{", "}", NO_VALUE)}
+
+
+def signature(specification: str) -> tuple[Parameter, ...] | None:
+    """The parameters that `\\NewDocumentCommand` is given as, say, `s O{2} m`. None if one is of another kind."""
+    parameters, at = [], 0
+    while found := _SPECIFIER.match(specification, at):
+        if found["kind"]:
+            parameters.append(_KINDS[found["kind"]])
+        elif found["flag"]:
+            parameters.append(Parameter(found["flag"], "", NO_VALUE))
+        else:
+            pair = found["pair"] or {"O": "[]", "G": "{}"}.get(found["valued"], found["valued"][1:])
+            parameters.append(Parameter(pair[0], pair[1], found["default"] if found["valued"] else NO_VALUE))
+        at = found.end()
+    return None if specification[at:].strip() else tuple(parameters)
 
 
 @dataclass(frozen=True)
 class Macro:
-    body: str
-    parameters: int = 0
-    default: str | None = None  # of the first parameter, which is then optional
-    built_in: bool = False  # `\let` kept a command of LaTeX itself, which later definitions do not touch
-    sized: bool = False  # a pair of delimiters, whose call may carry a star or a size
+    body: str | Callable[..., str]  # a function chooses the body by the text of the arguments
+    parameters: tuple[Parameter, ...] = ()
+    final: bool = False  # not expanded further, as when `\let` kept a command of LaTeX that is then redefined
+    presumed: bool = False  # a package's, which the document may or may not load
 
 
 @dataclass
 class Macros:
     """`commands` is keyed by the text that calls each: `\\name`, or `\\begin{name}` for an author's own display."""
 
-    commands: dict[str, Macro] = field(default_factory=dict)
+    commands: dict[str, Macro]
     theorems: dict[str, str] = field(default_factory=dict)  # an environment's name -> its printed title
+    switches: dict[str, bool] = field(default_factory=dict)  # by the `\ifname` that `\newif` made
     allowance: int = limits.WORK_PER_DOCUMENT
+
+    def is_defined(self, name: str) -> bool:
+        return name in self.switches or (name in self.commands and not self.commands[name].presumed)
 
     def spend(self, work: int) -> None:
         self.allowance -= work
         if self.allowance < 0:
             raise LimitReached("the document's macros pass the limit on macro expansion")
 
-    def argument(self, text: str, at: int) -> tuple[int, int, int] | None:
-        """The start and end of the group or token at `at`, without its braces, and where the text goes on."""
-        token = _TOKEN.match(text, at)
-        if token is None:
-            return None
-        return self._group(text, token.end(), "}") if token[1] == "{" else (*token.span(1), token.end())
-
-    def option(self, text: str, at: int) -> tuple[int, int, int] | None:
-        """Like `argument`, for one in square brackets."""
-        token = _TOKEN.match(text, at)
-        return self._group(text, token.end(), "]") if token and token[1] == "[" else None
-
-    def _group(self, text: str, start: int, closer: str) -> tuple[int, int, int] | None:
+    def argument(self, text: str, at: int, parameter: Parameter = PLAIN) -> Span | None:
         self.spend(0)
-        depth, limit = 0, min(len(text), start + limits.GROUP_CHARACTERS)
-        for mark in _BRACE.finditer(text, start, limit):
-            if depth == 0 and mark[0] == closer:
+        if parameter.closing and not parameter.opening:
+            return self._until(text, at, parameter.closing)
+        token = TOKEN.match(text, at)
+        if token is None or parameter.opening not in ("", token[1]):
+            return None
+        if parameter.closing or token[1] == "{":
+            return self._group(text, token.end(), token[1], parameter.closing or "}")
+        return *token.span(1), token.end()
+
+    def _until(self, text: str, start: int, closing: str) -> Span | None:
+        ending = re.escape(closing) + "(?![a-zA-Z])" * closing[-1].isalpha()
+        found = re.compile(ending).search(text, start, start + limits.GROUP_CHARACTERS)
+        self.spend(found.end() - start if found else limits.GROUP_CHARACTERS)
+        return found and (start, *found.span())
+
+    def _group(self, text: str, start: int, opening: str, closing: str) -> Span | None:
+        braces, pairs, limit = 0, 0, min(len(text), start + limits.GROUP_CHARACTERS)
+        for mark in _MARK.finditer(text, start, limit):
+            if braces == pairs == 0 and mark[0] == closing:
                 self.spend(mark.end() - start)
                 return start, mark.start(), mark.end()
-            depth += (mark[0] == "{") - (mark[0] == "}")
+            if mark[0] in "{}":
+                braces += 1 if mark[0] == "{" else -1
+            elif not braces:
+                pairs += (mark[0] == opening) - (mark[0] == closing)
         self.spend(limit - start)
         return None
-
-    def define(self, definer: re.Match[str]) -> int:
-        """Record the definition that a match of `DEFINITION` starts. Gives its end."""
-        text, kind, at = definer.string, definer[1], definer.end()
-        if kind == "newtheorem" or kind.endswith("environment"):
-            word = _WORD.match(text, at)
-            return self._define_environment(kind, word) if word else at
-        named = _NAME.match(text, at)
-        if named is None:
-            return at
-        name = named[1] or named[2]
-        macro, end = self._read_macro(kind, definer[0].endswith("*"), text, named.end())
-        if _STRUCTURE.fullmatch(name) or (kind.lower().startswith("provide") and name in self.commands):
-            return end
-        if macro is None:
-            self.commands.pop(name, None)  # beyond us: better an unknown command than its older meaning
-        else:
-            self.commands[name] = macro
-        return end
-
-    def _read_macro(self, kind: str, starred: bool, text: str, at: int) -> tuple[Macro | None, int]:
-        if kind == "let":
-            value = _LET_VALUE.match(text, at)
-            return (self.commands.get(value[1], Macro(value[1], built_in=True)), value.end()) if value else (None, at)
-        if kind == "DeclareMathOperator":
-            (name,), at = self._arguments(text, at, 1)
-            return Macro(rf"\operatorname{'*' * starred}{{{name}}}"), at
-        if kind == "DeclarePairedDelimiter":
-            (left, right), at = self._arguments(text, at, 2)
-            return Macro(rf"\left{left} #1 \right{right}", 1, sized=True), at
-        if kind.endswith("DocumentCommand"):
-            (signature, body), at = self._arguments(text, at, 2)
-            plain = _SIGNATURE.fullmatch(signature)
-            return plain and Macro(body, plain[2].count("m") + (plain[1] is not None), plain[1]), at
-        if kind.endswith("def"):
-            listed = _PARAMETERS.match(text, at)
-            if listed is None:
-                return None, at
-            (body,), at = self._arguments(text, listed.end(), 1)
-            return Macro(body, listed[1].count("#")) if re.fullmatch(r"\s*(?:#\d)*\s*", listed[1]) else None, at
-        return self._read_command(text, at)
-
-    def _read_command(self, text: str, at: int) -> tuple[Macro, int]:
-        count, default = 0, None
-        if counted := _COUNT.match(text, at):
-            count, at = int(counted[1]), counted.end()
-            if option := self.option(text, at):
-                default, at = text[option[0] : option[1]], option[2]
-        (body,), at = self._arguments(text, at, 1)
-        return Macro(body, count, default), at
-
-    def _define_environment(self, kind: str, word: re.Match[str]) -> int:
-        text, name, at = word.string, word[1], word.end()
-        if kind == "newtheorem":
-            counter = self.option(text, at)
-            (self.theorems[name],), at = self._arguments(text, counter[2] if counter else at, 1)
-            return at
-        opening, at = self._read_command(text, at)
-        (closing,), at = self._arguments(text, at, 1)
-        if _OPENS_DISPLAY.search(opening.body) and not re.fullmatch(DISPLAY_ENVIRONMENTS, name):
-            self.commands[rf"\begin{{{name}}}"], self.commands[rf"\end{{{name}}}"] = opening, Macro(closing)
-        return at
-
-    def _arguments(self, text: str, at: int, count: int) -> tuple[list[str], int]:
-        found = []
-        for _ in range(count):
-            start, end, at = self.argument(text, at) or (at, at, at)
-            found.append(text[start:end])
-        return found, at

@@ -5,19 +5,22 @@ The raw text is scanned, as a Markdown parser would take the backslashes out of 
 
 import html
 import re
-from dataclasses import replace
 
 from derivations.terms.errors import LimitReached
 
 from .builder import Builder, environment_kind, traced_source, without_comments
-from .delimiters import OPENER, Delimited, close, is_display
-from .document import Begin, Block, Display, End, Formula, Heading, Prose, Reference, Source
+from .definitions import DEFINITION, define
+from .delimiters import OPENER, R_CODE, Delimited, close, is_display
+from .document import Begin, End, Heading, Reference, Source
 from .expansion import expand
-from .macros import DEFINITION, Macros
+from .includes import Include, Project
+from .macros import PLAIN, Macro, Macros
+from .traced import Traced
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(?P<body>.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _LINE_START = (
     r"(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}|:{3,})[ \t]*(?P<info>[^\n]*)"
+    r"|%+[ \t]*(?:(?P<nocheck>nocheck\b)|(?P<given>given:))?(?P<comment>[^\n]*)"
     r"|(?P<hashes>#{1,6})[ \t]+(?P<title>[^\n]*)"
     r"|(?P<rule>(?:[-*_=][ \t]*+){3,})$"
     r"|(?P<item>[-*+•]|\d{1,3}[.)])[ \t]+(?=(?P<item_fence>```|~~~)?)"
@@ -26,6 +29,9 @@ _LINE = re.compile(rf"(?P<margin>[ \t>]*+)(?:{_LINE_START}|(?P<blank>$))?", re.M
 _MARK = re.compile(
     r"(?P<newline>\n)"
     r"|<!--+\s*(?:(?P<nocheck>nocheck\b)|(?P<given>given:))?(?P<said>.*?)(?:--+>|\Z)"
+    r"|(?P<tag><script type=.math/tex[^<>\n]{0,50}>|\{(?:%|\{[<%]) *(?:katex|math|latex)\b[\w =\"]{0,50}(?:%|[>%]\})\})"
+    r"(?P<tagged>(?:(?!\{%|\{\{[<%]|</?script).)++)(?:</script>|\{(?:%|\{[<%]) *(?:end|/)\w+ *(?:%|[>%]\})\})"
+    r"|\{\{< *include +(?P<included>[^\s<>]{1,500}) *>\}\}"
     r"|<(?P<code>pre|code|script|style)(?=[\s>]).*?(?:</(?P=code)>|(?=<(?P=code)[\s>])|\Z)"
     r"|\{%-?\s*(?P<liquid>highlight|comment)\b.*?(?:\{%-?\s*end(?P=liquid)\s*-?%\}|\Z)"
     r"|\{%(?:[^%\n]|%(?!\})){0,2000}+%\}"
@@ -46,42 +52,67 @@ _LABEL_AFTER = re.compile(
     r"|\s{0,20}:eqlabel:`(?P<book>[^`\n]+)`",
     re.MULTILINE,
 )
-_OPTIONS = re.compile(r"(?:\n[ \t>]*:[\w-]+:[^\n]*)*")
-_LABEL_OPTION = re.compile(r":(?:label|name):[ \t]*(\S+)")
-_DIRECTIVE = re.compile(r"\{(?P<name>[a-z][\w:-]*)\}")
+_OPTIONS = re.compile(r"\n[ \t]*---(?:\n[ \t]*[\w-]+:[^\n]*)+\n[ \t]*---|(?:\n[ \t>]*:[\w-]+:[^\n]*)*")
+_LABEL_OPTION = re.compile(r"\b(?:label|name):[ \t]*(\S+)")
+_DIRECTIVE = re.compile(r"\{(?P<name>=?[a-z][\w:-]*)(?:[ ,][^\n]*)?\}")
 _PROSE_DIRECTIVES = re.compile(
     r"prf:\w+|(?:exercise|solution)(?:-start|-end)?|note|admonition|tip|hint|warning|important|caution|attention|danger"
     r"|seealso|margin|sidebar|dropdown|toggle|topic|epigraph|card|tab-set|tab-item|div|only|proof|theorem|lemma"
-    r"|corollary|proposition|definition|example|remark"
+    r"|corollary|proposition|definition|example|remark|conjecture|hypothesis|error|figure|(?:list-)?table|aside"
+    r"|grid[\w-]*|container|blockquote|pull-quote|block2?|asis|=(?:la)?tex"
 )
-_ESCAPE = re.compile(r"\\\\|\\[_*]|&(?:lt|gt|amp|nbsp);|<br ?/?>|\(\\#(?P<label>eq:[\w-]+)\)")
+_ESCAPE = re.compile(rf"{R_CODE}|\\\\|\\[_*]|&(?:lt|gt|amp|nbsp);|<br ?/?>|\(\\#(?P<label>eq:[\w-]+)\)")
 _DOUBLED = re.compile(r"\\\\")
 _NUMBERED_TITLE = re.compile(r"(?P<number>\d{1,2}(?:\.\d{1,2})*)(?:\.[ \t]*|[ \t]+)[A-Z][^\n$\\=]{0,80}(?<![.:,;?])")
 _BLANK_OR_END = re.compile(r"[ \t]*(?:\n[ \t]*)?$(?:\n|\Z)", re.MULTILINE)
 _UNDERLINE = re.compile(r"[^\n$\\]{1,200}\n(?:(?P<double>={3,})|-{3,})[ \t]*$", re.MULTILINE)
 _CONTAINER = re.compile(r"!!!|\?\?\?|===|:|<|\[\^")
-_RELATION = re.compile(r"[=<>≤≥]|\\(?:leq?|geq?|sim|propto|approx|perp)(?![a-zA-Z])")
+_MYST = re.compile(
+    r"^(?:`{3,}|:{3,})\{(?:math|code-cell|note|prf:\w+)\}|format_name: myst|\{(?:math|eq)\}`", re.MULTILINE
+)
+_MYST_MACRO = re.compile(r"^[ \t]+(['\"]?)(?P<name>\\[a-zA-Z]+)\1:[ \t]*'(?P<body>[^'\n]*)'", re.MULTILINE)
+_EQUATION = re.compile(r"(?:[^\n]|\n(?![ \t>]*+\n))++")
+_HAS_ROWS = re.compile(r"\\begin\{|\\\\")
 _CODE_INDENT = 4
-_NEARBY = 200
 
 
 class MarkdownScanner:
-    def __init__(self, builder: Builder, macros: Macros, source: Source, indented_code: bool = True) -> None:
+    def __init__(
+        self,
+        builder: Builder,
+        macros: Macros,
+        source: Source,
+        project: Project | None = None,
+        indented_code: bool = True,
+    ) -> None:
+        """Without a project, as on standard input, nothing is included."""
         self._builder, self._macros, self._source = builder, macros, source
+        self._project = project
+        self._is_myst = _MYST.search(source.text) is not None
         self._traced = traced_source(source)
         self._text = self._traced.text
         self._indented_code = indented_code
         self._fences: list[tuple[str, str | None]] = []  # those open that hold prose, with their environments
         self._after_blank = True
         self._contained = False  # in a list or the like, where indentation does not make code
+        self._in_code = False
         self._quoted = 0
         self._unmatched_ticks: dict[str, int] = {}
 
     def scan(self) -> None:
         self._builder.sources.append(self._source)
         front = _FRONT_MATTER.match(self._text)
+        if front:
+            self._learn_front_matter(front["body"])
         self._scan(self._builder, front.end() if front else self._start_line(0), len(self._text))
         self._builder.paragraph()
+
+    def _learn_front_matter(self, settings: str) -> None:
+        """Pandoc's `header-includes` holds definitions, and MyST's `math` a table of macros."""
+        expand(Traced.original(settings), self._macros)
+        for entry in _MYST_MACRO.finditer(settings):
+            count = max(map(int, re.findall(r"#(\d)", entry["body"])), default=0)
+            self._macros.commands[entry["name"]] = Macro(entry["body"], (PLAIN,) * count)
 
     def _scan(self, builder: Builder, at: int, end: int) -> None:
         while mark := _MARK.search(self._text, at, end):
@@ -102,15 +133,17 @@ class MarkdownScanner:
             builder.unclosed(opener, self._source, mark.start(), "what follows it")
         if definer := mark["definition"] and DEFINITION.match(self._text, mark.start()):
             try:
-                return self._macros.define(definer)
+                return define(definer, self._macros)
             except LimitReached as error:
                 builder.warnings.append(str(error))
-        elif mark["nocheck"]:
-            builder.nocheck = True
-        elif mark["given"] and builder is self._builder:
-            hidden = builder.aside()
-            self._scan(hidden, *mark.span("said"))
-            builder.hide(hidden)
+        elif mark["nocheck"] or mark["given"]:
+            self._obey(builder, mark, "said")
+        elif mark["tag"]:
+            display = "display" in mark["tag"] or not self._text[: mark.start()][-1:].strip("\n")
+            self._add(builder, mark.start(), Delimited(*mark.span("tagged"), mark.end()), display)
+        elif mark["included"] and self._project:
+            for _, text in self._project.read(Include((mark["included"],), mark.end(), chapter=True, package=False)):
+                self._project.skim(text, self._macros)
         elif mark["role"]:
             self._add(builder, mark.start(), Delimited(*mark.span("role"), mark.end()), display=False)
         elif label := mark["cited"] or mark["cited_tex"] or mark["cited_r"] or mark["cited_quarto"]:
@@ -118,6 +151,14 @@ class MarkdownScanner:
         else:
             builder.words(" " if mark["space"] else mark["escaped"] or html.unescape(mark["entity"] or ""))
         return mark.end()
+
+    def _obey(self, builder: Builder, comment: re.Match[str], group: str) -> None:
+        if comment["nocheck"]:
+            builder.nocheck = True
+        elif comment["given"] and builder is self._builder:
+            hidden = builder.aside()
+            self._scan(hidden, *comment.span(group))
+            builder.hide(hidden)
 
     def _start_line(self, at: int) -> int:
         """Act on what the line at `at` starts with. Gives the offset at which its prose starts."""
@@ -130,8 +171,14 @@ class MarkdownScanner:
         self._quoted = line["margin"].count(">")
         indent = len(line["margin"].rpartition(">")[2].expandtabs(_CODE_INDENT))
         if after_blank and indent >= _CODE_INDENT and self._indented_code and not (self._contained or self._fences):
-            self._after_blank = True
+            if self._text.startswith("$$", line.end("margin")) and not self._in_code:
+                self._builder.warn(self._source, line.end("margin"), "$$", "is indented as code")
+            self._after_blank = self._in_code = True
             return self._end_of_line(at)
+        self._in_code = False
+        if line["comment"] is not None:
+            self._obey(self._builder, line, "comment")
+            return line.end() if self._is_myst or line["nocheck"] or line["given"] else line.end("margin")
         if line["item"] or (indent < 2 and _CONTAINER.match(self._text, line.end("margin"))):
             self._contained = True
         elif after_blank and indent < 2:
@@ -158,6 +205,7 @@ class MarkdownScanner:
         numbered = _NUMBERED_TITLE.fullmatch(self._text[at:end].rstrip())
         if numbered and _BLANK_OR_END.match(self._text, end + 1):
             self._heading(numbered[0], numbered["number"].count(".") + 2)
+            self._contained = True  # to Markdown it is an item of a list
             return end
         return None
 
@@ -190,9 +238,13 @@ class MarkdownScanner:
             label = _LABEL_OPTION.search(options[0])
             on_first_line = directive is not None and info != directive[0]
             start = line.start("info") + len("{math}") if on_first_line else options.end()
-            self._add(
-                self._builder, line.start("fence"), Delimited(start, end, after), True, label[1] if label else None
-            )
+            # Sphinx sets each paragraph as an equation of its own.
+            is_one = directive is None or _HAS_ROWS.search(self._text, start, end)
+            spans = [(start, end)] if is_one else [each.span() for each in _EQUATION.finditer(self._text, start, end)]
+            for span in spans:
+                self._add(self._builder, line.start("fence"), Delimited(*span, after), True, label and label[1])
+        elif name == "eval-rst" and (math := self._text.find(".. math::", line.end(), end)) >= 0:
+            self._builder.warn(self._source, math, "math directive", "is reStructuredText")
         return after
 
     def _open_prose(self, fence: str, name: str) -> None:
@@ -254,53 +306,8 @@ def _unescaped(match: re.Match[str]) -> str:
     """Authors escape `_` and `*` to keep Markdown's hands off them."""
     if match["label"]:
         return rf"\label{{{match['label']}}}"
+    if match[0][0] == "`":
+        return "`"
     if match[0][0] == "\\":
         return match[0] if match[0] == "\\\\" else match[0][1]
     return " " if match[0][0] == "<" or match[0] == "&nbsp;" else html.unescape(match[0])
-
-
-def with_jekyll_inlines(blocks: list[Block]) -> list[Block]:
-    """Jekyll writes inline formulas as `$$x$$` too. A file that does so shows it by lone symbols within its lines."""
-    within = {id(block) for block in blocks if isinstance(block, Display) and _is_within_line(block.formula)}
-    lone = sum(isinstance(b, Display) and id(b) in within and not _RELATION.search(b.formula.text) for b in blocks)
-    inline = sum(isinstance(p, Formula) for b in blocks if isinstance(b, Prose) and not b.hidden for p in b.pieces)
-    if lone <= inline:
-        return blocks
-    runs: list[list[Block]] = []
-    joins_next = False
-    for block in blocks:
-        joins_last = joins_next and isinstance(block, Prose)
-        joins_next = False
-        if isinstance(block, Display) and id(block) in within:
-            before, after = _beside(block.formula)
-            joins_last = _continues(before) and bool(runs) and isinstance(runs[-1][-1], Prose)
-            joins_next = _continues(after)
-            block = Prose((block.formula,))
-        if joins_last:
-            runs[-1].append(block)
-        else:
-            runs.append([block])
-    return [_merged(run) for run in runs]
-
-
-def _merged(run: list[Block]) -> Block:
-    if not isinstance(run[0], Prose):
-        return run[0]
-    return replace(run[0], pieces=tuple(piece for block in run if isinstance(block, Prose) for piece in block.pieces))
-
-
-def _beside(formula: Formula) -> tuple[str, str]:
-    """The text on either side of a formula, each read outward from it."""
-    text, (start, end) = formula.source.text, formula.extent
-    return text[max(0, start - _NEARBY) : start][::-1], text[end : end + _NEARBY]
-
-
-def _continues(side: str) -> bool:
-    return re.match(r"[ \t]*\n[ \t]*[\n*+-]|[ \t]+[-*+][ \t]*\n", side) is None
-
-
-def _is_within_line(formula: Formula) -> bool:
-    start, end = formula.extent
-    written = formula.source.text[start:end]
-    is_plain = written.startswith("$$") and written.endswith("$$") and "\\\\" not in written
-    return is_plain and any(re.match(r"[^\n]*?[^\W\d]", side) for side in _beside(formula))

@@ -9,10 +9,12 @@ from .builder import Builder
 from .document import Block, Document, Prose, Source, UnreadableFile
 from .files import read_text
 from .includes import Project, main_file
+from .jekyll import with_jekyll_inlines
 from .latex import LatexScanner
 from .macros import Macros
-from .markdown import MarkdownScanner, with_jekyll_inlines
+from .markdown import MarkdownScanner
 from .notebook import markdown_cells
+from .packages import presumed_macros
 
 SUFFIXES = (".md", ".markdown", ".txt", ".qmd", ".rmd", ".tex", ".ipynb")  # in lower case
 
@@ -59,14 +61,15 @@ def scan_text(text: str, name: str = "notes.md", surroundings: Surroundings = _N
 
 def _scan(text: str, name: str, surroundings: Surroundings, path: Path | None) -> Document:
     suffix = Path(name).suffix.lower()
-    builder, macros = Builder(), Macros()
+    builder, macros = Builder(), presumed_macros()
     _learn_macro_files(surroundings, macros, builder)
     if suffix == ".tex" or (suffix not in SUFFIXES and _LOOKS_LIKE_LATEX.search(text)):
         _scan_latex(Source.of(name, text), path, surroundings.folder, macros, builder)
         blocks = builder.blocks
     else:
+        project = Project.around(path, surroundings.folder) if path else None
         for source in _sources(name, text):
-            MarkdownScanner(builder, macros, source, indented_code=suffix != ".txt").scan()
+            MarkdownScanner(builder, macros, source, project, indented_code=suffix != ".txt").scan()
         blocks = with_jekyll_inlines(builder.blocks)
     warnings = list(dict.fromkeys(builder.warnings))
     if len(warnings) > _MOST_WARNINGS:

@@ -31,12 +31,44 @@ def scan_project(folder, files):
         (r"\let\old\hat \def\hat#1{\old{#1}}", r"\hat x", r"\hat{x}"),
         (r"\DeclareMathOperator{\f}{tr}", r"\f A", r"\operatorname{tr} A"),
         (r"\DeclarePairedDelimiter\f{|}{|}", r"\f*{x}", r"\left| x \right|"),
+        (r"\DeclarePairedDelimiterX\f[2]{(}{)}{#1, #2}", r"\f[\big]{x}{y}", r"\left( x, y \right)"),
         (r"\NewDocumentCommand{\f}{m m}{#1/#2}", r"\f{a}{b}", "a/b"),
+        (r"\NewDocumentCommand{\f}{s o m}{#3\IfValueT{#2}{^#2}}", r"\f*{a} \f[2]{b}", "a b^2"),
+        (r"\NewDocumentCommand{\f}{v}{#1}", r"\f|a|", r"\f|a|"),
+        (r"\def\f#1/#2;{#2 - #1}", r"\f a+b/c;", "c - a+b"),
+        (r"\newcommand{\f}[2][]{#2\ifx\relax#1\relax\else^#1\fi}", r"\f{a} \f[2]{b}", "a b^2"),
+        (r"\newcommand{\f}[1]{\if\relax\detokenize{#1}\relax 0\else#1\fi}", r"\f{} + \f{b}", "0 + b"),
+        (r"\newcommand{\f}[1]{\ifthenelse{\equal{#1}{}}{0}{#1}}", r"\f{} + \f{b}", "0 + b"),
+        (r"\def\f{\@ifstar{a}{b}}", r"\f* + \f", "a + b"),
+        (r"\providecommand{\dv}{v}", r"\dv", "v"),
     ],
 )
 @pytest.mark.parametrize("name", ["notes.tex", "notes.md"])
 def test_macros_are_expanded(definitions, call, expanded, name):
     assert displays(scan_text(f"{definitions}\n\n$${call}$$", name)) == [expanded]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "expanded"),
+    [
+        (r"\ifx\f\undefined \def\f{a} \else \def\f{b} \fi", "a"),
+        (r"\def\f{a} \ifdefined\f \else \def\f{b} \fi", "a"),
+        (r"\newif\iflong \iflong \def\f{b} \else \def\f{a} \fi", "a"),
+        (r"\newif\iflong \longtrue \iflong \def\f{a} \else \def\f{b} \fi", "a"),
+        (r"\def\f{a} \iffalse \ifx x y \fi \def\f{b} \fi", "a"),
+        (r"\def\v{2} \ifnum\v>1 \def\f{a} \else \def\f{b} \fi", "a"),
+        (r"\ifdim\x>\y \def\f{a} \else \def\f{b} \fi", r"\f"),
+        (r"\def\l#1{\ifx\l#1\else\expandafter\def\csname #1\endcsname{#1}\expandafter\l\fi}\l efg\l", "f"),
+    ],
+)
+def test_a_chapter_gets_the_macros_of_the_branch_that_tex_takes(tmp_path, preamble, expanded):
+    main = rf"\documentclass{{book}} {preamble} \begin{{document}} \include{{one}}"
+    assert displays(scan_project(tmp_path, {"one.tex": r"\[\f\]", "main.tex": main})) == [expanded]
+
+
+def test_text_that_is_only_switched_off_is_still_read():
+    text = r"\newif\ifsolutions \ifsolutions \[a\] \fi \if0 \[b\] \fi \[\ifsolutions c\else d\fi\]"
+    assert displays(scan(text + "\n\\endinput\n\\[e\\]")) == ["a", "d"]
 
 
 def test_places_and_edits_point_through_macros_into_the_source():
