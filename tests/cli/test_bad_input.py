@@ -16,6 +16,7 @@ _DOUBLING = r"\def\ma{a}" + "".join(rf"\def\m{chr(98 + n)}{{\m{chr(97 + n)}\m{ch
 STEPS = {
     "braces.md": ("$$" + "{" * 10_000 + "a" + "}" * 10_000 + " + 1 = a$$", "limit of 20,?000 tokens"),
     "operators.md": ("$$" + r"\log " * 5_000 + "a = a + 1$$", "nesting limit"),
+    "bars.md": ("$$" + "|" * 5_000 + "a = b$$", "nesting limit"),
     "recursion.tex": (r"\def\f{x\f} $$a + \f = a$$", "limit on macro expansion"),
     "doubling.tex": (_DOUBLING + r"$$a + \mz = a$$", "limit on macro expansion"),
     "power.md": ("$$(a+b+c+d)^{1000} = (a^2 + 2a(b+c+d) + (b+c+d)^2)^{500}$$", "more than [\\d,]+ |limit"),

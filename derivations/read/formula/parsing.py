@@ -41,7 +41,8 @@ class _Parser:
         self.at = 0
         self.depth = 0
         self.open_bar = ""  # the bar that would close here
-        self.unpaired: set[int] = set()  # without this, trying each bar as an opening would take exponential time
+        # The bars that open nothing, and why. Without this, trying each as an opening would take exponential time.
+        self.unpaired: dict[int, Unread | None] = {}
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[self.at + ahead]
@@ -155,6 +156,8 @@ class _Parser:
         """What this bar opens, or None if it closes something or means "given"."""
         token, before, outer, depth = self.peek(), self.at, self.open_bar, self.depth
         closes = token.note != "left" and not expecting and outer[:1] == token.text[:1]
+        if expecting and (failure := self.unpaired.get(before)):
+            raise failure.with_traceback(None)
         if token.note == "right" or closes or before in self.unpaired:
             return None
         doubled = token.text == "|" and self.peek(1).text == "|" and token.note == self.peek(1).note
@@ -166,13 +169,14 @@ class _Parser:
                 if all(self.accept(token.text) for _ in range(width)):
                     fence = "|" if token.text == "|" and width == 1 else "||"
                     return Syntax("bracket", fence, (inner,), token.start, self.reached)
-            except Unread:
+            except Unread as problem:
                 if expecting and width == 1:
+                    self.unpaired[before] = problem
                     raise
             finally:
                 self.open_bar, self.depth = outer, depth
         self.at = before
-        self.unpaired.add(before)
+        self.unpaired[before] = None
         return None
 
     def scripted(self, base: Syntax) -> Syntax:

@@ -86,6 +86,10 @@ class Project:
                 yield path, text
 
     def _find(self, name: str) -> Path:
+        self._files += 1
+        if self._files > limits.INCLUDED_FILES or self._characters >= limits.INCLUDED_CHARACTERS:
+            most = f"{limits.INCLUDED_FILES:,} files, {limits.INCLUDED_CHARACTERS:,} characters"
+            raise UnreadableFile(f"is past the limit on includes ({most})")
         folders = (self._main_folder, *(path.parent for path in self._open[-1:]))
         paths = [Path(os.path.realpath(folder / file)) for folder in folders for file in (f"{name}.tex", name)]
         allowed = [path for path in paths if path.is_relative_to(self._root)]
@@ -98,11 +102,7 @@ class Project:
             raise UnreadableFile("includes itself, and was read only once")
         if len(self._open) > limits.INCLUDE_DEPTH:
             raise UnreadableFile(f"is past the limit on nested includes ({limits.INCLUDE_DEPTH})")
-        if self._files >= limits.INCLUDED_FILES or self._characters >= limits.INCLUDED_CHARACTERS:
-            most = f"{limits.INCLUDED_FILES:,} files, {limits.INCLUDED_CHARACTERS:,} characters"
-            raise UnreadableFile(f"is past the limit on includes ({most})")
         text = read_text(path)
-        self._files += 1
         self._characters += len(text)
         return text
 
