@@ -3,8 +3,7 @@
 from typing import NamedTuple
 from unittest import mock
 
-from derivations import prove
-from derivations.check import Options
+from derivations.check import Options, verdict
 from derivations.documents.checking import check_document
 from derivations.read.scan import scan_text
 
@@ -32,12 +31,12 @@ class _Asked(BaseException):
 def step_of(claim):
     """The first reading of the claim, as the prover gets it."""
 
-    def intercept(step):
+    def intercept(step, *_):
         raise _Asked(step)
 
     document = scan_text(f"{claim.sentences} Then\n\n$$\n{claim.formula}\n$$\n")
     try:
-        with mock.patch.object(prove, "prove", intercept):
+        with mock.patch.object(verdict, "_decide", intercept):
             results = check_document(document, Options())
     except _Asked as asked:
         return asked.args[0]
