@@ -1,10 +1,11 @@
 """Tries the readings of a step, cheapest first, until one proves it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from derivations import terms as t
 
-from . import extensions, form, hypotheses, limits, zero
+from . import extensions, form, hypotheses, induction, limits, zero
 from .conditions import in_own_words
 from .context import Context
 from .instances import instantiated
@@ -21,14 +22,16 @@ def prove(step: t.Step) -> Proof | NoProof:
             try:
                 context = Context(step.givens, equations, explicit)
                 if holds(context, context.unfold(step.claim)):
-                    uses = dict.fromkeys(origins[given] for given in step.givens if given in context.ring.used)
-                    return Proof(tuple(uses), in_own_words(context.conditions, step.givens))
+                    return _proof(context, origins)
             except t.LimitReached:
                 raise
             except form.Undefined as error:
                 failure = NoProof(f"the prover met {error}")
             except t.Unsupported as error:
                 failure = NoProof(f"the prover has no rule for {error}")
+        with suppress(t.Unsupported):
+            if (inductive := induction.holds(step, holds)) is not None:
+                return _proof(inductive, origins)
     except t.LimitReached as error:
         return NoProof(str(error), limit=True)
     except t.Unsupported as error:
@@ -36,6 +39,11 @@ def prove(step: t.Step) -> Proof | NoProof:
     except RecursionError:
         return NoProof("the terms are nested too deeply", limit=True)
     return failure
+
+
+def _proof(context: Context, origins: Mapping[t.Given, t.Given]) -> Proof:
+    uses = dict.fromkeys(origins[given] for given in context.givens if given in context.ring.used)
+    return Proof(tuple(uses), in_own_words(context.conditions, context.givens))
 
 
 def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:

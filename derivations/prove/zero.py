@@ -204,7 +204,9 @@ def _as_product(poly: Poly, depth: int) -> Poly | None:
 
 def _by_cases(poly: Poly, depth: int) -> Poly | None:
     """|p| is p or -p. What is left to show is the second case, once the first is done."""
-    head = min((each for each in poly.heads() if each.kind is ABSOLUTE and not each.slots), default=None)
+    # Under an integral or an expectation, p may take both signs.
+    averaged = {inner for each in poly.heads() if each.kind.averages for inner in each.inside}
+    head = min((each for each in poly.heads() - averaged if each.kind is ABSOLUTE and not each.slots), default=None)
     if head is None:
         return None
 

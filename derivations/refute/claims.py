@@ -24,7 +24,7 @@ _STRIDES = [fmpq(side, 16**power) for power in (0, 1, 3, 14) for side in (1, -1)
 
 
 class Unrelated(t.Unsupported):
-    """Two objectives are no simple function of each other. They may still share their optimum, so nothing is refuted."""
+    """Two objectives are no simple function of each other. They may share their optimum, so nothing is refuted."""
 
 
 def examine(instance: Instance, claim: t.Statement) -> Finding:

@@ -1,6 +1,7 @@
 """A counterexample in the author's symbols."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 from flint import arb, fmpq
@@ -8,8 +9,9 @@ from flint import arb, fmpq
 from derivations import terms as t
 
 from .arithmetic import matrices as m
-from .arithmetic.numbers import Meter, Undefined, is_zero, working
+from .arithmetic.numbers import ONE, ZERO, Meter, Scalar, Undefined, is_zero, working
 from .evaluate.joint import Source
+from .evaluate.moments import centred_bump
 from .evaluate.scope import Scope
 from .evaluate.tables import DEGREES, Density, Function, Table, mixture
 from .instances.problem import named_in
@@ -18,6 +20,8 @@ from .trials import Trial
 
 _DIGITS = (6, 12, 24, 48, 96)
 _LONGEST_FRACTION = 160  # bits; a longer one is shown in decimals
+_LONGEST_TABLE = 18  # outcomes of a joint law that are listed
+_PLAIN_DENOMINATOR, _PLAIN_SIZE, _SHARP_BITS = 64, 10**6, 90  # of a ball that is shown as the fraction it holds
 
 
 def show(value: Any, digits: int = _DIGITS[0]) -> str:
@@ -29,7 +33,25 @@ def show(value: Any, digits: int = _DIGITS[0]) -> str:
     if isinstance(value, fmpq) and value.height_bits() <= _LONGEST_FRACTION:
         return str(value)
     ball = arb(value)
-    return "≈0" if ball.contains(0) else "≈" + str(ball.str(digits, radius=False, more=True))
+    if ball.contains(0):
+        return "≈0"
+    # A value that came by way of logarithms or roots is only enclosed, however simple it is.
+    for denominator in range(1, _PLAIN_DENOMINATOR + 1) if ball.rel_accuracy_bits() > _SHARP_BITS else ():
+        if abs(ball) < _PLAIN_SIZE and (numerator := (ball * denominator).unique_fmpz()) is not None:
+            return f"≈{fmpq(numerator, denominator)}"
+    return "≈" + _decimal(ball, digits)
+
+
+def _decimal(value: Any, digits: int) -> str:
+    return str(arb(value).str(digits, radius=False, more=True))
+
+
+def _digits(lhs: Any, rhs: Any) -> int:
+    """As many as it takes to see the difference."""
+    if isinstance(lhs, str) or isinstance(rhs, str):
+        return _DIGITS[0]
+    pairs = list(zip(m.entries_of(lhs), m.entries_of(rhs), strict=False))
+    return next((n for n in _DIGITS if any(_decimal(a, n) != _decimal(b, n) for a, b in pairs)), _DIGITS[0])
 
 
 def size_name(size: t.Symbol | t.FiniteSet) -> str:
@@ -48,8 +70,7 @@ def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
             if symbol in scope.values and symbol not in unused:
                 values |= _symbol(symbol, scope.values[symbol])
         values |= _laws(scope)
-        # As many digits as it takes to see the difference.
-        digits = next((each for each in _DIGITS if show(finding.lhs, each) != show(finding.rhs, each)), _DIGITS[0])
+        digits = _digits(finding.lhs, finding.rhs)
         for name, value in finding.witnesses.items():
             values |= (
                 {name: show(value, digits)} if not isinstance(value, Table) else {name: _listed(value.cells.values())}
@@ -119,6 +140,20 @@ def _name(source: Source) -> str:
     )
 
 
+def _chances(outcomes: Iterable[tuple[str, Scalar]]) -> str:
+    merged: dict[str, Scalar] = {}
+    for value, mass in outcomes:
+        merged[value] = merged.get(value, ZERO) + mass
+    return ", ".join(f"{value} with probability {show(mass)}" for value, mass in merged.items())
+
+
+def _joint_outcomes(scope: Scope, tilt: tuple[Source, ...]) -> Iterator[tuple[str, Scalar]]:
+    for outcome in product(*(source.outcomes(scope) for source in tilt)):
+        values, masses = zip(*outcome, strict=True)
+        bumps = (centred_bump(source.assign(scope, value), source) for source, value in zip(tilt, values, strict=True))
+        yield f"({_listed(values)})", m.product(*masses, ONE + m.product(*bumps))
+
+
 def _laws(scope: Scope) -> dict[str, str]:
     """What the givens left open about the random variables."""
     shown = {}
@@ -131,22 +166,21 @@ def _laws(scope: Scope) -> dict[str, str]:
                     source.linked_covariance(scope)
                 )
             if source.recipe is not None and source.name is None:
-                outcomes = source.outcomes(scope)
-                shown[f"the law of {name}"] = ", ".join(
-                    f"{show(x)} with probability {show(mass)}" for x, mass in outcomes
-                )
+                shown[f"the law of {name}"] = _chances((show(x), mass) for x, mass in source.outcomes(scope))
             elif source.recipe is not None:
                 shown[f"the law of {name}"] = f"N({_listed(source.own_parameters(scope))})"
         except (Undefined, t.Unsupported):
             continue  # it depends on the outcome of another variable, and has no single law to show
     for tilt in scope.joint.tilts:
+        name = f"the joint law of {', '.join(map(_name, tilt))}"
+        if all(each.is_finite for each in tilt) and len(table := list(_joint_outcomes(scope, tilt))) <= _LONGEST_TABLE:
+            shown[name] = _chances(table)
+            continue
         factors = " ".join(f"g({_name(each)})" for each in tilt)
         bumps = "; ".join(
             f"for {_name(each)}, {_BUMPS.get(each.name, 'the indicator of its first value')}" for each in tilt
         )
-        shown[f"the joint law of {', '.join(map(_name, tilt))}"] = (
-            f"the product of their laws times 1 + {factors}, where g is this function less its mean: {bumps}"
-        )
+        shown[name] = f"the product of their laws times 1 + {factors}, where g is this function less its mean: {bumps}"
     return shown
 
 

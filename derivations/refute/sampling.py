@@ -27,7 +27,7 @@ class _Chosen(Choices):
         super().__init__()
         self._choose = choose
 
-    def fresh(self, kind: Kind) -> Scalar:
+    def fresh(self, kind: Kind, is_first: bool = False) -> Scalar:
         return _exact(self._choose(kind))
 
 

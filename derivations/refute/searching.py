@@ -48,6 +48,7 @@ _THOROUGH += [
     (2, 3, "generic"),
 ]
 _LARGE: list[Plan] = [(5, 5, "generic"), (4, 6, "gentle"), (7, 7, "counts"), (9, 9, "generic"), (13, 13, "counts")]
+_EXTREME: list[Plan] = [(size, size, style) for size in (3, 7, 13, 40, 160) for style in ("level", "outlier")]
 _SMALL: list[Plan] = [(1, 2, "mixed"), (2, 3, "generic"), (1, 3, "simple"), (2, 4, "mixed"), (1, 2, "generic")]
 _SMALL += [(1, 3, "large"), (1, 3, "tiny"), (1, 3, "gentle")]
 
@@ -169,7 +170,7 @@ class _Search:
         stages += [
             self._planned(_SMALL * ((_INEQUALITY_TRIALS if ordered else _EQUATION_TRIALS) // len(_SMALL)), cheap=True)
         ]
-        for stage in [*stages, self._closer()] if ordered else stages:
+        for stage in [*stages, self._extreme(), self._closer()] if ordered else stages:
             while not self._spent and (trial := next(stage, None)):
                 yield trial
                 if not self.problem.sizes and not self.problem.symbols and trial.finding and stage is stages[0]:
@@ -186,6 +187,13 @@ class _Search:
         for plan in _LARGE if self.problem.sizes else ():
             yield (trial := self._try(plan))
             if trial.work > _CHEAP // (1 if plan[1] < 6 else 8):
+                return
+
+    def _extreme(self) -> Iterator[Trial]:
+        """A bound that ought to grow with a size fails only where that is large, and the entries are alike."""
+        for plan in _EXTREME if self.problem.sizes else ():
+            yield (trial := self._try(plan))
+            if trial.work * plan[0] > _CHEAP * 4:
                 return
 
     def _sharper(self) -> Iterator[Trial]:

@@ -33,6 +33,7 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     squares.by_minimising,
     squares.by_completing_squares,
     measures.by_summands,
+    measures.by_diagonal,
     squares.by_cauchy_schwarz,
     squares.by_opening_inverse,
     tangents.by_exponential,

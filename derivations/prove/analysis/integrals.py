@@ -30,13 +30,15 @@ from .parts import (
     product,
     varying_with,
 )
-from .smoothness import is_smooth
+from .smoothness import is_smooth, may_jump
 
 HALF = Fraction(1, 2)
 
 
 class _Integral(Kind):
     """Its data is the bound symbol, which limits are finite, and the axes; its arguments, the body and limits."""
+
+    averages = True
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
         if any(head.kind is self and head.data[0] == data[0] for head in arguments[0].heads()):
@@ -46,6 +48,8 @@ class _Integral(Kind):
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
         body, span = form.argument(atom), span_of(atom)
         change = d(body)
+        if may_jump(body, d):
+            raise t.Unsupported("a derivative of an integral whose integrand may jump")
         if change and None in (span.lower, span.upper) and not _is_arbitrary(body):
             raise t.Unsupported("a derivative under an improper integral")
         ends = [(end, side) for end, side in ((span.upper, 1), (span.lower, -1)) if end is not None and d(end)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, permutations
 from math import factorial
 
 from derivations import terms as t
@@ -84,6 +84,17 @@ def by_summands(scope: Scope, goal: Goal) -> Reductions:
             )
             orders = (dict(zip(copies, order, strict=True)) for order in permutations(copies))
             yield goal.by(scope.ring.add(form.substitute(padded, order) for order in orders))
+
+
+def by_diagonal(scope: Scope, goal: Goal) -> Reductions:
+    """A double sum of terms that are not negative is at least the sum of those whose indices agree."""
+    for term in goal.poly.summands():
+        bound, body = form.flattened(term)
+        pairs = [(i, j) for i, j in combinations(bound, 2) if i.sort is j.sort]
+        for i, j in pairs[: limits.PIVOTS] if pairs and form.has_sign(body, NONNEGATIVE) else ():
+            diagonal = form.total(form.substitute(body, {j: i}), [index for index in bound if index != j])
+            if not diagonal.terms.keys().isdisjoint(goal.poly.terms):
+                yield goal.by(goal.poly - term + diagonal)
 
 
 def _weights(bodies: list[Poly], index: Index, sort: Sort) -> Iterator[Poly]:

@@ -1,5 +1,7 @@
 """Whether a normal form is smooth in a variable, at every value that the known facts allow it."""
 
+from collections.abc import Callable, Iterator
+
 from derivations.terms import Symbol
 
 from ..form import NONZERO, POSITIVE, Atom, Poly, Rational, argument, depends, has_sign
@@ -9,6 +11,7 @@ from ..form.factors import PAREN, RADICAND
 from ..form.inverses import DETERMINANT, INVERSE, is_invertible
 from ..form.marks import MARK
 from ..form.matrix_functions import operand
+from ..form.powers import ABSOLUTE
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from .parts import inner_forms, is_natural
@@ -22,6 +25,22 @@ def is_smooth(poly: Poly, symbol: Symbol) -> bool:
     """It must also be defined: no denominator of the form may vanish, whether or not that depends on the variable."""
     factors = dict.fromkeys(factor for monomial in poly.terms for factor in monomial)
     return all(_is_smooth_power(atom, exponent, symbol) for atom, exponent in factors)
+
+
+def may_jump(poly: Poly, d: Callable[[Poly], Poly]) -> bool:
+    """Whether it may hold a step, such as |u| / u, that moves under `d`. An average of it moves though it is flat."""
+    if not any(head.kind in (ABSOLUTE, RADICAND) for head in poly.heads()):
+        return False
+    moving = [(atom, e) for atom, e in _factors_within(poly) if d(poly.ring.of(atom))]
+    corners = (atom for atom, _ in moving if atom[0].kind in (ABSOLUTE, RADICAND))
+    return any(e < 0 for _, e in moving) and not all(has_sign(argument(atom), NONZERO) for atom in corners)
+
+
+def _factors_within(poly: Poly) -> Iterator[tuple[Atom, Rational]]:
+    for atom, exponent in dict.fromkeys(factor for monomial in poly.terms for factor in monomial):
+        yield atom, exponent
+        for inner in inner_forms(atom) if atom[0].bodies else ():
+            yield from _factors_within(inner)
 
 
 def _is_smooth_power(atom: Atom, exponent: Rational, symbol: Symbol) -> bool:

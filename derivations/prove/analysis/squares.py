@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations
 
 from derivations import terms as t
 
-from .. import form
+from .. import form, zero
 from ..form import ANY_SIGN, NONNEGATIVE, NONZERO, POSITIVE, Atom, Index, Matrix, Poly
 from ..form.definiteness import least_eigenvalue_sign
 from ..form.inverses import INVERSE
@@ -159,10 +159,17 @@ def by_minimising(scope: Scope, goal: Goal) -> Reductions:
         hessian = Matrix.of(ring, (sorts,), (sorts,), lambda p, q, i, j: gradient(gradient(square, i), j))  # noqa: B023
         slope = Matrix.of(ring, (sorts,), ((),), lambda p, q, i, j: gradient(linear, i))  # noqa: B023
         if not linear:
-            if least_eigenvalue_sign(hessian) != ANY_SIGN:
+            if least_eigenvalue_sign(hessian) != ANY_SIGN or _is_projection(hessian.map(lambda cell: cell * HALF)):
                 yield goal.by(rest)
         elif is_definite(hessian) or _is_positive_diagonal(hessian):
             yield goal.by(rest - (slope.T @ form.inverse(hessian) @ slope).cells[0][0] * HALF)
+
+
+def _is_projection(matrix: Matrix) -> bool:
+    """Of a symmetric matrix, which is then its own Gram matrix."""
+    ring = matrix.ring
+    has_relations = ring.equations or any(head.kind is INVERSE for head in matrix.cells[0][0].heads())
+    return bool(has_relations) and zero.vanishes((matrix @ matrix - matrix).cells[0][0])
 
 
 def _is_positive_diagonal(matrix: Matrix) -> bool:

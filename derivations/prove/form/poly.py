@@ -56,6 +56,7 @@ class Kind:
 
     parity = 0  # 1 if f(-x) = f(x), and -1 if f(-x) = -f(x)
     has_places = False  # whether its last arguments are indices that no rule of the kind looks at
+    averages = False  # whether a symbol in its arguments takes many values at once, as in an integral
     settles = False  # whether some powers of its atoms are not in normal form
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:

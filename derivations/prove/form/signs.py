@@ -212,6 +212,8 @@ def _from_below(poly: Poly, depth: int) -> int:
     for monomial in doubtful[:1] or poly.terms:
         for atom, _ in monomial:
             for bound, stated, because in bounds_on(atom):
+                if monomial not in bound.terms and doubtful:
+                    bound, stated = _scaled_bound(bound, stated, atom, monomial)
                 if monomial not in bound.terms or (scale := ratio(poly.terms[monomial], bound.terms[monomial])) < 0:
                     continue
                 rest = _from_below(poly - bound * scale, depth - 1)
@@ -220,6 +222,15 @@ def _from_below(poly: Poly, depth: int) -> int:
                     if (best := better) == POSITIVE:
                         return best
     return best
+
+
+def _scaled_bound(bound: Poly, stated: int, atom: Atom, monomial: Monomial) -> tuple[Poly, int]:
+    """A bound on one factor of a product, times the others if they are not negative: a < 1 gives a b < b."""
+    others = tuple([(each, left) for each, e in monomial if (left := e - (each == atom))])
+    if dict(monomial)[atom] < 1 or len(bound.terms) > 2 or any(e < 0 or each[0].bodies for each, e in others):
+        return bound, stated
+    own = of_factors(others)
+    return (bound, stated) if own & NEGATIVE else (bound * Poly(bound.ring, {others: 1}), of_product(stated, own))
 
 
 def assume(poly: Poly, stated: int, because: Because = (), needs: Sequence[Index] = ()) -> None:

@@ -19,11 +19,9 @@ from .moments import Moments
 
 
 def has_law(scope: Scope, claim: t.Distributed) -> bool:
-    moments, term, law = Moments(scope, claim), claim.term, claim.law
+    moments, term, law, given = Moments(scope, claim), claim.term, claim.law, claim.given
     if not moments.model.random_in(term):
         return False
-    # A law whose parameters are random is the law given them.
-    given = claim.given or tuple(moments.model.ordered(moments.model.random_in(law)))
     if law.name == "normal" and _is_gaussian(moments, term, given):
         mean, covariance = law.parameters
         return are_equal(scope, t.Expectation(term, given), mean) and are_equal(

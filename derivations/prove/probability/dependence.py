@@ -9,6 +9,7 @@ from derivations import terms as t
 
 from .. import form
 from ..analysis.parts import inner_forms
+from ..analysis.smoothness import may_jump
 from ..form import ANY_SIGN, Atom, Kind, Poly, Ring
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
@@ -23,6 +24,8 @@ Symbols = frozenset[t.Symbol]
 class Mean(Kind):
     """An expectation that has no closed form. Its data is the terms on which it is conditional."""
 
+    averages = True
+
     def __init__(self, take: Callable[[Poly, tuple[t.Term, ...]], Poly]) -> None:
         self._take = take
 
@@ -30,6 +33,8 @@ class Mean(Kind):
         return self._take(arguments[0], data)
 
     def derivative(self, atom: Atom, d: Callable[[Poly], Poly]) -> Poly:
+        if may_jump(form.argument(atom), d):
+            raise t.Unsupported("a derivative of the expectation of something that may jump")
         # One is never made where its law or its conditions depend on the variable of a derivative.
         return self._take(d(form.argument(atom)), atom[0].data)
 

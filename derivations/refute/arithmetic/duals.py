@@ -44,7 +44,7 @@ class Dual:
         return product
 
     def __neg__(self) -> "Dual":
-        return self * -ONE
+        return self.__mul__(-ONE)
 
     def __sub__(self, other: Scalar) -> Scalar:
         return self + -other

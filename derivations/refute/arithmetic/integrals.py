@@ -68,7 +68,8 @@ def gaussian(atoms: Sequence[Atom], mean: m.Value, covariance: m.Value) -> Kerne
             raise no_closed_form()
 
         def curvature(i: int, j: int) -> Scalar:
-            return exponent.get(tuple(sorted((atoms[i], atoms[j]))), ZERO) * (-2 if i == j else -1)
+            coefficient: Scalar = exponent.get(tuple(sorted((atoms[i], atoms[j]))), ZERO)
+            return coefficient * (-2 if i == j else -1)
 
         # The weight exp(b'x - x'Qx/2) turns one normal law into a multiple of another.
         b, q = m.column([exponent.get((atom,), ZERO) for atom in atoms]), m.tabulate(size, size, curvature)

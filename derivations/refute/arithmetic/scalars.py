@@ -9,7 +9,19 @@ from derivations.terms import LimitReached, Unsupported
 
 from ..limits import MOST_NUMBER_BITS, MOST_SIZE
 from .duals import Dual, primal
-from .forms import Form, Role, Support, as_atom, as_polynomial, atom_form, form, is_positive, support_of
+from .forms import (
+    Atom,
+    Form,
+    Role,
+    Support,
+    as_atom,
+    as_polynomial,
+    atom_form,
+    form,
+    is_positive,
+    support_of,
+    variable_of,
+)
 from .numbers import HALF, ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, spend
 
 _NO_CLOSED_FORM = "an integral or a moment has no closed form that the evaluator knows"
@@ -17,6 +29,14 @@ _NO_CLOSED_FORM = "an integral or a moment has no closed form that the evaluator
 
 def no_closed_form() -> Unsupported:
     return Unsupported(_NO_CLOSED_FORM)
+
+
+class Corner(Unsupported):
+    """An absolute value turns within the range of a variable. Whoever integrates over it may split the range."""
+
+    def __init__(self, atom: Atom, root: Scalar) -> None:
+        super().__init__(_NO_CLOSED_FORM)
+        self.atom, self.root = atom, root
 
 
 def pi() -> Scalar:
@@ -179,9 +199,28 @@ def absolute(x: Scalar) -> Scalar:
         return abs(x)
     if type(x) is acb:
         return x.real_abs(analytic=True)
+    if type(x) is Form and (line := _line(x)) is not None:
+        atom, slope, root = line
+        if support_of(atom) != Support.REAL and root <= 0:
+            return x * sign(slope)
+        if support_of(atom) == Support.UNIT and root >= 1:
+            return x * -sign(slope)
+        raise Corner(atom, root)
+    if type(x) is Dual and type(primal(x)) is Form and any(type(e) is Dual for e in (x.value, *x.partials.values())):
+        raise no_closed_form()  # a corner on the edge of a range adds to a second derivative of the integral
     if (direction := sign(x)) == 0 and type(x) is Dual:
         raise Undefined("the derivative of an absolute value at zero")
     return x * direction
+
+
+def _line(x: Form) -> tuple[Atom, Scalar, Scalar] | None:
+    """The variable, the slope and the root, if x is exactly affine in one variable."""
+    terms = dict(as_polynomial(x) or {})
+    constant = terms.pop((), ZERO)
+    match list(terms.items()):
+        case [((atom,), slope)] if atom == variable_of(atom) and type(slope) is fmpq and type(constant) is fmpq:
+            return atom, slope, -constant / slope
+    return None
 
 
 def sin(x: Scalar) -> Scalar:

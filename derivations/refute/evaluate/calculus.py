@@ -14,7 +14,7 @@ from ..arithmetic import matrices as m
 from ..arithmetic.duals import Dual, epsilon, new_tag, partial, primal
 from ..arithmetic.forms import Atom, Form, Support, atom_form, new_atom
 from ..arithmetic.numbers import HALF, ONE, ZERO, Scalar, Undefined, spend
-from ..arithmetic.scalars import no_closed_form
+from ..arithmetic.scalars import Corner, no_closed_form
 from .tables import Function
 
 if TYPE_CHECKING:
@@ -87,7 +87,10 @@ def integral(scope: Scope, term: t.Integral) -> m.Value:
         except t.Unsupported:
             if size != (1, 1):
                 raise
-            return _from_zero_up(lambda x: m.add(at(x), at(-x)))
+            # Each half must converge by itself, or an odd integrand would pass for zero.
+            return _first_of(
+                lambda: m.add(_from_zero_up(at), _from_zero_up(lambda x: at(-x))), lambda: in_pieces(at, None, None)
+            )
     if size != (1, 1):
         raise no_closed_form()
     return between(at, lower, upper)
@@ -110,8 +113,30 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
         return _in_closed_form(stretched(atom_form(atom)), [atom], integrals.unit_interval(atom))
 
     if lower is None or upper is None:
-        return _first_of(directly, lambda: _from_zero_up(lambda x: at(upper - x if lower is None else lower + x)))
-    return _first_of(directly, as_beta, lambda: _by_quadrature(stretched))
+        return _first_of(
+            directly,
+            lambda: _from_zero_up(lambda x: at(upper - x if lower is None else lower + x)),
+            lambda: in_pieces(at, lower, upper),
+        )
+    return _first_of(directly, as_beta, lambda: in_pieces(at, lower, upper), lambda: _by_quadrature(stretched))
+
+
+def in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
+    """The integral on either side of a point at which an absolute value turns."""
+    if lower is not None and upper is not None:
+        atom, start, stride = new_atom(Support.UNIT), lower, upper - lower
+    elif lower is None and upper is None:
+        atom, start, stride = new_atom(), ZERO, ONE
+    else:
+        atom, (start, stride) = new_atom(Support.POSITIVE), (lower, ONE) if upper is None else (upper, -ONE)
+    try:
+        at(start + stride * atom_form(atom))
+    except Corner as corner:
+        if corner.atom != atom:
+            raise
+        cut = start + stride * corner.root
+        return m.add(between(at, lower, cut), between(at, cut, upper))
+    raise no_closed_form()
 
 
 def _from_zero_up(at: Callable[[Scalar], m.Value]) -> m.Value:

@@ -40,13 +40,18 @@ def parameters(scope: Scope, law: t.Law) -> list[m.Value]:
 
 def density(name: t.LawName, values: list[m.Value], x: m.Value) -> Scalar:
     """Undefined outside the support: authors write the formula that holds inside it, and mean no more."""
+    if name != "normal" and not _in_support(name, values, primal(x)):
+        raise Undefined(f"a point outside the support of the {name} law")
+    return formula(name, values, x)
+
+
+def formula(name: t.LawName, values: list[m.Value], x: m.Value) -> Scalar:
+    """The density at a point of the support."""
     if name == "normal":
         gap = m.subtract(x, values[0])
         distance = m.product(m.transpose(gap), m.inverse(values[1]), gap)
         constant = power(pi() * 2, fmpq(-m.size_of(x)[0], 2))
         return constant * power(m.determinant(values[1]), -HALF) * exp(distance * -HALF)
-    if not _in_support(name, values, primal(x)):
-        raise Undefined(f"a point outside the support of the {name} law")
     match name:
         case "bernoulli" | "binomial":
             n, p = [ONE, *values][-2:]
@@ -60,6 +65,13 @@ def density(name: t.LawName, values: list[m.Value], x: m.Value) -> Scalar:
             a, b = values
             return divide(gamma(a + b) * power(x, a - ONE) * power(ONE - x, b - ONE), gamma(a) * gamma(b))
     return reciprocal(values[1] - values[0])
+
+
+def support(name: t.LawName, values: list[m.Value]) -> tuple[Scalar | None, Scalar | None]:
+    """The ends of the range of a continuous law, of which None is infinite."""
+    if name == "uniform":
+        return values[0], values[1]
+    return None if name == "normal" else ZERO, ONE if name == "beta" else None
 
 
 def _in_support(name: t.LawName, values: list[m.Value], x: Scalar) -> bool:

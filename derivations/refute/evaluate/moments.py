@@ -13,8 +13,9 @@ from ..arithmetic import matrices as m
 from ..arithmetic.duals import primal
 from ..arithmetic.forms import Form, atom_form, new_atom
 from ..arithmetic.numbers import ONE, ZERO, Scalar, spend
-from ..arithmetic.scalars import reciprocal, sign
+from ..arithmetic.scalars import Corner, reciprocal, sign
 from . import laws
+from .calculus import in_pieces
 from .joint import Source, random_symbols
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class _Average:
             values = self.quantities(scope)
             for tilt in scope.joint.tilts:
                 if all(source in self.sources for source in tilt):
-                    weight = ONE + m.product(*(_centred_bump(scope, source) for source in tilt))
+                    weight = ONE + m.product(*(centred_bump(scope, source) for source in tilt))
                     values = [weight * each for each in values]
             return values
         source, name = self.sources[position], self.sources[position].name
@@ -114,10 +115,22 @@ class _Average:
             rows = [self.over(source.assign(scope, value), position + 1) for value, _ in outcomes]
             spend(len(rows) * (len(rows[0]) + 8))
             return [m.dot((mass for _, mass in outcomes), each) for each in zip(*rows, strict=True)]
-        value, atoms, kernel = laws.variable(name, source.parameters(scope))
-        return [
-            integrals.integrate(each, atoms, kernel) for each in self.over(source.assign(scope, value), position + 1)
-        ]
+        parameters = source.parameters(scope)
+        value, atoms, kernel = laws.variable(name, parameters)
+
+        def at(point: m.Value) -> list[Scalar]:
+            return self.over(source.assign(scope, point), position + 1)
+
+        try:
+            return [integrals.integrate(each, atoms, kernel) for each in at(value)]
+        except Corner as corner:
+            if atoms != [corner.atom] or name == "poisson" or (name == "normal" and not sign(parameters[1])):
+                raise
+
+        def weighted(point: Scalar) -> m.Value:
+            return m.multiply(laws.formula(name, parameters, point), m.column(at(point)))
+
+        return m.entries_of(in_pieces(weighted, *laws.support(name, parameters)))
 
 
 def _likelihood(scope: Scope, source: Source) -> Scalar:
@@ -128,7 +141,7 @@ def _likelihood(scope: Scope, source: Source) -> Scalar:
     return laws.density(source.name, source.parameters(scope), source.current(scope))
 
 
-def _centred_bump(scope: Scope, source: Source) -> Scalar:
+def centred_bump(scope: Scope, source: Source) -> Scalar:
     if source.name is None or source.is_finite:
         outcomes = source.outcomes(scope)
         first = outcomes[0][0]

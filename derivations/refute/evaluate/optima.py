@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic.forms import atom_form, new_atom
+from ..arithmetic.forms import Atom, atom_form, new_atom
 from ..arithmetic.integrals import coefficients_in
-from ..arithmetic.numbers import ZERO, Undefined
+from ..arithmetic.numbers import ZERO, Scalar, Undefined
 from ..arithmetic.scalars import sign
 from .calculus import require_fixed_laws
 
@@ -71,12 +71,14 @@ def _vertex(scope: Scope, term: Optimum) -> Scope:
         raise beyond from None
     if (found := coefficients_in(body, atoms)) is None or any(len(monomial) > 2 for monomial in found):
         raise beyond
-    hessian = m.tabulate(
-        len(atoms), len(atoms), lambda i, j: found.get((atoms[min(i, j)], atoms[max(i, j)]), ZERO) * (1 + (i == j))
-    )
+
+    def coefficient(*monomial: Atom) -> Scalar:
+        return found.get(tuple(sorted(monomial)), ZERO)
+
+    hessian = m.tabulate(len(atoms), len(atoms), lambda i, j: coefficient(atoms[i], atoms[j]) * (1 + (i == j)))
     if not m.is_definite(m.multiply(ZERO - direction(term), hessian)):
         raise beyond
-    return placed(scope, term, m.multiply(m.inverse(hessian), m.column([-found.get((atom,), ZERO) for atom in atoms])))
+    return placed(scope, term, m.multiply(m.inverse(hessian), m.column([-coefficient(atom) for atom in atoms])))
 
 
 def extremum(scope: Scope, term: t.Extremum) -> m.Value:

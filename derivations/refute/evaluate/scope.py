@@ -27,7 +27,8 @@ class Scope:
     __slots__ = ("_changed", "_known", "_members", "_parent", "constrained", "horizon", "joint", "values")
 
     def __init__(self, values: dict[Named, Any], joint: Joint, horizon: int, constrained: frozenset[t.Symbol]) -> None:
-        self.values, self.joint = values, joint
+        self.values: dict[Named, Any] = values
+        self.joint = joint
         self.horizon = horizon  # how far an endless range is followed
         self.constrained = constrained  # the symbols of which the givens say more than their domain
         self._parent: Scope | None = None

@@ -12,7 +12,8 @@ from ..arithmetic.numbers import ONE, ZERO, Scalar
 Kind = Literal["real", "positive", "pick"]
 Tape = dict[tuple[str, Kind, int], Scalar]
 # "gentle" keeps most terms defined: numbers between 0 and 1, and square matrices positive definite.
-Style = Literal["generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed"]
+# "level" makes all the entries of a symbol equal, and "outlier" all but the first: the extremes of many inequalities.
+Style = Literal["generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed", "level", "outlier"]
 
 SIMPLEST: dict[Kind, tuple[Scalar, ...]] = {
     "real": (ZERO, ONE, -ONE, fmpq(2), fmpq(-2), fmpq(1, 2), fmpq(3)),
@@ -30,13 +31,13 @@ class Choices:
         self._replayed = tape or {}
         self._counts: Counter[tuple[str, Kind]] = Counter()
 
-    def fresh(self, kind: Kind) -> Scalar:
+    def fresh(self, kind: Kind, is_first: bool = False) -> Scalar:
         return SIMPLEST[kind][0]
 
     def _next(self, label: str, kind: Kind) -> Scalar:
         self._counts[label, kind] = count = self._counts[label, kind] + 1
         key = label, kind, count
-        value = self.tape[key] = self._replayed[key] if key in self._replayed else self.fresh(kind)
+        value = self.tape[key] = self._replayed[key] if key in self._replayed else self.fresh(kind, count == 1)
         return value
 
     def real(self, label: str) -> Scalar:
@@ -61,9 +62,11 @@ class RandomChoices(Choices):
     def _below(self, count: int) -> int:
         return int(self._random.random() * count)
 
-    def fresh(self, kind: Kind) -> Scalar:
+    def fresh(self, kind: Kind, is_first: bool = False) -> Scalar:
         if kind == "pick":
             return fmpq(self._below(5040))
+        if self.style in ("level", "outlier"):
+            return fmpq(1000) if is_first and self.style == "outlier" else ONE
         size = self._magnitude(self.style)
         if kind == "positive":
             return size or ONE

@@ -202,13 +202,10 @@ class Problem:
 
 def _subject(term: t.Term, variables: tuple[t.Symbol, ...]) -> t.Symbol | None:
     """The symbol that `term` is, or of which it is every member or entry."""
-    indices: tuple[t.Term, ...] = ()
-    if isinstance(term, t.Entry):
-        term, indices = term.of, term.indices
-    if isinstance(term, t.Apply):
-        term, indices = term.symbol, indices + term.arguments
+    whole, places = (term.of, term.indices) if isinstance(term, t.Entry) else (term, ())
+    subject, indices = (whole.symbol, places + whole.arguments) if isinstance(whole, t.Apply) else (whole, places)
     general = len(set(indices)) == len(indices) and set(indices) <= set(variables)
-    return term if isinstance(term, t.Symbol) and general and term not in variables else None
+    return subject if isinstance(subject, t.Symbol) and general and subject not in variables else None
 
 
 def connected(givens: Sequence[t.Given], trees: Iterable[t.Node]) -> tuple[tuple[t.Given, ...], tuple[t.Given, ...]]:
