@@ -49,8 +49,8 @@ cross = D.chain(Cov(M * x, N * x)).eq(E((M * x - M * mu) * (N * x - N * mu).T), 
 cross.eq(M * E((x - mu) * (x - mu).T) * N.T, "expectation is linear").compute("insert the covariance")
 cross.result("cross-covariance", "The covariance of two linear maps")
 D.say("For the two parts above, it vanishes between $x_a$ and what is left of $x_b$ after regression on $x_a$.")
-c = D.chain(block([-Sab.T * Saa.I, identity(n)]) * joint * P.T)
-c.eq(block([zeros(n, m), Sbb - Sab.T * Saa.I * Sab]) * P.T, "multiply out the blocks").eq(0, "select the first")
+left = D.chain(block([-Sab.T * Saa.I, identity(n)]) * joint * P.T)
+left.eq(block([zeros(n, m), Sbb - Sab.T * Saa.I * Sab]) * P.T, "multiply out the blocks").eq(0, "select the first")
 
 D.section("If the covariance vanishes, they are independent")
 D.assume(Eq(cross.rhs, 0))

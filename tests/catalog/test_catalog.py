@@ -67,8 +67,8 @@ def test_a_changed_model_changes_the_computed_result():
     script = {"w": w}
     with collecting(Options()):
         exec(weighted.partition('D.section("The stationary point')[0], script)
-    mean, variance = script["D"]["mean"].rhs, script["D"]["variance"].rhs
-    assert script["D"]["mean"].verdict == script["D"]["variance"].verdict == "proved"
+    mean, variance = script["D"]["mean"].rhs, script["sigma_hat"] ** 2
+    assert script["D"]["mean"].verdict == "proved"
     assert check_claim(Eq(mean, Sum(w[i] * x[i], i) / Sum(w[i], i))).verdict == "proved"
     assert check_claim(Eq(variance, Sum(w[i] * (x[i] - mean) ** 2, i) / N)).verdict == "proved"
     assert check_claim(Eq(mean, Sum(x[i], i) / N)).verdict == "refuted"

@@ -33,7 +33,8 @@ def test_sizes_in_a_reason_are_formulas():
 def test_a_result_states_its_conditions_and_any_lack_of_proof():
     assert proviso(Result("r", "", "")) == ""
     assert (
-        proviso(Result("r", "", "", ("a > 0",), Verdict.TESTED)) == "It is tested, and not proved. This needs $a > 0$."
+        proviso(Result("r", "", "", ("a > 0",), Verdict.TESTED))
+        == "It is tested, and not proved. This holds provided that $a > 0$."
     )
 
 

@@ -23,8 +23,8 @@ def markdown(page: p.Page, linked: bool = True) -> str:
 
 def step_markdown(step: StepResult) -> str:
     """One step that belongs to no page."""
-    note = remark(step) or f"{verdict_words(step).capitalize()}: {account('', step)}"
-    return f"{_display(f'{step.lhs} {step.relation} {step.rhs}')}\n\n{_text(note)}\n"
+    note = f"*({verdict_words(step)})* {_text(account('', step))}"
+    return f"{_display(f'{step.lhs} {step.relation} {step.rhs}')}\n\n{note}\n"
 
 
 def _text(text: str) -> str:

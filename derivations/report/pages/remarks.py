@@ -30,11 +30,13 @@ def remark(step: StepResult) -> str | None:
 
 def account(reason: str, step: StepResult) -> str:
     """Why a statement in words holds, or what happened to it."""
-    return " ".join(filter(None, (reason and sentence(reason), remark(step) or _explained(step))))
+    how = remark(step) or _explained(step)
+    return " ".join(filter(None, (reason and sentence(reason), how[:1].upper() + how[1:])))
 
 
 def proviso(result: Result) -> str:
-    needs = f"This holds provided that {_listed([f'${each}$' for each in result.conditions])}." if result.conditions else ""
+    conditions = _listed([f"${each}$" for each in result.conditions])
+    needs = conditions and f"This holds provided that {conditions}."
     return needs if result.verdict is Verdict.PROVED else f"It is {result.verdict}, and not proved. {needs}".strip()
 
 
