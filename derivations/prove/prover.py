@@ -1,6 +1,6 @@
 """Tries the readings of a step, cheapest first, until one proves it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from derivations import terms as t
@@ -22,7 +22,7 @@ def prove(step: t.Step) -> Proof | NoProof:
             try:
                 context = Context(step.givens, equations, explicit)
                 if holds(context, context.unfold(step.claim)):
-                    return _proof(context, origins)
+                    return _proof(origins, context.ring.used, in_own_words(context.conditions, step.givens))
             except t.LimitReached:
                 raise
             except form.Undefined as error:
@@ -30,8 +30,8 @@ def prove(step: t.Step) -> Proof | NoProof:
             except t.Unsupported as error:
                 failure = NoProof(f"the prover has no rule for {error}")
         with suppress(t.Unsupported):
-            if (inductive := induction.holds(step, holds)) is not None:
-                return _proof(inductive, origins)
+            if (used := induction.used_in_proof(step, _equations(step), holds)) is not None:
+                return _proof(origins, used)
     except t.LimitReached as error:
         return NoProof(str(error), limit=True)
     except t.Unsupported as error:
@@ -41,15 +41,20 @@ def prove(step: t.Step) -> Proof | NoProof:
     return failure
 
 
-def _proof(context: Context, origins: Mapping[t.Given, t.Given]) -> Proof:
-    uses = dict.fromkeys(origins[given] for given in context.givens if given in context.ring.used)
-    return Proof(tuple(uses), in_own_words(context.conditions, context.givens))
+def _proof(
+    origins: Mapping[t.Given, t.Given], used: Container[t.Given], conditions: tuple[t.Statement, ...] = ()
+) -> Proof:
+    return Proof(tuple(dict.fromkeys(origin for given, origin in origins.items() if given in used)), conditions)
+
+
+def _equations(step: t.Step) -> list[t.Given]:
+    return [given for given in step.givens if hypotheses.is_equation(given)][-limits.EQUATIONS :]
 
 
 def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
     """The equations to take in, and whether to write numeral sizes out."""
     yield (), False
-    equations = [given for given in step.givens if hypotheses.is_equation(given)][-limits.EQUATIONS :]
+    equations = _equations(step)
     if equations:
         yield equations, False
     if has_numeral_size(step):

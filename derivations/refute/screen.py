@@ -59,8 +59,9 @@ class Screen:
 
     def _instances_for(self, claim: t.Statement) -> Iterator[Instance]:
         """Most claims fall at the first instance, so each is drawn only when it is needed."""
-        if self._more is None or not self._seen.issuperset(t.symbols_in(claim)):
-            self._seen.update(t.symbols_in(claim))
+        symbols = (*t.free_symbols(claim), *varied_in(claim))
+        if self._more is None or not self._seen.issuperset(symbols):
+            self._seen.update(symbols)
             names = dict.fromkeys((*named_in(claim), *varied_in(claim)))
             if self._more is None or not names.keys() <= self._wanted.keys():
                 problem = Problem(self._givens, self._wanted | names)

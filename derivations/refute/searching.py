@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import cycle
+from itertools import chain, cycle
 from random import Random
 
 from flint import arb, fmpq
@@ -48,7 +48,7 @@ _THOROUGH += [
     (2, 3, "generic"),
 ]
 _LARGE: list[Plan] = [(5, 5, "generic"), (4, 6, "gentle"), (7, 7, "counts"), (9, 9, "generic"), (13, 13, "counts")]
-_EXTREME: list[Plan] = [(size, size, style) for size in (3, 7, 13, 40, 160) for style in ("level", "outlier")]
+_EXTREME: list[Plan] = [(size, size, style) for size in (3, 7, 13, 40, 160) for style in ("level", "outlier", "null")]
 _SMALL: list[Plan] = [(1, 2, "mixed"), (2, 3, "generic"), (1, 3, "simple"), (2, 4, "mixed"), (1, 2, "generic")]
 _SMALL += [(1, 3, "large"), (1, 3, "tiny"), (1, 3, "gentle")]
 
@@ -162,7 +162,13 @@ class _Search:
         return None
 
     def thoroughly(self) -> Trial | None:
-        return next((trial for trial in self._trials() if trial.refutes), None)
+        return next((trial for trial in chain(self._trials(), self._in_one_variable()) if trial.refutes), None)
+
+    def _in_one_variable(self) -> Iterator[Trial]:
+        """An integral that has no closed form can still be enclosed where every size is 1."""
+        if self.problem.sizes and not self.held and any(each.instance for each in self.missed):
+            if any(isinstance(part, t.Integral | t.Moment) for part in t.walk(self.claim)):
+                yield self._try((1, 1, "generic"))
 
     def _trials(self) -> Iterator[Trial]:
         ordered = isinstance(self.claim, t.Relation) and self.claim.sign != "="

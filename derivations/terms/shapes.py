@@ -17,7 +17,11 @@ _PARAMETER_COUNTS = {"bernoulli": 1, "poisson": 1, "exponential": 1}
 
 
 def describe_shape(of: Shape) -> str:
-    return "a scalar" if of.is_scalar else f"{latex(of.rows)} × {latex(of.columns)}"
+    return "a scalar" if of.is_scalar else f"{_describe_size(of.rows)} × {_describe_size(of.columns)}"
+
+
+def _describe_size(size: Term) -> str:
+    return f"({latex(size)})" if isinstance(size, Add | Mul) else latex(size)
 
 
 def _is(term: Term) -> str:

@@ -25,6 +25,7 @@ _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     polynomials.by_counting_roots,
     tangents.by_log_determinant,
     tangents.by_logarithm,
+    tangents.by_log_of_sum,
     tangents.by_common_tangent,
     polynomials.by_squaring,
     polynomials.by_discriminant,

@@ -16,7 +16,7 @@ from ..form.poly import ratio
 from ..form.sums import SUM
 from ..probability.dependence import is_mean
 from ..translate import Scope
-from . import measures
+from . import limits, measures
 from .goals import Goal, Reductions
 from .integrals import INTEGRAL
 from .kernels import exponent_of
@@ -79,6 +79,31 @@ def by_logarithm(scope: Scope, goal: Goal) -> Reductions:
                     rest, gathered = rest - part * scale, gathered + each * scale
             for power in (1, 2) if gathered else ():
                 yield goal.by(rest + average.over(weight * side * (1 - form.exp(-gathered * power))) * ratio(1, power))
+
+
+def by_log_of_sum(scope: Scope, goal: Goal) -> Reductions:
+    """log sum t >= sum w log(t / w), for weights w that sum to one, taken from another sum of the goal."""
+    ring = scope.ring
+    for log, coefficient in _plain_logs(goal.poly).items():
+        inner = form.argument(log).atom
+        if inner is None or inner[0].kind is not SUM or len(inner[0].bound) != 1 or _side(coefficient) <= 0:
+            continue
+        (index,), summand = form.opened(inner)
+        for weight in _weights_in(goal.poly, index) if form.has_sign(summand, POSITIVE) else ():
+            if form.has_sign(mass := form.total(weight, [index]), POSITIVE):
+                share = weight * form.reciprocal(mass)
+                bound = form.total(share * (form.log(summand) - form.log(share)), [index])
+                yield goal.by(goal.poly + coefficient * (bound - ring.of(log)))
+
+
+def _weights_in(poly: Poly, index: Index) -> list[Poly]:
+    """The positive factors of each summand that depend on an index like this one, and on no other."""
+    found: dict[Poly, None] = {}
+    for bound, body in map(form.flattened, poly.summands()):
+        for own, monomial in ((i, each) for i in bound if i.sort is index.sort for each in body.terms):
+            factors = [(a, e) for a, e in monomial if set(a[1]) == {own} and form.signs.of_atom(a) == POSITIVE]
+            found[form.substitute(poly.ring.monomial(factors), {own: index})] = None
+    return list(found)[: limits.PIVOTS]
 
 
 def by_common_tangent(scope: Scope, goal: Goal) -> Reductions:

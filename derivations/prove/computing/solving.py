@@ -50,7 +50,7 @@ def _scalar_root(poly: Poly, unknown: t.Symbol) -> Poly:
                 return _scalar_root(form.argument(atom) - form.exp(value), unknown)
             if atom[0].kind is symbols.ENTRY:
                 return value
-    raise t.Unsupported(f"solving for `{unknown.name}`, of which the equation does not hold just two powers")
+    raise t.Unsupported(f"solving for `{unknown.name}`, which must occur once, or in one power whose root is unique")
 
 
 def _multiples(residue: Matrix, variable: Matrix) -> Iterator[Matrix]:

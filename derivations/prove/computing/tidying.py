@@ -42,7 +42,8 @@ def shortest(
                 # The first reading finds out what follows from the term's being defined.
                 context.scope().matrix(unfolded)
                 context.ring.memory.clear()
-                found.append(_tidied(context, value(context.scope(), unfolded).map(zero.simplified), term, givens))
+                result = value(context.scope(), unfolded).map(zero.simplified)
+                found.append(_tidied(context, result, term, givens, unknowns))
                 break
             except t.Unsupported as error:
                 failure = error
@@ -73,7 +74,9 @@ def _needed(term: t.Term, unknowns: Sequence[t.Symbol], givens: Sequence[t.Given
     return tuple(given for given in givens if is_needed(given.statement))
 
 
-def _tidied(context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Given]) -> t.Term:
+def _tidied(
+    context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Given], unknowns: Sequence[t.Symbol]
+) -> t.Term:
     trees = (term, *(given.statement for given in givens))
     indices = [symbol for tree in (term, t.unfold(term, givens), *trees) for symbol in t.symbols_in(tree)]
     free = frozenset(symbol for tree in trees for symbol in t.free_symbols(tree))
@@ -90,6 +93,8 @@ def _tidied(context: Context, value: Matrix, term: t.Term, givens: Sequence[t.Gi
 
     best = score(value)
     for written in list(dict.fromkeys(_abbreviations(term, context.givens)))[: limits.ABBREVIATIONS]:
+        if not set(unknowns).isdisjoint(t.free_symbols(t.unfold(written, givens))):
+            continue  # a solution must not mention what it solves for
         parameters = tuple(each for each in t.free_symbols(written) if each not in free)
         name = t.Symbol(f"#{len(standing)}", t.shape_of(written), tuple(each.domain for each in parameters))
         standing[name] = t.Definition(name, written, parameters)

@@ -50,6 +50,9 @@ def translate(scope: Scope, term: t.Term) -> Poly:
             if len(places) == 1:
                 places.insert(size.is_column, ring.one)
             for place, length in zip(places, (size.rows, size.columns), strict=True):
+                is_outside = form.has_sign(place - scope.scalar(length), POSITIVE)
+                if is_outside and not scope.is_partial and not scope.needs:
+                    raise form.Undefined(f"`{t.latex(term)}`, whose index is beyond the last")
                 scope.require_within(place, t.Range(t.ONE, length))
             return scope.entry(of, *places)
     return matrices.entry(scope, term, first, first)

@@ -12,6 +12,7 @@ from .duals import Dual, primal
 from .forms import (
     Atom,
     Form,
+    Monomial,
     Role,
     Support,
     as_atom,
@@ -23,6 +24,7 @@ from .forms import (
     variable_of,
 )
 from .numbers import HALF, ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, spend
+from .tails import Tail
 
 _NO_CLOSED_FORM = "an integral or a moment has no closed form that the evaluator knows"
 
@@ -60,6 +62,8 @@ def sign(x: Scalar) -> int:
     x = primal(x)
     if type(x) is Form:
         return _sign_of_form(x)
+    if type(x) is Tail:
+        return x.sign()
     if type(x) is acb:
         raise no_closed_form()
     if x > 0:
@@ -104,6 +108,8 @@ def reciprocal(x: Scalar) -> Scalar:
     if type(x) is Form:
         direction = sign(x)
         return _form_power(x * direction, -ONE) * direction
+    if type(x) is Tail:
+        return x.power(-ONE)
     if type(x) is not acb and sign(x) == 0:
         raise Undefined("a division by zero")
     return 1 / x
@@ -118,9 +124,16 @@ def exp(x: Scalar) -> Scalar:
         value = exp(x.value)
         return x.chain(value, value)
     if type(x) is Form and (exponent := as_polynomial(x)) is not None:
-        varying = {monomial: coefficient for monomial, coefficient in exponent.items() if monomial}
-        return form([({(): exp(exponent.get((), ZERO))}, varying)])
+        # exp(2 log x) is written x^2, so that the reciprocal of 1 / x is a polynomial again.
+        plain = {each: c for each, c in exponent.items() if _is_logarithm(each) and is_whole(c) and 0 < c < MOST_SIZE}
+        factor = tuple(sorted(variable_of(each[0]) for each, count in plain.items() for _ in range(int(count))))
+        varying = {each: coefficient for each, coefficient in exponent.items() if each and each not in plain}
+        return form([({factor: exp(exponent.get((), ZERO))}, varying)])
     return ONE if is_zero(x) else _ball(x).exp()
+
+
+def _is_logarithm(monomial: Monomial) -> bool:
+    return len(monomial) == 1 and monomial[0] == variable_of(monomial[0]) + Role.LOG
 
 
 def log(x: Scalar) -> Scalar:
@@ -162,6 +175,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
             return base.chain(value, divide(value * exponent, base.value))
         if type(base) is Form:
             return _form_power(base, exponent)
+        if type(base) is Tail:
+            return base.power(exponent)
         if is_zero(base) and sign(exponent) > 0:
             return ZERO
     if type(base) is fmpq and type(exponent) is fmpq and base > 0 and exponent.q <= 12:
@@ -248,6 +263,8 @@ def gamma(x: Scalar) -> Scalar:
     if type(x) is Dual:
         value = gamma(x.value)
         return x.chain(value, value * polygamma(x.value))
+    if type(x) is Tail:
+        raise no_closed_form()
     if type(x) is Form and (atom := as_atom(x - ONE)) is not None and support_of(atom) == Support.COUNT:
         return exp(atom_form(atom + Role.LOG_FACTORIAL))
     if is_whole(x) and x <= 0:
@@ -258,6 +275,8 @@ def gamma(x: Scalar) -> Scalar:
 def polygamma(x: Scalar, order: int = 0) -> Scalar:
     if type(x) is Dual:
         return x.chain(polygamma(x.value, order), polygamma(x.value, order + 1))
+    if type(x) is Tail:
+        raise no_closed_form()
     if is_whole(x) and x <= 0:
         raise Undefined("a pole of the gamma function")
     if order == 0:

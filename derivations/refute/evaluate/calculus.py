@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from flint import acb, arb, fmpq
+from flint import fmpq
 
 from derivations import terms as t
 
-from ..arithmetic import integrals
+from ..arithmetic import integrals, quadrature
 from ..arithmetic import matrices as m
-from ..arithmetic.duals import Dual, epsilon, new_tag, partial, primal
-from ..arithmetic.forms import Atom, Form, Support, atom_form, new_atom
-from ..arithmetic.numbers import HALF, ONE, ZERO, Scalar, Undefined, spend
+from ..arithmetic.duals import Dual, new_tag, partial, primal
+from ..arithmetic.forms import Atom, Support, atom_form, new_atom
+from ..arithmetic.numbers import HALF, ONE, ZERO, Scalar
 from ..arithmetic.scalars import Corner, no_closed_form
 from .tables import Function
 
 if TYPE_CHECKING:
     from .scope import Scope
-
-_QUADRATURE_POINTS = 1500
 
 
 def replaced(scope: Scope, variable: t.Term, value: m.Value) -> dict[t.Symbol, Any]:
@@ -87,17 +85,13 @@ def integral(scope: Scope, term: t.Integral) -> m.Value:
         except t.Unsupported:
             if size != (1, 1):
                 raise
-            # Each half must converge by itself, or an odd integrand would pass for zero.
-            return _first_of(
-                lambda: m.add(_from_zero_up(at), _from_zero_up(lambda x: at(-x))), lambda: in_pieces(at, None, None)
-            )
     if size != (1, 1):
         raise no_closed_form()
     return between(at, lower, upper)
 
 
 def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
-    """The integral of a function of one variable, with at most one limit infinite."""
+    """The integral of a function of one variable. A limit that is None is infinite."""
 
     def directly() -> m.Value:
         above_zero = all(end is None or (type(primal(end)) is fmpq and primal(end) >= 0) for end in (lower, upper))
@@ -112,16 +106,23 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
         atom = new_atom(Support.UNIT)
         return _in_closed_form(stretched(atom_form(atom)), [atom], integrals.unit_interval(atom))
 
+    def outwards(x: Scalar) -> m.Value:
+        return at(upper - x if lower is None else lower + x)
+
+    def in_pieces() -> m.Value:
+        return _in_pieces(at, lower, upper)
+
+    if lower is None and upper is None:
+        # Each half must converge by itself, or an odd integrand would pass for zero.
+        return _first_of(in_pieces, lambda: m.add(between(at, None, ZERO), between(at, ZERO, None)))
     if lower is None or upper is None:
         return _first_of(
-            directly,
-            lambda: _from_zero_up(lambda x: at(upper - x if lower is None else lower + x)),
-            lambda: in_pieces(at, lower, upper),
+            directly, lambda: _from_zero_up(outwards), in_pieces, lambda: _by_entries(quadrature.from_zero_up, outwards)
         )
-    return _first_of(directly, as_beta, lambda: in_pieces(at, lower, upper), lambda: _by_quadrature(stretched))
+    return _first_of(directly, as_beta, in_pieces, lambda: _by_entries(quadrature.over_unit_interval, stretched))
 
 
-def in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
+def _in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
     """The integral on either side of a point at which an absolute value turns."""
     if lower is not None and upper is not None:
         atom, start, stride = new_atom(Support.UNIT), lower, upper - lower
@@ -159,39 +160,7 @@ def _first_of(*methods: Callable[[], m.Value]) -> m.Value:
     return methods[-1]()
 
 
-def _by_quadrature(at: Callable[[Scalar], m.Value]) -> m.Value:
-    """From 0 to 1. Every function is evaluated on its principal branch, and refuses a ball that meets its cut."""
-    middle = at(HALF)
-    entries = range(len(m.entries_of(middle)))
-    return m.like(middle, [_quadrature(lambda x, k=k: m.entries_of(at(x))[k]) for k in entries])  # type: ignore[misc]
-
-
-def _quadrature(at: Callable[[Scalar], Scalar]) -> Scalar:
-    sample = at(acb(HALF))
-    if type(sample) is Dual:
-        tag = sample.tag
-        slopes = (
-            epsilon(tag, key) * _quadrature(lambda x, key=key: partial(at(x), tag, key))  # type: ignore[misc]
-            for key in sample.partials
-        )
-        return sum(slopes, _quadrature(lambda x: at(x).value))
-    if type(sample) is Form:
-        raise no_closed_form()
-    failures: list[Exception] = []
-
-    def integrand(x: acb, _: bool) -> acb:
-        # An exception must not cross the C code that calls this.
-        if not failures:
-            try:
-                spend(20)
-                return acb(at(x))
-            except (Undefined, t.Unsupported) as failure:
-                failures.append(failure)
-        return acb(arb.nan())
-
-    total = acb.integral(integrand, 0, 1, eval_limit=_QUADRATURE_POINTS)
-    if failures:
-        raise failures[0]
-    if not total.is_finite() or not total.imag.contains(0):
-        raise no_closed_form()
-    return total.real
+def _by_entries(rule: Callable[[quadrature.Integrand], Scalar], at: Callable[[Scalar], m.Value]) -> m.Value:
+    sample = at(HALF)
+    entries = range(len(m.entries_of(sample)))
+    return m.like(sample, [rule(lambda x, k=k: m.entries_of(at(x))[k]) for k in entries])  # type: ignore[misc]

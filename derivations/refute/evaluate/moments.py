@@ -13,9 +13,9 @@ from ..arithmetic import matrices as m
 from ..arithmetic.duals import primal
 from ..arithmetic.forms import Form, atom_form, new_atom
 from ..arithmetic.numbers import ONE, ZERO, Scalar, spend
-from ..arithmetic.scalars import Corner, reciprocal, sign
+from ..arithmetic.scalars import reciprocal, sign
 from . import laws
-from .calculus import in_pieces
+from .calculus import between
 from .joint import Source, random_symbols
 
 if TYPE_CHECKING:
@@ -123,14 +123,16 @@ class _Average:
 
         try:
             return [integrals.integrate(each, atoms, kernel) for each in at(value)]
-        except Corner as corner:
-            if atoms != [corner.atom] or name == "poisson" or (name == "normal" and not sign(parameters[1])):
+        except t.LimitReached:
+            raise
+        except t.Unsupported:
+            if len(atoms) > 1 or name == "poisson" or (name == "normal" and not sign(parameters[1])):
                 raise
 
         def weighted(point: Scalar) -> m.Value:
             return m.multiply(laws.formula(name, parameters, point), m.column(at(point)))
 
-        return m.entries_of(in_pieces(weighted, *laws.support(name, parameters)))
+        return m.entries_of(between(weighted, *laws.support(name, parameters)))
 
 
 def _likelihood(scope: Scope, source: Source) -> Scalar:

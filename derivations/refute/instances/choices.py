@@ -12,8 +12,8 @@ from ..arithmetic.numbers import ONE, ZERO, Scalar
 Kind = Literal["real", "positive", "pick"]
 Tape = dict[tuple[str, Kind, int], Scalar]
 # "gentle" keeps most terms defined: numbers between 0 and 1, and square matrices positive definite.
-# "level" makes all the entries of a symbol equal, and "outlier" all but the first: the extremes of many inequalities.
-Style = Literal["generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed", "level", "outlier"]
+# Many inequalities are extreme where entries are all 1 ("level"), all but the first ("outlier"), or 0 ("null").
+Style = Literal["generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed", "level", "outlier", "null"]
 
 SIMPLEST: dict[Kind, tuple[Scalar, ...]] = {
     "real": (ZERO, ONE, -ONE, fmpq(2), fmpq(-2), fmpq(1, 2), fmpq(3)),
@@ -67,6 +67,8 @@ class RandomChoices(Choices):
             return fmpq(self._below(5040))
         if self.style in ("level", "outlier"):
             return fmpq(1000) if is_first and self.style == "outlier" else ONE
+        if self.style == "null":
+            return super().fresh(kind)
         size = self._magnitude(self.style)
         if kind == "positive":
             return size or ONE
