@@ -21,7 +21,7 @@ def describe_shape(of: Shape) -> str:
 
 
 def _describe_size(size: Term) -> str:
-    return f"({latex(size)})" if isinstance(size, Add | Mul) else latex(size)
+    return f"({latex(size)})" if isinstance(size, a.Add | a.Mul) else latex(size)
 
 
 def _is(term: Term) -> str:
