@@ -168,12 +168,11 @@ class Claims:
         # In a document whose every word was read, a counterexample must meet them all. Elsewhere they leave a doubt.
         decisive = telling.failed and not telling.gap
         if not decisive:
-            equations = [entry for entry in equations if _bears_on(entry.trees[0], attempt)]
+            equations = [each for each in equations if _bears_on(each.trees[0], attempt)]
+            equations = [each for each in equations if not _is_kept(each.trees[0], attempt)]
         if not equations:
             return
         link.unsettled = link.unsettled or f"it may lean on {equations[-1].fact.label}"
-        if not decisive and not (equations := [each for each in equations if not _is_kept(each.trees[0], attempt)]):
-            return
         wider = self.context.connected(self.context.names(*(entry.trees[0] for entry in equations)))
         extra = [entry.fact for entry in wider if entry.fact not in attempt.facts and not self._is_model(entry)]
         facts = (*attempt.facts, *extra, *(entry.fact for entry in equations))
@@ -191,7 +190,7 @@ class Claims:
         if anchor and anchor.standing == "flagged":
             link.settle(Verdict.UNKNOWN, f"follows from the row on line {anchor.line}, which is flagged")
             return
-        inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape)
+        inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape != "any size")
         notes = (trial.outcome.reason, reading.note, inferred and f"reading {inferred}")
         link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
 

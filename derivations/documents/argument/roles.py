@@ -141,7 +141,8 @@ class Roles:
         explicit |= self.context.is_local and not old
         known = old or any(self.context.about(name) for name in forms.subjects(link.left))
         if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
-            if cue is Cue.ASSUME and not forms.is_number(link.right) and (not known or forms.is_partition(link.right)):
+            is_new = not known or forms.is_partition(link.right) or (not old and link.left.bare.kind == "run")
+            if cue is Cue.ASSUME and not forms.is_number(link.right) and is_new:
                 explicit = True
             elif self._is_hypothesis(link, said, cue) or not stated.bare or not stated.displayed:
                 self._assume(link, cue if "let" not in said.words else Cue.ASSUME)

@@ -10,7 +10,7 @@ from derivations.check import Fix, Options, Verdict
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Reading
-from derivations.read.meaning.names import TRANSPOSES
+from derivations.read.meaning.names import TRANSPOSES, as_written
 from derivations.read.prose import Cue
 from derivations.terms import NATURALS, IllFormed, Random, Relation, Unsupported, free_symbols, unfold
 
@@ -150,8 +150,8 @@ def _has_lone_unknown(trial: Trial) -> bool:
     reading = trial.reading
     if reading is None or not isinstance(claim := reading.step.claim, Relation):
         return False
-    left, right = ({each.name for each in free_symbols(side)} for side in (claim.lhs, claim.rhs))
-    told = {each.name for given in reading.step.givens for each in free_symbols(given)}
+    left, right = ({as_written(each.name) for each in free_symbols(side)} for side in (claim.lhs, claim.rhs))
+    told = {as_written(each.name) for given in reading.step.givens for each in free_symbols(given)}
     return any(name in (left ^ right) - told for name in reading.opaque)
 
 

@@ -406,7 +406,8 @@ class Declarer:
     def _is_overloaded(self, lone: Head) -> bool:
         """Whether this letter names other densities too. Calls at declared values or bound indices do not count."""
         own = [stem(argument_name) for argument_name in lone.key.replace("_i", "").replace("|", ",").split(",")]
-        for call in self.scope.usage.details("density", lone.whole):
+        spellings = {each for each in PROBABILITIES if function_name(each) == function_name(lone.whole)} | {lone.whole}
+        for call in (call for each in spellings for call in self.scope.usage.details("density", each)):
             if isinstance(call, Head):
                 used = call.key.replace("_i", "").replace("|", ",").split(",")
                 free = [name for name in used if name not in own and name not in self.scope.declared]

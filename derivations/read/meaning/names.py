@@ -16,6 +16,7 @@ DIFFERENTIALS = ("d", r"\mathrm{d}")
 NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", r"\mathrm{const}", r"\mathbb{R}", r"\mathbb{N}", ":")
 _ACCENTED = re.compile(r"\\(?:hat|tilde|check)\{(.*)\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
+_KEYED = re.compile(r"\{(.*?)\}\^\{(.*?)=?\}")
 _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "<": r"\rangle", "|": "|", "||": r"\|"}
 
 
@@ -66,6 +67,12 @@ def spelled(tree: Syntax) -> str:
         case "name" if tree.text in STARS:
             return "*"
     return tree.text if not parts else f"\\{tree.kind}" + "".join(f"{{{part}}}" for part in parts)
+
+
+def as_written(name: str) -> str:
+    """p(y|x), for the symbol that is named after its arguments to tell it from the other densities."""
+    keyed = _KEYED.fullmatch(name)
+    return name if keyed is None else keyed[1] if keyed[2] == "*" else f"{keyed[1]}({keyed[2]})"
 
 
 def is_word(name: str) -> bool:

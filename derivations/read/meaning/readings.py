@@ -14,7 +14,7 @@ from .expressions import new_reader
 from .facts import Fact, Reading
 from .guessing import attempt, infer, sources_in
 from .inference import Inference
-from .names import names
+from .names import as_written, names
 from .reader import Reader
 from .resolving import Resolver
 from .scope import Scope
@@ -163,10 +163,10 @@ class _Setting:
             givens = tuple(each for each in givens if getattr(each.statement, "symbol", None) not in claim.variables)
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
-        unsaid = [each for each in guessed if each in mentioned]
-        opaque = tuple(each.name for each in unsaid if len(each.parameters) > (guessed[each].subscripts or 0))
+        unsaid = sorted((each for each in guessed if each in mentioned), key=lambda each: len(each.parameters))
+        opaque = tuple(as_written(each.name) for each in unsaid if len(each.parameters) > (guessed[each].subscripts or 0))
         require_meaningful(step, unsaid)
-        inferred = {each.name: t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)}
+        inferred = {as_written(each.name): t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)}
         inferred |= {
             each.name: "any size"
             for each in resolver.invented.values()
@@ -215,6 +215,9 @@ class _Setting:
                 dropped[each[1]] = "its shapes do not fit those of later formulas"
         if len(stated) < len(self.drafts) and (inference := self._fitted(stated, claim)):
             return inference, stated
+        for each in self.drafts:  # the clash is then named in the sizes that the rest of the document gives
+            if each[1].role == "evidence" and (fitted := self._fitted([*stated, each])):
+                stated, alone = [*stated, each], fitted
         every = [*(draft for draft, _ in stated), claim]
         inference = attempt(every, sources_in(every), alone.kinds if alone else {}, lenient=True)
         if inference is None or any(
