@@ -56,8 +56,6 @@ class RepairJudge:
 
     def screens(self, step: Step) -> bool:
         """Whether it is worth a proof."""
-        if isinstance(step.claim, Relation) and step.claim.lhs == step.claim.rhs:
-            return False  # true, but no longer a step
         try:
             require_well_formed(step.claim)
             if step.givens not in self._screens:
@@ -82,7 +80,7 @@ def suggest_fix(step: Step, options: Options = Options()) -> Relation | None:  #
     mentioned = dict.fromkeys(symbols_in(claim) + tuple(s for given in step.givens for s in free_symbols(given)))
     values = [symbol for symbol in mentioned if not symbol.parameters]
     for rhs in islice(_edited(claim.rhs, values), MOST_EDITS):
-        if judge.accepts(replace(step, claim=(repaired := replace(claim, rhs=rhs)))):
+        if rhs != claim.lhs and judge.accepts(replace(step, claim=(repaired := replace(claim, rhs=rhs)))):
             return repaired
     return None
 

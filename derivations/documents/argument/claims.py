@@ -64,6 +64,7 @@ class Claims:
                 return
             telling = trial if telling.failed else telling
         link.trial, link.reason = telling, telling.outcome.reason
+        link.strangers = self.evidence.strangers(link.tree)
         if telling.outcome.verdict is Verdict.TESTED:
             link.verdict = Verdict.TESTED
         elif telling.attempt.anchor and telling.attempt.anchor.standing in ("unproved", "flagged"):
@@ -84,8 +85,9 @@ class Claims:
         }
         if stale.isdisjoint(attempt.facts):
             return None
+        why = "what was said earlier could not all be used"
         facts = (Fact("evidence", each.subjects[:1]) if each in stale else each for each in attempt.facts)
-        return replace(attempt, facts=tuple(facts), doubt="what was said earlier could not all be used")
+        return replace(attempt, facts=tuple(facts), doubt=why, shape_doubt=why)
 
     def _attempts(self, link: Link, anchor: Form | None, rows: Sequence[tuple[Fact, ...]]) -> Iterator[Attempt]:
         if anchor and anchor.tree != link.right:
@@ -127,8 +129,15 @@ class Claims:
 
         opening = (Fact("opening", link.stated.chain.sides[:1]),) if is_proportion(link.tree) else ()
 
+        section = self.context.section
+        older = (each for each in entries if each.section < section and not each.everywhere and each.subjects)
+        stale = next((each.fact.label for each in older if doubt and each.subjects[0] in wanted), None)
+
         def attempt(facts: Iterator[Fact]) -> Attempt:
-            return Attempt(sign, left, right, (*facts, *random, *premises, *evidence, *opening), doubt, anchor)
+            every = (*facts, *random, *premises, *evidence, *opening)
+            return Attempt(
+                sign, left, right, every, doubt, anchor, shape_doubt=stale and f"{stale} is from an earlier section"
+            )
 
         # In y = X b + noise, y is data: a derivative by b holds it fixed, and only its law depends on the model.
         models = [entry for entry in entries if self._is_model(entry)]

@@ -1,7 +1,7 @@
 """What the rest of a section shows about shapes: an author who never declares a matrix still transposes it."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from derivations.read.formula import Syntax
@@ -9,7 +9,7 @@ from derivations.read.meaning import Fact
 from derivations.read.meaning.names import scripts
 
 from .declarations import label
-from .forms import is_member, subjects, tells_shapes, variables
+from .forms import is_member, letter, subjects, tells_shapes, variables
 from .limits import MOST_EVIDENCE
 from .outline import Boundary, Event, Stated
 from .randomness import lone_names
@@ -31,11 +31,14 @@ class Evidence:
         self._declarations: defaultdict[tuple[int, str], list[tuple[int, Fact]]] = defaultdict(list)
         self._averaged: defaultdict[int, set[str]] = defaultdict(set)
         self._limits: defaultdict[str, set[str]] = defaultdict(set)
+        self._written: Counter[str] = Counter()
         section = 0
         for event in events:
             if isinstance(event, Boundary):
                 section += event.kind == "section"
                 continue
+            sides = (side for _, chains in event.formulas.values() for chain in chains for side in chain.sides)
+            self._written.update(letter(part.text) for side in sides for part in side.walk() if part.kind == "name")
             for stated in (each for group in event.groups for each in group):
                 self._places[stated] = section, len(self._places)
                 self._file(stated, *self._places[stated])
@@ -57,6 +60,12 @@ class Evidence:
     def sample_size(self, name: str) -> str | None:
         """The limit of every sum over the members of this name."""
         return next(iter(limits)) if len(limits := self._limits[name]) == 1 else None
+
+    def strangers(self, tree: Syntax) -> frozenset[str]:
+        """The names that stand just once in the whole document. No fact that was missed can be about them."""
+        return frozenset(
+            each.text for each in tree.walk() if each.kind == "name" and self._written[letter(each.text)] == 1
+        )
 
     def averaged(self, stated: Stated) -> set[str]:
         """The names whose mean or variance this section takes."""

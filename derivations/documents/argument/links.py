@@ -21,6 +21,7 @@ class Link:
     reason: str = ""
     trial: Trial | None = None  # the one that proved it, or else the most telling
     unsettled: str | None = None  # an earlier equation that may be what makes it hold
+    strangers: frozenset[str] = frozenset()  # its names that the document writes nowhere else
     report: StepResult | None = None  # set when it is flagged, or has a hint
 
     @property

@@ -190,6 +190,8 @@ def _ordered(
         condition = named or (condition if words in ("", "and") else None)
         if not chain.signs:
             continue
+        if not condition and ordered and chain.connective == "," and _confines(chain, ordered[-1].chain):
+            condition = Cue.CASE
         if condition:
             ordered.insert(main, Stated(formula, chain, displayed, condition, False, True))
             main += 1
@@ -197,6 +199,12 @@ def _ordered(
             main = len(ordered)
             ordered.append(Stated(formula, chain, displayed, cue, bare, trailing))
     return tuple(ordered)
+
+
+def _confines(chain: Chain, before: Chain) -> bool:
+    """f(x) = ..., 0 < x < 2 a: bounds on a lone name, set beside an equation, say where that holds."""
+    is_ordering = all(sign.text in ("<", "<=", ">", ">=", "!=") for sign in chain.signs)
+    return is_ordering and before.signs[0].text in ("=", ":=", "~") and any(each.kind == "name" for each in chain.sides)
 
 
 def is_general_rule(chains: Sequence[Chain]) -> bool:

@@ -187,8 +187,11 @@ class Roles:
             self.context.add(Entry(fact, "equation", ()))
 
     def _is_checkable_inline(self, link: Link, cue: Cue) -> bool:
-        known = all(self.context.about(name) or name in "ijk" for name in forms.variables(link.tree) if "_" not in name)
-        return known and link.sign.text == "=" and cue not in (Cue.CASE, Cue.DEFINE, Cue.SOLVE, Cue.GOAL)
+        if link.sign.text != "=" or cue in (Cue.CASE, Cue.DEFINE, Cue.SOLVE, Cue.GOAL):
+            return False
+        used = self.context.names(link.tree)
+        known = {name for entry in self.context.connected(used) for name in (*entry.subjects, *entry.mentions)}
+        return all(name in known or name in (*"ijk", *forms.NOT_VARIABLES) for name in used if "_" not in name)
 
     def _claim(self, link: Link, cue: Cue, solving: Solving | None) -> None:
         stated = link.stated

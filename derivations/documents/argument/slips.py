@@ -9,17 +9,19 @@ from math import inf
 from derivations.check import Fix, Options, Verdict
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
-from derivations.read.meaning import Reading
+from derivations.read.meaning import Reading, head
 from derivations.read.meaning.names import TRANSPOSES, as_written
 from derivations.read.prose import Cue
 from derivations.terms import NATURALS, IllFormed, Random, Relation, Unsupported, free_symbols, unfold
 
+from .forms import is_number, is_zero
 from .limits import MOST_FIXES
 from .links import Link
 from .rescue import rescue
 from .trials import Trial, run
 
 _COUNTERS = (*"ijklmnNdDT", r"\top", r"\mathrm{T}")
+_ORDERINGS = frozenset(("<", "<=", ">", ">=", "!="))
 _RAREST_UNSURE = 3.0  # where a fact was likely used in silence, only the commonest slips are looked for
 _SPELLINGS = {"~": r"\sim", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "perp": r"\perp", "propto": r"\propto"}
 
@@ -36,7 +38,7 @@ class Repair:
 def judge_failures(links: list[Link], options: Options) -> None:
     """Decide each failed link of a chain."""
     for first, second in pairwise(links):
-        if first.failed and second.failed:
+        if first.failed and second.failed and not {first.sign.text, second.sign.text} <= _ORDERINGS:
             _one_slip(first, second, options)
     for link in links:
         if link.failed:
@@ -57,15 +59,23 @@ def _repairs(link: Link, options: Options, *, left: bool = True, near: bool = Fa
 
     def read(left: Syntax, right: Syntax) -> list[Reading]:
         try:
-            return [reading for reading in attempt.read(left, right) if not reading.demoted]
+            found = [reading for reading in attempt.read(left, right) if not reading.demoted]
         except Unread:
             return []
+        # A reading that lets an index out of its sum is not what a fix should be judged by.
+        counts = [len(free_symbols(reading.step.claim)) for reading in found]
+        return [reading for reading, count in zip(found, counts, strict=True) if count <= counts[0]]
 
     def allows(old: Syntax, new: Syntax) -> bool:
+        if not attempt.anchor and new.bare in (attempt.left.bare, attempt.right.bare):
+            return False  # true, but no longer a step
         if is_demoted and _transposes_in(new) < _transposes_in(old):
             return False  # transposing a scalar is no slip
-        return not near or _values_in(old) == _values_in(new)
+        lost, gained = _values_in(old) - _values_in(new), _values_in(new) - _values_in(old)
+        is_typo = lost.total() == gained.total() == 1 and lost.keys() <= link.strangers and gained.keys() <= present
+        return not near or not (lost or gained) or is_typo
 
+    present = (_values_in(attempt.left) + _values_in(attempt.right)).keys()
     is_demoted = any(reading.demoted for reading in _trial(link).others)
 
     wrong = Wrong(
@@ -110,9 +120,14 @@ def _alone(link: Link, options: Options) -> None:
             opening, closing = ("%", "") if stated.formula.source.file.endswith(".tex") else ("<!--", " -->")
             link.report = replace(link.result(), hint=f"{opening} given: {rescued.sentence}{closing}")
             return
+    # Many an edit makes an inequality true, so finding one shows nothing.
+    hopeless |= bool(gap) and attempt.sign in _ORDERINGS
+    # And `b = 1`, out of the blue, is a choice or a condition.
+    is_continued = link.position or attempt.anchor or attempt.premise
+    hopeless |= bool(gap) and not is_continued and is_number(link.right) and head(link.left) is not None
     repair = None if hopeless else next(_repairs(link, options, near=bool(gap)), None)
     # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
-    is_claim = link.position or attempt.anchor or attempt.premise or stated.bare or stated.cue is Cue.CONCLUDE
+    is_claim = is_continued or stated.bare or stated.cue is Cue.CONCLUDE
     if (not gap and is_claim and stated.displayed) or repair:
         flag(link, repair, options)
     elif trial.outcome.verdict is Verdict.ILL_FORMED:
@@ -137,8 +152,9 @@ def _differ(link: Link) -> bool:
 
 
 def _values_in(side: Syntax) -> Counter[str]:
-    """How often each name stands, but for indices and sizes."""
-    return Counter(part.text for part in side.walk() if part.kind == "name" and part.text not in _COUNTERS)
+    """How often each name stands, but for indices and sizes. A subscript 0 makes another name."""
+    names = Counter(part.text for part in side.walk() if part.kind == "name" and part.text not in _COUNTERS)
+    return names + Counter("_0" for part in side.walk() if part.kind == "sub" and is_zero(part.parts[1]))
 
 
 def _transposes_in(side: Syntax) -> int:
@@ -155,7 +171,9 @@ def _has_lone_unknown(trial: Trial) -> bool:
     return any(name in (left ^ right) - told for name in reading.opaque)
 
 
-def flag(link: Link, repair: Repair | None, options: Options, *, same_slip: bool = False, certain: bool = False) -> None:
+def flag(
+    link: Link, repair: Repair | None, options: Options, *, same_slip: bool = False, certain: bool = False
+) -> None:
     trial = link.trial = run(_trial(link).attempt, options, hasty=False)
     outcome = trial.outcome
     if not trial.failed:

@@ -23,6 +23,7 @@ class Attempt:
     doubt: str | None  # why the facts may be incomplete
     anchor: Form | None = None
     premise: str | None = None  # the label of the row from which this one is to follow
+    shape_doubt: str | None = None  # why a declared shape may no longer be meant
 
     def read(self, left: Syntax | None = None, right: Syntax | None = None) -> list[Reading]:
         """Every plausible reading, also of edited sides. Raises `Unread`."""
@@ -51,11 +52,11 @@ class Trial:
         """Why the givens may be incomplete."""
         if self.outcome.doubtful:
             return self._first(_demoted) or "the optimum was not found"
-        return self.shape_gap or self.attempt.doubt or self._first(_dropped)
+        return self.shape_gap or self.attempt.doubt
 
     @property
     def shape_gap(self) -> str | None:
-        return self._first(_undeclared)
+        return self._first(_undeclared) or self._first(_dropped) or self.attempt.shape_doubt
 
     def _first(self, find: Callable[[Reading], str | None]) -> str | None:
         return next(filter(None, map(find, self.others)), None)

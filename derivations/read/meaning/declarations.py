@@ -10,7 +10,7 @@ from .dots import Pattern, has_dots, listed_members, pattern
 from .drafts import OPEN, unknown_range
 from .expressions import new_reader
 from .facts import Fact
-from .names import PROBABILITIES, Head, head, names, plain_name, scripts, spelled, stem
+from .names import PROBABILITIES, Head, head, is_bold, names, plain_name, scripts, spelled, stem
 from .reader import unread
 from .scope import Function, Joint, Scope, function_name
 from .usage import Usage
@@ -332,7 +332,7 @@ class Declarer:
 
     def _retire_vector(self, name: str) -> None:
         """Once its entries are random or defined one by one, a vector is the stack of those."""
-        whole = self.scope.values.get(name)
+        whole = None if is_bold(name) else self.scope.values.get(name)
         if whole and isinstance(whole.domain, t.Shape) and whole.domain.is_column and not whole.domain.is_scalar:
             if name not in self.scope.random or not any(self._is_law_of(fact, name) for fact in self._facts):
                 del self.scope.values[name]

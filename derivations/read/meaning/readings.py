@@ -164,9 +164,13 @@ class _Setting:
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
         unsaid = sorted((each for each in guessed if each in mentioned), key=lambda each: len(each.parameters))
-        opaque = tuple(as_written(each.name) for each in unsaid if len(each.parameters) > (guessed[each].subscripts or 0))
+        opaque = tuple(
+            as_written(each.name) for each in unsaid if len(each.parameters) > (guessed[each].subscripts or 0)
+        )
         require_meaningful(step, unsaid)
-        inferred = {as_written(each.name): t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)}
+        inferred = {
+            as_written(each.name): t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)
+        }
         inferred |= {
             each.name: "any size"
             for each in resolver.invented.values()

@@ -48,7 +48,9 @@ class Scope:
     @property
     def counts(self) -> dict[str, Symbol]:
         """How far an index runs if nothing else tells: the N of the 1/N before its sum."""
-        sizes = {index: self.value(str(self.usage.details("averaged", index)[0])) for index in self.usage.named("averaged")}
+        sizes = {
+            index: self.value(str(self.usage.details("averaged", index)[0])) for index in self.usage.named("averaged")
+        }
         return {index: size for index, size in sizes.items() if size.domain == NATURALS}
 
     def is_index(self, name: str) -> bool:
