@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import sympy
 from hypothesis import HealthCheck, Phase, assume, given, reject, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
@@ -13,9 +14,11 @@ from hypothesis.errors import Unsatisfiable
 from derivations import terms as t
 from derivations.refute import Sample, Sampler
 from derivations.refute.arithmetic.numbers import Imprecise
+from derivations.script.chains import Shown
+from derivations.script.claims import as_claim
 from derivations.script.declaration import keywords, merge
 from derivations.script.evidence import step_of
-from derivations.script.expression import Claim, Expression
+from derivations.script.expression import Claim, Expression, Operand, aligned, lift
 from derivations.script.result import Result
 
 __all__ = ["assert_computes", "instances"]
@@ -32,6 +35,19 @@ _CHOICES: dict[str, st.SearchStrategy[Fraction | int]] = {
 }
 
 
+def _subject(value: Operand) -> Subject:
+    """A chain counts as its result, and what is written in stock SymPy is converted."""
+    if isinstance(value, Shown) and (evidence := value.evidence):
+        return Result("", "", "", "", evidence.verdict, evidence)
+    if isinstance(value, Subject):
+        return value
+    if isinstance(value, sympy.Expr):
+        return lift(value)
+    if isinstance(value, sympy.Basic):
+        return as_claim(value)
+    raise TypeError(f"expected a result, a chain, an expression or a claim, not {value!r}")
+
+
 class _Model:
     """The givens of some subjects, and the terms that must be defined under them."""
 
@@ -42,9 +58,8 @@ class _Model:
         self.terms: list[t.Term] = []
         contexts = []
         claimed: list[t.Statement] = []
-        for subject in subjects:
-            if not isinstance(subject, Subject):
-                raise TypeError(f"expected a result, an expression or a claim, not {subject!r}")
+        formulas = iter(aligned(*(each for each in subjects if not isinstance(each, Result))))
+        for subject in (each if isinstance(each, Result) else next(formulas) for each in subjects):
             contexts.append(subject.require_evidence().context if isinstance(subject, Result) else subject.context)
             if isinstance(subject, Claim):
                 givens += [*step_of(subject, ()).givens, t.Given(subject.statement)]
@@ -115,19 +130,19 @@ def _array(value: Any) -> Any:
     return np.array(value) if isinstance(value, list) else value
 
 
-def instances(*subjects: Subject, min_size: int = 1, max_size: int = 4) -> st.SearchStrategy[dict[str, Any]]:
+def instances(*subjects: Operand, min_size: int = 1, max_size: int = 4) -> st.SearchStrategy[dict[str, Any]]:
     """Values, by keyword, that meet the givens of these results or expressions, and at which they are defined.
 
     A claim among the subjects, such as `N >= 2`, is one more given. The values are those that `to_numpy` takes.
     """
-    model = _Model(subjects)
+    model = _Model(list(map(_subject, subjects)))
     return model.samples(min_size, max_size).map(model.arguments)
 
 
 def assert_computes(
     function: Callable[..., Any],
-    result: Result | Expression,
-    *where: Claim,
+    result: Operand,
+    *where: Operand,
     rtol: float = 1e-7,
     atol: float = 1e-9,
     min_size: int = 1,
@@ -140,10 +155,19 @@ def assert_computes(
     The expected value is computed exactly. It is tried on `examples` inputs, by default as the hypothesis profile says.
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    model = _Model([result, *where])
+    result = _subject(result)
+    model = _Model([result, *map(_subject, where)])
     if not model.terms or (isinstance(result, Result) and getattr(result.claim.statement, "sign", "=") != "="):
         raise TypeError(f"`{result}` is no equation or law, so there is no value to compute")
+    if not (rtol >= 0 and atol >= 0) or (examples is not None and examples < 1):
+        raise ValueError("rtol and atol must not be negative, and examples must be at least 1")
     wanted, others = _parameters(function, list(model.names.values()))
+
+    def failure(sample: Sample, *findings: str) -> AssertionError:
+        # Drawn again, since the function may have changed its arguments.
+        lines = [f"{name} = {_text(value)}" for name, value in model.arguments(sample, wanted, others).items()]
+        name = getattr(function, "__name__", "the function")
+        return AssertionError("\n  ".join([f"{name} does not compute {result}", *lines, *findings]))
 
     @settings(
         max_examples=settings().max_examples if examples is None else examples,
@@ -156,26 +180,28 @@ def assert_computes(
     @given(st.data())
     def agrees(data: st.DataObject) -> None:
         sample = data.draw(samples)
-        returned = function(**model.arguments(sample, wanted, others))
+        arguments = model.arguments(sample, wanted, others)
+        try:
+            returned = function(**arguments)
+        except (ArithmeticError, LookupError, ValueError) as error:  # such as shapes that fit only when square
+            raise failure(sample, f"raised {type(error).__name__}: {error}") from error
         parts = list(returned) if len(model.terms) > 1 and np.iterable(returned) else [returned]
         expected = [_expected(sample, each) for each in model.terms]
         if len(parts) != len(expected) or not all(
             _close(*pair, rtol, atol) for pair in zip(parts, expected, strict=True)
         ):
-            # Drawn again, since the function may have changed its arguments.
-            lines = [f"{name} = {_text(value)}" for name, value in model.arguments(sample, wanted, others).items()]
-            lines += [f"expected {', '.join(map(_text, expected))}", f"returned {', '.join(map(_text, parts))}"]
-            name = getattr(function, "__name__", "the function")
-            raise AssertionError("\n  ".join([f"{name} does not compute {result}", *lines]))
+            raise failure(
+                sample, f"expected {', '.join(map(_text, expected))}", f"returned {', '.join(map(_text, parts))}"
+            )
 
     samples = model.samples(min_size, max_size)
     try:
         agrees()
     except Unsatisfiable:
         raise ValueError(f"no values were found that meet the givens of `{result}`") from None
-    except AssertionError as failure:
+    except AssertionError as found:
         # The message has the input, so hypothesis's own account of its draws would only be noise.
-        failure.__notes__ = []
+        found.__notes__ = []
         raise
 
 

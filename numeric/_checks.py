@@ -5,20 +5,24 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Seed = np.random.Generator | int
 
 
 def array(name: str, value: ArrayLike, *shape: int | None, log: bool = False) -> Array:
     """A copy of `value` as floats of this shape, in which None is any length but 0. A log may be minus infinity."""
+    if np.ma.is_masked(value):
+        raise ValueError(f"{name} holds masked entries")
     try:
         if np.iscomplexobj(value):  # NumPy would drop the imaginary parts
             raise TypeError
         result = np.array(value, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers") from error
-    fits = result.ndim == len(shape) and all(
-        actual > 0 if wanted is None else actual == wanted for wanted, actual in zip(shape, result.shape, strict=True)
-    )
-    if not fits:
+    if not result.size and 0 not in shape:
+        raise ValueError(f"{name} must not be empty")
+    if result.ndim != len(shape) or any(
+        wanted not in (None, it) for wanted, it in zip(shape, result.shape, strict=True)
+    ):
         wanted = ", ".join("any" if length is None else str(length) for length in shape)
         raise ValueError(f"{name} must have the shape ({wanted}), not {result.shape}")
     if not np.all(np.isfinite(result) | (log & np.isneginf(result))):
@@ -39,6 +43,21 @@ def indices(name: str, value: ArrayLike, count: int) -> Indices:
     return result.astype(np.intp)
 
 
+def coordinates(name: str, value: ArrayLike, count: int) -> Indices:
+    result = indices(name, value, count)
+    if np.asarray(value).dtype == bool:
+        raise ValueError(f"{name} must list coordinates, and not be a mask")
+    if len(set(result)) < len(result):
+        raise ValueError(f"{name} names a coordinate twice")
+    return result
+
+
+def has_independent_columns(matrix: Array) -> bool:
+    """In whatever units each is measured."""
+    scales = np.abs(matrix).max(axis=0)
+    return bool(scales.all() and np.linalg.matrix_rank(matrix / scales) == len(scales))
+
+
 def distributions(name: str, value: ArrayLike, *shape: int | None) -> Array:
     """Probabilities that sum to one along the last axis."""
     result = array(name, value, *shape)
@@ -50,7 +69,8 @@ def distributions(name: str, value: ArrayLike, *shape: int | None) -> Array:
 def cholesky(name: str, value: ArrayLike, size: int) -> Array:
     """The lower factor of a covariance."""
     matrix = array(name, value, size, size)
-    if np.abs(matrix - matrix.T).max() > 1e-8 * np.abs(matrix).max():
+    scales = np.sqrt(np.abs(matrix.diagonal()))
+    if np.any(np.abs(matrix - matrix.T) > 1e-8 * np.outer(scales, scales)):
         raise ValueError(f"{name} is not symmetric")
     try:
         return np.asarray(np.linalg.cholesky(matrix), dtype=float)

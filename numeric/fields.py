@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
-from ._checks import Array, Indices, array, whole
+from ._checks import Array, Indices, Seed, array, whole
 
 _LARGEST_TABLE = 1 << 24
 
@@ -15,13 +15,12 @@ class MarkovField:
     """Variable v takes the values 0 to states[v] - 1. Each clique has a table with one axis for each member."""
 
     def __init__(self, states: Sequence[int], log_potentials: Mapping[tuple[int, ...], ArrayLike]) -> None:
+        array("states", states, None)
         self.states = tuple(whole("each of states", count) for count in states)
-        if not self.states:
-            raise ValueError("states must not be empty")
         self.log_potentials: dict[tuple[int, ...], Array] = {}
         for clique, table in log_potentials.items():
-            if len(set(clique)) < len(clique) or not set(clique) <= set(range(len(self.states))):
-                raise ValueError(f"log_potentials has the clique {clique}, which is no set of variables")
+            if not isinstance(clique, tuple) or len(set(clique) & set(range(len(self.states)))) < len(clique):
+                raise ValueError(f"log_potentials has the clique {clique}, which is no tuple of distinct variables")
             self.log_potentials[clique] = array(f"log_potentials[{clique}]", table, *(self.states[v] for v in clique))
 
     def _scores(self) -> Array:
@@ -41,8 +40,9 @@ class MarkovField:
         scores = self._scores()
         return np.asarray(np.exp(scores - logsumexp(scores)))
 
-    def gibbs_sample(self, chains: int, sweeps: int, rng: np.random.Generator) -> Indices:
+    def gibbs_sample(self, chains: int, sweeps: int, rng: Seed) -> Indices:
         """The last configuration of each of several independent Gibbs chains, one a row."""
+        rng = np.random.default_rng(rng)
         current = rng.integers(self.states, size=(whole("chains", chains), len(self.states)))
         touching: list[list[tuple[int, ...]]] = [[] for _ in self.states]
         for clique in self.log_potentials:

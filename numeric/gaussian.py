@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, solve_triangular
 
-from ._checks import Array, array, cholesky, indices, whole
+from ._checks import Array, Seed, array, cholesky, coordinates, has_independent_columns, whole
 
 
 class Gaussian:
@@ -20,7 +20,7 @@ class Gaussian:
         """From one sample a row: the maximum-likelihood estimate, or with Bessel's correction."""
         rows = array("samples", samples, None, None)
         centred = rows - rows.mean(axis=0)
-        if len(rows) <= rows.shape[1] or np.linalg.matrix_rank(centred) < rows.shape[1]:
+        if len(rows) <= rows.shape[1] or not has_independent_columns(centred):
             raise ValueError("samples must span every dimension")
         return cls(rows.mean(axis=0), centred.T @ centred / (len(rows) - unbiased))
 
@@ -38,29 +38,28 @@ class Gaussian:
             -(self.squared_distance(points) + self.log_determinant + len(self.mean) * np.log(2 * np.pi)) / 2
         )
 
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
-        return self.mean + rng.standard_normal((whole("count", count, 0), len(self.mean))) @ self._factor.T
+    def sample(self, count: int, rng: Seed) -> Array:
+        white = np.random.default_rng(rng).standard_normal((whole("count", count, 0), len(self.mean)))
+        return self.mean + white @ self._factor.T
 
     def affine(self, matrix: ArrayLike, offset: ArrayLike) -> "Gaussian":
         """The law of `matrix @ x + offset`."""
         mapping = array("matrix", matrix, None, len(self.mean))
-        if np.linalg.matrix_rank(mapping) < len(mapping):
+        if not has_independent_columns(mapping.T):
             raise ValueError("matrix must have independent rows, or the covariance is singular")
         root = mapping @ self._factor
         return Gaussian(mapping @ self.mean + array("offset", offset, len(mapping)), root @ root.T)
 
     def marginal(self, kept: ArrayLike) -> "Gaussian":
-        at = indices("kept", kept, len(self.mean))
-        if len(set(at)) < len(at):
-            raise ValueError("kept names a coordinate twice")
+        at = coordinates("kept", kept, len(self.mean))
         return Gaussian(self.mean[at], self.covariance[np.ix_(at, at)])
 
     def condition(self, observed: ArrayLike, values: ArrayLike) -> "Gaussian":
         """The law of the other coordinates, in their order."""
-        seen = indices("observed", observed, len(self.mean))
+        seen = coordinates("observed", observed, len(self.mean))
         rest = np.setdiff1d(np.arange(len(self.mean)), seen)
-        if not len(rest) or len(set(seen)) < len(seen):
-            raise ValueError("observed must name distinct coordinates, and leave one out")
+        if not len(rest):
+            raise ValueError("observed must leave one coordinate out")
         # With the observed coordinates first, the factor's last block is that of the conditional covariance.
         order, count = np.concatenate([seen, rest]), len(seen)
         factor = np.linalg.cholesky(self.covariance[np.ix_(order, order)])
@@ -81,11 +80,17 @@ class Gaussian:
         return np.asarray(np.sqrt(2 * self.principal_axes()[0] * (log_peak - np.log(density))))
 
 
+def dimension(name: str, law: Gaussian) -> int:
+    if not isinstance(law, Gaussian):
+        raise ValueError(f"{name} must be a Gaussian, not {type(law).__name__}")
+    return len(law.mean)
+
+
 def linear_gaussian_posterior(
     prior: Gaussian, matrix: ArrayLike, offset: ArrayLike, noise_covariance: ArrayLike, observation: ArrayLike
 ) -> tuple[Gaussian, Gaussian]:
     """For y = matrix @ x + offset + noise: the law of x given the observed y, and the law of y beforehand."""
-    mapping = array("matrix", matrix, None, len(prior.mean))
+    mapping = array("matrix", matrix, None, dimension("prior", prior))
     noise_root = cholesky("noise_covariance", noise_covariance, len(mapping))
     spread = mapping @ prior._factor
     predicted = mapping @ prior.mean + array("offset", offset, len(mapping))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _chain
-from ._checks import Array, Indices, distributions, indices, whole
+from ._checks import Array, Indices, Seed, distributions, indices, whole
 
 
 class HMM:
@@ -32,9 +32,9 @@ class HMM:
         """The likeliest states, and the logarithm of their joint probability with the observations."""
         return _chain.viterbi(*self._scores(observations))
 
-    def sample(self, length: int, rng: np.random.Generator) -> tuple[Indices, Indices]:
+    def sample(self, length: int, rng: Seed) -> tuple[Indices, Indices]:
         """States and observations."""
-        states = np.empty(whole("length", length), dtype=np.intp)
+        rng, states = np.random.default_rng(rng), np.empty(whole("length", length), dtype=np.intp)
         thresholds, row = self.transition.cumsum(axis=1)[:, :-1], self.initial.cumsum()[:-1]
         for time, draw in enumerate(rng.random(length)):
             states[time] = row.searchsorted(draw, side="right")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._checks import Array, array, cholesky
-from .gaussian import Gaussian
+from .gaussian import Gaussian, dimension
 
 
 class Filtered(NamedTuple):
@@ -24,7 +24,7 @@ def kalman_filter(
     observations: ArrayLike,
 ) -> Filtered:
     """The law of each state given the observations up to it. `prior` is the law of the state before the first."""
-    size = len(prior.mean)
+    size = dimension("prior", prior)
     dynamics, sensor = array("transition", transition, size, size), array("emission", emission, None, size)
     process_root = cholesky("process_covariance", process_covariance, size)
     noise_root = cholesky("noise_covariance", noise_covariance, len(sensor))

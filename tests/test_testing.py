@@ -3,10 +3,26 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given
 from scipy.special import softmax
 
-from derivations import Eq, Sum, argmax, element, finite_set, function, grad, index, log, matrix, scalar, sizes, vector
+from derivations import (
+    Derivation,
+    Eq,
+    Sum,
+    argmax,
+    element,
+    finite_set,
+    function,
+    grad,
+    index,
+    log,
+    matrix,
+    scalar,
+    sizes,
+    vector,
+)
 from derivations.catalog import derive
 from derivations.testing import assert_computes, instances
 
@@ -94,3 +110,18 @@ def test_misuse_is_named():
         assert_computes(lambda x: x, x, x < 0)
     with pytest.raises(TypeError, match="no equation or law"):
         assert_computes(lambda: 0, derive("log-partition")["convexity"])
+
+
+def test_an_error_in_the_function_is_reported_with_its_input():
+    rows, columns = sizes("rows columns")
+    A, v = matrix("A", rows, columns), vector("v", rows)
+    with pytest.raises(AssertionError, match=r"(?s)A = .*raised ValueError: matmul"):
+        assert_computes(lambda A, v: A.T @ v + 0 * (A @ v)[0], A.T * v)
+
+
+def test_a_chain_and_stock_sympy_can_be_tested_against():
+    u = sympy.Symbol("u")
+    assert_computes(lambda u: u, sympy.Abs(u), u > 0)
+    assert_computes(lambda u: 2 * u, Derivation("t").chain(grad(u**2, u)).compute())
+    with pytest.raises(AssertionError, match=r"u = -1\.0"):
+        assert_computes(lambda u: u, sympy.Abs(u))

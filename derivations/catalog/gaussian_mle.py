@@ -34,7 +34,7 @@ c.result("mean", "The maximum-likelihood mean")
 D.section("The variance")
 by_sigma = D.chain(grad(ell(mu, sigma), sigma)).compute("differentiate")
 sigma_hat = D.solve(Eq(by_sigma.rhs.subs(mu, mu_hat), 0), sigma, "sigmahat")
-c = D.chain(sigma_hat**2).compute("square the root").eq(Sum((x[i] - mu_hat) ** 2, i) / N, "collect the squares")
+c = D.chain(sigma_hat**2).unfold(sigma_hat).eq(Sum((x[i] - mu_hat) ** 2, i) / N, "square the root")
 c.result("variance", "The maximum-likelihood variance")
 
 D.section("The stationary point is the maximum")

@@ -137,6 +137,9 @@ class Chain(_Display):
     def __repr__(self) -> str:
         return super().__repr__() if self._links else repr(self.lhs)
 
+    def _repr_latex_(self) -> str | None:
+        return super()._repr_latex_() or rf"$\displaystyle {self.lhs}$"
+
 
 def _compose(first: t.Sign, second: t.Sign) -> t.Sign:
     if "=" in (first, second):

@@ -184,9 +184,13 @@ class Derivation:
         return f"<Derivation {self._sheet.name}: {len(self.steps)} steps>"
 
     def _repr_markdown_(self) -> str:
-        from derivations.report.pages import markdown
+        return _for_notebook(self.page)
 
-        return markdown(self.page)
+
+def _for_notebook(shown: Page | StepResult) -> str:
+    from derivations.report.pages.as_markdown import for_notebook  # slow to import, and only a notebook needs it
+
+    return for_notebook(shown)
 
 
 def _exhausted(cases: Iterable[Case], holds: Callable[[Case], bool], describe: Callable[[Case], str]) -> Outcome:
@@ -215,9 +219,7 @@ class _Answer(StepResult):
         return session.describe(self)
 
     def _repr_markdown_(self) -> str:
-        from derivations.report.pages.as_markdown import step_markdown
-
-        return step_markdown(self)
+        return _for_notebook(self)
 
 
 def check_claim(claim: Any, *givens: Any) -> StepResult:

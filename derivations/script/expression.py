@@ -277,6 +277,9 @@ class Family:
     def __repr__(self) -> str:
         return self.symbol.name
 
+    def _repr_latex_(self) -> str:
+        return f"${self}$"
+
 
 def lift(value: Operand) -> Expression:
     if isinstance(value, Expression):

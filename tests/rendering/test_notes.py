@@ -78,7 +78,9 @@ def test_the_findings_come_first_and_each_step_is_marked(render, view, name, tex
 
 def test_a_wrong_inline_formula_is_marked_in_its_sentence(render, view):
     text = NOTE.split("$$")[0] + "Then $(A + B)^T = A^T - B^T$ as well."
-    document = view(render(text, ".html", "notes.md")[1]).text.split("Then")[1]
+    output = render(text, ".html", "notes.md")[1]
+    assert "A^T <del>-</del><ins>+</ins> B^T" in output.read_text(encoding="utf-8")
+    document = view(output).text.split("Then")[-1]
     assert document.index("[1]") < document.index("Counterexample") < document.index("as well")
 
 

@@ -207,3 +207,12 @@ def test_chains_results_and_derivations_are_typeset_in_a_notebook():
     assert chain._repr_latex_() == r"$$\begin{aligned} (A B)^\top &= B^\top A^\top \end{aligned}$$"
     assert r"(A B)^\top = B^\top A^\top" in chain.result("r", "r")._repr_latex_()
     assert r"B^\top A^\top" in D._repr_markdown_()
+
+
+def test_a_notebook_gets_the_delimiters_that_it_typesets():
+    D = Derivation("Costs `$5`")
+    D.chain((A * B).T).eq(B.T * A.T, "swap $A$ and $B$")
+    shown = D._repr_markdown_()
+    assert r"Let $A, B \in \mathbb{R}^{d \times d}$." in shown
+    assert shown.count("$$") == 2
+    assert "`" not in shown.replace(r"\`", "")

@@ -13,6 +13,7 @@ _MARKUP = re.compile(r"[`*_|~$#]")
 # A bracket after a backslash would open a formula.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;", "\\": "&#92;"})
 _SAFE_IN_A_FORMULA = re.compile(r"[^\\{}%&_#$<>^~`\n\r]*")
+_DELIMITED = re.compile(r"^```math\n([^`]*)\n```$|\$`([^`]*)`\$", re.MULTILINE)
 _ROW_BREADTH = 70
 
 
@@ -21,10 +22,14 @@ def markdown(page: p.Page, linked: bool = True) -> str:
     return "\n\n".join([f"# {_text(page.title)}", *(_block(each, linked) for each in blocks(page))]) + "\n"
 
 
-def step_markdown(step: StepResult) -> str:
-    """One step that belongs to no page."""
-    note = f"*({verdict_words(step)})* {_text(account('', step))}"
-    return f"{_display(f'{step.lhs} {step.relation} {step.rhs}')}\n\n{note}\n"
+def for_notebook(shown: p.Page | StepResult) -> str:
+    """Jupyter takes GitHub's delimiters for code, and typesets only what stands between bare dollar signs."""
+    if isinstance(shown, p.Page):
+        text = markdown(shown, linked=False)
+    else:
+        claim = _display(f"{shown.lhs} {shown.relation} {shown.rhs}")
+        text = f"{claim}\n\n*({verdict_words(shown)})* {_text(account('', shown))}\n"
+    return _DELIMITED.sub(lambda found: f"$${found[1]}$$" if found[1] else f"${found[2]}$", text)
 
 
 def _text(text: str) -> str:

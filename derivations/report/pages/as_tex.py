@@ -137,7 +137,9 @@ def _chain(rows: tuple[p.Row, ...]) -> str:
         r"\begin{chain}\stepcounter{equation}%",
         *(rf"\widen{{{each.left}}}%" for each in arrangement if each.left),
     ]
-    for above, left, right, row in arrangement:
+    for position, (above, left, right, row) in enumerate(arrangement):
+        if position and position in (1, len(rows) - 1):  # so that no page has just one row of a chain
+            lines.append(r"\nobreak")
         lines += [rf"\wholerow{{{_breakable(above)}}}"] if above else []
         why = rf"{text(row.reason)}{_verdict(row.result)}"
         number = r"(\theequation)" if row is rows[-1] else ""

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
+from pathlib import PurePath
 
-from derivations.check.results import Report, StepResult, Verdict
+from derivations.check.results import Fix, Report, StepResult, Verdict
 from derivations.read.scan import Begin, Display, Document, Formula, Heading, Prose, Reference, Source
 
 from .. import wording
@@ -20,20 +21,23 @@ _SIGN = re.compile(r":=|=:|[=<>≤≥≠≈∈∼∝]|\\(?![a-zA-Z]*(?:set|rel|n
 _LAYOUT = re.compile(
     r"\\(begin|end)\{(?:split|align|eqnarray|gather|alignat|multline)\*?\}(?:(?<=t\*\})\{\d\}|(?<=at\})\{\d\})?"
 )
+_AROUND = 30  # characters
 
 Steps = list[tuple[int, StepResult]]  # each with its number
 
 
 def notes_as_html(documents: Sequence[Document], report: Report) -> str:
+    sources = {(source.file, source.cell): source for each in documents for source in each.sources}
     numbers = {id(step): number for number, step in enumerate(report.steps, 1)}
+    title = f"Report on {f'{len(documents)} documents' if documents[1:] else PurePath(documents[0].file).name}"
     parts = [
-        f"<h1>{escape(', '.join(each.file for each in documents))}</h1>",
+        f"<h1>{escape(title)}</h1>",
         f"<p>{escape(wording.summary(report))}</p>",
     ]
     parts += [f"<p>{escape(f'{problem.file}: {problem.message}')}</p>" for problem in report.problems]
     findings = wording.findings(report.steps)
     parts.append("<h2>Findings</h2>" + ("" if findings else "<p>No step was found wrong.</p>"))
-    parts += [_finding(steps, numbers[id(steps[0])]) for steps in findings]
+    parts += [_finding(steps, numbers[id(steps[0])], sources) for steps in findings]
     places: defaultdict[tuple[str, int | None], list[tuple[int, int, int]]] = defaultdict(list)
     for number, step in enumerate(report.steps, 1):
         places[step.file, step.cell].append((step.line, step.column, number))
@@ -49,7 +53,7 @@ def notes_as_html(documents: Sequence[Document], report: Report) -> str:
         parts.append(f"<hr><h2>{escape(document.file)}</h2>")
         write = _of_latex if document.file.lower().endswith(".tex") else _of_markdown
         parts.append(f'<section class="document">{"".join(write(document, steps_in))}</section>')
-    return shell.document("Checked: " + documents[0].file, "\n".join(parts))
+    return shell.document(title, "\n".join(parts))
 
 
 def _of_markdown(document: Document, steps_in: Callable[[Formula], Steps]) -> Iterator[str]:
@@ -99,15 +103,28 @@ def _details(step: StepResult) -> Iterator[str]:
         yield f"<b>Add:</b> <code>{escape(step.hint)}</code>"
 
 
-def _finding(steps: list[StepResult], number: int) -> str:
+def _edited(fix: Fix, source: Source) -> str:
+    """The fix within as much of its line as places it."""
+    start = source.offset(fix.line, fix.column)
+    end = start + len(fix.old)
+    before = source.text[max(start - _AROUND, 0) : start].rpartition("\n")[2]
+    after = source.text[end : end + _AROUND].partition("\n")[0]
+    edit = "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in (("del", fix.old), ("ins", fix.new)) if text)
+    return f"<pre><code>… {escape(before)}{edit}{escape(after)} …</code></pre>"
+
+
+def _finding(steps: list[StepResult], number: int, sources: Mapping[tuple[str, int | None], Source]) -> str:
     step = steps[0]
     relation = {"~": r"\sim", "<=": r"\le", ">=": r"\ge"}.get(step.relation, step.relation)
     also = " The step after it fails for the same reason." * (len(steps) > 1)
     claim = mathml(_aligned(f"{step.lhs} {relation} {step.rhs}"), True)
+    source = sources.get((step.file, step.cell))
+    edited = _edited(step.fix, source) if step.fix and source else ""
+    details = "<br>".join(_details(step))
     return (
         f'<div class="finding"><p>{badge(step)} <a class="place" href="#step-{number}">step {number}, '
         f'{escape(wording.place(step))}</a></p><div class="wide">{claim}</div>'
-        f"<p>{'<br>'.join(_details(step))}{also}</p></div>"
+        f"<p>{details[:1].upper()}{details[1:]}{also}</p>{edited}</div>"
     )
 
 
