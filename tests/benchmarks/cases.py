@@ -73,7 +73,7 @@ def partition():
 CASES = [
     Case("headline", "Gaussian MLE", DATA,
          r"\arg\max_{\mu} \sum_{i=1}^{N} \log \mathcal{N}(x_i \mid \mu, s^2) = \bar{x}",
-         lambda: (sp.solve(total(log(density(x[i]))).diff(mu), mu)[0], mean())),
+         lambda: (sp.solve(sp.factor_terms(total(log(density(x[i]))).diff(mu).expand().doit()), mu)[0], mean())),
     Case("headline", "bias of the variance",
          SCALARS + r" Let $x_1, \dots, x_N \sim \mathcal{N}(\mu, s^2)$ be i.i.d."
          r" Define $\bar{x} := \frac{1}{N} \sum_{j=1}^{N} x_j$.",

@@ -19,24 +19,24 @@ $$\nabla_w L = 2 X^T (X w - y) + 2 \cdot NUMBER w = 2 (X^T X + NUMBER I) w - 2 X
 
 
 def measure(*arguments, repeats):
-    """The least wall time in seconds, and the peak memory in MB."""
+    """The least wall time and CPU time in seconds, and the least peak of memory in MB."""
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"{' '.join(arguments)} failed")
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(runs)
+        runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return map(min, zip(*runs, strict=True))
 
 
 def report():
     def row(name, *arguments, repeats=7):
-        seconds, megabytes = measure(*arguments, repeats=repeats)
-        print(f"| {name} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+        wall, cpu, megabytes = measure(*arguments, repeats=repeats)
+        print(f"| {name} | {wall:.2f} | {cpu:.2f} | {megabytes:.0f} |", flush=True)
 
-    print("| run | seconds | MB |\n| --- | --: | --: |")
+    print("| run | wall, s | CPU, s | MB |\n| --- | --: | --: | --: |")
     row("`import sympy`", "-c", "import sympy")
     with tempfile.TemporaryDirectory() as folder:
         note = Path(folder, "note.md")
