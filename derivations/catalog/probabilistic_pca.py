@@ -56,7 +56,7 @@ D.say("Each of $N$ observations has the marginal law.")
 c = D.chain(log(Product(Normal(mu, C).pdf(y[i]), i)))
 constant, scatter = d * log(2 * pi), Sum((y[i] - mu) * (y[i] - mu).T, i) / N
 c.eq(-Sum(constant + log(det(C)) + (y[i] - mu).T * C.I * (y[i] - mu), i) / 2, "write out the density")
-c.eq(-N / 2 * (constant + log(det(C)) + trace(C.I * scatter)), "a quadratic form is a trace")
+c.eq(-N / 2 * (constant + log(det(C))) - N / 2 * trace(C.I * scatter), "a quadratic form is a trace")
 D.say("The data enter only through their covariance, which we call $S$. We drop the constant.")
 S = matrix("S", d, d, "symmetric")
 ell = D.define("ell", -N / 2 * (log(det(C)) + trace(C.I * S)), reason="the log-likelihood")

@@ -74,7 +74,7 @@ def graph_independence() -> Experiment:
     potentials: dict[tuple[int, ...], Any] = {(0,): f, (1,): g, (0, 1, 2): np.stack([1 - noisy_or, noisy_or], axis=2)}
     field = MarkovField([2] * 3, {clique: np.log(table) for clique, table in potentials.items()})
     return Experiment(
-        "For two bits with $f(1) = 0.3$ and $g(1) = 0.6$, and their noisy logical or",
+        "For two bits with $f(1) = 0.3$ and $g(1) = 0.6$, and their noisy OR",
         {"$P(a = 1, b = 1)$": formula("graph-independence", "causes")(f=f, g=g, a=1, b=1)},
         "the joint table, summed over $c$",
         [field.joint()[1, 1].sum()],

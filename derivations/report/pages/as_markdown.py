@@ -28,7 +28,8 @@ def for_notebook(shown: p.Page | StepResult) -> str:
         text = markdown(shown, linked=False)
     else:
         claim = _display(f"{shown.lhs} {shown.relation} {shown.rhs}")
-        text = f"{claim}\n\n*({verdict_words(shown)})* {_text(account('', shown))}\n"
+        note = remark(shown) or f"{verdict_words(shown).capitalize()}. {account('', shown)}"
+        text = f"{claim}\n\n{_text(note)}\n"
     return _DELIMITED.sub(lambda found: f"$${found[1]}$$" if found[1] else f"${found[2]}$", text)
 
 

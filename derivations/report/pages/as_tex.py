@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from importlib.resources import files
+from itertools import pairwise
 
 from derivations.check.results import StepResult
 
@@ -85,7 +86,9 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
         return rf"\hyperref[{label}]{{{text(words)}}}" if any(each.name == name for each in beside) else text(words)
 
     parts = [rf"\section{{{_heading(page.title)}}}\label{{{_label(page.name)}}}"]
-    for block in blocks(page):
+    for before, block in pairwise([None, *blocks(page)]):
+        if isinstance(before, p.Prose) and not isinstance(block, p.Prose | p.Heading):
+            parts.append(r"\nobreak")  # a sentence stays with what it introduces
         match block:
             case p.Heading(words):
                 parts.append(rf"\subsection*{{{text(words)}}}")
