@@ -150,7 +150,10 @@ def _matrix(term: Term) -> str:
             # Shapes are worked out by code that prints its errors, so it cannot be imported above.
             from .shapes import is_matrix
 
-            return _fenced(_term(argument), r"\|", r"\|") + ("_F" if is_matrix(argument) else "")
+            inner = _term(argument)
+            return _fenced(_fenced(inner) if r"\|" in inner else inner, r"\|", r"\|") + (
+                "_F" if is_matrix(argument) else ""
+            )
         case a.Kronecker(left, right) | a.Hadamard(left, right):
             sign = r" \otimes " if isinstance(term, a.Kronecker) else r" \odot "
             return _factor(left, last=False) + sign + _factor(right, last=False)
@@ -265,6 +268,8 @@ def _factor(term: Term, last: bool) -> str:
 
 
 def _is_open_ended(term: Term) -> bool:
+    if isinstance(term, a.Trace | a.Det | a.Diag | a.Vec):
+        return isinstance(term.argument, a.Block)  # it has no brackets but those of the block
     return isinstance(term, _OPEN_ENDED) and not (
         isinstance(term, a.Derivative) and _term(term).startswith(r"\frac{\partial ")
     )
@@ -301,6 +306,8 @@ def _call(call: a.Call, last: bool) -> str:
     match call.function:
         case "sqrt":
             return rf"\sqrt{{{argument}}}"
+        case "abs" if isinstance(call.argument, a.Call) and call.argument.function == "abs":
+            return rf"\left| {_fenced(argument)} \right|"  # two bars in a row are a norm
         case "abs":
             return rf"\left| {argument} \right|"
         case "factorial":
