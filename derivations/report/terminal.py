@@ -3,7 +3,7 @@
 import os
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_letters
 
@@ -23,6 +23,7 @@ STYLES = {
 }
 _CAUSES_SHOWN = 5
 _PLACES_SHOWN = 3
+_AT = "       at "
 _NEAR_LINES = 6  # a side that starts further than this from its relation sign is not shown
 _SIGN = re.compile(r"\\(?:overset|stackrel)\{(?:[^{}]|\{[^{}]*\})*\}\{[^{}]*\}|\\[a-zA-Z]+|[:<>]=|=:")
 _GAP = 40  # characters of `&`, `\\` and spacing that may lie between a side and the relation sign
@@ -62,12 +63,13 @@ class Terminal:
         step, *others = steps
         fix = next((each.fix for each in steps if each.fix), None)
         gutter = len(str(max(step.line, fix.line if fix else 0) + _NEAR_LINES))
-        yield [(step.verdict, STYLES[step.verdict]), (f": {printable(headline(step))}", "bold")]
+        yield from self._wrapped((f"{step.verdict}: ", STYLES[step.verdict]), headline(step), "bold")
         yield [(f"{'':{gutter}}--> ", MARGIN), (printable(place(step)), "")]
         bar: Line = [(f"{'':{gutter}} |", MARGIN)]
-        if shown := self._step_excerpt(step, gutter):
+        shown, spelled_out = self._step_excerpt(step, gutter)
+        if shown:
             yield from [bar, *shown]
-        elif step.relation:
+        if step.relation and not spelled_out:
             yield from self._note("step", f"{step.lhs} {step.relation} {step.rhs}", gutter)
         yield from self._notes(step, gutter)
         for other in others:
@@ -79,22 +81,33 @@ class Terminal:
 
     def _notes(self, step: StepResult, gutter: int) -> Iterator[Line]:
         if example := step.counterexample:
-            if example.values:
-                yield from self._note("counterexample", ",  ".join(values(example)), gutter)
+            yield from self._items("counterexample", values(example), ",", gutter)
             yield from self._note("left side", example.lhs, gutter)
             yield from self._note("right side", example.rhs, gutter)
-        if step.uses:
-            yield from self._note("given", "; ".join(step.uses), gutter)
+        yield from self._items("given", step.uses, ";", gutter)
         if step.hint:
             yield [(f"{'':{gutter}} = add: ", MARGIN), (printable(step.hint), "")]
 
     def _note(self, name: str, text: str, gutter: int) -> Iterator[Line]:
         return self._wrapped((f"{'':{gutter}} = {name}: ", MARGIN), text)
 
-    def _wrapped(self, lead: tuple[str, str], text: str) -> Iterator[Line]:
+    def _items(self, name: str, items: Sequence[str], separator: str, gutter: int) -> Iterator[Line]:
+        """Lines break between the items, and within one only if it is longer than a line."""
+        lead = f"{'':{gutter}} = {name}: "
+        rows: list[str] = []
+        for item in items:
+            if rows and len(lead) + len(joined := f"{rows[-1]}{separator}  {item}") < self.width:
+                rows[-1] = joined
+            else:
+                rows[-1:] = [*(row + separator for row in rows[-1:]), item]
+        for number, row in enumerate(rows):
+            yield from self._wrapped((" " * len(lead) if number else lead, MARGIN), row)
+
+    def _wrapped(self, lead: tuple[str, str], text: str, style: str = "") -> Iterator[Line]:
         indent = len(lead[0])
-        for line in textwrap.wrap(printable(text), self.width - indent, break_long_words=False, break_on_hyphens=False):
-            yield [lead, (line, "")]
+        lines = textwrap.wrap(printable(text), self.width - indent, break_long_words=False, break_on_hyphens=False)
+        for line in lines or [""]:
+            yield [lead, (line, style)]
             lead = (" " * indent, "")
 
     def _around(self, step: StepResult, line: int, column: int) -> tuple[str, int, int] | None:
@@ -106,9 +119,10 @@ class Terminal:
         offset = sum(len(above) + 1 for above in lines[first - 1 : line - 1]) + max(column, 1) - 1
         return "\n".join(lines[first - 1 : line + _NEAR_LINES]), first, offset
 
-    def _step_excerpt(self, step: StepResult, gutter: int) -> list[Line]:
+    def _step_excerpt(self, step: StepResult, gutter: int) -> tuple[list[Line], bool]:
+        """The marked source, and whether that spells the step out. That of a script does not."""
         if (around := self._around(step, step.line, step.column)) is None:
-            return []
+            return [], False
         text, first, at = around
         end = sign.end() if (sign := _SIGN.match(text, at)) else at + 1
         marks = [Mark(at, end, "^", STYLES[step.verdict])]
@@ -116,13 +130,7 @@ class Terminal:
             marks.append(Mark(right, right + len(step.rhs), "-", MARGIN))
         if step.lhs and (left := text.rfind(step.lhs, max(0, at - _GAP - len(step.lhs)), at)) >= 0:
             marks.append(Mark(left, left + len(step.lhs), "-", MARGIN))
-        shown = excerpt(text, first, marks, gutter, self.width)
-        return shown if len(marks) > 1 else [*shown, *self._sides(step, gutter)]
-
-    def _sides(self, step: StepResult, gutter: int) -> Iterator[Line]:
-        """For a step whose source does not spell it out, as in a script."""
-        if step.relation:
-            yield from self._note("step", f"{step.lhs} {step.relation} {step.rhs}", gutter)
+        return excerpt(text, first, marks, gutter, self.width), len(marks) > 1
 
     def _fix_excerpt(self, step: StepResult, fix: Fix, gutter: int) -> list[Line]:
         around = self._around(step, fix.line, fix.column)
@@ -144,8 +152,9 @@ class Terminal:
             yield from self._wrapped((f"{len(cause.steps):>5}  ", "bold"), cause.reason)
             if cause.hint:
                 yield [("       add: ", MARGIN), (printable(cause.hint), "")]
-            places = ", ".join(place(step) for step in cause.steps[:_PLACES_SHOWN])
-            yield [(f"       at {printable(places)}" + ", ..." * (len(cause.steps) > _PLACES_SHOWN), "dim")]
+            count = max(1, min(_PLACES_SHOWN, (self.width - len(_AT)) // len(f"{place(cause.steps[0])}, ...")))
+            places = ", ".join(place(step) for step in cause.steps[:count])
+            yield [(_AT + printable(places) + ", ..." * (len(cause.steps) > count), "dim")]
         if rest := found[len(shown) :]:
             count = sum(len(cause.steps) for cause in rest)
             yield [(f"{count:>5}  ", "bold"), (f"with {counted(len(rest), 'other cause')}, which -v lists", "")]

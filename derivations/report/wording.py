@@ -42,7 +42,7 @@ def headline(step: StepResult) -> str:
 
 
 def values(counterexample: Counterexample) -> list[str]:
-    return [f"{symbol} = {value}" for symbol, value in counterexample.values.items()]
+    return [f"{symbol} = {value}".replace(" = ≈", " ≈ ", 1) for symbol, value in counterexample.values.items()]
 
 
 def message(step: StepResult) -> str:
