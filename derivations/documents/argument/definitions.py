@@ -6,7 +6,7 @@ from derivations.check import Fix, Verdict
 from derivations.read.formula import Syntax, joined, parse
 from derivations.read.meaning import Fact, Head, head, names
 from derivations.read.meaning.dots import listed_members
-from derivations.read.meaning.names import PROBABILITIES
+from derivations.read.meaning.names import IDENTITIES, PROBABILITIES
 from derivations.read.prose import Cue
 
 from . import forms
@@ -32,6 +32,8 @@ class Definitions:
         """Whether the left side is a name, a member or a call on bare names, which the right side does not use."""
         found = head(link.left)
         if found is None or link.sign.text not in ("=", ":=") or not all(map(_is_parameter, found.arguments)):
+            return False
+        if found.whole in IDENTITIES and link.sign.text == "=" and link.stated.cue is not Cue.DEFINE:
             return False
         if found.arguments and found.name in _HAVE_A_MEANING and link.sign.text == "=":
             return False
@@ -151,6 +153,8 @@ class Definitions:
         return False
 
     def from_the_right(self, link: Link) -> bool:
+        if link.sign.text == "=" and link.right.bare.is_a("name", *forms.NOT_VARIABLES, *IDENTITIES):
+            return False
         if defined := self._define(link.stated, link.right, link.left):
             link.settle(Verdict.ASSUMED, "a definition")
         return defined

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, pairwise
 from math import inf
 
@@ -12,13 +13,13 @@ from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Reading, head
 from derivations.read.meaning.names import TRANSPOSES, as_written
 from derivations.read.prose import Cue
-from derivations.terms import NATURALS, IllFormed, Random, Relation, Unsupported, free_symbols, unfold
+from derivations.terms import Node, children, NATURALS, ArgExtremum, Block, Definition, Derivative, Entry, IllFormed, Integral, Moment, Random, Relation, Shape, Symbol, Unsupported, free_symbols, unfold, walk
 
-from .forms import is_number, is_zero
+from .forms import is_number, is_zero, letter
 from .limits import MOST_FIXES
 from .links import Link
 from .rescue import rescue
-from .trials import Trial, run
+from .trials import Attempt, Trial, run
 
 _COUNTERS = (*"ijklmnNdDT", r"\top", r"\mathrm{T}")
 _ORDERINGS = frozenset(("<", "<=", ">", ">=", "!="))
@@ -99,11 +100,19 @@ def _repairs(link: Link, options: Options, *, left: bool = True, near: bool = Fa
 def _one_slip(first: Link, second: Link, options: Options) -> None:
     """Flag both links around a row, if one edit of the row repairs both."""
     after = _trial(second).attempt
+    if first.sign.text == second.sign.text == "=" and not _may_skip_row(_trial(first).attempt, after, options):
+        return
     for repair in islice(_repairs(first, options, left=False), MOST_FIXES):
         if run(replace(after, left=repair.right), options, search=False).proved:
             flag(first, repair, options)
             flag(second, None, options, same_slip=True)
             return
+
+
+def _may_skip_row(before: Attempt, after: Attempt, options: Options) -> bool:
+    """Whether the rows above and below may be equal. If not, no edit of the row between can make them so."""
+    across = replace(before, right=after.right, facts=tuple(dict.fromkeys((*before.facts, *after.facts))))
+    return before.left == after.right or not run(across, options, search=False).failed
 
 
 def _alone(link: Link, options: Options) -> None:
@@ -122,6 +131,7 @@ def _alone(link: Link, options: Options) -> None:
             return
     # Many an edit makes an inequality true, so finding one shows nothing.
     hopeless |= bool(gap) and attempt.sign in _ORDERINGS
+    hopeless |= bool(gap) and not link.strangers and _has_unmatched_name(trial)
     # And `b = 1`, out of the blue, is a choice or a condition.
     is_continued = link.position or attempt.anchor or attempt.premise
     hopeless |= bool(gap) and not is_continued and is_number(link.right) and head(link.left) is not None
@@ -159,6 +169,29 @@ def _values_in(side: Syntax) -> Counter[str]:
 
 def _transposes_in(side: Syntax) -> int:
     return sum(part.is_a("name", *TRANSPOSES) for part in side.walk())
+
+
+def _has_unmatched_name(trial: Trial) -> bool:
+    """Whether a name stands just once in the opened step, where nothing can cancel it or tie it to another."""
+    reading = trial.reading
+    if reading is None or not isinstance(reading.step.claim, Relation):
+        return False
+    try:
+        opened = unfold(reading.step.claim, reading.step.givens)
+    except (IllFormed, Unsupported):
+        return False
+    if any(isinstance(part, Derivative | Moment | ArgExtremum | Integral | Block | Entry) for part in walk(opened)):
+        return False
+    ties = (each for each in reading.step.givens if not isinstance(each.statement, Definition))
+    tied = {symbol.name for each in ties for symbol in free_symbols(each)}
+    values = {each.name for each in free_symbols(opened) if isinstance(each.domain, Shape)} - tied - set(_COUNTERS)
+    written = _occurrences(opened)
+    return any(written[letter(name)] == 1 and "_" not in name for name in values)
+
+
+@lru_cache(maxsize=1024)
+def _occurrences(tree: Node) -> Counter[str]:
+    return Counter([letter(tree.name)]) if isinstance(tree, Symbol) else sum(map(_occurrences, children(tree)), Counter())
 
 
 def _has_lone_unknown(trial: Trial) -> bool:

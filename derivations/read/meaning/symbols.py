@@ -6,10 +6,9 @@ from derivations import terms as t
 
 from ..formula import Syntax
 from .drafts import OPEN, Stacked, Subscripted
-from .names import Head, head, is_bold, is_word, names, plain_name
+from .names import IDENTITIES, Head, head, is_bold, is_word, names, plain_name
 from .reader import Reader, unread
 
-_IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 _ONES = (r"\mathbf{1}", r"\mathbb{1}")
 
 
@@ -34,7 +33,7 @@ def value(reader: Reader, name: str, tree: Syntax) -> t.Term:
         return t.PI if name == r"\pi" else t.INFINITY
     if name in ("e", r"\mathrm{e}") and not scope.is_indexed(name) and name not in scope.kinds:
         return t.Call("exp", t.ONE)
-    if name in _IDENTITIES:
+    if name in IDENTITIES:
         return t.Identity(reader.unknown())
     if name in _ONES:
         return t.Ones(reader.unknown())
@@ -82,12 +81,12 @@ def dimensions(reader: Reader, tree: Syntax) -> tuple[t.Term, ...]:
 def sized_constant(reader: Reader, base: Syntax, below: Syntax) -> t.Term | None:
     """I_n, 1_N, 0_{m x n}."""
     scope = reader.scope
-    if base.text not in (*_IDENTITIES, *_ONES, r"\mathbf{0}", "0", "1") or base.text in scope.families:
+    if base.text not in (*IDENTITIES, *_ONES, r"\mathbf{0}", "0", "1") or base.text in scope.families:
         return None
     if base.text == "I" and ("I" in scope.values or any(scope.is_index(name) for name in names(below))):
         return None
     rows, *rest = dimensions(reader, below)
-    if base.text in _IDENTITIES:
+    if base.text in IDENTITIES:
         if rest and rest != [rows]:
             raise unread("an identity matrix that is not square is not read", below)
         return t.Identity(rows)
