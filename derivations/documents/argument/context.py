@@ -25,6 +25,7 @@ class Entry:
     subjects: tuple[str, ...]  # what it introduces; it is found under these, or if none, under all that it mentions
     key: object = None  # a later entry of the same kind and key replaces it
     everywhere: bool = False
+    inline: bool = False  # an equation in running text, which ends with its item of a list
     serial: int = 0
     section: int = 0
     part: int = 0
@@ -245,7 +246,8 @@ class Context:
     def equations(self, on: Iterable[str]) -> list[Entry]:
         """The unproved equations that share the most with these names, and of those the latest."""
         wanted = dict.fromkeys(on)
-        found = {each: None for name in wanted for each in self._equations.get(letter(name), ()) if not each.retired}
+        filed = (each for name in wanted for each in self._equations.get(letter(name), ()))
+        found = {each: None for each in filed if not each.retired and (each.part == self.part or not each.inline)}
 
         def foreign(entry: Entry) -> tuple[int, int]:
             return sum(name not in wanted for name in entry.mentions), -entry.serial

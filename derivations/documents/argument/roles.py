@@ -184,7 +184,7 @@ class Roles:
         if firm:
             self.declarer.add(fact, "hypothesis", ())
         else:
-            self.context.add(Entry(fact, "equation", ()))
+            self.context.add(Entry(fact, "equation", (), inline=not link.stated.displayed))
 
     def _is_checkable_inline(self, link: Link, cue: Cue) -> bool:
         if link.sign.text != "=" or cue in (Cue.CASE, Cue.DEFINE, Cue.SOLVE, Cue.GOAL):
@@ -236,7 +236,7 @@ class Roles:
             if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
                 standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{standing}"
-                self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", ()))
+                self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", (), inline=not stated.displayed))
         if stated.displayed and not stated.aside:
             last, text = links[-1], formula.text[sides[-1].start : sides[-1].end]
             open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved", 0, 0)

@@ -4,8 +4,10 @@ from derivations import terms as t
 
 from ..formula import Syntax
 from .drafts import OPEN
-from .names import TRANSPOSES, plain_name
+from .names import TRANSPOSES, is_bold, is_capital, plain_name
 from .reader import Reader, unread
+
+_USES_OF_A_LETTER = ("value", "subscript", "summed", "varied", "size")
 
 
 def raised(reader: Reader, base: t.Term, above: Syntax) -> t.Term:
@@ -14,6 +16,9 @@ def raised(reader: Reader, base: t.Term, above: Syntax) -> t.Term:
     negated = above.parts[0].bare if above.kind == "neg" else None
     if (negated or above).is_a("name", *TRANSPOSES) and not _is_power_of_t(reader, base, negated or above):
         return t.Transpose(t.Inverse(base) if negated else base)
+    if (negated or above).is_a("name", "t") and _may_be_transposed(reader, base):
+        if not reader.otherwise("with `t` as a power"):
+            return t.Transpose(t.Inverse(base) if negated else base)
     if negated is not None and negated.is_a("number", "1"):
         return t.Inverse(base)
     if above.kind == "name" and (above.text in ("+", "-", "*", r"\ast", "'") or above.text.startswith(r"\mathrm")):
@@ -22,6 +27,17 @@ def raised(reader: Reader, base: t.Term, above: Syntax) -> t.Term:
         if not isinstance(base, t.Number | t.Add | t.Neg | t.Div | t.Symbol):
             raise unread("a superscript may be an index or a power", above)
     return t.Pow(base, reader.term(above))
+
+
+def _may_be_transposed(reader: Reader, base: t.Term) -> bool:
+    """Whether a small t, which is used for nothing else, stands on what looks like a vector or a matrix."""
+    scope = reader.scope
+    if "t" in reader.bound or "t" in scope.values or any(scope.usage.has(how, "t") for how in _USES_OF_A_LETTER):
+        return False
+    return any(
+        is_bold(each.name) or is_capital(each.name) if each.domain == OPEN else not getattr(each.domain, "is_scalar", True)
+        for each in t.free_symbols(base)
+    )
 
 
 def _is_declared(base: t.Term) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..formula import Syntax
 from .dots import has_dots, pattern
-from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain_name, raised_index, scripts
+from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain_name, raised_index, scripts, spelled
 
 # ("value", name)      stands alone as a value
 # ("indexed", name)    has a subscript that is a letter; that letter follows
@@ -102,7 +102,7 @@ def _survey_scripts(tree: Syntax, found: list[Use]) -> None:
         if above is not None and above.is_a("name", *TRANSPOSES):
             found.append(("transposed", member.name, None))
     if above is not None and not raised_index(above) and not above.is_a("name", *TRANSPOSES):
-        found += uses(above)
+        found += () if spelled(above) in ("t", "-t") else uses(above)
 
 
 def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
