@@ -20,6 +20,12 @@ LATEX = [
     r"\[ \textcolor[rgb]{1,0,0}{a} + \cancelto{0}{b - b} ≟ \mleft( a \mright) \]",
     r"\def\bal#1\eal{\begin{align}#1\end{align}} \bal a + a &≟ 2a \eal",
     r"\NewEnviron{rows}{\begin{align}\BODY\end{align}} \begin{rows} a + a &≟ 2a \end{rows}",
+    r"\def\K{2} {\def\K{3} \[ 3a ≟ \K a \]} \begin{quote} \def\K{4} \end{quote} \[ a + a ≟ \K a \]",
+    r"\AtBeginDocument{\def\K{1} \def\K{2}} \@ifundefined{K}{\def\K{3}}{} \[ a + a ≟ \K a \]",
+    r"\begin{align} a + a ≟{}& 2a \\[\jot] {}≟{}& a + a \end{align}",
+    r"\[ a + a ≟ 2a \hspace{1cm} b + b ≟ 2b \;\;\;\; t + t ≟ 2 \,\, t ~~~~ (2) \]",
+    r"\[ a b + 0 ≟ a \hspace{1cm} b \] \[ a + a \;\;\; ≟ \;\;\; 2a \;\;\; ≟ \;\;\; a + a \]",
+    r"\[ \Rightarrow \left\{ \begin{array}{l} a + a ≟ 2a \\ b + b ≟ 2b \end{array} \right. \quad \text{and so on} \]",
     r"\begin{center}{\[ a + a ≟ 2a \]}\end{center}",
     r"\begin{align} a + a &≟ 2a \\ \pause \onslide<2->{&≟ \alert<3>{a} + {\color<2>{red} a}} \end{align}",
 ]
@@ -66,6 +72,8 @@ def test_macros_come_from_front_matter_and_includes(check, write, head):
         ("a.tex", r"\highlight{red}{a + a = 3a}"),
         ("a.tex", r"a + a = \only<1>{a + a} \only<2>{2a}"),
         ("a.tex", r"a + a = \ifodd\x 2a \else a + a \fi"),
+        ("a.tex", r"a + a \stackrel{?}{=} 3a"),
+        ("a.tex", r"a + a = \iftoggle{long}{2a}{a + a}"),
         ("a.Rmd", "a + a = `r fit$slope` a"),
     ],
 )

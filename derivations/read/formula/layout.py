@@ -5,7 +5,8 @@ from .tokens import Token
 _CONDITIONS = ("if", "for", "where", "when", "with", "since", "because", "as", "assuming")
 _BREAKS = (r"\\", "&", r"\quad")
 _ENDINGS = (".", ",", ";", *_BREAKS)
-_SYSTEMS = ("array", "cases", "dcases", "rcases")
+_SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix")
+_JOINS = (r"\Rightarrow", r"\Leftrightarrow")
 
 
 def laid_bare(tokens: list[Token]) -> list[Token]:
@@ -37,7 +38,12 @@ def _without_free_groups(tokens: list[Token]) -> list[Token]:
             wrappers.add(last)
         ends_row = last + 1 == len(tokens) or tokens[last + 1].text in _ENDINGS or last + 1 in dropped
         is_sign = last == first + 2 and tokens[first + 1].kind == "sign" and tokens[first - 1].text not in ("_", "^")
-        if is_sign or (opens_row and ends_row and _holds_sign(tokens, first, last)):
+        pads_sign = last == first + 1 and any(each.kind == "sign" for each in tokens[max(first - 1, 0) : last + 2])
+        if (
+            is_sign
+            or (pads_sign and tokens[first - 1].text not in ("_", "^"))
+            or (opens_row and ends_row and _holds_sign(tokens, first, last))
+        ):
             dropped |= {first, last}
     return [token for position, token in enumerate(tokens) if position not in dropped]
 
@@ -58,19 +64,34 @@ def _holds_sign(tokens: list[Token], first: int, last: int) -> bool:
 
 def _unwrapped(tokens: list[Token]) -> list[Token]:
     """A system of equations, in an array or behind one large brace, is no matrix."""
+    kept: list[Token] = []
+    done = depth = begin = 0
+    for at, token in enumerate(tokens):
+        if token.kind == "begin" and not depth:
+            begin = at
+        depth += (token.kind == "begin") - (token.kind == "end")
+        if token.kind == "end" and not depth and tokens[begin].text in _SYSTEMS and _holds_sign(tokens, begin, at):
+            first, last = (begin - 1, at + 1) if begin and _is_braced(tokens[begin - 1 : at + 2]) else (begin, at)
+            if _stands_alone(tokens, first, last):
+                kept += tokens[done:first] + tokens[begin + 1 : at]
+                done = last + 1
+    tokens = kept + tokens[done:]
     end = len(tokens)
     while end and tokens[end - 1].text in _ENDINGS:
         end -= 1
-    body = tokens[:end]
-    if len(body) > 2 and (body[0].text, body[-1].text) in ((r"\{", r"\right."), (r"\left.", r"\}")):
-        tokens = body = body[1:-1]
-    if len(body) > 2 and body[0].kind == "begin" and body[0].text in _SYSTEMS and body[-1].kind == "end":
-        depth = 0
-        for token in body[:-1]:
-            if not (depth := depth + (token.kind == "begin") - (token.kind == "end")):
-                return tokens
-        return body[1:-1]
-    return tokens
+    return tokens[1 : end - 1] if end > 2 and _is_braced(tokens[:end]) else tokens
+
+
+def _is_braced(tokens: list[Token]) -> bool:
+    return (tokens[0].text, tokens[-1].text) in ((r"\{", r"\right."), (r"\left.", r"\}"))
+
+
+def _stands_alone(tokens: list[Token], first: int, last: int) -> bool:
+    """Whether only words or arrows are next to what lies between these two, so that it is no term."""
+    before = (tokens[at] for at in range(first - 1, -1, -1))
+    after = (tokens[at] for at in range(last + 1, len(tokens)))
+    beside = (next((token for token in side if token.text not in _ENDINGS), None) for side in (before, after))
+    return all(token is None or token.kind == "words" or token.text in _JOINS for token in beside)
 
 
 def _with_plain_remarks(tokens: list[Token]) -> list[Token]:

@@ -140,18 +140,27 @@ ACCENTS = {rf"\{name}": name for name in ("hat", "bar", "tilde", "check", "dot",
     r"\widetilde": "tilde",
 }
 
-SPACES = frozenset((r"\,", r"\;", r"\:", r"\!", r"\>", "\\ ", "\\\n", "\\\t", "\\\r", "~")) | _commands(
-    "enspace thinspace medspace thickspace space hfill"
-)
+# Widths in em.
+SPACES = {r"\!": -0.17, r"\hfill": 1.0, r"\enspace": 0.5} | {
+    space: width
+    for width, spaces in (
+        (0.17, (r"\,", r"\thinspace")),
+        (0.22, (r"\:", r"\>", r"\medspace")),
+        (0.28, (r"\;", r"\thickspace")),
+        (0.33, ("\\ ", "\\\n", "\\\t", "\\\r", "~", r"\space")),
+    )
+    for space in spaces
+}
+UNITS = {"em": 1.0, "ex": 0.43, "pt": 0.1, "mu": 0.056, "mm": 0.28, "cm": 2.8, "in": 7.2}
 IGNORED = _commands(
     "limits nolimits nonumber notag displaystyle textstyle scriptstyle small tiny large Large normalsize footnotesize "
     "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle qedhere blacksquare square qed "
     "hline allowbreak strut mathstrut relax displaylines eqalign delimsize IEEEnonumber IEEEyesnumber IEEEyessubnumber "
-    "scriptsize normalfont boldmath"
+    "scriptscriptstyle scriptsize normalfont boldmath"
 )
 IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace mspace vspace label tag textcolor footnote")
 TRANSPARENT = _commands(
-    "boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap "
+    "boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap rlap llap "
     "lefteqn cancel bcancel xcancel mathord mathinner num"
 )
 

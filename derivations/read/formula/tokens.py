@@ -19,17 +19,19 @@ class Token(NamedTuple):
 
 
 _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
+_SKIP = re.compile(r"\\(?:m?kern|[mh]skip|([hm]space\*?\s*\{))\s*(-?\d*\.?\d+)\s*([a-z]{2})(?(1)\s*\})")
 _RAW = re.compile(
-    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?|"
+    r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\]|\[[-\d. ]*\\(?:jot|[a-z]*(?:skip|amount))\])?|"
     r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\]|(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
-    r"\\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{2}|"
-    rf"{_THOUSANDS.pattern}|"
+    rf"{_SKIP.pattern}|{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
-_PLACING = re.compile(r"\[[a-zA-Z]+\]|\\(?:m?kern|mskip|l?eqno)(?![a-zA-Z])")  # with no bearing on the meaning
+_PLACING = re.compile(r"\[[a-zA-Z]+\]|\\l?eqno(?![a-zA-Z])")  # with no bearing on the meaning
+_GAP = 0.8  # em of space, from which it may separate two statements
+_NUMBERING = re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
 _BLANKS = re.compile(r"\s+")
 _CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
 _SIGN_PAIRS = {
@@ -43,7 +45,30 @@ _SIGN_PAIRS = {
 
 
 def tokenize(text: str) -> list[Token]:
-    return _Tokenizer(text).all()
+    return _with_gaps_settled(_Tokenizer(text).all())
+
+
+def _with_gaps_settled(tokens: list[Token]) -> list[Token]:
+    """A run of small spaces counts as a `\\quad` between two relations, or before an equation's number."""
+    if all(token.kind != "gap" for token in tokens):
+        return tokens
+    stops: list[int] = []
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += (token.text in ("(", "[", "{", r"\{")) - (token.text in (")", "]", "}", r"\}"))
+        if depth <= 0 and (token.kind == "sign" or token.text in (r"\quad", r"\\")):
+            stops.append(at)
+    kept = set()
+    for before, at, after in zip(stops, stops[1:], [*stops[2:], len(tokens)], strict=False):
+        follows = "".join(token.text for token in tokens[at + 1 : after])
+        between = after < len(tokens) and tokens[after].kind == "sign" and before + 1 < at < after - 1
+        if tokens[before].kind == "sign" and before + 1 < at and (between or _NUMBERING.fullmatch(follows)):
+            kept.add(at)
+    return [
+        token._replace(kind="") if token.kind == "gap" else token
+        for at, token in enumerate(tokens)
+        if token.kind != "gap" or at in kept
+    ]
 
 
 def outer_signs(text: str) -> Iterator[Token]:
@@ -74,7 +99,7 @@ class _Tokenizer:
             if _PLACING.match(match[0]):
                 continue
             spelled = _spelled_out(match[0])
-            for piece in _RAW.findall(spelled) if spelled else (match[0],):
+            for piece in [each[0] for each in _RAW.finditer(spelled)] if spelled else (match[0],):
                 self.raw.append((known.ALIASES.get(piece, piece), match.start(), match.end()))
             if len(self.raw) > MOST_TOKENS:
                 raise Unread(f"the formula is past the limit of {MOST_TOKENS} tokens", 0, len(text))
@@ -110,7 +135,7 @@ class _Tokenizer:
         elif self.peek():
             self.read_into(found)
         self.depth -= 1
-        return found
+        return found if len(found) > 2 else [token for token in found if token.kind != "gap"]
 
     def skip_argument(self) -> str:
         """The source of one argument, which need not be mathematics."""
@@ -144,13 +169,22 @@ class _Tokenizer:
             found.append(Token("times", known.TIMES[text], start, end))
         elif text in known.BARE_WORDS or text == r"\Pr":
             found.append(_word(text.lstrip("\\"), start, end))
-        elif text in known.SPACES:
-            if found and found[-1].text == "," and text != r"\!":
-                found[-1] = found[-1]._replace(note="wide")
+        elif _width(text) is not None:
+            self.space(found, text, start)
         elif text[0] == "\\":
             self.command(found, text.rstrip("*") if len(text) > 2 else text, start)
         else:
             found.append(Token("", r"\dots" if text == "..." else text, start, end))
+
+    def space(self, found: list[Token], text: str, start: int) -> None:
+        width = _width(text) or 0
+        while (more := _width(self.peek())) is not None:
+            width += more
+            self.at += 1
+        if found and found[-1].text == "," and width > 0:
+            found[-1] = found[-1]._replace(note="wide")
+        elif width >= _GAP:
+            found.append(Token("gap", r"\quad", start, self.reached))
 
     def command(self, found: list[Token], text: str, start: int) -> None:
         if text in known.BOLD or text in known.FONTS or text in known.ACCENTS:
@@ -241,6 +275,12 @@ class _Tokenizer:
         return [base[0]._replace(start=start), *base[1:], mark, opening, *below, closing]
 
 
+def _width(text: str) -> float | None:
+    if text in known.SPACES:
+        return known.SPACES[text]
+    return float(skip[2]) * known.UNITS.get(skip[3], 0) if (skip := _SKIP.match(text)) else None
+
+
 def _spelled_out(text: str) -> str | None:
     if text.isascii():
         return known.SHORTHANDS.get(text)
@@ -256,6 +296,8 @@ def _word(word: str, start: int, end: int) -> Token:
 
 
 def _annotated(sign: Token, note: str, start: int, end: int) -> Token:
+    if note.strip() == "?":
+        return Token("sign", "other", start, end, note)
     defines = sign.text == "=" and re.search(r"def|\\Delta|\\triangle", note) and "ref" not in note
     return Token("sign", ":=" if defines else sign.text, start, end, note)
 

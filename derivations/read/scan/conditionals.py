@@ -6,9 +6,8 @@ from typing import NamedTuple
 from .definitions import DEFINITION
 from .macros import TOKEN, Macros
 
-_PRIMITIVES = frozenset(
-    rf"\if{name}" for name in ("", *"x true false defined csname mmode num dim odd case cat hmode vmode pdf".split())
-)
+_NAMES = "x true false defined csname mmode num dim odd case cat hmode vmode pdf undecided"  # the last is ours
+_PRIMITIVES = frozenset(rf"\if{name}" for name in ("", *_NAMES.split()))
 _MARK = re.compile(r"\\(?:newif|let)\s*\\[a-zA-Z@]+|\\(?:if[a-zA-Z@]*|else|fi)(?![a-zA-Z@])|\\.")
 _SETTING = re.compile(r"\\([a-zA-Z@]+)(true|false)")
 _NUMBERS = re.compile(r"\s*(-?\d{1,9}|\\[a-zA-Z@]+)\s*([<=>])\s*(-?\d{1,9}|\\[a-zA-Z@]+)")

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
+from . import limits
 from .delimiters import DISPLAY_ENVIRONMENTS
 from .macros import COMMAND, OPTION, PLAIN, STAR, Macro, Macros, Parameter, signature
 
@@ -21,6 +23,10 @@ _COUNT = re.compile(r"\s*\[\s*(\d)\s*\]")
 _PARAMETER_TEXT = re.compile(r"([^{}\n]{0,100})\s*(?=\{)")
 _LET_VALUE = re.compile(rf"\s*=?\s*(?:\{{({COMMAND})\}}|({COMMAND}|[^\s{{}}]))")
 _OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENTS}\}}|\\(?:equation|align|\[)|\$\$")
+_GROUPING = re.compile(r"(?P<opens>\{|\\begin(?:group)?\b)|(?P<closes>\}|\\end(?:group)?\b)|\\.")
+_OPENS_GROUP = re.compile(r"(?<![\w@}\]>])\{\s*\Z")  # and no argument, as in \AtBeginDocument{
+_GLOBAL = re.compile(r"\\global\s*(?:\\long\s*)?\Z")
+_NEARBY = 40
 # Styles redefine these for their looks alone, in TeX's internals. What they mean to a reader stays.
 _STRUCTURE = re.compile(
     r"\\(?:begin|end|item|label|tag|(?:eq|c|C|auto)?ref|input|include|part|chapter|(?:sub)*section|(?:sub)?paragraph"
@@ -28,19 +34,40 @@ _STRUCTURE = re.compile(
 )
 
 
-def define(definer: re.Match[str], macros: Macros, certain: bool = True) -> int:
-    """Record the definition that a match of `DEFINITION` starts. Gives its end.
+class Defined(NamedTuple):
+    end: int
+    displaced: tuple[str, Macro] | None = None  # the name, with the meaning that it had
+
+
+def define(definer: re.Match[str], macros: Macros, certain: bool = True) -> Defined:
+    """Record the definition that a match of `DEFINITION` starts.
 
     One that is not `certain` stands in a branch that TeX may or may not take.
     """
-    reader = _Reader(definer, macros)
+    reader, displaced = _Reader(definer, macros), None
     if re.fullmatch(_THEOREMS, reader.kind):
         reader.theorem()
     elif re.fullmatch(_ENVIRONMENTS, reader.kind):
         reader.environment()
     elif named := reader.match(_NAME):
-        reader.command(f"\\{named[1]}" if named[1] else named[2] or named[3], certain)
-    return reader.at
+        name = f"\\{named[1]}" if named[1] else named[2] or named[3]
+        displaced = (name, macros.commands[name]) if name in macros.commands else None
+        reader.command(name, certain)
+    return Defined(reader.at, displaced)
+
+
+def end_of_scope(definer: re.Match[str], macros: Macros) -> int | None:
+    """The end of the group or environment to which a definition is local."""
+    text, start, depth = definer.string, definer.start(), 0
+    before = text[max(0, start - _NEARBY) : start]
+    if definer[1] in ("gdef", "xdef") or _GLOBAL.search(before):
+        return None
+    for mark in _GROUPING.finditer(text, start, start + limits.GROUP_CHARACTERS):
+        macros.spend(1)
+        depth += bool(mark["opens"]) - bool(mark["closes"])
+        if depth < 0:
+            return mark.start() if mark[0] != "}" or _OPENS_GROUP.search(before) else None
+    return None
 
 
 class _Reader:

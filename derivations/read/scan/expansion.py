@@ -8,7 +8,7 @@ from derivations.terms.errors import LimitReached
 
 from . import limits
 from .conditionals import branching, is_conditional, setting
-from .definitions import DEFINITION, define
+from .definitions import DEFINITION, define, end_of_scope
 from .macros import Macro, Macros, Parameter
 from .traced import Traced
 
@@ -56,6 +56,7 @@ class _Expansion:
         self._output: list[Traced] = []
         self._length = 0
         self._tail = ""
+        self._displaced: list[tuple[int, str, Macro]] = []  # meanings that come back where a group of the page ends
         self._stop_at = 0  # the allowance at which the author's current call has had its share
 
     def run(self) -> Expanded:
@@ -75,6 +76,7 @@ class _Expansion:
             page.at, self._length, self._tail = start, before[1], before[2]
             problems.append((self._length, runaways[key]))
             self._copy(page, call.end())
+        self._restore(len(page.traced))
         return Expanded(Traced.join(self._output), tuple(problems))
 
     def _finish(self, call: re.Match[str]) -> None:
@@ -91,6 +93,8 @@ class _Expansion:
         text = source.traced.text
         for call in _CALL.finditer(text, source.at):
             name = call[0]
+            if self._displaced and source is self._inputs[0]:
+                self._restore(call.start())
             if name in self._macros.commands or call.start() in source.jumps or self._is_primitive(name):
                 self._copy(source, call.start())
                 return call
@@ -107,8 +111,7 @@ class _Expansion:
         if call.start() in source.jumps:
             source.at = source.jumps[call.start()]
         elif definer := DEFINITION.match(call.string, call.start()):
-            certain = all(each.at >= each.uncertain_until for each in (self._inputs[0], source))
-            source.at = define(definer, self._macros, certain)
+            self._define(definer, source)
         elif macro := self._macros.commands.get(call[0]):
             self._replace(call, macro)
         elif switch := setting(call[0], self._macros):
@@ -124,6 +127,18 @@ class _Expansion:
             source.at = claimed[1]
         else:
             self._copy(source, call.end())
+
+    def _define(self, definer: re.Match[str], source: _Input) -> None:
+        page = self._inputs[0]
+        certain = all(each.at >= each.uncertain_until for each in (page, source))
+        source.at, displaced = define(definer, self._macros, certain)
+        if displaced and source is page and (end := end_of_scope(definer, self._macros)):
+            self._displaced.append((end, *displaced))
+
+    def _restore(self, offset: int) -> None:
+        while self._displaced and self._displaced[-1][0] <= offset:
+            _, name, macro = self._displaced.pop()
+            self._macros.commands[name] = macro
 
     def _replace(self, call: re.Match[str], macro: Macro) -> None:
         source = self._inputs[-1]

@@ -129,7 +129,7 @@ class Project:
             at = event.end()
             if definer := DEFINITION.match(text, event.start()):
                 with suppress(LimitReached):  # the formulas that then fail name the limit
-                    at = define(definer, macros)
+                    at = define(definer, macros).end
             elif include := Include.at(text, event.start()):
                 if any(path == until or self.skim(inner, macros, until) for path, inner in self.read(include)):
                     return True

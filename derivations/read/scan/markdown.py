@@ -133,7 +133,7 @@ class MarkdownScanner:
             builder.unclosed(opener, self._source, mark.start(), "what follows it")
         if definer := mark["definition"] and DEFINITION.match(self._text, mark.start()):
             try:
-                return define(definer, self._macros)
+                return define(definer, self._macros).end
             except LimitReached as error:
                 builder.warnings.append(str(error))
         elif mark["nocheck"] or mark["given"]:

@@ -28,7 +28,15 @@ def _first_given(*bodies: str) -> Callable[..., str]:
 def _if_then_else(test: str, *branches: str) -> str:
     if equal := _EQUAL.fullmatch(test):
         return "#2" if (equal[1] == equal[2] and not equal[3]) else "#3"
-    return r"\noexpand\ifthenelse{#2}{#3}"
+    return _undecided("ifthenelse")
+
+
+def _undecided(name: str) -> str:
+    return rf"\noexpand\{name}\ifundecided#2\else#3\fi"
+
+
+def _if_defined(then: str, otherwise: str) -> Callable[..., str]:
+    return lambda name, *_: "\\ifdefined\\" + name.strip("\\ ") + rf" {then}\else{otherwise}\fi"
 
 
 def _only(slides: str, content: str) -> str:
@@ -54,6 +62,10 @@ _TABLE: list[tuple[str, str, str | Callable[..., str]]] = [
     ("IfNoValueF IfValueT IfBooleanT", "m m", lambda value, _: "" if value == NO_VALUE else "#2"),
     ("ifstrempty ifblank", "m m m", lambda value, *_: "#3" if value.strip() else "#2"),
     ("ifthenelse", "m m m", _if_then_else),
+    ("ifdef ifcsdef", "m m m", _if_defined("#2", "#3")),
+    ("@ifundefined ifundef ifcsundef", "m m m", _if_defined("#3", "#2")),
+    *((name, "m m m", _undecided(name)) for name in "iftoggle ifbool IfFileExists @ifpackageloaded".split()),
+    ("DeclareOption", "m m", r"\ifundecided#2\fi"),
     # amsmath, mathtools, cancel and extarrows
     ("displaybreak MoveEqLeft", "o", ""),
     ("Aboxed shoveleft shoveright smashoperator", "o m", "#2"),

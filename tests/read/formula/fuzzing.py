@@ -17,7 +17,8 @@ from derivations import check_notes
 GRAMMAR = {
     "display": r"<chain>¦<chain>¦<chain>¦<chain>.¦<name> = <sum>¦<name>(<name>) <sign> <sum>¦<chain>, \quad <range>"
     r"¦\begin{aligned} <sum> &= <sum> \\ &<sign> <sum> \\ & + <term> \end{aligned}¦<chain> \text{ where } <aside>"
-    r"¦<chain> \Rightarrow <chain>¦<aside>¦<term> = 0 \\ <name> = <sum>",
+    r"¦<chain> \Rightarrow <chain>¦<aside>¦\begin{cases} <chain> \\ <chain> \end{cases}"
+    r"¦<chain> \hspace{1cm} <chain>¦<term> = 0 \\ <name> = <sum>",
     "chain": r"<sum> <sign> <sum>¦<term> = <term>¦<factor> = <sum>¦<term> = <sum> <sign> <term>",
     "aside": r"<name> \sim <law>¦<name> \in <set>¦<name> <sign> <atom>¦<range>¦<name> \perp <name> \mid <name>"
     r"¦<name>: <set> \to <set>¦<name>_1, \dots, <name>_n \sim <law>¦<name> = (<atom>, \dots, <atom>)^T",
@@ -37,6 +38,8 @@ GRAMMAR = {
     r"¦\frac{d <term>}{d <name>}¦\frac{\partial^2 <term>}{\partial <name>^2}¦\underbrace{<sum>}_{<name>}"
     r"¦\langle <term>, <term> \rangle¦\left. <term> \right|_{<name>=<atom>}¦{<term> \over <term>}¦(<term>, <term>)"
     r"¦\begin{cases} <atom> & <aside> \\ 0 \end{cases}¦\delta_{<index><index>}¦\mathbb{1}[<aside>]"
+    r"¦\pdv[<number>]{<term>}{<name>}¦\qty(<sum>)¦\ifx<name><name> <term> \else <term> \fi¦<term> \;\;\; <term>"
+    r"¦\def\m#1{<term> #1} \m{<sum>}¦\only<2->{<term>}"
     r"¦\sqrt[<atom>]{<atom>}¦\begin{bmatrix} <atom> \\ \vdots \\ <atom> \end{bmatrix}¦\max(<term>, <term>)",
     "moment": r"\mathbb{E}[<sum>]¦E_{<density>}[<term>]¦\mathrm{Var}(<sum>)¦\mathrm{Cov}(<term>, <term>)"
     r"¦E[<term> \mid <name>]¦\mathrm{KL}(<density> \| <density>)",
