@@ -45,7 +45,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "--out", type=Path, default=Path("docs/catalog"), metavar="DIR", help="default: %(default)s"
     )
     regenerate.add_argument("--check", action="store_true", help="write nothing; exit 1 if a page on disk differs")
-    regenerate.add_argument("--format", choices=("text", "json"), default="text")
+    regenerate.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
 
     command("list", ("catalog", "list_names"), "list the catalogue")
 
@@ -62,7 +62,7 @@ def _add_check(check: ArgumentParser) -> None:
     check.add_argument(
         "paths", nargs="+", metavar="PATH", help="a document, a folder, a script, or - for standard input"
     )
-    check.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text")
+    check.add_argument("--format", choices=("text", "json", "sarif", "github"), default="text", help="default: text")
     check.add_argument("--strict", action="store_true", help="fail on any step that is not proved or assumed")
     check.add_argument("-v", "--verbose", action="store_true", help="list every step, with the givens that it used")
     check.add_argument("--fix", action="store_true", help="show the fixes as a diff, and apply them if you agree")
@@ -73,7 +73,7 @@ def _add_check(check: ArgumentParser) -> None:
 
 
 def _add_search(parser: ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the search for counterexamples")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for counterexamples (default: 0)")
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for one step (default: none)")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from derivations.check.results import FileProblem, Report
+from derivations.check.results import FileProblem, Report, Verdict
 from derivations.documents.editing import Rewrite, fixable, rewrite
 from derivations.read.scan import Source, UnreadableFile
 from derivations.report.excerpt import Line, printable
@@ -27,7 +27,8 @@ def offer_fixes(report: Report, agreed: bool, stream: TextIO) -> tuple[bool, lis
         except UnreadableFile as error:
             failures.append(FileProblem(file, f"was not fixed: it {error}"))
     if not rewrites:
-        print("No fix to apply.", file=sys.stderr)
+        left = any(step.fix and step.verdict is Verdict.SUSPECT for step in report.steps)
+        print("No fix to apply." + " That of a suspect step is left to you." * left, file=sys.stderr)
         return False, failures
     write((line for each in rewrites for line in _diff(each)), stream)
     stream.flush()

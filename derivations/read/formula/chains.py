@@ -131,16 +131,14 @@ def _statements(row: list[_Piece]) -> list[tuple[str, list[_Piece]]]:
     commas = {_separating_comma(row, *pair) for pair in zip(signs, [*signs[1:], len(row)], strict=False)}
     has_sign, last = False, None
     for position, piece in enumerate(row):
-        following = next((each for each in row[position + 1 : position + 6] if not each.is_a("&", r"\quad")), None)
-        between_terms = last and following and not last.is_binary and not following.is_binary
         if piece.top and piece.token.kind == "words":
             connective = piece.token.text.lower()
         elif piece.is_a(*_ARROWS):
             connective = _ARROWS[piece.token.text]
         elif (
             position in commas
-            or (piece.is_a(r"\quad") and last and (between_terms or last.is_a(",", ".")))
-            or (has_sign and piece.is_a("&", ";") and between_terms)
+            or (piece.is_a(r"\quad") and last and (_parts_terms(last, row, position) or last.is_a(",", ".")))
+            or (has_sign and last and piece.is_a("&", ";") and _parts_terms(last, row, position))
         ):
             connective = ","
         else:
@@ -154,6 +152,12 @@ def _statements(row: list[_Piece]) -> list[tuple[str, list[_Piece]]]:
             found[-1] = (connective, [])
         has_sign, last = False, None
     return [(connective, part) for connective, part in found if connective not in ("", ",") or _trimmed(part)]
+
+
+def _parts_terms(last: _Piece, row: list[_Piece], position: int) -> bool:
+    """Whether no sign or operator stands on either side of this position."""
+    following = next((each for each in row[position + 1 : position + 6] if not each.is_a("&", r"\quad")), None)
+    return following is not None and not last.is_binary and not following.is_binary
 
 
 def _separating_comma(row: list[_Piece], sign: int, end: int) -> int | None:
