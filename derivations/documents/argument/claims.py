@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations.check import Options, Verdict
 from derivations.read.formula import Syntax, parse
-from derivations.read.meaning import Fact, head
+from derivations.read.meaning import ANY_SIZE, Fact, head
 
 from .context import Context, Entry, Form
 from .evidence import Evidence
@@ -64,6 +64,7 @@ class Claims:
                 return
             telling = trial if telling.failed else telling
         link.trial, link.reason = telling, telling.outcome.reason
+        link.direct = direct if telling.attempt.anchor and direct and direct.failed else None
         link.strangers = self.evidence.strangers(link.tree)
         if telling.outcome.verdict is Verdict.TESTED:
             link.verdict = Verdict.TESTED
@@ -199,7 +200,7 @@ class Claims:
         if anchor and anchor.standing == "flagged":
             link.settle(Verdict.UNKNOWN, f"follows from the row on line {anchor.line}, which is flagged")
             return
-        inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape != "any size")
+        inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape != ANY_SIZE)
         notes = (trial.outcome.reason, reading.note, inferred and f"reading {inferred}")
         link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
 
@@ -209,7 +210,7 @@ def _with_a_size(trial: Trial) -> Attempt | None:
     if trial.reading is None:
         return None
     inferred = trial.reading.inferred
-    sizes = [name for name, shape in inferred.items() if shape == "any size"]
+    sizes = [name for name, shape in inferred.items() if shape == ANY_SIZE]
     claimed = variables(trial.attempt.left, trial.attempt.right)
     letters = [name for name in _SIZES if name not in sizes and inferred.get(name) == "a scalar"]
     letters += [name for name in _SIZES if name in claimed and name not in inferred and name not in sizes]

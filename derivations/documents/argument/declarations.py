@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from derivations.read.formula import Chain, Syntax, parse
 from derivations.read.meaning import Fact, head
+from derivations.read.meaning.names import spelled
 from derivations.read.prose import Description, Slot
 from derivations.read.scan import Formula
 
@@ -91,7 +92,8 @@ class Declarer:
             and not self.context.introduces(square.whole, "shape")
         ):
             positive = relation(">", spread.parts[0], parse("0"))
-            self.add(Fact("hypothesis", (positive,), label(formula, spread, " is a variance")), "hypothesis", ())
+            text = f"`{spelled(spread)}` is a variance (line {formula.position(law.start).line})"
+            self.add(Fact("hypothesis", (positive,), text), "hypothesis", ())
 
     def description(self, described: Description, said: Said) -> None:
         trees = [found for slot in described.subjects if (found := _subject(said, slot))]

@@ -6,7 +6,7 @@ from derivations.check import Fix, Verdict
 from derivations.read.formula import Syntax, joined, parse
 from derivations.read.meaning import Fact, Head, head, names
 from derivations.read.meaning.dots import listed_members
-from derivations.read.meaning.names import IDENTITIES, PROBABILITIES
+from derivations.read.meaning.names import IDENTITIES, PROBABILITIES, spelled
 from derivations.read.prose import Cue
 
 from . import forms
@@ -130,7 +130,7 @@ class Definitions:
             and forms.letter(entry.name) == forms.letter(lone.name)
         ):
             return False
-        space = parse(rf"\mathbb{{R}}^{{{link.text(listed[0].last)}}}")
+        space = parse(rf"\mathbb{{R}}^{{{spelled(listed[0].last)}}}")
         fact = Fact("hypothesis", (forms.relation("in", link.left, space),), label(link.stated.formula, link.tree))
         self.declarer.add(fact, "shape", forms.subjects(link.left))
         link.settle(Verdict.ASSUMED, "a declaration")

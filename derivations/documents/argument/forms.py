@@ -10,6 +10,8 @@ from derivations.read.meaning.names import DIFFERENTIALS, PROBABILITIES, TRANSPO
 from derivations.read.meaning.probability import LAWS
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
+ORDERINGS = frozenset(("<", "<=", ">", ">=", "!="))
+COUNTERS = (*"ijklmnNdDT", r"\top", r"\mathrm{T}")  # the usual indices and sizes, and what is no value
 NOT_VARIABLES = frozenset(("I", "E", "e", r"\pi", r"\infty", r"\top"))
 
 
@@ -200,7 +202,7 @@ def is_bound(chain: Chain) -> bool:
         is_number(side) or all(head(item) or item.kind == "dots" for item in side.items()) for side in chain.sides
     )
     plain = not any(part.is_a("bracket", "(", "[") for side in chain.sides for part in side.walk())
-    return lone and plain and all(sign.text in ("<", "<=", ">", ">=", "!=") for sign in chain.signs)
+    return lone and plain and all(sign.text in ORDERINGS for sign in chain.signs)
 
 
 def obstacle(tree: Syntax) -> str | None:

@@ -10,7 +10,15 @@ from .outline import Stated
 from .trials import Trial
 
 NOT_PROVED = ", which is not proved"
-_SIGNS = {"~": r"\sim", "<=": r"\le", ">=": r"\ge", "!=": r"\ne", "perp": r"\perp", "propto": r"\propto", "in": r"\in"}
+SPELLINGS = {
+    "~": r"\sim",
+    "<=": r"\le",
+    ">=": r"\ge",
+    "!=": r"\ne",
+    "perp": r"\perp",
+    "propto": r"\propto",
+    "in": r"\in",
+}
 
 
 @dataclass(eq=False)
@@ -20,6 +28,7 @@ class Link:
     verdict: Verdict = Verdict.UNKNOWN
     reason: str = ""
     trial: Trial | None = None  # the one that proved it, or else the most telling
+    direct: Trial | None = None  # the link as written, if that fails too and `trial` starts from an earlier equation
     unsettled: str | None = None  # an earlier equation that may be what makes it hold
     strangers: frozenset[str] = frozenset()  # its names that the document writes nowhere else
     report: StepResult | None = None  # set when it is flagged, or has a hint
@@ -64,7 +73,7 @@ class Link:
         result = self.report or StepResult(
             formula.source.file,
             *formula.position(sign.start),
-            relation=_SIGNS.get(
+            relation=SPELLINGS.get(
                 sign.text, sign.text if sign.text[0] in "=<>:" else formula.text[sign.start : sign.end]
             ),
             lhs=formula.written(self.left.start, self.left.end),

@@ -8,6 +8,8 @@ from derivations.read.formula import Chain, split
 from derivations.read.prose import Cue, Described, Sentence, Slot, cue_at, describe, sentences
 from derivations.read.scan import Begin, Display, Document, End, Formula, Heading, Prose
 
+from .forms import ORDERINGS
+
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim")
 _TRAILING_WORDS = frozenset(("where", "with", "using", "since", "because", "here", "for"))
 _SIDE_CONDITIONS = {
@@ -203,7 +205,7 @@ def _ordered(
 
 def _confines(chain: Chain, before: Chain) -> bool:
     """f(x) = ..., 0 < x < 2 a: bounds on a lone name, set beside an equation, say where that holds."""
-    is_ordering = all(sign.text in ("<", "<=", ">", ">=", "!=") for sign in chain.signs)
+    is_ordering = all(sign.text in ORDERINGS for sign in chain.signs)
     return is_ordering and before.signs[0].text in ("=", ":=", "~") and any(each.kind == "name" for each in chain.sides)
 
 

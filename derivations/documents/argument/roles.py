@@ -60,7 +60,7 @@ class Roles:
     def _settled_by_form(self, link: Link, said: Said) -> bool:
         """Declarations, ranges and the other relations that claim no identity."""
         stated, sign, formula = link.stated, link.sign.text, link.stated.formula
-        goes_on = link.left.kind == "empty" and self.context.last_form
+        goes_on = link.left.kind == "empty" and stated.displayed and self.context.last_form
         unread = (None if goes_on else forms.obstacle(link.left)) or forms.obstacle(link.right)
         if link.right.kind == "empty" and link.position == len(stated.chain.signs) - 1 and not formula.problem:
             link.reason = "its right side is not in this display"
@@ -236,7 +236,9 @@ class Roles:
             if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
                 standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{standing}"
-                self.context.add(Entry(Fact("hypothesis", (link.tree,), text), "equation", (), inline=not stated.displayed))
+                self.context.add(
+                    Entry(Fact("hypothesis", (link.tree,), text), "equation", (), inline=not stated.displayed)
+                )
         if stated.displayed and not stated.aside:
             last, text = links[-1], formula.text[sides[-1].start : sides[-1].end]
             open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved", 0, 0)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from derivations.check import Options, Outcome, Verdict, check_step
 from derivations.read.formula import Syntax, Unread
-from derivations.read.meaning import Fact, Reading, readings
-from derivations.terms import Distributed, Given, Independent, Moment, Random, Relation, Step, walk
+from derivations.read.meaning import ANY_SIZE, Fact, Reading, readings
+from derivations.terms import Distributed, Given, Independent, Moment, Random, Relation, Step, free_symbols, walk
 
 from .context import Form
 from .forms import relation
@@ -84,9 +84,17 @@ def _has_equation(givens: tuple[Given, ...]) -> bool:
 
 
 def _undeclared(reading: Reading) -> str | None:
+    """What is on one side only is named first, as that is what a sentence would most likely settle."""
     if reading.opaque:
         return f"`{next(iter(reading.opaque))}` has no definition"
-    return next((f"`{name}` is not declared" for name in reading.inferred), None)
+    guessed = [name for name, shape in reading.inferred.items() if shape != ANY_SIZE]
+    if isinstance(claim := reading.step.claim, Relation):
+        left, right = ({each.name for each in free_symbols(side)} for side in (claim.lhs, claim.rhs))
+        if lone := next((name for name in guessed if name in left ^ right), None):
+            return f"`{lone}` has no definition"
+    if guessed:
+        return f"`{guessed[0]}` is not declared"
+    return "a size or the range of an index is not stated" if reading.inferred else None
 
 
 def _demoted(reading: Reading) -> str | None:

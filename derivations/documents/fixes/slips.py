@@ -1,7 +1,7 @@
 """The edits that undo common slips of the pen, each with how rare it is."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from derivations.read.formula import Syntax
 
@@ -158,6 +158,8 @@ class Slips:
                     if tree.kind in ("frac", "sqrt", "binom")
                     else self._expression(part, inside)
                 )
+        if tree.kind == "matrix":
+            yield from self._transposed_cells(tree, depth)
         if tree.kind == "frac":
             yield 2 + depth, tree.parts[0].start, end, self._braced(tree.parts[1]) + self._braced(tree.parts[0])
             yield from ((3.5 + depth, start, end, self._fenced(part.bare)) for part in tree.parts)
@@ -165,6 +167,16 @@ class Slips:
             yield 2.5 + depth, start, end, self._fenced(tree.parts[0].bare)
         if not powered and tree.kind in ("bracket", "matrix") and tree.text != "{":
             yield from self._powers_of(tree, depth + 1)
+
+    def _transposed_cells(self, matrix: Syntax, depth: float) -> Iterator[Candidate]:
+        """A stack of columns that was meant as a stack of rows."""
+        cells = [cell for row in matrix.parts for cell in row.items("row") if cell.kind != "dots"]
+        if all(cell.kind in ("name", "sub") and self.words.may_be_array(cell) for cell in cells) and cells[1:]:
+            gaps = [self.text[one.end : other.start] for one, other in pairwise(cells)]
+            new = "".join(
+                self.source(cell) + self.words.transpose + gap for cell, gap in zip(cells, [*gaps, ""], strict=True)
+            )
+            yield (0 if self.words.is_ill_formed else 2) + depth, cells[0].start, cells[-1].end, new
 
     def _braced(self, tree: Syntax) -> str:
         return f"{{{self.source(tree.bare)}}}"

@@ -1,4 +1,4 @@
-"""The tree of an edited formula, parsing only the smallest part that holds the edit. The rest stays the same objects."""
+"""The tree of an edited formula, parsing only the smallest part that holds the edit. The rest is shared."""
 
 from functools import lru_cache
 

@@ -1,8 +1,19 @@
 """From syntax to terms: what a formula means among the facts that a document states."""
 
 from ..formula import Unread
-from .facts import Fact, Reading
+from .facts import ANY_SIZE, Fact, Reading
 from .names import Head, head, names
 from .readings import each_reading, is_well_formed, readings
 
-__all__ = ["Fact", "Head", "Reading", "Unread", "each_reading", "head", "is_well_formed", "names", "readings"]
+__all__ = [
+    "ANY_SIZE",
+    "Fact",
+    "Head",
+    "Reading",
+    "Unread",
+    "each_reading",
+    "head",
+    "is_well_formed",
+    "names",
+    "readings",
+]

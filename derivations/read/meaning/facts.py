@@ -8,6 +8,8 @@ from derivations.terms import Statement, Step
 
 from ..formula import Syntax
 
+ANY_SIZE = "any size"  # stands for the shape of a size that the document never names
+
 Role = Literal[
     "hypothesis",  # a relation of any sign. For ~, `word` may be "iid" or "independent"
     "definition",  # a relation whose left side has a `head`

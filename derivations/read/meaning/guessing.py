@@ -107,17 +107,22 @@ class _Search:
                 yield change
 
     def _likeliest_first(self, symbols: list[t.Symbol]) -> Iterator[Kinds]:
-        """To take what is transposed for a scalar makes almost anything fit, so it counts as three changes."""
         postponed: defaultdict[int, list[Kinds]] = defaultdict(list)
         for count in range(1, len(symbols) + 3):
             for chosen in combinations(symbols, count):
                 for others in product(*(self.likely(each)[1:] for each in chosen)):
                     change = dict(zip(chosen, others, strict=True))
-                    if any(kind == "scalar" and each in self.arrays for each, kind in change.items()):
-                        postponed[count + 2].append(change)
+                    if penalty := max(self._penalty(*each) for each in change.items()):
+                        postponed[count + penalty].append(change)
                     else:
                         yield change
             yield from postponed[count]
+
+    def _penalty(self, symbol: t.Symbol, kind: str) -> int:
+        """A smaller kind makes almost anything fit, and proves only a special case. It counts as further changes."""
+        if kind == "scalar" and symbol in self.arrays:
+            return 2
+        return int(kind in ("vector", "row") and self.likely(symbol)[0] == "matrix")
 
 
 class _Likelihoods:

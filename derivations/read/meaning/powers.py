@@ -35,7 +35,9 @@ def _may_be_transposed(reader: Reader, base: t.Term) -> bool:
     if "t" in reader.bound or "t" in scope.values or any(scope.usage.has(how, "t") for how in _USES_OF_A_LETTER):
         return False
     return any(
-        is_bold(each.name) or is_capital(each.name) if each.domain == OPEN else not getattr(each.domain, "is_scalar", True)
+        is_bold(each.name) or is_capital(each.name)
+        if each.domain == OPEN
+        else not getattr(each.domain, "is_scalar", True)
         for each in t.free_symbols(base)
     )
 

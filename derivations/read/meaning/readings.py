@@ -11,7 +11,7 @@ from ..formula import Syntax, Unread
 from . import statements
 from .declarations import Declarer
 from .expressions import new_reader
-from .facts import Fact, Reading
+from .facts import ANY_SIZE, Fact, Reading
 from .guessing import attempt, infer, sources_in
 from .inference import Inference
 from .names import as_written, names
@@ -172,7 +172,7 @@ class _Setting:
             as_written(each.name): t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)
         }
         inferred |= {
-            each.name: "any size"
+            each.name: ANY_SIZE
             for each in resolver.invented.values()
             if each in mentioned and isinstance(each, t.Symbol)
         }

@@ -139,7 +139,9 @@ def _function(reader: Reader, operator: Syntax, factors: Factors) -> tuple[t.Ter
         raise unread(f"this script on `{base.text}` is not read", operator)
     bracket, power = _bracket_after(factors)
     rest = factors[1:]
-    if bracket is None:
+    if factors[0].bare.kind == "matrix":
+        argument = reader.term(factors[0])
+    elif bracket is None:
         argument, rest = _juxtaposed(reader, factors, f"with `{base.text}` of the first factor only")
     elif power is not None and base.text == "log" and not reader.otherwise("with a power of the logarithm"):
         argument, power = reader.term(factors[0]), None

@@ -1,0 +1,93 @@
+"""The proved edits of a failing link, as edits of the author's file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from typing import Literal
+
+from derivations.check import Fix, Options
+from derivations.documents.fixes import Wrong, repairs
+from derivations.read.formula import Syntax, Unread
+from derivations.read.meaning import Reading
+from derivations.read.meaning.names import TRANSPOSES
+from derivations.terms import free_symbols
+
+from .forms import COUNTERS, is_zero
+from .links import SPELLINGS, Link
+from .mismatch import sides_differ
+from .trials import Attempt, Trial, run
+
+# A "near" edit mends a slip of the pen. Others may only undo the use of a fact that was not read.
+Reach = Literal["any", "near", "sign"]
+_RAREST_UNSURE = 3.0  # where a fact was likely used in silence, only the commonest slips are looked for
+
+
+@dataclass(frozen=True)
+class Repair:
+    fix: Fix | None  # None where the edit lies in the definition of a macro
+    right: Syntax
+
+
+def repairs_of(link: Link, trial: Trial, options: Options, reach: Reach, *, left: bool = True) -> Iterator[Repair]:
+    """Likeliest first. Without `left`, only the right side is edited."""
+    attempt = trial.attempt
+    left_text = attempt.anchor.text if attempt.anchor else link.text(link.left)
+    opening = f"{left_text} {SPELLINGS.get(attempt.sign, attempt.sign)} "
+    wrong = Wrong(
+        opening + link.text(link.right),
+        attempt.sign,
+        partial(_readings, attempt),
+        (1, 0) if left and not attempt.anchor else (1,),
+        partial(_allows, link, trial, reach),
+        _RAREST_UNSURE if reach == "near" and (link.unsettled or sides_differ(trial)) else inf,
+    )
+    for (start, end, new), *sides in repairs(wrong, options):
+        shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
+        edit = link.stated.formula.edit(start + shift, end + shift, new)
+        if attempt.premise:
+            alone = tuple(fact for fact in attempt.facts if fact.label != attempt.premise)
+            if run(replace(attempt, left=sides[0], right=sides[1], facts=alone), options, search=False).proved:
+                continue  # true, but no longer the next row
+        yield Repair(Fix(*edit) if edit else None, sides[1])
+
+
+def _readings(attempt: Attempt, left: Syntax, right: Syntax) -> list[Reading]:
+    try:
+        found = [reading for reading in attempt.read(left, right) if not reading.demoted]
+    except Unread:
+        return []
+    # A reading that lets an index out of its sum is not what a fix should be judged by.
+    counts = [len(free_symbols(reading.step.claim)) for reading in found]
+    return [reading for reading, count in zip(found, counts, strict=True) if count <= counts[0]]
+
+
+def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) -> bool:
+    attempt = trial.attempt
+    if not attempt.anchor and new.bare in (attempt.left.bare, attempt.right.bare):
+        return False  # true, but no longer a step
+    if reach == "sign":
+        return _unsigned(old) == _unsigned(new)
+    if any(reading.demoted for reading in trial.others) and _transposes_in(new) < _transposes_in(old):
+        return False  # transposing a scalar is no slip
+    if reach == "any" or _values_in(old) == _values_in(new):
+        return True
+    lost, gained = _values_in(old) - _values_in(new), _values_in(new) - _values_in(old)
+    present = _values_in(attempt.left) + _values_in(attempt.right)
+    return lost.total() == gained.total() == 1 and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+
+
+def _unsigned(side: Syntax) -> list[tuple[str, str, int]]:
+    return [(part.kind, part.text, len(part.parts)) for part in side.walk() if part.kind != "neg"]
+
+
+def _values_in(side: Syntax) -> Counter[str]:
+    """How often each name stands, but for indices and sizes. A subscript 0 makes another name."""
+    parts = list(side.walk())
+    names = [part.text for part in parts if part.kind == "name" and part.text not in COUNTERS]
+    return Counter(names + ["_0" for part in parts if part.kind == "sub" and is_zero(part.parts[1])])
+
+
+def _transposes_in(side: Syntax) -> int:
+    return sum(part.is_a("name", *TRANSPOSES) for part in side.walk())
