@@ -166,8 +166,8 @@ class Definitions:
                 if part.kind == "brace" and len(part.parts) == 2 and part.parts[1].bare.kind == "name":
                     name = part.parts[1].bare
                     if not self.current(name) and self._define(stated, name, part.parts[0]):
-                        whole = stated.chain.link(max(0, position - 1))
-                        self.declarer.add(Fact("evidence", (whole,)), "definition", (name.text,))
+                        whole = _named_for(part, stated.chain.link(max(0, position - 1)))
+                        self.declarer.add(Fact("evidence", (whole,), word="firm"), "definition", (name.text,))
 
     @staticmethod
     def check_sums(link: Link) -> None:
@@ -187,6 +187,13 @@ class Definitions:
                     link.trial = None
                     link.report = replace(link.result(), fix=Fix(*edit) if edit else None)
                     return
+
+
+def _named_for(brace: Syntax, tree: Syntax) -> Syntax:
+    """The tree with the brace's name in its place, so that what the tree shows of shapes is shown of the name."""
+    if tree == brace:
+        return brace.parts[1].bare
+    return Syntax(tree.kind, tree.text, tuple(_named_for(brace, part) for part in tree.parts), tree.start, tree.end)
 
 
 def _is_parameter(tree: Syntax) -> bool:

@@ -234,8 +234,8 @@ class Roles:
             unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
             usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
             if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
-                standing = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
-                text = f"the relation on line {link.line}{standing}"
+                remark = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
+                text = f"the relation on line {link.line}{remark}"
                 self.context.add(
                     Entry(Fact("hypothesis", (link.tree,), text), "equation", (), inline=not stated.displayed)
                 )

@@ -13,7 +13,7 @@ ANY_SIZE = "any size"  # stands for the shape of a size that the document never 
 Role = Literal[
     "hypothesis",  # a relation of any sign. For ~, `word` may be "iid" or "independent"
     "definition",  # a relation whose left side has a `head`
-    "evidence",  # says nothing, but shows how symbols are used
+    "evidence",  # says nothing, but shows how symbols are used. Unless `word` is "firm", it gives way in a clash
     "opening",  # the first side of the claim's chain
     "property",  # `word` is the property of each subject
     "random",  # with `mean` and `covariance` if known; `word` as for ~

@@ -201,7 +201,7 @@ class _Setting:
     @cached_property
     def _consistent(self) -> tuple[list[Draft], Inference | None]:
         """What is stated, less what clashes. The latest facts win, as a letter may have changed its meaning."""
-        stated = [each for each in self.drafts if each[1].role != "evidence"]
+        stated = [each for each in self.drafts if each[1].role != "evidence" or each[1].word == "firm"]
         if alone := self._fitted(stated):
             return stated, alone
         kept: list[Draft] = []
@@ -220,7 +220,7 @@ class _Setting:
         if len(stated) < len(self.drafts) and (inference := self._fitted(stated, claim)):
             return inference, stated
         for each in self.drafts:  # the clash is then named in the sizes that the rest of the document gives
-            if each[1].role == "evidence" and (fitted := self._fitted([*stated, each])):
+            if each not in stated and each[1].role == "evidence" and (fitted := self._fitted([*stated, each])):
                 stated, alone = [*stated, each], fitted
         every = [*(draft for draft, _ in stated), claim]
         inference = attempt(every, sources_in(every), alone.kinds if alone else {}, lenient=True)

@@ -101,7 +101,7 @@ def named(reader: Reader, lone: Head, tree: Syntax) -> t.Term:
     runs = any(name in reader.bound for index in lone.indices for name in names(index))
     is_whole = lone.whole in scope.values or lone.whole in scope.squares or lone.whole in scope.sizes
     if lone.name == r"\delta" and not (is_whole or scope.stands_alone(lone.name) or lone.name in scope.families):
-        counters = (scope.is_size(name) for index in lone.indices for name in names(index))
+        counters = (scope.value(name).domain == t.NATURALS for index in lone.indices for name in names(index))
         if len(lone.indices) == 2 and (is_member(reader, lone) or all(counters)):
             return t.Delta(*map(reader.term, lone.indices))
     if not lone.indices or lone.whole in reader.bound or (is_whole and not runs) or not is_member(reader, lone):

@@ -77,7 +77,9 @@ def _listed(tree: Syntax) -> tuple[Syntax, ...]:
 def _survey_scripts(tree: Syntax, found: list[Use]) -> None:
     base, below, above = scripts(tree)
     if base.kind == "operator":
-        if base.text in ("sum", "prod"):
+        if base.text in ("var", "cov"):
+            found += [("summed", name, None) for name in bound_by(tree)]
+        elif base.text in ("sum", "prod"):
             found += [("summed", name, tree) for name in bound_by(tree)]
             found += sizes_in(above) if above else []
         elif below is not None and base.text != "log":

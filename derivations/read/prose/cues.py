@@ -25,7 +25,8 @@ _PATTERNS = {
     r"|substituting|(?<!can )writing|put|with",
     Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|constraints?|conditions?|requir\w+|must|impos\w+"
     r"|hypothes[ie]s|consider|^given|want|need|ensures?",
-    Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
+    Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
+    r"|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
     Cue.QUOTE: r"recall\w*|know|known|using|fact|property|identity|relation|according|since|because|states?|note",
     Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
     r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads",
