@@ -71,12 +71,17 @@ def _is_extreme(scope: Scope, extremum: t.Term, other: t.Term) -> bool | None:
     return None
 
 
+def _on_one_circle(poly: Poly) -> Poly:
+    return trigonometry.without_secants(zero.plain(trigonometry.in_common_angles(zero.plain(poly))))
+
+
 def vanishes(residue: Poly) -> bool:
     kinds = {head.kind for head in residue.heads()}
     rewrites = {
-        trigonometry.COSINE: lambda poly: trigonometry.without_secants(zero.plain(poly)),
+        trigonometry.COSINE: _on_one_circle,
+        trigonometry.SINE: _on_one_circle,
         special.GAMMA: series.with_binomial_sums,
         integrals.INTEGRAL: integrals.combined,
     }
-    changed = (rewrite(residue) for kind, rewrite in rewrites.items() if kind in kinds)
+    changed = (rewrite(residue) for rewrite in dict.fromkeys(each for kind, each in rewrites.items() if kind in kinds))
     return any(each != residue and zero.vanishes(each) for each in changed)

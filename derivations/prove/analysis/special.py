@@ -110,6 +110,8 @@ def polygamma(order: int, value: Poly) -> Poly:
     scale = direction * (-1) ** order * factorial(order)
     if not order and base.constant == HALF:
         start = polygamma(0, ring.one) - log(ring.number(4))
+    elif order == 1 and base.constant in (1, HALF):
+        start = pi(ring) ** 2 * Fraction(1, 6 if base.constant == 1 else 2)
     else:
         start = ring.compound(POLYGAMMA, order, [base])
     return ring.add([start, *(power(step, -order - 1) * scale for step in steps)])

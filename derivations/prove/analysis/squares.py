@@ -163,6 +163,13 @@ def by_minimising(scope: Scope, goal: Goal) -> Reductions:
                 yield goal.by(rest)
         elif is_definite(hessian) or _is_positive_diagonal(hessian):
             yield goal.by(rest - (slope.T @ form.inverse(hessian) @ slope).cells[0][0] * HALF)
+        elif least_eigenvalue_sign(hessian) != ANY_SIGN:
+            # There is no inverse to find the minimum with, but it often lies at another vector of the goal.
+            for other in (each for each, own in _vectors(goal.poly).items() if own == sorts and each != symbol):
+                for side in (1, -1):
+                    centre = Matrix.of(ring, (sorts,), ((),), lambda p, q, i, j: form.entry(ring, other, i) * side)  # noqa: B023
+                    if zero.vanishes((hessian @ centre + slope).cells[0][0]):
+                        yield goal.by(rest + (slope.T @ centre).cells[0][0] * HALF)
 
 
 def _is_projection(matrix: Matrix) -> bool:

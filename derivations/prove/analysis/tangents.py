@@ -9,6 +9,7 @@ from derivations.terms import SCALAR
 
 from .. import form, zero
 from ..form import NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Index, Kind, Matrix, Poly
+from ..form.definiteness import least_eigenvalue_sign
 from ..form.exponentials import EXP, LOG
 from ..form.inverses import DETERMINANT
 from ..form.matrix_functions import operand
@@ -21,6 +22,7 @@ from .goals import Goal, Reductions
 from .integrals import INTEGRAL
 from .kernels import exponent_of
 from .parts import at, collected, new_scalar, product
+from .polynomials import by_powers_of
 from .smoothness import is_smooth
 from .squares import is_definite, quadratic_form
 
@@ -106,6 +108,19 @@ def _weights_in(poly: Poly, index: Index) -> list[Poly]:
     return list(found)[: limits.PIVOTS]
 
 
+def by_conjugate(scope: Scope, goal: Goal) -> Reductions:
+    """u log u >= c u - exp(c - 1), where c u is what else is linear in u."""
+    ring = scope.ring
+    for log, weight in _plain_logs(goal.poly).items():
+        u, rest = form.argument(log), goal.poly - weight * ring.of(log)
+        if u.atom is None or not form.has_sign(scale := weight * form.reciprocal(u), POSITIVE):
+            continue
+        parts = by_powers_of(rest, u.atom)
+        if parts.keys() <= {0, 1} and u.atom not in scale.atoms():
+            slope = -parts.get(1, ring.zero) * form.reciprocal(scale)
+            yield goal.by(parts.get(0, ring.zero) - scale * form.exp(slope - 1))
+
+
 def by_common_tangent(scope: Scope, goal: Goal) -> Reductions:
     """The same bound under several weights at once, which share out one logarithm between them."""
     ring, plain = scope.ring, _plain_logs(goal.poly)
@@ -148,6 +163,23 @@ def by_log_determinant(scope: Scope, goal: Goal) -> Reductions:
             bound = size - (form.inverse(above) @ below).trace() * form.exp(-scale)
             left = [] if not goal.strict and zero.vanishes(rest + weight * bound) else goal.by(rest + weight * bound)
             yield [*left, *(Goal(quadratic_form(each)) for each in (above, below) if not is_definite(each))]
+
+
+def by_smaller_determinant(scope: Scope, goal: Goal) -> Reductions:
+    """det(A + B) >= det(A), for positive semidefinite A and B; and so with their logarithms."""
+    for atom in goal.poly.atoms():
+        inner = form.argument(atom).atom if atom[0].kind is LOG else atom
+        parts = by_powers_of(goal.poly, atom)
+        if inner is None or inner[0].kind is not DETERMINANT or not parts.keys() <= {0, 1} or _side(parts[1]) <= 0:
+            continue
+        matrix = operand(inner)
+        for term in matrix.cells[0][0].summands() if len(matrix.rows) == 1 else ():
+            added = Matrix(matrix.rows, matrix.columns, [[term]])
+            rest = matrix - added
+            signs = least_eigenvalue_sign(added), least_eigenvalue_sign(rest)
+            if rest.cells[0][0] and form.ANY_SIGN not in signs and (inner == atom or signs[1] == POSITIVE):
+                smaller = form.determinant(rest) if inner == atom else form.log(form.determinant(rest))
+                yield goal.by(goal.poly + parts[1] * (smaller - scope.ring.of(atom)))
 
 
 def by_exponential(scope: Scope, goal: Goal) -> Reductions:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import reduce
+from math import lcm
 from typing import Any
 
 from derivations import terms as t
@@ -73,6 +75,26 @@ def on_circle(angle: Poly) -> Point:
 def _twelfth_of_pi(ring: Ring) -> Point:
     six, two = (form.power(ring.number(n), Fraction(1, 2)) * Fraction(1, 4) for n in (6, 2))
     return six + two, six - two
+
+
+def in_common_angles(poly: Poly) -> Poly:
+    """The same value, with angles such as t / 2 and t written as multiples of one."""
+    angles = {atom: form.argument(atom) for atom in poly.atoms() if atom[0].kind in (SINE, COSINE)}
+    parts: dict[form.Monomial, int] = {}
+    for angle in angles.values():
+        for monomial, coefficient in angle.terms.items():
+            parts[monomial] = lcm(parts.get(monomial, 1), coefficient.denominator)
+
+    def change(atom: Atom) -> Poly | None:
+        if atom not in angles or len(angles[atom].terms) != 1:
+            return None
+        ((monomial, coefficient),) = angles[atom].terms.items()
+        if not 1 < (count := int(coefficient * parts[monomial])) <= limits.MULTIPLE_ANGLE:
+            return None
+        step = on_circle(angles[atom] * Fraction(1, count))
+        return reduce(_turned, [step] * count)[atom[0].kind is SINE]
+
+    return form.map_atoms(poly, change)
 
 
 def without_secants(poly: Poly) -> Poly:

@@ -27,7 +27,10 @@ def has_law(scope: Scope, claim: t.Distributed) -> bool:
         return are_equal(scope, t.Expectation(term, given), mean) and are_equal(
             scope, t.Variance(term, given), covariance
         )
-    return t.shape_of(term).is_scalar and law.name != "normal" and _has_transform(moments, term, law, given)
+    if not t.shape_of(term).is_scalar or law.name == "normal":
+        return False
+    spellings = [law, t.Law("beta", (t.ONE, t.ONE))] if law == t.Law("uniform", (t.ZERO, t.ONE)) else [law]
+    return any(_has_transform(moments, term, each, given) for each in spellings)
 
 
 def _entries(moments: Moments, *terms: t.Term) -> list[Poly]:

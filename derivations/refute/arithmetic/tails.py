@@ -68,7 +68,9 @@ class Tail:
         if type(other) is not Tail:
             return NotImplemented
         spend(8)
-        both = {power: self.rates.get(power, ZERO) + other.rates.get(power, ZERO) for power in self.rates | other.rates}
+        both = dict(self.rates)
+        for power, rate in other.rates.items():
+            both[power] = both[power] + rate if power in both else rate
         rates = {power: rate for power, rate in both.items() if not is_zero(rate)}
         return Tail(self.start, self.scale * other.scale, self.degree + other.degree, rates)
 
