@@ -142,6 +142,9 @@ def _matrix(term: Term) -> str:
             return _base(argument) + "^{-1}"
         case a.Diag(a.Columns() as columns):
             return _OPERATORS[a.Diag] + _term(columns)
+        case a.Vec(a.Columns(Symbol(domain=Range(first, last)) as index, body)):
+            top, bottom = (_term(substitute(body, {index: end})) for end in (first, last))
+            return rf"\begin{{pmatrix}} {top} \\ \vdots \\ {bottom} \end{{pmatrix}}"
         case a.Trace(argument) | a.Det(argument) | a.Diag(argument) | a.Vec(argument):
             return _OPERATORS[type(term)] + (
                 _term(argument) if isinstance(argument, a.Block) else _fenced(_term(argument))

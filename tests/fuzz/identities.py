@@ -113,7 +113,8 @@ class Identities:
 
     def moments(self):
         X, C, q = self.term(SQUARE), self.term(("m", "n")), self.leaf(VECTOR)
-        f = self.term(SCALAR, 1, [RANDOM])
+        # A moment of symbols that are all constant is read as a sign that one of them was meant to be random.
+        f = ("add", self.term(SCALAR, 1, [RANDOM]), mul(T(q), RANDOM))
         return [
             (SCALAR, ("E", mul(T(RANDOM), X, RANDOM)), ("add", ("tr", mul(X, "P")), mul(T("u"), X, "u"))),
             (("m", "m"), ("Var", mul(C, ("add", RANDOM, q))), mul(C, "P", T(C))),
