@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from derivations.check import INTERNAL_ERROR, Options, StepResult, Verdict
 from derivations.read.formula import Syntax
-from derivations.read.prose import Cue
+from derivations.read.prose import Cue, ends_hypotheses
 from derivations.read.scan import Document
 
 from .argument import forms
@@ -18,6 +18,7 @@ from .argument.links import Link
 from .argument.outline import Boundary, Event, Said, Stated, is_general_rule, outline
 from .argument.roles import Roles
 
+_LOOKING_BACK = ("this", "here", "that", "these", "the", "indeed", "note", "recall", "in", "we")
 _QUANTIFIERS = ("a", "an", "any", "all", "every")
 
 
@@ -58,7 +59,7 @@ class _Walk:
             if isinstance(event, Boundary):
                 self.cross(event, position)
             else:
-                self.sentence(event)
+                self.sentence(event, self.events[position + 1] if position + 1 < len(self.events) else None)
         self.keep_promises()
         return self.links
 
@@ -102,10 +103,12 @@ class _Walk:
                 in_proof |= event.kind == "proof"
         return found
 
-    def sentence(self, said: Said) -> None:
+    def sentence(self, said: Said, following: Event | None) -> None:
         start = self.context.serial
         self.declarer.everywhere = said.everywhere
-        self.note_doubts(said)
+        self.note_doubts(said, following)
+        self.roles.caveats.hear(said)
+        self.end_cases(said)
         declarations = [each for group in said.groups for each in group if _is_declaration(each)]
         for stated in declarations:
             self.take(stated, said)
@@ -125,15 +128,23 @@ class _Walk:
         if _is_a_case(said) and not self.in_theorem:
             self.context.withdraw_hypotheses(start)
 
-    def note_doubts(self, said: Said) -> None:
+    def end_cases(self, said: Said) -> None:
+        if ending := ends_hypotheses(said.words):
+            named = _inline_names(said)
+            if ending == "all":
+                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start))
+            self.context.withdraw_about(named, values_only=ending == "values")
+
+    def note_doubts(self, said: Said, following: Event | None) -> None:
         self.claims.doubt = None
+        if isinstance(following, Said) and not following.described.understood and following.words[0] in _LOOKING_BACK:
+            self.claims.doubt = "the sentence after it was not understood"
         if said.described.understood:
             return
         formulas = list(said.formulas.values())
         why = f"a sentence at line {formulas[0][0].position(0).line} was not understood" if formulas else None
         self.claims.doubt = why
-        inline = [slot.key for slot in said.words if not isinstance(slot, str) and not slot.displayed]
-        named = [name for key in inline for chain in said.formulas[key][1] for name in forms.variables(*chain.sides)]
+        named = _inline_names(said)
         if why:
             self.context.doubt(named, why)
         if said.described.telling and not named:
@@ -167,6 +178,7 @@ class _Walk:
         if not self.roles.definitions.may_define(links[0]):
             for link in links:
                 self.claims.check(link, lean=False)
+                self.roles.caveats.heed(link)
             if all(link.verdict is Verdict.PROVED for link in links):
                 return
         self.promises.append(_Promise(links, said))
@@ -196,6 +208,11 @@ def _contained(links: list[Link]) -> Iterator[None]:
         for link in links:
             link.trial = link.report = None
             link.settle(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
+
+
+def _inline_names(said: Said) -> list[str]:
+    inline = [slot.key for slot in said.words if not isinstance(slot, str) and not slot.displayed]
+    return [name for key in inline for chain in said.formulas[key][1] for name in forms.variables(*chain.sides)]
 
 
 def _is_a_case(said: Said) -> bool:

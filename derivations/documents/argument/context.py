@@ -10,7 +10,7 @@ from typing import Literal
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact, head
 
-from .forms import is_partition, is_special_case, letter, principals, renamed, variables, written_names
+from .forms import is_number, is_partition, is_special_case, letter, principals, renamed, variables, written_names
 from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
@@ -92,7 +92,7 @@ class Context:
         self.last_form: Form | None = None  # what a display that opens with a relation sign goes on from
         self._changed: dict[str, int] = {}  # when each name last took a new meaning
         self._renewed: dict[str, int] = {}  # for each name, the last entry that spoke of an older meaning
-        self._section_start = 0
+        self.section_start = 0
         self._doubts: dict[str, str] = {}
         self._general_doubt: str | None = None
         self._journal: list[tuple[Entry, Entry | None]] | None = None
@@ -100,7 +100,7 @@ class Context:
     def next_section(self) -> None:
         self.section += 1
         self.part += 1
-        self._section_start = self.serial
+        self.section_start = self.serial
         for entry in self._cases:
             entry.retired = True
         self._cases.clear()
@@ -173,9 +173,7 @@ class Context:
     def renew(self, name: str, *, within_section: bool = False) -> None:
         """The name takes a new meaning: whatever earlier sections said with it no longer holds."""
         if self._journal is None:
-            self._renewed[name] = max(
-                self._renewed.get(name, 0), self.serial if within_section else self._section_start
-            )
+            self._renewed[name] = max(self._renewed.get(name, 0), self.serial if within_section else self.section_start)
             if within_section:
                 self.changed(name)
 
@@ -195,6 +193,16 @@ class Context:
             entry = self._hypotheses.pop()
             entry.retired = True
             self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
+
+    def withdraw_about(self, names: Iterable[str], *, values_only: bool) -> None:
+        """These names are general again. With `values_only`, only the values that they were given are taken back."""
+        for name in names:
+            for entry in (*self.about(name), *self._equations.get(letter(name), ())):
+                is_value = entry.trees[0].is_a("relation", "=") and entry.trees[0].parts[0].bare.is_a("name", name)
+                is_value = is_value and is_number(entry.trees[0].parts[1])
+                if not entry.everywhere and (is_value or (entry.kind == "hypothesis" and not values_only)):
+                    entry.retired = True
+                    self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
 
     @property
     def is_local(self) -> bool:

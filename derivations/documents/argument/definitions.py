@@ -153,7 +153,8 @@ class Definitions:
         return False
 
     def from_the_right(self, link: Link) -> bool:
-        if link.sign.text == "=" and link.right.bare.is_a("name", *forms.NOT_VARIABLES, *IDENTITIES):
+        found = head(link.right)
+        if link.sign.text == "=" and found and found.name in (*forms.NOT_VARIABLES, *IDENTITIES, *_HAVE_A_MEANING):
             return False
         if defined := self._define(link.stated, link.right, link.left):
             link.settle(Verdict.ASSUMED, "a definition")

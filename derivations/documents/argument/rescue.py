@@ -9,9 +9,11 @@ from derivations.check import Options, Verdict, check_step
 from derivations.terms import (
     NATURALS,
     ONE,
+    TWO,
     ZERO,
     Apply,
     Definition,
+    Div,
     Entry,
     FiniteSet,
     ForAll,
@@ -19,7 +21,9 @@ from derivations.terms import (
     HasProperty,
     IllFormed,
     Independent,
+    Law,
     MassFunction,
+    Pow,
     Property,
     Random,
     Range,
@@ -35,6 +39,7 @@ from derivations.terms import (
     base_symbol,
     free_symbols,
     latex,
+    shape_of,
     unfold,
 )
 
@@ -101,6 +106,7 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     is_hopeful = bool(everything.added) and _may_hold(step, everything, options)
 
     yield from _properties(squares, _LIKELY) if is_hopeful else ()
+    yield from _conventions(laws)
     yield from _about_laws(laws)
     yield from signs if is_hopeful else ()
     claimed = free_symbols(opened)
@@ -142,6 +148,21 @@ def _properties(squares: list[Symbol], properties: tuple[Property, ...]) -> Iter
                 f"{_listed([term for _, term in members])} {verb} {name}",
                 tuple(_for_all(indices, HasProperty(term, name)) for indices, term in members),
             )
+
+
+def _conventions(laws: list[Given]) -> Iterator[_Guess]:
+    """Books differ on what the last parameter of these laws is."""
+    for given in laws:
+        random = _law(given)
+        if random.law is None or random.law.name not in ("normal", "gamma", "exponential"):
+            continue
+        *others, last = random.law.parameters
+        is_normal = random.law.name == "normal"
+        if is_normal and (isinstance(last, Pow) or not shape_of(last).is_scalar):
+            continue
+        meant = replace(random, law=Law(random.law.name, (*others, Pow(last, TWO) if is_normal else Div(ONE, last))))
+        condition = f"${latex(last)}$ is a {'standard deviation' if is_normal else 'scale'}"
+        yield _Guess(condition, (meant,), given, f"Let ${latex(meant)}$.")
 
 
 def _about_laws(laws: list[Given]) -> Iterator[_Guess]:

@@ -8,6 +8,7 @@ from derivations.read.meaning import Fact, head
 from derivations.read.prose import Cue
 
 from . import forms
+from .caveats import Caveats
 from .claims import Claims
 from .context import Context, Entry, Form, Standing
 from .declarations import Declarer, label, law_key, quoted
@@ -38,6 +39,7 @@ class Roles:
     def __init__(self, context: Context, claims: Claims, declarer: Declarer, options: Options) -> None:
         self.context, self.claims, self.declarer, self.options = context, claims, declarer, options
         self.definitions = Definitions(context, declarer)
+        self.caveats = Caveats(context)
         self.solving: Solving | None = None
         self.seen: set[str] = set()
 
@@ -51,6 +53,8 @@ class Roles:
             if not self._settled_by_form(link, said):
                 defines |= self._relate(link, said, solving if link is links[0] else None)
         judge_failures(links, self.options)
+        for link in links:
+            self.caveats.heed(link)
         self.seen.update(forms.variables(*stated.chain.sides))
         if stated.cue is not Cue.DENY:
             self._carry_forward(links, defines)
@@ -94,7 +98,7 @@ class Roles:
         """Settle a link that may be a claim. True if it defines the chain's left side."""
         stated, sign = link.stated, link.sign.text
         follows = stated.chain.connective in _ARROWS
-        opens = link.position == 0 or forms.is_bound(stated.chain)
+        opens = link.position == 0 or forms.is_bound(stated.chain) or (stated.aside and sign in forms.ORDERINGS)
         cue = stated.cue if opens and not follows else Cue.NONE
         if sign == "~" and link.position == 0 and self._is_new_law(link, cue):
             self.declarer.law(stated, link.tree, said, link.sign.note)
@@ -207,7 +211,7 @@ class Roles:
         is_last = link.position == len(stated.chain.signs) - 1
         if self._is_set_to_zero(link, cue, solving):
             link.settle(Verdict.ASSUMED, "the equation being solved")
-        elif link.sign.text == "=" and is_last and self.seen.isdisjoint(forms.subjects(link.right) or self.seen):
+        elif link.sign.text == "=" and is_last and (new := forms.subjects(link.right)) and self.seen.isdisjoint(new):
             self.definitions.from_the_right(link)
         elif link.position == 0 and self.definitions.is_update(link) and not (link.trial and not link.trial.gap):
             link.settle(Verdict.ASSUMED, "an update")

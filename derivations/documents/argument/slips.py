@@ -13,6 +13,7 @@ from .links import Link
 from .mismatch import has_lone_unknown, has_unmatched_name
 from .repairing import Repair, repairs_of
 from .rescue import rescue
+from .rounding import is_rounded
 from .trials import Attempt, Trial, run
 
 
@@ -26,8 +27,8 @@ def judge_failures(links: list[Link], options: Options) -> None:
             _alone(link, options)
     for first, second in pairwise(links):
         # An ill-formed row spoils the links on both sides of it.
-        if first.verdict is second.verdict is Verdict.ILL_FORMED and first.reason == second.reason:
-            second.report = replace(second.result(), same_slip=True, fix=None)
+        if first.verdict is Verdict.ILL_FORMED and second.trial and second.trial.outcome.reason == first.reason:
+            flag(second, None, options, same_slip=True)
 
 
 def _trial(link: Link) -> Trial:
@@ -56,12 +57,17 @@ def _may_skip_row(before: Attempt, after: Attempt, options: Options) -> bool:
 def _alone(link: Link, options: Options) -> None:
     trial, stated = _trial(link), link.stated
     verdict, gap = trial.outcome.verdict, trial.gap or link.unsettled
+    if is_rounded(trial, options):
+        link.reason = "it holds to the digits shown"
+        return
     if not gap or (verdict is Verdict.ILL_FORMED and not trial.shape_gap):
         repair = next(repairs_of(link, trial, options, "any"), None)
         # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
         is_claim = stated.displayed and (_is_continued(link, trial) or stated.bare or stated.cue is Cue.CONCLUDE)
-        if repair or is_claim or verdict is Verdict.ILL_FORMED:
+        if repair or (not gap and (is_claim or verdict is Verdict.ILL_FORMED)):
             flag(link, repair, options)
+        elif gap:
+            link.reason = f"the shapes do not fit as read, but {gap}"
         else:
             link.reason = "does not hold in general: a hypothesis?"
         return
@@ -91,6 +97,8 @@ def _may_be_near(link: Link, trial: Trial) -> bool:
     """Whether an edit that made it provable would be evidence of a slip, and may exist."""
     if link.sign.text in ORDERINGS:
         return False  # many an edit makes an inequality true
+    if any(part.kind == "number" and len(part.text.partition(".")[2]) > 1 for part in link.tree.walk()):
+        return False  # a worked example rounds as it goes
     if not _is_continued(link, trial) and is_number(link.right) and head(link.left):
         return False  # `b = 1`, out of the blue, is a choice or a condition
     return not has_lone_unknown(trial) and (bool(link.strangers) or not has_unmatched_name(trial))

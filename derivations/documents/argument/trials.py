@@ -4,12 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from derivations.check import Options, Outcome, Verdict, check_step
-from derivations.read.formula import Syntax, Unread
-from derivations.read.meaning import ANY_SIZE, Fact, Reading, readings
-from derivations.terms import Distributed, Given, Independent, Moment, Random, Relation, Step, free_symbols, walk
+from derivations.read.formula import Syntax, Unread, parse
+from derivations.read.meaning import ANY_SIZE, ROW_GRADIENTS, Fact, Reading, readings
+from derivations.terms import (
+    SCALAR,
+    Distributed,
+    Given,
+    Independent,
+    Moment,
+    Random,
+    Relation,
+    Step,
+    free_symbols,
+    walk,
+)
 
 from .context import Form
 from .forms import relation
+
+_MATRIX_LETTERS = "ABCDFGHMPQRSUVWXY"  # the other capitals are mostly counts and constants
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,8 @@ class Attempt:
     def read(self, left: Syntax | None = None, right: Syntax | None = None) -> list[Reading]:
         """Every plausible reading, also of edited sides. Raises `Unread`."""
         found = readings(relation(self.sign, left or self.left, right or self.right), self.facts)
+        # In a document that was wholly read, a gradient has its variable's shape.
+        found = [each for each in found if each.note != ROW_GRADIENTS or self.doubt or each.inferred]
         return [_with_data_fixed(reading) if self.premise or self.doubt else reading for reading in found]
 
 
@@ -109,6 +124,21 @@ def _dropped(reading: Reading) -> str | None:
 _PRECEDENCE = (Verdict.PROVED, Verdict.TESTED, Verdict.UNKNOWN, Verdict.REFUTED, Verdict.ILL_FORMED)
 
 
+def _may_not_commute(attempt: Attempt, reading: Reading, options: Options) -> list[str]:
+    """Undeclared capitals that were taken for scalars, if the step fails where they are matrices."""
+    scalars = {each.name for each in free_symbols(reading.step.claim) if each.domain == SCALAR and not each.parameters}
+    letters = [name for name in reading.inferred if name in scalars and name[0] in _MATRIX_LETTERS]
+    if len(letters) < 2 or any(isinstance(part, Moment | Random) for part in walk(reading.step)):
+        return []
+    kinds = (Fact("kind", (parse(name),), word="square") for name in letters)
+    try:
+        general = replace(attempt, facts=(*attempt.facts, *kinds)).read()
+    except Unread:
+        return []
+    verdicts = {check_step(each.step, options, search=False).verdict for each in general}
+    return letters if verdicts == {Verdict.REFUTED} else []
+
+
 def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool = True) -> Trial:
     try:
         found = attempt.read()
@@ -120,6 +150,8 @@ def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool 
         if outcome.verdict is Verdict.PROVED and reading.demoted:
             reason = f"it fits only if `{reading.demoted[0]}` is a scalar, though that is transposed"
             outcome = Outcome(Verdict.UNKNOWN, reason, doubtful=True)
+        if outcome.verdict is Verdict.PROVED and (letters := _may_not_commute(attempt, reading, options)):
+            outcome = Outcome(Verdict.UNKNOWN, f"holds if {' and '.join(f'`{each}`' for each in letters)} are scalars")
         if outcome.verdict is Verdict.PROVED:
             return Trial(attempt, outcome, reading, tuple(found))
         outcomes.append((outcome, reading))

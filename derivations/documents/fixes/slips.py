@@ -138,6 +138,8 @@ class Slips:
         inside = depth + 0.25
         if self.words.is_symbol(tree) and tree.kind != "sup":
             yield from self._symbol(tree, depth, powered)
+        elif tree.kind in ("neg", "add", "run"):
+            yield from self._expression(tree, depth)
         elif tree.kind == "number":
             yield from self._number(tree, depth)
         elif (

@@ -3,10 +3,11 @@
 from ..formula import Unread
 from .facts import ANY_SIZE, Fact, Reading
 from .names import Head, head, names
-from .readings import each_reading, is_well_formed, readings
+from .readings import ROW_GRADIENTS, each_reading, is_well_formed, readings
 
 __all__ = [
     "ANY_SIZE",
+    "ROW_GRADIENTS",
     "Fact",
     "Head",
     "Reading",

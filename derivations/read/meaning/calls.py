@@ -6,7 +6,7 @@ from ..formula import Syntax
 from . import probability, symbols
 from .dots import has_dots
 from .drafts import OPEN
-from .names import PROBABILITIES, Head, head, is_word, plain_name, spelled, stem
+from .names import FUNCTION_LETTERS, PROBABILITIES, Head, head, is_word, plain_name, spelled, stem
 from .reader import Reader, unread
 from .scope import Function, Joint, function_name
 
@@ -36,12 +36,8 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
         return t.Density(
             probability.law_of(reader, found, found.arguments[found.bar :], tree), _point(reader, found, tree)
         )
-    if not scope.looks_like_function(found) or (
-        bracket.text != "(" and len(found.arguments) == 1 and not is_word(found.name)
-    ):
-        return None
-    is_factor = len(found.arguments) == 1 and found.name not in PROBABILITIES and not found.name.startswith("\\math")
-    if is_factor and reader.otherwise(f"with `{found.whole}` as a factor"):
+    is_grouping = bracket.text != "(" and len(found.arguments) == 1 and not is_word(found.name)
+    if not scope.looks_like_function(found) or (is_grouping and stem(found.name) not in FUNCTION_LETTERS):
         return None
     return _opaque(reader, found, tree)
 

@@ -12,6 +12,7 @@ PROBABILITIES = ("p", "P", "q", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{q}"
 EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", "E", r"\mathbf{E}")
 TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}")
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
+FUNCTION_LETTERS = ("f", "g", "h", "O", "o", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\ell")
 STARS = ("*", r"\ast")
 DIFFERENTIALS = ("d", r"\mathrm{d}")
 NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", r"\mathrm{const}", r"\mathbb{R}", r"\mathbb{N}", ":")

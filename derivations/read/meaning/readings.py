@@ -23,6 +23,8 @@ from .sketches import sketcher
 from .usage import Usage, Use, uses
 
 MOST_READINGS = 8
+ROW_GRADIENTS = "with each gradient as a row (numerator layout)"
+_DENOMINATOR = "with one column of the Jacobian for each output (denominator layout)"
 Draft = tuple[t.Statement, Fact]
 
 
@@ -49,7 +51,7 @@ def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
             count += 1
             note = ", and ".join(reader.ambiguities[at] for at in sorted(other_way) if at < len(reader.ambiguities))
             yield replace(reading, note=note)
-            yield from _other_layout(reading)
+            yield from _other_layouts(reading)
         if not other_way:
             ambiguities += reader.ambiguities
     if problem and not count:
@@ -78,22 +80,23 @@ def _choices(ambiguities: list[str]) -> Iterator[frozenset[int]]:
     yield from list(dict.fromkeys((*kinds, *few)))[: MOST_READINGS - 1]
 
 
-def _other_layout(reading: Reading) -> Iterator[Reading]:
-    def turned(tree: t.Node) -> t.Node:
-        if isinstance(tree, t.Derivative) and not isinstance(tree.body, t.Derivative):
-            of, by = t.shape_of(tree.body), t.shape_of(tree.variable)
-            if not of.is_scalar and not by.is_scalar:
-                return t.Transpose(tree)
-        return t.map_children(tree, turned)
-
+def _other_layouts(reading: Reading) -> Iterator[Reading]:
     claim = reading.step.claim
-    try:
-        other = turned(claim) if any(isinstance(part, t.Derivative) for part in t.walk(claim)) else claim
-    except (t.IllFormed, t.Unsupported):
-        return
-    if other != claim and isinstance(other, t.Statement):
-        note = "with one column of the Jacobian for each output (denominator layout)"
-        yield replace(reading, step=t.Step(other, reading.step.givens), note=note, sketcher=None)
+    for note in (_DENOMINATOR, ROW_GRADIENTS) if any(isinstance(each, t.Derivative) for each in t.walk(claim)) else ():
+        try:
+            other = _turned(claim, of_scalars=note == ROW_GRADIENTS)
+        except (t.IllFormed, t.Unsupported):
+            return
+        if other != claim and isinstance(other, t.Statement):
+            yield replace(reading, step=t.Step(other, reading.step.givens), note=note, sketcher=None)
+
+
+def _turned(tree: t.Node, of_scalars: bool) -> t.Node:
+    if isinstance(tree, t.Derivative) and not isinstance(tree.body, t.Derivative):
+        of, by = t.shape_of(tree.body), t.shape_of(tree.variable)
+        if of.is_scalar == of_scalars and by.is_column and not by.is_scalar:
+            return t.Transpose(tree)
+    return t.map_children(tree, partial(_turned, of_scalars=of_scalars))
 
 
 @lru_cache(maxsize=64)
@@ -163,13 +166,16 @@ class _Setting:
             givens = tuple(each for each in givens if getattr(each.statement, "symbol", None) not in claim.variables)
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
+        stated = {name for name, kind in self.scope.kinds.items() if kind == "scalar"}
         unsaid = sorted((each for each in guessed if each in mentioned), key=lambda each: len(each.parameters))
         opaque = tuple(
             as_written(each.name) for each in unsaid if len(each.parameters) > (guessed[each].subscripts or 0)
         )
         require_meaningful(step, unsaid)
         inferred = {
-            as_written(each.name): t.describe_shape(each.domain) for each in unsaid if isinstance(each.domain, t.Shape)
+            as_written(each.name): t.describe_shape(each.domain)
+            for each in unsaid
+            if isinstance(each.domain, t.Shape) and not (each.name in stated and each.domain.is_scalar)
         }
         inferred |= {
             each.name: ANY_SIZE

@@ -6,7 +6,7 @@ from derivations.terms import NATURALS, Domain, FiniteSet, Shape, Symbol, Term
 
 from ..formula import Syntax, bold
 from .drafts import OPEN, unknown_range
-from .names import PROBABILITIES, Head, is_word, plain_name, stem
+from .names import FUNCTION_LETTERS, PROBABILITIES, Head, is_word, plain_name, stem
 from .usage import Usage
 
 _USUAL_INDICES = ("i", "j", "k")
@@ -113,7 +113,8 @@ class Scope:
             return lone and (call.whole not in self.values or call.whole != "P" or argument.kind == "relation")
         if is_word(call.name) or call.name.startswith((r"\mathcal", r"\mathrm", r"\mathbb")):
             return True
-        return not self.usage.has("value", call.whole) and (lone or stem(call.name) in ("f", "g", "h", "O", "o"))
+        is_usual, is_called = stem(call.name) in FUNCTION_LETTERS, lone or self.usage.has("called", call.whole)
+        return (is_usual and is_called) or ((is_usual or is_called) and not self.usage.has("value", call.whole))
 
 
 def function_name(name: str) -> str:

@@ -5,7 +5,20 @@ from functools import lru_cache
 
 from ..formula import Syntax
 from .dots import has_dots, pattern
-from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain_name, raised_index, scripts, spelled
+from .names import (
+    FUNCTION_LETTERS,
+    PROBABILITIES,
+    TRANSPOSES,
+    Head,
+    bound_by,
+    head,
+    names,
+    plain_name,
+    raised_index,
+    scripts,
+    spelled,
+    stem,
+)
 
 # ("value", name)      stands alone as a value
 # ("indexed", name)    has a subscript that is a letter; that letter follows
@@ -16,6 +29,8 @@ from .names import PROBABILITIES, TRANSPOSES, Head, bound_by, head, names, plain
 # ("transposed", name) is transposed with a subscript on it
 # ("turned", name)     is transposed as it stands
 # ("averaged", name)   is the index of a sum without limits that stands after 1/N; that N follows
+# ("called", name)     stands before a bracket around a lone name, which no product needs
+# ("before", name)     stands before another bracket, as a factor or a function
 # ("density", name)    is called like a probability; the call's Head follows
 Use = tuple[str, str, Syntax | Head | str | None]
 
@@ -25,6 +40,9 @@ class Usage:
         self._found: dict[str, dict[str, list[Syntax | Head | str | None]]] = {}
         for how, name, detail in uses:
             self._found.setdefault(how, {}).setdefault(name, []).append(detail)
+        for name in self.named("before"):
+            if not self.has("called", name) and stem(name) not in FUNCTION_LETTERS:
+                self._found.setdefault("value", {}).setdefault(name, [])
 
     def has(self, how: str, name: str) -> bool:
         return name in self._found.get(how, ())
@@ -122,8 +140,11 @@ def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
             position += 1
         elif integrating and following and factor.is_a("name", "d", r"\mathrm{d}"):
             found += [("varied", name, None) for name in names(following)]
-        elif not call or (len(call.arguments) == 1 and not head(call.arguments[0])) or call.indices:
+        elif not call or call.indices:
             found += uses(factor)
+        if call and len(call.arguments) == 1 and following:
+            is_lone = head(call.arguments[0]) is not None and following.bare.text != "["
+            found.append(("called" if is_lone else "before", call.whole, None))
         position += 1
 
 

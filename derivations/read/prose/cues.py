@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from typing import Literal
 
 from .sentences import Sentence, Slot
 
@@ -22,7 +23,7 @@ _FORMULA = "§"
 _PATTERNS = {
     Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= §| :| that)|claim that|to show",
     Cue.DEFINE: r"let|let's say|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting"
-    r"|substituting|(?<!can )writing|put|with",
+    r"|take(?= §$)|substituting|(?<!can )writing|put|with",
     Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|constraints?|conditions?|requir\w+|must|impos\w+"
     r"|hypothes[ie]s|consider|^given|want|need|ensures?",
     Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
@@ -43,6 +44,13 @@ _DENYING = re.compile(
     r"|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove)\b"
 )
 _SUCH_THAT = re.compile(r"\b(?:let|exists?|find|choose|chosen|pick|any|all|some|there)\b[^¶]*(?<!, )(?:such|so) that")
+_OTHER_CASE = re.compile(
+    r"^otherwise|\b(?:conversely|instead ,|the alternative|no longer|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts"
+    r"|(?:drop|relax|remove|without)\w* (?:\w+ ){1,2}assumption|(?:other|opposite|second|remaining|general) case"
+    r"|(?:now|next) .*the \w+ case)\b"
+)
+_GENERAL = re.compile(r"\b(?:a general|an arbitrary|more generally|not necessarily)\b")
+_RELATION = re.compile(r"[=<>]|\\[lgn]eq?(?![a-z])")
 _LONGEST_LEAD = 60  # tokens; a sentence that runs through many displays is not read from its start for each
 
 
@@ -54,12 +62,16 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
     trail = " ".join(token for token in sentence[position : position + 12] if isinstance(token, str))
     if _DENYING.search(since_display) or _DENYING.search(trail):
         return Cue.DENY
+    if _is_one_of_several(sentence, position):
+        return Cue.DENY
     if _SOLVING.search(since_display):
         return Cue.SOLVE
     cue, end = Cue.NONE, 0
     for match in _CUE.finditer(f"{text} {_FORMULA}"):
         assert match.lastgroup is not None
         found = Cue[match.lastgroup]
+        if match[0] == "satisfies" and cue is Cue.NONE and not re.search("that|which", text[: match.start()]):
+            continue  # "The optimum satisfies" is a claim
         # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
         carried_on = cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE, Cue.GOAL) and not _parted(text[end : match.start()])
         if not (carried_on and match[0] in ("have", "follows", "with", "for", "known", "equals", "at")):
@@ -67,10 +79,31 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
     if (such := _SUCH_THAT.search(text)) and such.end() >= end and cue is not Cue.GOAL:
         return Cue.ASSUME
     rest = text[end:]
-    if cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) and re.search(r"[,;¶] .*[a-z]{2}", re.sub(r"\band\b", "", rest)):
+    if cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) and re.search(
+        r"[,;¶] .*(?:[^\W\d_]{2}|[\u4e00-\u9fff])", re.sub(r"\band\b", "", rest)
+    ):
         return Cue.NONE  # "With the density of x, the likelihood is": the cue belongs to an earlier clause
     return cue
 
 
+def _is_one_of_several(sentence: Sentence, position: int) -> bool:
+    """ "$a = 0$ or $b = 0$", "$x_i = 0$ for some $i$": neither can be taken for a fact."""
+    own = sentence[position]
+    if not isinstance(own, Slot) or own.displayed:
+        return False
+    before, after = sentence[max(0, position - 2) : position][::-1], sentence[position + 1 : position + 4]
+    if any(each[:1] == ("or",) and _RELATION.search(getattr((*each, "")[1], "text", "")) for each in (before, after)):
+        return True
+    return after[:2] == ("for", "some") and getattr((*after, "")[2], "text", "")[:1] in ("i", "j", "k")
+
+
 def _parted(words: str) -> bool:
     return any(mark in words for mark in ",;:¶")
+
+
+def ends_hypotheses(sentence: Sentence) -> Literal["all", "named", "values"] | None:
+    """Whether it leaves a case behind: all of it, what was assumed of the symbols that it names, or just their values."""
+    text = " ".join(_FORMULA if isinstance(token, Slot) else token for token in sentence)
+    if _OTHER_CASE.search(text):
+        return "all"
+    return "named" if _GENERAL.search(text) else "values" if re.search(r"for (?:all|every|any) §", text) else None

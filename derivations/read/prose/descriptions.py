@@ -12,6 +12,7 @@ from .sentences import Sentence, Slot, Token
 _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
 _NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
 _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
+_CONDITIONING = frozenset(("given", "conditional", "conditioned", "conditionally"))
 _LONGEST_PHRASE = 8
 
 
@@ -144,12 +145,17 @@ class _Reader:
             if any(self.at(at) in known.NEGATIONS for at in range(start, end + 1)):
                 return
             self.noun_phrase(description, range(start, end))
+            if description.independence and _CONDITIONING.intersection(self.tokens[start : end + 4]):
+                self.forget_independence(description)
+                self.used.difference_update(range(start, end))
             position = end
         self.complements(description, position)
 
     def is_object(self, description: Description, verb: int) -> bool:
         """In "the inverse of $A$ is symmetric", it is not $A$ that is symmetric."""
         first = self.tokens.index(description.subjects[0], max(0, verb - 3 * len(description.subjects)))
+        if self.at(first - 1) == "and" and self.is_subject(first - 2) and self.at(first - 3) == "of":
+            return True
         while self.is_modifier(first - 1) or self.at(first - 1) in known.DETERMINERS - {"that"}:
             first -= 1
         return self.at(first - 1) in known.PREPOSITIONS - {"as"} and self.at(verb) != "be"
@@ -187,7 +193,9 @@ class _Reader:
         # "a diagonal element" is not diagonal: adjectives count only before a noun that we know, or before none.
         last = words[-1] if words else "."
         adjective = last in known.PROPERTIES or last in known.SIGNS or last in known.PLAIN_MODIFIERS
-        trusted = adjective or last in known.NOUNS or last in ("iid", "independent", "zero-mean", "gaussian")
+        trusted = (
+            adjective or last in known.NOUNS or last in ("iid", "independent", "zero-mean", "gaussian", "projector")
+        )
         if adjective and self.at(phrase.stop) in ("to", "about", "in", "wrt", "on"):
             return  # "orthogonal to", "symmetric about", "constant in"
         for at in phrase:
@@ -214,6 +222,8 @@ class _Reader:
             return previous not in ("linearly", "conditionally", "pairwise") or self.forget_independence(description)
         elif not trusted:
             return False
+        elif word == "projector":
+            description.properties += ["symmetric", "idempotent"]
         elif word in known.PROPERTIES:
             if previous in ("negative", "block"):
                 return False

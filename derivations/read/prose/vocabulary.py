@@ -29,6 +29,7 @@ PHRASES = {
     r"positive[- ]semi-?[ ]?definite|non-?negative[- ]definite|psd": "semidefinite",
     r"(?:strictly )?positive[- ]definite|spd": "definite",
     r"skew[- ]symmetric|anti-?symmetric": "skew-symmetric",
+    r"orthogonal project(?:ion|or)s?": "projector",
     r"non-?singular": "invertible",
     r"non-?zero": "nonzero",
     r"non-?negative": "nonnegative",
@@ -56,6 +57,16 @@ TRANSLATIONS = {
     "定义": "define",
     "服从": "follows",
     "约束": "subject-to",
+    "等于零": "vanishes",
+    "等于0": "vanishes",
+    "为零": "vanishes",
+    "为0": "vanishes",
+    "所以": "thus",
+    "因此": "thus",
+    "于是": "thus",
+    "可得": "get",
+    "得到": "get",
+    "则": "then",
     "令": "let",
     "设": "let",
     "若": "if",
@@ -135,5 +146,6 @@ HARMLESS = (
 TELLING = _words(
     """symmetric orthogonal orthonormal diagonal idempotent definite semidefinite skew-symmetric independent iid
     independence uncorrelated zero-mean centred centered normalised normalized standardised standardized commute
-    unit gaussian stationary convention assume assumed assumption assumptions throughout"""
+    unit gaussian stationary convention assume assumed assumption assumptions throughout degrees summed einstein
+    layout elementwise element-wise"""
 )

@@ -1,0 +1,119 @@
+"""Sentences that change what formulas mean in a way that is not read. Steps that they touch get no verdict."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from derivations.check import Verdict
+from derivations.read.formula import Syntax
+from derivations.terms import Law, walk
+
+from .context import Context
+from .forms import has_derivative, has_moment, subjects, variables
+from .links import Link
+from .outline import Said
+
+
+def _has_logarithm_and_slope(link: Link) -> bool:
+    has_log = any(part.is_a("operator", "log") for part in link.tree.walk()) and r"\ln" not in link.text(link.tree)
+    return has_log and (has_derivative(link.tree) or any(map(_is_exponential, link.tree.walk())))
+
+
+def _is_exponential(tree: Syntax) -> bool:
+    return tree.is_a("operator", "exp", "int") or tree.is_a("name", "e")
+
+
+def _is_about_shapes(link: Link) -> bool:
+    return link.trial is not None and link.trial.outcome.verdict is Verdict.ILL_FORMED
+
+
+@dataclass(frozen=True)
+class _Caveat:
+    words: str  # a pattern over the sentence, in which § is a formula. A group holds the formulas that it is about
+    says: str
+    touches: Callable[[Link], bool]
+
+
+_CAVEATS = (
+    _Caveat(
+        r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|quaternions?|hermitian|modulo",
+        "speaks of values that are not real numbers",
+        lambda link: True,
+    ),
+    _Caveat(
+        r"((?:§ (?:, |and )?)+)(?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
+        "says that one symbol depends on another",
+        lambda link: has_derivative(link.tree) or has_moment(link.tree),
+    ),
+    _Caveat(r"log\w* .*base (?:2|10|two|ten|§)", "sets the base of logarithms", _has_logarithm_and_slope),
+    _Caveat(
+        r"(?:any|arbitrary|general|operator|spectral|induced|nuclear|maximum) (?:norm|inner product)",
+        "speaks of another norm or inner product",
+        lambda link: any(part.is_a("bracket", "||", "<") for part in link.tree.walk()),
+    ),
+    _Caveat(r"row vectors|vectors (?:\w+ ){1,3}rows", "takes vectors to be rows", _is_about_shapes),
+    _Caveat(
+        r"element-?wise|component-?wise|entry-?wise|broadcast\w*", "speaks of operations on entries", _is_about_shapes
+    ),
+)
+_LOOSE = re.compile(r"\b(?:up to|ignor\w+|omit\w*|neglect\w*|drop\w*|discard\w*|absorb\w*|approximat\w+)\b")
+_SPREAD = re.compile(
+    r"(?<!inverse )\b(?:deviation|precision|scale)(?: parameter| matrix)? §"
+    r"|§ (?:is|be|denotes) (?:the|an?|its) (?:deviation|precision|scale)\b"
+)
+_PATTERNS = [re.compile(rf"(?<![\w-])(?:{each.words})(?![\w-])") for each in _CAVEATS]
+
+
+class Caveats:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._general: dict[_Caveat, None] = {}  # they last to the end of the document
+        self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
+        self._is_loose = False  # the sentence at hand owns up to leaving something out
+        self._named: dict[tuple[_Caveat, str], int] = {}  # with the section in which they hold
+
+    def hear(self, said: Said) -> None:
+        text = " ".join(word if isinstance(word, str) else "§" for word in said.words)
+        slots = [word for word in said.words if not isinstance(word, str)]
+        self._is_loose = bool(_LOOSE.search(text))
+        for spread in _SPREAD.finditer(text):
+            slot = slots[
+                text.count("§", 0, spread.end()) - 1 if spread[0].endswith("§") else text.count("§", 0, spread.start())
+            ]
+            self._spreads.update(name for chain in said.formulas[slot.key][1] for name in subjects(chain.sides[0]))
+        for caveat, pattern in zip(_CAVEATS, _PATTERNS, strict=True):
+            if not (match := pattern.search(text)):
+                continue
+            first = text.count("§", 0, match.start())
+            meant = slots[first : first + match[1].count("§")] if pattern.groups else slots
+            sides = [chain.sides[0] for slot in meant for chain in said.formulas[slot.key][1]]
+            if caveat.touches is _has_logarithm_and_slope or not sides:
+                self._general[caveat] = None
+                continue
+            # L(w) shows what it depends on.
+            shown = (side for side in sides if not pattern.groups or side.bare.kind != "run")
+            self._named.update({(caveat, name): self.context.section for name in variables(*shown)})
+
+    def heed(self, link: Link) -> None:
+        if link.verdict is not Verdict.PROVED and not link.verdict.is_flagged:
+            return
+        if why := self._against(link):
+            link.trial = link.report = None
+            link.settle(Verdict.UNKNOWN, f"a sentence {why}, which is not read")
+
+    def _against(self, link: Link) -> str | None:
+        if self._is_loose and link.verdict.is_flagged:
+            return "says that something is left out"
+        step = link.trial.reading.step if link.trial and link.trial.reading else None
+        for law in (part for part in (walk(step) if step and self._spreads else ()) if isinstance(part, Law)):
+            if (
+                law.name in ("normal", "gamma", "exponential")
+                and getattr(law.parameters[-1], "name", "") in self._spreads
+            ):
+                return f"gives the {law.name} law another kind of parameter"
+        loose = [name for name in variables(link.tree) if not self.context.introduces(name, "definition")]
+        for caveat in _CAVEATS:
+            is_named = any(self._named.get((caveat, name)) == self.context.section for name in loose)
+            if (is_named or caveat in self._general) and caveat.touches(link):
+                return caveat.says
+        return None
