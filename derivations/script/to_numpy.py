@@ -73,6 +73,16 @@ def _is_search(part: t.Node) -> bool:
     return is_extremum and any(isinstance(each.domain, t.Shape) for each in t.bound_symbols(part))
 
 
+def _is_weight(term: t.Term) -> bool:
+    """Whether it is a product of densities and exponentials, so that no factor is negative."""
+    match term:
+        case t.Mul(factors):
+            return all(map(_is_weight, factors))
+        case t.Product(body=body):
+            return _is_weight(body)
+    return isinstance(term, t.Density) or (isinstance(term, t.Call) and term.function == "exp")
+
+
 def _scalar(value: Any) -> Array:
     return np.asarray(value)[..., None, None]
 
@@ -157,6 +167,8 @@ class _Scope:
             case t.Call("log", t.Det(matrix)):
                 sign, size = np.linalg.slogdet(self.value(matrix))
                 return _scalar(np.log(sign) + size)
+            case t.Call("log", weight) if _is_weight(weight):
+                return self._logarithm(weight)
             case t.Call(name, argument):
                 return _function(name)(self.value(argument))
             case t.Binomial(top, bottom):
@@ -178,6 +190,19 @@ class _Scope:
                 values = self._across(index, body, ())
                 return self.points(index.domain).start + (np.argmax if kind == "max" else np.argmin)(values, axis=0)
         return self._matrix(term)
+
+    def _logarithm(self, weight: t.Term) -> Array:
+        """Factor by factor, as a likelihood underflows long before its logarithm is large."""
+        match weight:
+            case t.Call("exp", exponent):
+                return self.value(exponent)
+            case t.Mul(factors):
+                return reduce(np.add, map(self._logarithm, factors))
+            case t.Product(index, body, skip):
+                return self._across(index, t.Call("log", body), skip).sum(axis=0)
+            case t.Density(law, point) if law.name == "normal":
+                return _log_normal(self.value(point), *map(self.value, law.parameters))
+        return np.log(self.value(weight))
 
     def _matrix(self, term: t.Term) -> Array:
         match term:
@@ -291,11 +316,15 @@ def _matrix_power(matrix: Array, exponent: float) -> Array:
     return (vectors * values[..., None, :] ** exponent) @ vectors.swapaxes(-1, -2)
 
 
+def _log_normal(point: Array, mean: Array, covariance: Array) -> Array:
+    distance = (point - mean).swapaxes(-1, -2) @ np.linalg.inv(covariance) @ (point - mean)
+    sign, size = np.linalg.slogdet(2 * np.pi * covariance)
+    return -(distance + _scalar(np.log(sign) + size)) / 2
+
+
 def _density(law: t.LawName, point: Array, *parameters: Array) -> Array:
     if law == "normal":
-        mean, covariance = parameters
-        distance = (point - mean).swapaxes(-1, -2) @ np.linalg.inv(covariance) @ (point - mean)
-        return np.exp(-distance / 2) / np.sqrt(_scalar(np.linalg.det(2 * np.pi * covariance)))
+        return np.exp(_log_normal(point, *parameters))
     from scipy import stats
 
     first, last = parameters[0], parameters[-1]

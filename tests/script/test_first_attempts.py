@@ -1,5 +1,7 @@
 """What someone who knows Python and SymPy types before reading the manual: it works, or the error says what to type."""
 
+import math
+
 import pytest
 
 import derivations as dv
@@ -58,3 +60,9 @@ def test_a_sample_may_have_a_law_for_each_index():
 def test_a_mistake_is_explained(attempt, error, advice):
     with pytest.raises(error, match=advice):
         attempt()
+
+
+def test_the_log_likelihood_of_a_long_sample_does_not_underflow():
+    likelihood = dv.exp(-b) * dv.Product(Normal(a, 1).pdf(x[i]), i)
+    found = dv.to_numpy(dv.log(likelihood))(x=[50.0] * 1000, a=0, b=800)
+    assert found == pytest.approx(-800 - 1000 * (1250 + math.log(2 * math.pi) / 2))
