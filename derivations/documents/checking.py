@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from derivations.check import INTERNAL_ERROR, Options, StepResult, Verdict
 from derivations.read.formula import Syntax
-from derivations.read.prose import Cue, ends_hypotheses
+from derivations.read.prose import Cue, ends_hypotheses, renewed
 from derivations.read.scan import Document
 
 from .argument import forms
@@ -16,6 +16,7 @@ from .argument.declarations import Declarer
 from .argument.evidence import Evidence
 from .argument.links import Link
 from .argument.outline import Boundary, Event, Said, Stated, is_general_rule, outline
+from .argument.remarks import unread_remark
 from .argument.roles import Roles
 
 _LOOKING_BACK = ("this", "here", "that", "these", "the", "indeed", "note", "recall", "in", "we")
@@ -84,7 +85,9 @@ class _Walk:
             self.context.withdraw_hypotheses(self.theorem_start)
         self.theorem_start = self.context.serial if self.in_theorem else None
         if boundary.kind == "section":
-            self.context.next_section()
+            self.context.next_section(
+                doubt=f"its heading, “{boundary.telling}”, may state a hypothesis" if boundary.telling else None
+            )
         else:
             self.context.part += 1
         self.derived_later = self.left_sides_of_proof(position) if self.in_theorem else set()
@@ -131,9 +134,13 @@ class _Walk:
     def end_cases(self, said: Said) -> None:
         if ending := ends_hypotheses(said.words):
             named = _inline_names(said)
+            self.roles.solving = None
             if ending == "all":
-                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start))
+                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start), with_results=True)
             self.context.withdraw_about(named, values_only=ending == "values")
+        if (fresh := renewed(said.words)) and (chains := said.formulas[fresh.key][1]):
+            for name in forms.subjects(chains[0].sides[0]):
+                self.context.renew(name, within_section=True)
 
     def note_doubts(self, said: Said, following: Event | None) -> None:
         self.claims.doubt = None
@@ -153,11 +160,14 @@ class _Walk:
     def take(self, stated: Stated, said: Said) -> None:
         links = [Link(stated, position) for position in range(len(stated.chain.signs))]
         self.links += links
+        sentence_doubt = self.claims.doubt
+        self.claims.doubt = sentence_doubt or unread_remark(stated)
         with _contained(links):
             if self.is_promise(links[0], said):
                 self.promise(links, said)
             else:
                 self.roles.take(links, said)
+        self.claims.doubt = sentence_doubt
 
     def is_promise(self, first: Link, said: Said) -> bool:
         stated = first.stated
@@ -218,7 +228,10 @@ def _inline_names(said: Said) -> list[str]:
 def _is_a_case(said: Said) -> bool:
     """What such a sentence supposes holds for it alone."""
     first, second = (*said.words, ".")[:2]
-    return first in ("if", "when") or (first == "for" and (not isinstance(second, str) or second in _QUANTIFIERS))
+    has_proviso = "if" in said.words and not {"let", "assume", "suppose", "define", "consider"}.intersection(said.words)
+    return (
+        has_proviso or first == "when" or (first == "for" and (not isinstance(second, str) or second in _QUANTIFIERS))
+    )
 
 
 def _is_declaration(stated: Stated) -> bool:

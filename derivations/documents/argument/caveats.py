@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from derivations.check import Verdict
 from derivations.read.formula import Syntax
-from derivations.terms import Law, walk
+from derivations.read.meaning import head
+from derivations.terms import Law, free_symbols, walk
 
 from .context import Context
 from .forms import has_derivative, has_moment, subjects, variables
@@ -47,6 +48,16 @@ _CAVEATS = (
     ),
     _Caveat(r"log\w* .*base (?:2|10|two|ten|§)", "sets the base of logarithms", _has_logarithm_and_slope),
     _Caveat(
+        r"unnormali[sz]ed|not normali[sz]ed",
+        "speaks of a function that is not normalised",
+        lambda link: any("mass function" in use and "taken" in use for use in link.result().uses),
+    ),
+    _Caveat(
+        r"true or false|(?:find|spot) the (?:error|mistake|flaw)s?",
+        "says that formulas may be wrong on purpose",
+        lambda link: link.verdict.is_flagged,
+    ),
+    _Caveat(
         r"(?:any|arbitrary|general|operator|spectral|induced|nuclear|maximum) (?:norm|inner product)",
         "speaks of another norm or inner product",
         lambda link: any(part.is_a("bracket", "||", "<") for part in link.tree.walk()),
@@ -56,7 +67,9 @@ _CAVEATS = (
         r"element-?wise|component-?wise|entry-?wise|broadcast\w*", "speaks of operations on entries", _is_about_shapes
     ),
 )
-_LOOSE = re.compile(r"\b(?:up to|ignor\w+|omit\w*|neglect\w*|drop\w*|discard\w*|absorb\w*|approximat\w+)\b")
+_LOOSE = re.compile(
+    r"\b(?:up to|ignor\w+|omit\w*|neglect\w*|drop\w*|discard\w*|absorb\w*|held|holding|approximat\w+)\b"
+)
 _SPREAD = re.compile(
     r"(?<!inverse )\b(?:deviation|precision|scale)(?: parameter| matrix)? §"
     r"|§ (?:is|be|denotes) (?:the|an?|its) (?:deviation|precision|scale)\b"
@@ -69,12 +82,17 @@ class Caveats:
         self.context = context
         self._general: dict[_Caveat, None] = {}  # they last to the end of the document
         self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
+        self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
         self._is_loose = False  # the sentence at hand owns up to leaving something out
         self._named: dict[tuple[_Caveat, str], int] = {}  # with the section in which they hold
 
     def hear(self, said: Said) -> None:
         text = " ".join(word if isinstance(word, str) else "§" for word in said.words)
         slots = [word for word in said.words if not isinstance(word, str)]
+        inline = (chain for slot in slots if not slot.displayed for chain in said.formulas[slot.key][1])
+        for call in filter(None, (head(side) for chain in inline for side in chain.sides)):
+            if call.arguments and all(map(head, call.arguments)):
+                self._functions[call.whole] = self.context.section
         self._is_loose = bool(_LOOSE.search(text))
         for spread in _SPREAD.finditer(text):
             slot = slots[
@@ -112,8 +130,23 @@ class Caveats:
             ):
                 return f"gives the {law.name} law another kind of parameter"
         loose = [name for name in variables(link.tree) if not self.context.introduces(name, "definition")]
+        if step and has_derivative(link.tree):
+            bare = {each.name for each in free_symbols(step.claim) if not each.parameters}.intersection(loose)
+            if any(name == "Z" or self._functions.get(name) == self.context.section for name in bare):
+                return "shows a symbol to be a function"
+            if link.verdict.is_flagged and self._has_tied_argument(link.tree):
+                return "ties the arguments of a partial derivative together"
         for caveat in _CAVEATS:
             is_named = any(self._named.get((caveat, name)) == self.context.section for name in loose)
             if (is_named or caveat in self._general) and caveat.touches(link):
                 return caveat.says
         return None
+
+    def _has_tied_argument(self, tree: Syntax) -> bool:
+        """Whether f(x, y) is differentiated where y is defined. The author may hold y fixed, or may not."""
+        used = (
+            entry for name in variables(tree) for entry in self.context.about(name) if entry.fact.role == "definition"
+        )
+        calls = filter(None, (head(entry.trees[0].parts[0]) for entry in used))
+        parameters = (name for call in calls if call.arguments[1:] for name in variables(*call.arguments))
+        return any(self.context.current("definition", (name, 0)) for name in parameters)

@@ -10,7 +10,7 @@ from derivations.read.meaning import ANY_SIZE, Fact, head
 from .context import Context, Entry, Form
 from .evidence import Evidence
 from .forms import NOT_VARIABLES, has_derivative, has_moment, is_number, is_proportion, obstacle, occurs, variables
-from .links import Link
+from .links import NOT_PROVED, Link
 from .randomness import in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
 
@@ -201,7 +201,10 @@ class Claims:
             link.settle(Verdict.UNKNOWN, f"follows from the row on line {anchor.line}, which is flagged")
             return
         inferred = ", ".join(f"`{name}` as {shape}" for name, shape in reading.inferred.items() if shape != ANY_SIZE)
-        notes = (trial.outcome.reason, reading.note, inferred and f"reading {inferred}")
+        reason = trial.outcome.reason
+        if support := next((each.label for each in trial.outcome.uses if each.label.endswith(NOT_PROVED)), None):
+            reason = f"follows from {support}"
+        notes = (reason, reading.note, inferred and f"reading {inferred}")
         link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
 
 

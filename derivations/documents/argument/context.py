@@ -95,9 +95,11 @@ class Context:
         self.section_start = 0
         self._doubts: dict[str, str] = {}
         self._general_doubt: str | None = None
+        self._section_doubt: str | None = None
         self._journal: list[tuple[Entry, Entry | None]] | None = None
 
-    def next_section(self) -> None:
+    def next_section(self, doubt: str | None) -> None:
+        self._section_doubt = doubt
         self.section += 1
         self.part += 1
         self.section_start = self.serial
@@ -183,16 +185,21 @@ class Context:
         return not entry.retired
 
     def changed(self, name: str) -> None:
+        self.serial += 1
         self._changed[name] = self.serial
         for entry in self._equations.get(letter(name), ()):
             entry.retired |= name in entry.mentions
 
-    def withdraw_hypotheses(self, since: int) -> None:
+    def withdraw_hypotheses(self, since: int, *, with_results: bool = False) -> None:
         """The theorem or the case for which they were made is over. They may still be meant, so they leave a doubt."""
         while self._hypotheses and self._hypotheses[-1].serial > since:
-            entry = self._hypotheses.pop()
-            entry.retired = True
-            self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
+            self._withdraw(self._hypotheses.pop(), with_results)
+
+    def _withdraw(self, entry: Entry, with_results: bool) -> None:
+        for name in entry.mentions if with_results and not entry.retired else ():
+            self.changed(name)
+        entry.retired = True
+        self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
 
     def withdraw_about(self, names: Iterable[str], *, values_only: bool) -> None:
         """These names are general again. With `values_only`, only the values that they were given are taken back."""
@@ -201,8 +208,7 @@ class Context:
                 is_value = entry.trees[0].is_a("relation", "=") and entry.trees[0].parts[0].bare.is_a("name", name)
                 is_value = is_value and is_number(entry.trees[0].parts[1])
                 if not entry.everywhere and (is_value or (entry.kind == "hypothesis" and not values_only)):
-                    entry.retired = True
-                    self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
+                    self._withdraw(entry, with_results=True)
 
     @property
     def is_local(self) -> bool:
@@ -280,4 +286,6 @@ class Context:
             self._doubts.update(dict.fromkeys(map(letter, on), why))
 
     def doubt_about(self, on: Iterable[str]) -> str | None:
-        return next(filter(None, (self._doubts.get(letter(name)) for name in on)), self._general_doubt)
+        return next(
+            filter(None, (self._doubts.get(letter(name)) for name in on)), self._general_doubt or self._section_doubt
+        )

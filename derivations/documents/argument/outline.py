@@ -1,16 +1,19 @@
 """A document as the list of things that it says, in the order in which they take effect."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Literal
 
 from derivations.read.formula import Chain, split
-from derivations.read.prose import Cue, Described, Sentence, Slot, cue_at, describe, sentences
+from derivations.read.prose import Cue, Described, Sentence, Slot, cue_at, describe, is_telling, sentences
 from derivations.read.scan import Begin, Display, Document, End, Formula, Heading, Prose
 
 from .forms import ORDERINGS
 
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim")
+_UNASSERTED = re.compile(r"\\(?:n?exists|impliedby|Leftarrow|Longleftarrow|lor|vee|neg|lnot)(?![a-zA-Z])|[∃⇐∨¬]")
 _TRAILING_WORDS = frozenset(("where", "with", "using", "since", "because", "here", "for"))
 _SIDE_CONDITIONS = {
     Cue.DEFINE: ("where", "with", "let", "其中"),
@@ -29,6 +32,7 @@ class Stated:
     cue: Cue
     bare: bool  # no words lead up to it but "then" or the like
     aside: bool = False  # a condition or definition attached to another statement
+    implies: bool = False  # an arrow follows it, so it may be only supposed
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,7 @@ class Said:
 @dataclass(frozen=True)
 class Boundary:
     kind: Literal["section", "exercise", "item", "theorem", "proof", "end of theorem", "end of proof"]
+    telling: str = ""  # a heading that may state a hypothesis
 
 
 Event = Said | Boundary
@@ -158,7 +163,7 @@ def _boundaries(block: Heading | Begin | End) -> Iterator[Boundary]:
         case Heading(title) if title.lower().strip(" .:") in ("proof", "solution"):
             yield Boundary("proof")
         case Heading(title):
-            yield Boundary("section")
+            yield Boundary("section", title if is_telling(title) else "")
             if title.lower().startswith(_THEOREMS):
                 yield Boundary("theorem")
         case Begin("theorem"):
@@ -186,7 +191,9 @@ def _ordered(
         first, *rest = (chain for chain in chains if chain.signs)
         assumed = Stated(formula, first, displayed, Cue.ASSUME, False, True)
         return (assumed, *(Stated(formula, chain, displayed, Cue.QUOTE, False, True) for chain in rest))
-    for chain in chains:
+    if _UNASSERTED.search(formula.text) or any(chain.connective == "or" for chain in chains):
+        cue = Cue.DENY
+    for chain, following in zip_longest(chains, chains[1:]):
         words = chain.connective.strip(" ,.:(")
         named = next((each for each, starts in _SIDE_CONDITIONS.items() if _opens_with(words, starts)), None)
         condition = named or (condition if words in ("", "and") else None)
@@ -199,7 +206,8 @@ def _ordered(
             main += 1
         else:
             main = len(ordered)
-            ordered.append(Stated(formula, chain, displayed, cue, bare, trailing))
+            implies = following is not None and following.connective in ("=>", "<=>")
+            ordered.append(Stated(formula, chain, displayed, cue, bare, trailing, implies))
     return tuple(ordered)
 
 

@@ -12,6 +12,8 @@ from derivations.read.meaning.names import EXPECTATIONS, PROBABILITIES, scripts
 from .context import Context, Entry
 from .forms import subjects, variables
 
+_NOISY = (r"\varepsilon", r"\epsilon", r"\hat")  # errors and estimates
+
 
 def averaged(tree: Syntax) -> Iterator[Syntax]:
     """What stands under each moment that does not name its own variable."""
@@ -97,7 +99,12 @@ def unstated_randomness(
 
     outside = {name for tree in trees for name in _values(tree, within_moments=False)}
     insides = sorted(map(opened, bodies), key=len)
-    needed = {name: lone for inside in insides for name, lone in inside.items() if name in elsewhere}
+    needed = {
+        name: lone
+        for inside in insides
+        for name, lone in inside.items()
+        if name in elsewhere or name.startswith(_NOISY)
+    }
     for inside in insides:
         if not any(name in random or name in needed for name in inside):
             needed |= {name: lone for name, lone in inside.items() if name not in outside}

@@ -1,5 +1,6 @@
 """What each link of a chain is for, and what the chain leaves behind for later steps."""
 
+import re
 from dataclasses import dataclass, field
 
 from derivations.check import Options, Verdict
@@ -15,9 +16,11 @@ from .declarations import Declarer, label, law_key, quoted
 from .definitions import IMPLIED, Definitions
 from .links import NOT_PROVED, Link
 from .outline import Said, Stated
+from .remarks import has_other_sense
 from .slips import flag, judge_failures
 
 _CHECKED_SIGNS = ("=", "!=", "<", "<=", ">", ">=", "~", "perp", "propto", ":=", "=:")
+_MODULUS = re.compile(r"[\\{(][pb]?mod\b")
 _ARROWS = ("=>", "<=>")
 
 
@@ -87,6 +90,8 @@ class Roles:
             link.settle(Verdict.ASSUMED, "the range of an index")
         elif sign == "=" and _has_loose_bars(link):
             link.reason = "a bar that may mean conditioning stands outside every bracket"
+        elif sign == "=" and (has_other_sense(link.sign.note) or _MODULUS.search(formula.text)):
+            link.reason = "the sign is marked as having another sense"
         elif sign not in _CHECKED_SIGNS:
             link.reason = f"`{formula.text[link.sign.start : link.sign.end]}` states no identity"
             self.context.doubt(forms.variables(link.tree), f"line {link.line} was not read")
@@ -100,6 +105,7 @@ class Roles:
         follows = stated.chain.connective in _ARROWS
         opens = link.position == 0 or forms.is_bound(stated.chain) or (stated.aside and sign in forms.ORDERINGS)
         cue = stated.cue if opens and not follows else Cue.NONE
+        cue = Cue.SOLVE if link.sign.note.strip() == "!" else cue
         if sign == "~" and link.position == 0 and self._is_new_law(link, cue):
             self.declarer.law(stated, link.tree, said, link.sign.note)
             link.settle(Verdict.ASSUMED, "a model")
@@ -145,7 +151,7 @@ class Roles:
         explicit |= self.context.is_local and not old
         known = old or any(self.context.about(name) for name in forms.subjects(link.left))
         if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
-            is_new = not known or forms.is_partition(link.right) or (not old and link.left.bare.kind == "run")
+            is_new = not known or forms.is_partition(link.right) or (not old and self._is_any_argument(link.left))
             if cue is Cue.ASSUME and not forms.is_number(link.right) and is_new:
                 explicit = True
             elif self._is_hypothesis(link, said, cue) or not stated.bare or not stated.displayed:
@@ -172,6 +178,11 @@ class Roles:
         link.settle(Verdict.ASSUMED, "a definition")
         self.definitions.check_sums(link)
         return False
+
+    def _is_any_argument(self, left: Syntax) -> bool:
+        """Whether f(x) = ... is meant for every x, rather than at a point that was declared, as a fixed point is."""
+        call = head(left)
+        return bool(call and call.arguments and not self.context.introduces(call.name, "shape"))
 
     def _is_hypothesis(self, link: Link, said: Said, cue: Cue) -> bool:
         stated = link.stated
@@ -216,6 +227,12 @@ class Roles:
         elif link.position == 0 and self.definitions.is_update(link) and not (link.trial and not link.trial.gap):
             link.settle(Verdict.ASSUMED, "an update")
             self.context.doubt(forms.subjects(link.left), f"it is updated on line {link.line}")
+        elif stated.implies and len(stated.chain.signs) == 1 and not solving and not self.context.form(link.left):
+            link.settle(Verdict.ASSUMED, "a hypothesis")
+        elif link.sign.note.strip() == "!":
+            link.settle(Verdict.ASSUMED, "the equation being solved")
+        elif link.sign.text == "!=" and link.failed:
+            link.trial, link.reason = None, "the sides are sometimes equal; it may mean that they differ in general"
         elif cue in (Cue.CASE, Cue.DEFINE, Cue.SOLVE) and not solving and not self.context.form(link.left):
             link.settle(Verdict.ASSUMED, "the equation being solved" if cue is Cue.SOLVE else "a hypothesis")
 
@@ -237,6 +254,8 @@ class Roles:
         for link in links:
             unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
             usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
+            # A rule that is quoted, and is false with every given known, is not built on.
+            usable &= not (stated.cue is Cue.QUOTE and link.trial and link.failed and not link.trial.gap)
             if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
                 remark = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{remark}"

@@ -113,7 +113,7 @@ def _undeclared(reading: Reading) -> str | None:
 
 
 def _demoted(reading: Reading) -> str | None:
-    return next((f"`{name}` may be a scalar, though it is transposed" for name in reading.demoted), None)
+    return next((f"`{name}` may be a scalar, though it is not written like one" for name in reading.demoted), None)
 
 
 def _dropped(reading: Reading) -> str | None:
@@ -148,7 +148,7 @@ def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool 
     for reading in found:
         outcome = check_step(reading.step, options, search=search, hasty=hasty)
         if outcome.verdict is Verdict.PROVED and reading.demoted:
-            reason = f"it fits only if `{reading.demoted[0]}` is a scalar, though that is transposed"
+            reason = f"it fits only if `{reading.demoted[0]}` is a scalar, though it is not written like one"
             outcome = Outcome(Verdict.UNKNOWN, reason, doubtful=True)
         if outcome.verdict is Verdict.PROVED and (letters := _may_not_commute(attempt, reading, options)):
             outcome = Outcome(Verdict.UNKNOWN, f"holds if {' and '.join(f'`{each}`' for each in letters)} are scalars")

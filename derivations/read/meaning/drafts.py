@@ -61,3 +61,11 @@ class TwoNorm(Term):
     """A norm with the subscript 2: Euclidean of a vector, but of a matrix the spectral norm, which is not read."""
 
     norm: Term
+
+
+@node
+class Dotted(Term):
+    """Two factors of a `Mul` with a dot between them: of two columns, their inner product."""
+
+    left: Term
+    right: Term

@@ -47,4 +47,4 @@ class Reading:
     dropped: tuple[tuple[Fact, str], ...] = ()  # facts about its symbols that could not be used, and why
     stray: tuple[str, ...] = ()  # indices that are summed over in the claim, and free on just one side
     sketcher: Callable[[], Callable[[Syntax], Statement | None]] | None = None  # makes a quick reader of its edits
-    demoted: tuple[str, ...] = ()  # undeclared symbols that the claim transposes, and that fit only as scalars
+    demoted: tuple[str, ...] = ()  # undeclared symbols that are bold or transposed, and that fit only as scalars

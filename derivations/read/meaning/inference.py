@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from derivations import terms as t
 
-from .drafts import OPEN, Bars, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
+from .drafts import OPEN, Bars, Dotted, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
 
 Size = tuple[t.Term, t.Term]
 SCALAR: Size = t.ONE, t.ONE
@@ -201,7 +201,7 @@ class Inference:
     def _shape(self, term: t.Term) -> Size | None:
         match term:
             case t.Mul(factors):
-                return self._product([self.shape(factor) for factor in factors])
+                return self._product([shape for factor in factors for shape in self._factor(factor)])
             case t.Add(terms):
                 return self.same(*map(self.shape, terms))
             case t.Apply(symbol, arguments):
@@ -219,6 +219,8 @@ class Inference:
                 return self.square(argument)
             case t.Transpose(argument):
                 return (shape := self.shape(argument)) and (shape[1], shape[0])
+            case Bars(argument) if (shape := self.shape(argument)) and self.is_one(shape[1]):
+                pass
             case t.Trace(argument) | t.Det(argument) | Bars(argument):
                 self.square(argument)
             case t.Norm(argument) | TwoNorm(argument):
@@ -346,6 +348,15 @@ class Inference:
         for size in sizes[1:]:
             self.require(self.fits(sizes[0], size))
         return sizes[0] if sizes else None
+
+    def is_inner(self, dotted: Dotted) -> bool:
+        shapes = self.shape(dotted.left), self.shape(dotted.right)
+        return all(shape and self.is_one(shape[1]) and not self.is_one(shape[0]) for shape in shapes)
+
+    def _factor(self, term: t.Term) -> list[Size | None]:
+        if not isinstance(term, Dotted):
+            return [self.shape(term)]
+        return [self.shape(t.Transpose(term.left) if self.is_inner(term) else term.left), self.shape(term.right)]
 
     def _product(self, shapes: list[Size | None]) -> Size | None:
         waiting: list[Size] = []

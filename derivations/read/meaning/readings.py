@@ -14,7 +14,7 @@ from .expressions import new_reader
 from .facts import ANY_SIZE, Fact, Reading
 from .guessing import attempt, infer, sources_in
 from .inference import Inference
-from .names import as_written, names
+from .names import as_written, is_bold, names
 from .reader import Reader
 from .resolving import Resolver
 from .scope import Scope
@@ -68,7 +68,7 @@ def is_well_formed(claim: t.Statement) -> bool:
 
 def _demoted(claim: t.Statement, unsaid: Sequence[t.Symbol], scope: Scope) -> tuple[str, ...]:
     turned = {t.base_symbol(part.argument) for part in t.walk(claim) if isinstance(part, t.Transpose)}
-    scalars = (each.name for each in unsaid if each in turned and each.domain == t.SCALAR)
+    scalars = (each.name for each in unsaid if (each in turned or is_bold(each.name)) and each.domain == t.SCALAR)
     return tuple(name for name in scalars if scope.kinds.get(name) != "scalar")
 
 

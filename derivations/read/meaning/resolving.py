@@ -7,7 +7,7 @@ from typing import Any
 from derivations import terms as t
 
 from ..formula import Unread
-from .drafts import OPEN, Bars, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
+from .drafts import OPEN, Bars, Dotted, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
 from .inference import Inference
 
 
@@ -89,7 +89,11 @@ class Resolver:
                 return t.ZERO if shape.is_scalar else t.Zeros(shape.rows, shape.columns)
             case t.Identity(size) | t.Ones(size):
                 return type(tree)(self.size(size))
+            case t.Mul(factors):
+                return t.Mul(tuple(each for factor in factors for each in self._factors(factor)))
             case Bars(argument):
+                if not self._is_scalar(argument) and self.shape(argument).is_column:
+                    return t.Norm(self(argument))
                 return t.Call("abs", self(argument)) if self._is_scalar(argument) else t.Det(self(argument))
             case TwoNorm(t.Norm(argument) as norm):
                 if self.inference.length(self.inference.shape(argument) or (t.ONE, t.ONE)) is None:
@@ -118,6 +122,12 @@ class Resolver:
             case t.Relation("<" | "<=" | ">" | ">=", lhs, rhs) if not self._is_scalar(lhs) and not self._is_scalar(rhs):
                 raise Unread("an inequality between vectors or matrices is not read")
         return t.map_children(tree, self)
+
+    def _factors(self, factor: t.Term) -> tuple[t.Term, ...]:
+        if not isinstance(factor, Dotted):
+            return (self(factor),)
+        left, right = self(factor.left), self(factor.right)
+        return (t.Mul((t.Transpose(left), right)),) if self.inference.is_inner(factor) else (left, right)
 
     def _is_scalar(self, term: t.Term) -> bool:
         shape = self.inference.shape(term)

@@ -8,11 +8,13 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from . import binders, calls, derivatives, probability
 from .dots import has_dots, pattern
-from .names import BINDERS, head, scripts
+from .drafts import Dotted, Subscripted
+from .names import BINDERS, DIFFERENTIALS, head, scripts
 from .powers import raised
 from .reader import Reader, unread
 
 Factors = Sequence[Syntax]
+_MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | Subscripted
 
 _FUNCTIONS: dict[str, Callable[[t.Term], t.Term]] = {
     "tr": t.Trace,
@@ -45,13 +47,16 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         elif sign.text == "/":
             below, factors = _juxtaposed(reader, factors[1:], "with only one factor below the slash")
             read = [t.Div(_multiplied(read), below)]
+        elif sign.text == "*" and isinstance(read[-1], _MAY_BE_VECTORS):
+            term, factors = _unit(reader, factors[1:])
+            read[-1:] = [Dotted(read[-1], term)] if isinstance(term, _MAY_BE_VECTORS) else [read[-1], term]
         else:
             factors = factors[1:]
     return _multiplied(read)
 
 
 def _multiplied(terms: list[t.Term]) -> t.Term:
-    return terms[0] if len(terms) == 1 else t.Mul(tuple(terms))
+    return terms[0] if len(terms) == 1 and not isinstance(terms[0], Dotted) else t.Mul(tuple(terms))
 
 
 def _dotted_product(reader: Reader, factors: Factors) -> t.Term:
@@ -108,6 +113,8 @@ def _unit(reader: Reader, factors: Factors) -> tuple[t.Term, Factors]:
             return probability.moment(reader, moment, below, joined("run", tuple(rest))), ()
         term = probability.moment(reader, moment, below, bracket.parts[0])
         return _with_powers(reader, term, above, power), rest[1:]
+    if first.is_a("name", *DIFFERENTIALS, r"\Delta", r"\delta") and _takes_a_difference(reader, first.text, rest):
+        raise unread("differentials and differences are not read", first)
     if base.kind == "operator":
         raise unread("limits are not read" if base.text == "lim" else f"`{base.text}` is not read here", first)
     if bracket is not None:
@@ -115,6 +122,15 @@ def _unit(reader: Reader, factors: Factors) -> tuple[t.Term, Factors]:
         if call := calls.call(reader, callee, bracket):
             return _with_powers(reader, call, None if callee is first else above, power), rest[1:]
     return reader.term(first), rest
+
+
+def _takes_a_difference(reader: Reader, name: str, rest: Factors) -> bool:
+    """As a factor, the d of d(uv) would obey rules that it does not."""
+    scope = reader.scope
+    is_known = name in reader.bound or name in scope.values or scope.is_size(name) or scope.is_index(name)
+    if is_known or not rest or any(each == name for each, _ in scope.functions):
+        return False
+    return rest[0].is_a("bracket", "(") or rest[0].kind in ("name", "sub")
 
 
 def _bracket_after(factors: Factors) -> tuple[Syntax | None, Syntax | None]:

@@ -35,9 +35,9 @@ def claim(reader: Reader, relation: Syntax) -> t.Statement:
         return t.Independent((reader.term(left), reader.term(subject)), given)
     bare_left, bare_right = _without_constant(left), _without_constant(right)
     if sign == "propto" or (sign == "=" and (bare_left, bare_right) != (left, right)):
-        return t.Proportional(
-            reader.term(bare_left), reader.term(bare_right), _varying(reader, left, right), sign == "="
-        )
+        is_log = (reader.scope.opening or left).items("run")[0].text in ("log", r"\ell")
+        additive = sign == "=" or (is_log and reader.otherwise("up to an additive constant"))
+        return t.Proportional(reader.term(bare_left), reader.term(bare_right), _varying(reader, left, right), additive)
     if sign not in get_args(t.Sign):
         raise unread("a relation of this kind is not checked", relation)
     return t.Relation(cast(t.Sign, sign), reader.term(left), reader.term(right))

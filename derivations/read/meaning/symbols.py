@@ -29,7 +29,7 @@ def value(reader: Reader, name: str, tree: Syntax) -> t.Term:
         return Stacked(index, t.Apply(family, (index,)))
     if name in scope.families or any(name == each for each, _ in scope.functions if each not in "pq"):
         raise unread(f"`{name}` stands without its index or argument", tree)
-    if name in (r"\pi", r"\infty"):
+    if name == r"\infty" or (name == r"\pi" and not scope.usage.has("varied", name)):
         return t.PI if name == r"\pi" else t.INFINITY
     if name in ("e", r"\mathrm{e}") and not scope.is_indexed(name) and name not in scope.kinds:
         return t.Call("exp", t.ONE)

@@ -81,6 +81,8 @@ def _survey(tree: Syntax, found: list[Use]) -> None:
     else:
         if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", "d", r"\mathrm{d}"):
             found += [("varied", name, None) for part in below[1:] for name in names(part)]
+        if tree.kind == "add" and spelled(tree) == r"1-\pi":
+            found.append(("varied", r"\pi", None))  # a probability
         for part in tree.parts:
             found += uses(part)
 

@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum, auto
-from typing import Literal
 
 from .sentences import Sentence, Slot
 
@@ -38,18 +37,15 @@ _CUE = re.compile(
 _SOLVING = re.compile(
     r"\b(?:set\w*|equat\w+|put\w*)\b.*\b(?:zero|0)\b|\bsolv(?:e|ing)\b|\bvanish|first-order cond|stationar"
     r"|\b(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|critical point"
+    r"|(?:following|system of) (?:\w+ )?equations"
 )
 _DENYING = re.compile(
     r"\b(?:not (?:true|hold|the case|generally|always|in general)|false|wrong\w*|incorrect\w*|mistake\w*|tempting"
-    r"|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove)\b"
+    r"|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove|event that)\b"
 )
+_DISCLAIMER = re.compile(r"\b(?:not|don't|doesn't|never|without|nor) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*")
 _SUCH_THAT = re.compile(r"\b(?:let|exists?|find|choose|chosen|pick|any|all|some|there)\b[^¶]*(?<!, )(?:such|so) that")
-_OTHER_CASE = re.compile(
-    r"^otherwise|\b(?:conversely|instead ,|the alternative|no longer|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts"
-    r"|(?:drop|relax|remove|without)\w* (?:\w+ ){1,2}assumption|(?:other|opposite|second|remaining|general) case"
-    r"|(?:now|next) .*the \w+ case)\b"
-)
-_GENERAL = re.compile(r"\b(?:a general|an arbitrary|more generally|not necessarily)\b")
+_SOME_INDICES = re.compile(r"\s*[ijk]\s*(?:[<>]\s*[1-9ijk]|\\[lg]eq?\s*[2-9ijk]).*")
 _RELATION = re.compile(r"[=<>]|\\[lgn]eq?(?![a-z])")
 _LONGEST_LEAD = 60  # tokens; a sentence that runs through many displays is not read from its start for each
 
@@ -62,7 +58,9 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
     trail = " ".join(token for token in sentence[position : position + 12] if isinstance(token, str))
     if _DENYING.search(since_display) or _DENYING.search(trail):
         return Cue.DENY
-    if _is_one_of_several(sentence, position):
+    if _is_one_of_several(sentence, position) or _is_for_some_only(sentence, position):
+        return Cue.DENY
+    if _DISCLAIMER.search(since_display.rpartition(",")[2]):
         return Cue.DENY
     if _SOLVING.search(since_display):
         return Cue.SOLVE
@@ -97,13 +95,27 @@ def _is_one_of_several(sentence: Sentence, position: int) -> bool:
     return after[:2] == ("for", "some") and getattr((*after, "")[2], "text", "")[:1] in ("i", "j", "k")
 
 
+def _is_for_some_only(sentence: Sentence, position: int) -> bool:
+    """ "$A_{ij} = 0$ for $i > j$", "$f(x) = x$ for small $x$"."""
+    own, word, condition = (*sentence[position : position + 3], ".", ".")[:3]
+    if (
+        not isinstance(own, Slot)
+        or own.displayed
+        or "=" not in own.text
+        or word not in ("for", "if", "when", "whenever")
+    ):
+        return False
+    return (
+        bool(_SOME_INDICES.fullmatch(condition.text))
+        if isinstance(condition, Slot)
+        else condition in ("small", "large")
+    )
+
+
+def is_disclaimer(sentence: Sentence) -> bool:
+    """ "We do not assume that ..." """
+    return bool(_DISCLAIMER.search(" ".join(word for word in sentence if isinstance(word, str))))
+
+
 def _parted(words: str) -> bool:
     return any(mark in words for mark in ",;:¶")
-
-
-def ends_hypotheses(sentence: Sentence) -> Literal["all", "named", "values"] | None:
-    """Whether it leaves a case behind: all of it, what was assumed of the symbols that it names, or just their values."""
-    text = " ".join(_FORMULA if isinstance(token, Slot) else token for token in sentence)
-    if _OTHER_CASE.search(text):
-        return "all"
-    return "named" if _GENERAL.search(text) else "values" if re.search(r"for (?:all|every|any) §", text) else None

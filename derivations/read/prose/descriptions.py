@@ -7,7 +7,8 @@ from typing import Literal
 from derivations.terms import Property
 
 from . import vocabulary as known
-from .sentences import Sentence, Slot, Token
+from .cues import is_disclaimer
+from .sentences import Sentence, Slot, Token, sentences
 
 _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
 _NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
@@ -60,12 +61,17 @@ class _Reader:
     def read(self) -> Described:
         found = []
         position = 0
+        is_denied = is_disclaimer(self.tokens)
         while position < len(self.tokens):
             if self.is_subject(position):
                 subjects, end = self.group(position)
                 description = Description(subjects)
                 self.apposition(description, position)
                 self.predicate(description, end)
+                if "respectively" in self.tokens and len(subjects) > 1:
+                    description.properties, description.sign = [], None
+                if is_denied:
+                    description = Description(subjects, sizes=description.sizes)
                 if description != Description(subjects):
                     found.append(description)
                 position = end
@@ -286,3 +292,15 @@ class _Reader:
             if self.at(position) not in (",", "and"):
                 return
             position += 1
+
+
+def _words_of(text: str) -> set[str]:
+    return {word for sentence in sentences([text]) for word in sentence if isinstance(word, str) and word[0].isalpha()}
+
+
+def is_harmless(text: str) -> bool:
+    return _words_of(text) <= known.HARMLESS
+
+
+def is_telling(heading: str) -> bool:
+    return bool(_words_of(heading) & (known.TELLING | {"case", "special", "example"}) - {"gaussian"})

@@ -110,7 +110,9 @@ CLAUSE_OPENERS = _words(
     """let define assume suppose where which whose that while when whenever then so such if iff because since thus
     hence therefore but we it given using namely consider subject-to following specifying"""
 )
-NEGATIONS = _words("not no non neither nor never necessarily unless longer approximately nearly almost whether")
+NEGATIONS = _words(
+    "not no non neither nor never necessarily unless longer approximately nearly almost whether asymptotically"
+)
 
 # What may stand in a description without adding a fact.
 PLAIN_MODIFIERS = _words(
@@ -147,5 +149,5 @@ TELLING = _words(
     """symmetric orthogonal orthonormal diagonal idempotent definite semidefinite skew-symmetric independent iid
     independence uncorrelated zero-mean centred centered normalised normalized standardised standardized commute
     unit gaussian stationary convention assume assumed assumption assumptions throughout degrees summed einstein
-    layout elementwise element-wise"""
+    layout fair held holding conditional constant posterior dimension elementwise element-wise"""
 )

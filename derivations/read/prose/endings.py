@@ -1,0 +1,32 @@
+"""Sentences that take back what was assumed."""
+
+import re
+from typing import Literal
+
+from .sentences import Sentence, Slot
+
+_OTHER_CASE = re.compile(
+    r"^otherwise|\b(?:conversely|instead ,|the alternative|no longer|inducti\w+ step|(?<!for )(?<!by )a contradiction"
+    r"|contradicts|(?:drop|relax|remove|without)\w* (?:\w+ ){1,2}assumption"
+    r"|(?:other|opposite|second|remaining|general) case|(?:now|next) .*the \w+ case)\b"
+)
+_GENERAL = re.compile(r"\b(?:a general|an arbitrary|more generally|not necessarily|for (?:arbitrary|\w+ real) §)")
+_EVERY_VALUE = re.compile(r"for (?:all|every|any) §")
+_AFRESH = re.compile(r"(?:now|next|this time) (?:, )?(?:let|take) § (?:be|to be|denote) (?:an?|any|another|the)\b")
+
+
+def _text(sentence: Sentence) -> str:
+    return " ".join("§" if isinstance(token, Slot) else token for token in sentence)
+
+
+def ends_hypotheses(sentence: Sentence) -> Literal["all", "named", "values"] | None:
+    """Whether it leaves a case behind: all of it, what was assumed of the symbols it names, or just their values."""
+    text = _text(sentence)
+    if _OTHER_CASE.search(text):
+        return "all"
+    return "named" if _GENERAL.search(text) else "values" if _EVERY_VALUE.search(text) else None
+
+
+def renewed(sentence: Sentence) -> Slot | None:
+    """The formula of "Now let $A$ be a ...", which starts a new life."""
+    return next(token for token in sentence if isinstance(token, Slot)) if _AFRESH.match(_text(sentence)) else None
