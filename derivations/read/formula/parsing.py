@@ -40,7 +40,7 @@ class _Parser:
         self.tokens += [Token("", "", tokens[-1].end, tokens[-1].end)] * 3
         self.at = 0
         self.depth = 0
-        self.open_bar = ""  # the bar that would close here
+        self.open_bar = ""  # the plain bar that would close here; only `\right` closes a `\left`
         # The bars that open nothing, and why. Without this, trying each as an opening would take exponential time.
         self.unpaired: dict[int, Unread | None] = {}
 
@@ -162,7 +162,7 @@ class _Parser:
             return None
         doubled = token.text == "|" and self.peek(1).text == "|" and token.note == self.peek(1).note
         for width in (2, 1) if doubled else (1,):
-            self.at, self.open_bar = before + width, token.text
+            self.at, self.open_bar = before + width, "" if token.note == "left" else token.text
             try:
                 self.descend()
                 inner = self.added()

@@ -83,3 +83,8 @@ def test_what_is_not_read_gives_its_cause(text, cause):
     tree = parse(text)
     assert tree.kind == "unread"
     assert cause in tree.text
+
+
+def test_a_plain_bar_within_sized_ones_opens():
+    assert parse(r"\left\| 2 \|x\| \right\|") == parse(r"\left\| 2 \left\| x \right\| \right\|")
+    assert parse(r"\left| a |b| \right|").kind == "bracket"
