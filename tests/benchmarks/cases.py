@@ -1,7 +1,7 @@
 """True textbook claims, each as a note and as the two sides that stock SymPy is given. Chosen before any was timed.
 
-SymPy gets symbolic sizes, as we do, and whatever help a translation can give: a symmetric matrix is written
-M + M^T, an orthogonal one comes with its assumption, and a moment has its distribution from `sympy.stats`.
+SymPy gets symbolic sizes, as we do, and whatever help a translation can give: an orthogonal matrix comes with
+its assumption, and a moment has its distribution from `sympy.stats`.
 """
 
 from collections.abc import Callable
