@@ -136,7 +136,7 @@ class _Walk:
             named = _inline_names(said)
             self.roles.solving = None
             if ending == "all":
-                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start), with_results=True)
+                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start))
             self.context.withdraw_about(named, values_only=ending == "values")
         if (fresh := renewed(said.words)) and (chains := said.formulas[fresh.key][1]):
             for name in forms.subjects(chains[0].sides[0]):

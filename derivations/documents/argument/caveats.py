@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from derivations.check import Verdict
 from derivations.read.formula import Syntax
 from derivations.read.meaning import head
+from derivations.read.meaning.names import DIFFERENTIALS
 from derivations.terms import Law, free_symbols, walk
 
 from .context import Context
@@ -26,6 +27,11 @@ def _is_exponential(tree: Syntax) -> bool:
 
 def _is_about_shapes(link: Link) -> bool:
     return link.trial is not None and link.trial.outcome.verdict is Verdict.ILL_FORMED
+
+
+def _is_mended_by_a_square(link: Link) -> bool:
+    fix = link.result().fix
+    return link.verdict is Verdict.SUSPECT and fix is not None and "^2" in (fix.old.strip(), fix.new.strip())
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,11 @@ _CAVEATS = (
         r"unnormali[sz]ed|not normali[sz]ed",
         "speaks of a function that is not normalised",
         lambda link: any("mass function" in use and "taken" in use for use in link.result().uses),
+    ),
+    _Caveat(
+        r"binary|indicators?|dummy|bernoulli|one-hot",
+        "speaks of values that are their own squares",
+        _is_mended_by_a_square,
     ),
     _Caveat(
         r"true or false|(?:find|spot) the (?:error|mistake|flaw)s?",
@@ -144,6 +155,10 @@ class Caveats:
 
     def _has_tied_argument(self, tree: Syntax) -> bool:
         """Whether f(x, y) is differentiated where y is defined. The author may hold y fixed, or may not."""
+        if any(part.is_a("operator", "partial") for part in tree.walk()) and set(DIFFERENTIALS).intersection(
+            part.text for part in tree.walk()
+        ):
+            return True  # total and partial derivatives side by side
         used = (
             entry for name in variables(tree) for entry in self.context.about(name) if entry.fact.role == "definition"
         )

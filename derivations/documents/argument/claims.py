@@ -121,7 +121,7 @@ class Claims:
         undeclared = [name for name in named if name not in declared | defined | NOT_VARIABLES]
         evidence = self.evidence.near(link.stated, undeclared, (left, link.right))
         sign = "=" if link.sign.text in (":=", "=:") else link.sign.text
-        doubt = self.doubt or self.context.doubt_about(named)
+        doubt = self.doubt or self.context.doubt_about((*named, *variables(link.left)))
         random: tuple[Fact, ...] = ()
         if doubt or not any(entry.kind == "law" for entry in entries) or undeclared:
             constants = self.constants if doubt or not any(entry.kind == "law" for entry in entries) else declared

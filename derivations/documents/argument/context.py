@@ -15,6 +15,7 @@ from .limits import MOST_EQUATIONS, MOST_FACTS, MOST_FACTS_ON_A_NAME
 
 # An "equation" is an earlier step that was not proved. It is a last resort, and ends with its section.
 Kind = Literal["shape", "law", "definition", "hypothesis", "equation"]
+DERIVED = "derived"  # marks a definition that is the end of a chain, and lasts while its names keep their meaning
 Standing = Literal["proved", "assumed", "unproved", "flagged"]
 
 
@@ -56,8 +57,8 @@ class Form:
     text: str
     line: int
     standing: Standing
-    part: int
-    serial: int
+    serial: int = 0
+    rests_on: frozenset[str] = frozenset()  # the labels of the facts that its proof used
 
 
 def _live(entries: Iterable[Entry]) -> list[Entry]:
@@ -88,6 +89,7 @@ class Context:
         self._keyed: dict[tuple[Kind, object], Entry] = {}
         self._hypotheses: list[Entry] = []
         self._cases: list[Entry] = []  # such as d = 1, which end with their section
+        self._labelled: dict[str, Entry] = {}
         self._forms: dict[Syntax, Form] = {}
         self.last_form: Form | None = None  # what a display that opens with a relation sign goes on from
         self._changed: dict[str, int] = {}  # when each name last took a new meaning
@@ -127,6 +129,8 @@ class Context:
     def add(self, entry: Entry) -> None:
         self.serial += 1
         entry.serial, entry.section, entry.part = self.serial, self.section, self.part
+        if entry.kind in ("hypothesis", "law"):
+            self._labelled[entry.fact.label] = entry
         if entry.kind == "equation":
             for name in entry.mentions:
                 self._equations[letter(name)].append(entry)
@@ -182,6 +186,8 @@ class Context:
     def _holds(self, entry: Entry) -> bool:
         if not entry.retired and not entry.everywhere:
             entry.retired = any(entry.serial <= self._renewed.get(name, 0) for name in entry.mentions)
+            if entry.fact.word == DERIVED:
+                entry.retired |= any(entry.serial < self._changed.get(name, 0) for name in entry.mentions)
         return not entry.retired
 
     def changed(self, name: str) -> None:
@@ -190,14 +196,12 @@ class Context:
         for entry in self._equations.get(letter(name), ()):
             entry.retired |= name in entry.mentions
 
-    def withdraw_hypotheses(self, since: int, *, with_results: bool = False) -> None:
+    def withdraw_hypotheses(self, since: int) -> None:
         """The theorem or the case for which they were made is over. They may still be meant, so they leave a doubt."""
         while self._hypotheses and self._hypotheses[-1].serial > since:
-            self._withdraw(self._hypotheses.pop(), with_results)
+            self._withdraw(self._hypotheses.pop())
 
-    def _withdraw(self, entry: Entry, with_results: bool) -> None:
-        for name in entry.mentions if with_results and not entry.retired else ():
-            self.changed(name)
+    def _withdraw(self, entry: Entry) -> None:
         entry.retired = True
         self.doubt(entry.mentions, f"{entry.fact.label} may still be meant")
 
@@ -206,9 +210,9 @@ class Context:
         for name in names:
             for entry in (*self.about(name), *self._equations.get(letter(name), ())):
                 is_value = entry.trees[0].is_a("relation", "=") and entry.trees[0].parts[0].bare.is_a("name", name)
-                is_value = is_value and is_number(entry.trees[0].parts[1])
+                is_value = (is_value and is_number(entry.trees[0].parts[1])) or entry.kind == "equation"
                 if not entry.everywhere and (is_value or (entry.kind == "hypothesis" and not values_only)):
-                    self._withdraw(entry, with_results=True)
+                    self._withdraw(entry)
 
     @property
     def is_local(self) -> bool:
@@ -276,7 +280,12 @@ class Context:
         form = self._forms.get(tree.bare)
         if form and any(self._changed.get(name, -1) > form.serial for name in variables(tree, form.tree)):
             return None
-        return form
+        return None if form and self._has_lapsed(form.rests_on) else form
+
+    def _has_lapsed(self, labels: Iterable[str]) -> bool:
+        """Whether one of these facts was withdrawn or replaced, and not just said again."""
+        gone = (entry for label in labels if (entry := self._labelled.get(label)) and not self._holds(entry))
+        return any(getattr(self.current(each.kind, each.key), "trees", None) != each.trees for each in gone)
 
     def doubt(self, on: Iterable[str] | None, why: str) -> None:
         """Something was said of these names, or with None of any, that was not understood."""

@@ -6,11 +6,11 @@ from derivations.check import Fix, Verdict
 from derivations.read.formula import Syntax, joined, parse
 from derivations.read.meaning import Fact, Head, head, names
 from derivations.read.meaning.dots import listed_members
-from derivations.read.meaning.names import IDENTITIES, PROBABILITIES, spelled
+from derivations.read.meaning.names import IDENTITIES, PROBABILITIES, is_capital, spelled
 from derivations.read.prose import Cue
 
 from . import forms
-from .context import Context, Entry
+from .context import DERIVED, Context, Entry
 from .declarations import Declarer, label, law_key, quoted
 from .links import NOT_PROVED, Link
 from .outline import Stated
@@ -33,6 +33,9 @@ class Definitions:
         found = head(link.left)
         if found is None or link.sign.text not in ("=", ":=") or not all(map(_is_parameter, found.arguments)):
             return False
+        if found.squared and is_capital(found.name):  # R^2 may be a name, but the square of a matrix is none
+            if self.context.introduces(found.whole, "shape") or not set(IDENTITIES).isdisjoint(names(link.right)):
+                return False
         if found.whole in IDENTITIES and link.sign.text == "=" and link.stated.cue is not Cue.DEFINE:
             return False
         if found.arguments and found.name in _HAVE_A_MEANING and link.sign.text == "=":
@@ -96,7 +99,12 @@ class Definitions:
         if (law := self.context.current("law", law_key(left))) and law.section < self.context.section:
             law.retired = True
         text = again or f"the definition of {label(stated.formula, left)}"
-        fact = Fact("definition", (forms.relation(sign if sign == ":=" else "=", left.bare, body),), text)
+        fact = Fact(
+            "definition",
+            (forms.relation(sign if sign == ":=" else "=", left.bare, body),),
+            text,
+            DERIVED if again and not old else "",
+        )
         self.declarer.add(fact, "definition", tuple(dict.fromkeys((*about, found.whole))), forms.identity(found))
         if found.name in PROBABILITIES and found.arguments and not again:
             self._normaliser(stated, found, body, old)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from derivations.check import StepResult, Verdict
 from derivations.read.formula import Sign, Syntax
+from derivations.read.meaning.names import plainly
 from derivations.terms import latex
 
 from .outline import Stated
@@ -31,6 +32,7 @@ class Link:
     direct: Trial | None = None  # the link as written, if that fails too and `trial` starts from an earlier equation
     unsettled: str | None = None  # an earlier equation that may be what makes it hold
     strangers: frozenset[str] = frozenset()  # its names that the document writes nowhere else
+    is_recorded: bool = False  # it was put into the context as a hypothesis
     report: StepResult | None = None  # set when it is flagged, or has a hint
 
     @property
@@ -82,7 +84,7 @@ class Link:
             reason=self.reason,
             cell=formula.source.cell,
         )
-        result = replace(result, verdict=self.verdict, reason=self.reason)
+        result = replace(result, verdict=self.verdict, reason=plainly(self.reason))
         if self.trial is None or self.verdict in (Verdict.UNKNOWN, Verdict.ASSUMED):
             return result
         outcome = self.trial.outcome
@@ -93,6 +95,6 @@ class Link:
         return replace(
             result,
             uses=tuple(dict.fromkeys(uses)),
-            conditions=tuple(map(latex, outcome.conditions)),
+            conditions=tuple(plainly(latex(each)) for each in outcome.conditions),
             counterexample=outcome.counterexample,
         )

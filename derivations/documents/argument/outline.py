@@ -14,6 +14,7 @@ from .forms import ORDERINGS
 
 _THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim")
 _UNASSERTED = re.compile(r"\\(?:n?exists|impliedby|Leftarrow|Longleftarrow|lor|vee|neg|lnot)(?![a-zA-Z])|[∃⇐∨¬]")
+_QED = re.compile(r"\\(?:blacksquare|square|qed|qedhere|Box)\W*$|∎")
 _TRAILING_WORDS = frozenset(("where", "with", "using", "since", "because", "here", "for"))
 _SIDE_CONDITIONS = {
     Cue.DEFINE: ("where", "with", "let", "其中"),
@@ -112,6 +113,8 @@ class _Outliner:
             if first in (*_THEOREMS, "proof") and isinstance(second, str) and not second[0].isalpha():
                 yield Boundary("proof" if first == "proof" else "theorem")
             yield self.said(sentence)
+            if "qed" in sentence or any(isinstance(each, Slot) and _QED.search(each.text) for each in sentence):
+                yield Boundary("end of proof")
 
     def said(self, sentence: Sentence, hidden: bool = False, everywhere: bool = False) -> Said:
         said = Said(sentence, describe(sentence), {}, [], hidden, everywhere)

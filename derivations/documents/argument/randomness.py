@@ -78,7 +78,8 @@ def unstated_randomness(
 ) -> tuple[Fact, ...]:
     """What must be random for the moments in `trees` to mean something. `elsewhere` stand alone under other moments."""
     definitions = [entry.fact.subjects[0].parts for entry in entries if entry.fact.role == "definition"]
-    bodies = [body for tree in (*trees, *(body for _, body in definitions)) for body in averaged(tree)]
+    hypotheses = [entry.trees[0] for entry in entries if entry.kind == "hypothesis"]
+    bodies = [body for tree in (*trees, *hypotheses, *(body for _, body in definitions)) for body in averaged(tree)]
     if not bodies:
         return ()
     meanings = {name: body for left, body in definitions for name in subjects(left)}
@@ -99,11 +100,12 @@ def unstated_randomness(
 
     outside = {name for tree in trees for name in _values(tree, within_moments=False)}
     insides = sorted(map(opened, bodies), key=len)
+    described = {name for tree in hypotheses for name in lone_names(tree)}
     needed = {
         name: lone
         for inside in insides
         for name, lone in inside.items()
-        if name in elsewhere or name.startswith(_NOISY)
+        if name in elsewhere or name in described or name.startswith(_NOISY)
     }
     for inside in insides:
         if not any(name in random or name in needed for name in inside):

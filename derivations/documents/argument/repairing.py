@@ -14,13 +14,13 @@ from derivations.read.meaning import Reading
 from derivations.read.meaning.names import TRANSPOSES
 from derivations.terms import free_symbols
 
-from .forms import COUNTERS, is_zero
+from .forms import COUNTERS, is_number, is_zero
 from .links import SPELLINGS, Link
 from .mismatch import sides_differ
 from .trials import Attempt, Trial, run
 
 # A "near" edit mends a slip of the pen. Others may only undo the use of a fact that was not read.
-Reach = Literal["any", "near", "sign"]
+Reach = Literal["any", "near", "coefficient"]
 _RAREST_UNSURE = 3.0  # where a fact was likely used in silence, only the commonest slips are looked for
 
 
@@ -41,7 +41,9 @@ def repairs_of(link: Link, trial: Trial, options: Options, reach: Reach, *, left
         partial(_readings, attempt),
         (1, 0) if left and not attempt.anchor else (1,),
         partial(_allows, link, trial, reach),
-        _RAREST_UNSURE if reach == "near" and (link.unsettled or sides_differ(trial)) else inf,
+        _RAREST_UNSURE
+        if reach == "coefficient" or (reach == "near" and (link.unsettled or sides_differ(trial)))
+        else inf,
     )
     for (start, end, new), *sides in repairs(wrong, options):
         shift = link.right.start - len(opening) if start >= len(opening) else link.left.start
@@ -67,19 +69,31 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
     attempt = trial.attempt
     if not attempt.anchor and new.bare in (attempt.left.bare, attempt.right.bare):
         return False  # true, but no longer a step
-    if reach == "sign":
-        return _unsigned(old) == _unsigned(new)
+    if reach == "coefficient":
+        return _without_coefficients(old) == _without_coefficients(new)
     if any(reading.demoted for reading in trial.others) and _transposes_in(new) < _transposes_in(old):
         return False  # transposing a scalar is no slip
     if reach == "any" or _values_in(old) == _values_in(new):
         return True
     lost, gained = _values_in(old) - _values_in(new), _values_in(new) - _values_in(old)
+    if gained.total() != 1 or lost.total() > 1:
+        return False
+    # Had a = b or a = 1 been used, the side would not go on to write a.
+    if lost.keys() <= _values_in(new).keys() and gained.keys() <= _values_in(old).keys():
+        return True
     present = _values_in(attempt.left) + _values_in(attempt.right)
-    return lost.total() == gained.total() == 1 and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+    return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
 
 
-def _unsigned(side: Syntax) -> list[tuple[str, str, int]]:
-    return [(part.kind, part.text, len(part.parts)) for part in side.walk() if part.kind != "neg"]
+def _without_coefficients(tree: Syntax) -> list[object]:
+    if is_number(tree):
+        return []
+    if tree.kind in ("sub", "sup"):
+        return [tree.kind, *_without_coefficients(tree.parts[0]), tree.parts[1].bare]
+    inner = [each for part in tree.parts for each in _without_coefficients(part)]
+    if tree.kind == "add":
+        return [len(tree.parts), *inner]
+    return inner if tree.kind in ("neg", "run") else [tree.kind, tree.text, *inner]
 
 
 def _values_in(side: Syntax) -> Counter[str]:

@@ -55,6 +55,14 @@ class Roles:
         for link in links:
             if not self._settled_by_form(link, said):
                 defines |= self._relate(link, said, solving if link is links[0] else None)
+        if (
+            stated.implies
+            and links[0].failed
+            and len(links) == 1
+            and not solving
+            and not self.context.form(links[0].left)
+        ):
+            links[0].settle(Verdict.ASSUMED, "a hypothesis")
         judge_failures(links, self.options)
         for link in links:
             self.caveats.heed(link)
@@ -149,7 +157,7 @@ class Roles:
             old.retired, old = True, None
         explicit = link.sign.text == ":=" or "def" in link.sign.note.lower() or cue is Cue.DEFINE
         explicit |= self.context.is_local and not old
-        known = old or any(self.context.about(name) for name in forms.subjects(link.left))
+        known = old or any(self.context.about(name.rstrip("'")) for name in forms.subjects(link.left))
         if cue in (Cue.ASSUME, Cue.CASE) or (forms.is_number(link.right) and not old and link.sign.text == "="):
             is_new = not known or forms.is_partition(link.right) or (not old and self._is_any_argument(link.left))
             if cue is Cue.ASSUME and not forms.is_number(link.right) and is_new:
@@ -196,6 +204,7 @@ class Roles:
         link.settle(Verdict.ASSUMED, "not checked, by request" if link.stated.formula.nocheck else "a hypothesis")
         firm = cue is Cue.ASSUME or cue is Cue.DEFINE or forms.is_bound(link.stated.chain)
         fact = Fact("hypothesis", (link.tree,), label(link.stated.formula, link.tree))
+        link.is_recorded = True
         if firm:
             self.declarer.add(fact, "hypothesis", ())
         else:
@@ -227,8 +236,6 @@ class Roles:
         elif link.position == 0 and self.definitions.is_update(link) and not (link.trial and not link.trial.gap):
             link.settle(Verdict.ASSUMED, "an update")
             self.context.doubt(forms.subjects(link.left), f"it is updated on line {link.line}")
-        elif stated.implies and len(stated.chain.signs) == 1 and not solving and not self.context.form(link.left):
-            link.settle(Verdict.ASSUMED, "a hypothesis")
         elif link.sign.note.strip() == "!":
             link.settle(Verdict.ASSUMED, "the equation being solved")
         elif link.sign.text == "!=" and link.failed:
@@ -256,7 +263,13 @@ class Roles:
             usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
             # A rule that is quoted, and is false with every given known, is not built on.
             usable &= not (stated.cue is Cue.QUOTE and link.trial and link.failed and not link.trial.gap)
-            if unproved and usable and link.sign.text in _CHECKED_SIGNS[:6] and not link.report:
+            if (
+                unproved
+                and usable
+                and link.sign.text in _CHECKED_SIGNS[:6]
+                and not link.report
+                and not link.is_recorded
+            ):
                 remark = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
                 text = f"the relation on line {link.line}{remark}"
                 self.context.add(
@@ -264,7 +277,7 @@ class Roles:
                 )
         if stated.displayed and not stated.aside:
             last, text = links[-1], formula.text[sides[-1].start : sides[-1].end]
-            open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved", 0, 0)
+            open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved")
             self.context.last_form = None if forms.obstacle(last.right) else open_ended
         if len(equalities) < len(links) or not readable or forms.is_number(sides[0]) or forms.is_range(stated.chain):
             return
@@ -286,7 +299,10 @@ class Roles:
             if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):
                 standing = "assumed"
             text = formula.text[sides[-1].start : sides[-1].end]
-            form = Form(sides[-1], text, links[-1].line, standing, self.context.part, self.context.serial)
+            rests_on = frozenset(use for link in links for use in link.result().uses).union(
+                earlier.rests_on if earlier else ()
+            )
+            form = Form(sides[-1], text, links[-1].line, standing, self.context.serial, rests_on)
             self.context.remember(sides[0], form)
 
     def _solving_for(self, stated: Stated) -> Solving | None:

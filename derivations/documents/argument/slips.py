@@ -11,7 +11,7 @@ from .forms import ORDERINGS, is_number
 from .limits import MOST_FIXES
 from .links import Link
 from .mismatch import has_lone_unknown, has_unmatched_name
-from .repairing import Repair, repairs_of
+from .repairing import Reach, Repair, repairs_of
 from .rescue import rescue
 from .rounding import is_rounded
 from .trials import Attempt, Trial, run
@@ -22,9 +22,10 @@ def judge_failures(links: list[Link], options: Options) -> None:
     for first, second in pairwise(links):
         if first.failed and second.failed and not {first.sign.text, second.sign.text} <= ORDERINGS:
             _one_slip(first, second, options)
-    for link in links:
+    for above, link in zip([None, *links], links, strict=False):
         if link.failed:
-            _alone(link, options)
+            # A row that was proved from the one above it is not where the slip lies.
+            _alone(link, options, left=above is None or above.verdict is not Verdict.PROVED)
     for first, second in pairwise(links):
         # An ill-formed row spoils the links on both sides of it.
         if first.verdict is Verdict.ILL_FORMED and second.trial and second.trial.outcome.reason == first.reason:
@@ -54,14 +55,14 @@ def _may_skip_row(before: Attempt, after: Attempt, options: Options) -> bool:
     return before.left == after.right or not run(across, options, search=False).failed
 
 
-def _alone(link: Link, options: Options) -> None:
+def _alone(link: Link, options: Options, *, left: bool) -> None:
     trial, stated = _trial(link), link.stated
     verdict, gap = trial.outcome.verdict, trial.gap or link.unsettled
     if is_rounded(trial, options):
         link.reason = "it holds to the digits shown"
         return
     if not gap or (verdict is Verdict.ILL_FORMED and not trial.shape_gap):
-        repair = next(repairs_of(link, trial, options, "any"), None)
+        repair = next(repairs_of(link, trial, options, "any", left=left), None)
         # The first link of a chain is more often a hypothesis than an identity, unless the words say that it follows.
         is_claim = stated.displayed and (_is_continued(link, trial) or stated.bare or stated.cue is Cue.CONCLUDE)
         if repair or (not gap and (is_claim or verdict is Verdict.ILL_FORMED)):
@@ -73,13 +74,12 @@ def _alone(link: Link, options: Options) -> None:
         return
     fault = "the shapes do not fit as read" if verdict is Verdict.ILL_FORMED else "does not follow as read"
     link.reason = f"{fault}, but {gap}"
-    is_hopeful = trial.reading and verdict is Verdict.REFUTED and not has_lone_unknown(trial)
-    rescued = rescue(trial.others[-1].step, options) if is_hopeful else None
+    is_hopeful = verdict is Verdict.REFUTED and not has_lone_unknown(trial)
+    rescued = rescue(trial.reading.step, options) if trial.reading and is_hopeful else None
+    # If a sign or a coefficient repairs the step too, the property only makes a term vanish. Nobody writes such a term.
+    reach: Reach = "coefficient" if rescued and rescued.proved else "near"
     for each in filter(None, (trial, link.direct)):
-        # If a sign repairs the step too, the property only makes a term vanish, and nobody writes such a term.
-        if _may_be_near(link, each) and (
-            repair := next(repairs_of(link, each, options, "sign" if rescued else "near"), None)
-        ):
+        if _may_be_near(link, each) and (repair := next(repairs_of(link, each, options, reach, left=left), None)):
             link.trial = each
             flag(link, repair, options)
             return

@@ -22,7 +22,7 @@ from derivations.terms import (
 from .context import Form
 from .forms import relation
 
-_MATRIX_LETTERS = "ABCDFGHMPQRSUVWXY"  # the other capitals are mostly counts and constants
+_MATRIX_LETTERS = "ABCDFGHJMPQRSUVWXY"  # the other capitals are mostly counts and constants
 
 
 @dataclass(frozen=True)

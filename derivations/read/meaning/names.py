@@ -19,6 +19,8 @@ NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", r"\mathrm{const}"
 _ACCENTED = re.compile(r"\\(?:hat|tilde|check)\{(.*)\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
 _KEYED = re.compile(r"\{(.*?)\}\^\{(.*?)=?\}")
+_NESTED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*"
+_KEYED_CALL = re.compile(rf"(?<![\w}}])\{{({_NESTED})\}}\^\{{{_NESTED}\}}(?=\(|\\left\(|_)")
 _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "<": r"\rangle", "|": "|", "||": r"\|"}
 
 
@@ -75,6 +77,11 @@ def as_written(name: str) -> str:
     """p(y|x), for the symbol that is named after its arguments to tell it from the other densities."""
     keyed = _KEYED.fullmatch(name)
     return name if keyed is None else keyed[1] if keyed[2] == "*" else f"{keyed[1]}({keyed[2]})"
+
+
+def plainly(latex: str) -> str:
+    """Printed terms, without the marks that tell one density from another."""
+    return _KEYED_CALL.sub(r"\1", latex)
 
 
 def is_word(name: str) -> bool:

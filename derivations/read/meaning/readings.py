@@ -18,7 +18,7 @@ from .names import as_written, is_bold, names
 from .reader import Reader
 from .resolving import Resolver
 from .scope import Scope
-from .selection import connected, implied, require_meaningful
+from .selection import connected, implied, require_meaningful, without_randomness
 from .sketches import sketcher
 from .usage import Usage, Use, uses
 
@@ -68,7 +68,11 @@ def is_well_formed(claim: t.Statement) -> bool:
 
 def _demoted(claim: t.Statement, unsaid: Sequence[t.Symbol], scope: Scope) -> tuple[str, ...]:
     turned = {t.base_symbol(part.argument) for part in t.walk(claim) if isinstance(part, t.Transpose)}
-    scalars = (each.name for each in unsaid if (each in turned or is_bold(each.name)) and each.domain == t.SCALAR)
+    scalars = (
+        each.name
+        for each in unsaid
+        if (each in turned or is_bold(as_written(each.name).partition("(")[0])) and each.domain == t.SCALAR
+    )
     return tuple(name for name in scalars if scope.kinds.get(name) != "scalar")
 
 
@@ -164,6 +168,11 @@ class _Setting:
         guessed = {resolver(symbol): symbol for symbol in inference.met if symbol not in inference.elements}
         if isinstance(claim, t.Proportional):  # what is varied is not also defined
             givens = tuple(each for each in givens if getattr(each.statement, "symbol", None) not in claim.variables)
+        for given in without_randomness(givens, guessed):
+            givens = tuple(each for each in givens if each != given)
+            dropped.update(
+                {fact: "nothing in its moment is random" for _, fact in self.drafts if fact.label == given.label}
+            )
         step = t.Step(claim, connected(claim, givens + implied(claim, givens, guessed)))
         mentioned = {each for part in (claim, *step.givens) for each in t.free_symbols(part)}
         stated = {name for name, kind in self.scope.kinds.items() if kind == "scalar"}

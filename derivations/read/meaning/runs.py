@@ -9,7 +9,7 @@ from ..formula import Syntax, joined
 from . import binders, calls, derivatives, probability
 from .dots import has_dots, pattern
 from .drafts import Dotted, Subscripted
-from .names import BINDERS, DIFFERENTIALS, head, scripts
+from .names import BINDERS, DIFFERENTIALS, FUNCTION_LETTERS, head, scripts, spelled
 from .powers import raised
 from .reader import Reader, unread
 
@@ -117,11 +117,25 @@ def _unit(reader: Reader, factors: Factors) -> tuple[t.Term, Factors]:
         raise unread("differentials and differences are not read", first)
     if base.kind == "operator":
         raise unread("limits are not read" if base.text == "lim" else f"`{base.text}` is not read here", first)
+    if (
+        bracket is not None
+        and above is not None
+        and spelled(above) == "-1"
+        and _is_function(reader, first.parts[0], bracket)
+    ):
+        raise unread("the inverse of a function is not read", first)
     if bracket is not None:
         callee = first.parts[0] if first.kind == "sup" and (lone := head(first)) and lone.squared else first
         if call := calls.call(reader, callee, bracket):
             return _with_powers(reader, call, None if callee is first else above, power), rest[1:]
     return reader.term(first), rest
+
+
+def _is_function(reader: Reader, name: Syntax, bracket: Syntax) -> bool:
+    call = head(Syntax("run", "", (name, bracket)))
+    if call is None or call.whole in reader.scope.values or len(call.arguments) > 1:
+        return False
+    return head(call.arguments[0]) is not None or (call.name in FUNCTION_LETTERS[:3] and call.whole not in reader.bound)
 
 
 def _takes_a_difference(reader: Reader, name: str, rest: Factors) -> bool:

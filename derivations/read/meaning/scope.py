@@ -114,6 +114,7 @@ class Scope:
         if is_word(call.name) or call.name.startswith((r"\mathcal", r"\mathrm", r"\mathbb")):
             return True
         is_usual, is_called = stem(call.name) in FUNCTION_LETTERS, lone or self.usage.has("called", call.whole)
+        is_usual &= call.name != r"\sigma" or not call.indices
         return (is_usual and is_called) or ((is_usual or is_called) and not self.usage.has("value", call.whole))
 
 

@@ -119,16 +119,26 @@ def _covariances(law: t.Law | t.Random) -> Iterator[t.Term]:
         yield matrices[0]
 
 
+def _random_in(givens: Sequence[t.Given]) -> set[t.Symbol]:
+    laws = (given.statement for given in givens if isinstance(given.statement, t.Random))
+    return {symbol for law in laws for symbol in t.free_symbols(law.variable)}
+
+
+def without_randomness(givens: Sequence[t.Given], unsaid: Collection[t.Symbol]) -> Iterator[t.Given]:
+    """Var(y) = s^2, of a y that is not known to be random, would say that s is 0."""
+    for given in givens if unsaid else ():
+        if isinstance(given.statement, t.Relation | t.ForAll):
+            opened = t.unfold(given.statement, givens)
+            averaged = (t.free_symbols(part) for part in t.walk(opened) if isinstance(part, t.Moment))
+            if any(_random_in(givens).isdisjoint(free) and not set(free).isdisjoint(unsaid) for free in averaged):
+                yield given
+
+
 def require_meaningful(step: t.Step, unsaid: Collection[t.Symbol]) -> None:
     """An undefined L has the derivative 0, and an undeclared X is its own mean. No author means either."""
     if not unsaid:
         return
-    random = {
-        s
-        for given in step.givens
-        if isinstance(given.statement, t.Random)
-        for s in t.free_symbols(given.statement.variable)
-    }
+    random = _random_in(step.givens)
     has_laws = bool(random)
     for part in t.walk(t.unfold(step.claim, step.givens)):
         if isinstance(part, t.Derivative | t.Extremum | t.ArgExtremum):

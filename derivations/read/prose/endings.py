@@ -4,15 +4,17 @@ import re
 from typing import Literal
 
 from .sentences import Sentence, Slot
+from .vocabulary import PROPERTIES, SIGNS
 
 _OTHER_CASE = re.compile(
-    r"^otherwise|\b(?:conversely|instead ,|the alternative|no longer|inducti\w+ step|(?<!for )(?<!by )a contradiction"
+    r"^otherwise|^in general"
+    r"|\b(?:conversely|instead ,|the alternative|no longer|inducti\w+ step|(?<!for )(?<!by )a contradiction"
     r"|contradicts|(?:drop|relax|remove|without)\w* (?:\w+ ){1,2}assumption"
     r"|(?:other|opposite|second|remaining|general) case|(?:now|next) .*the \w+ case)\b"
 )
 _GENERAL = re.compile(r"\b(?:a general|an arbitrary|more generally|not necessarily|for (?:arbitrary|\w+ real) §)")
 _EVERY_VALUE = re.compile(r"for (?:all|every|any) §")
-_AFRESH = re.compile(r"(?:now|next|this time) (?:, )?(?:let|take) § (?:be|to be|denote) (?:an?|any|another|the)\b")
+_AFRESH = re.compile(r"(?:now|next|this time) (?:, )?(?:let|take) § (?:be|to be|denote) (\S+)")
 
 
 def _text(sentence: Sentence) -> str:
@@ -29,4 +31,7 @@ def ends_hypotheses(sentence: Sentence) -> Literal["all", "named", "values"] | N
 
 def renewed(sentence: Sentence) -> Slot | None:
     """The formula of "Now let $A$ be a ...", which starts a new life."""
-    return next(token for token in sentence if isinstance(token, Slot)) if _AFRESH.match(_text(sentence)) else None
+    match = _AFRESH.match(_text(sentence))
+    if match is None or match[1] in (*PROPERTIES, *SIGNS, "also", "iid", "independent", "random", "such"):
+        return None  # "Now let $A$ be symmetric" adds to what was said
+    return next(token for token in sentence if isinstance(token, Slot))
