@@ -23,7 +23,8 @@ _COUNT = re.compile(r"\s*\[\s*(\d)\s*\]")
 _PARAMETER_TEXT = re.compile(r"([^{}\n]{0,100})\s*(?=\{)")
 _LET_VALUE = re.compile(rf"\s*=?\s*(?:\{{({COMMAND})\}}|({COMMAND}|[^\s{{}}]))")
 _OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENTS}\}}|\\(?:equation|align|\[)|\$\$")
-_GROUPING = re.compile(r"(?P<opens>\{|\\begin(?:group)?\b)|(?P<closes>\}|\\end(?:group)?\b)|\\.")
+_GROUPING = re.compile(r"\{|\}|\\(?:(?:begin|end)(?:group)?\b|.)")
+_DEEPER = {"{": 1, r"\begin": 1, r"\begingroup": 1, "}": -1, r"\end": -1, r"\endgroup": -1}
 _OPENS_GROUP = re.compile(r"(?<![\w@}\]>])\{\s*\Z")  # and no argument, as in \AtBeginDocument{
 _GLOBAL = re.compile(r"\\global\s*(?:\\long\s*)?\Z")
 _NEARBY = 40
@@ -64,7 +65,7 @@ def end_of_scope(definer: re.Match[str], macros: Macros) -> int | None:
         return None
     for mark in _GROUPING.finditer(text, start, start + limits.GROUP_CHARACTERS):
         macros.spend(1)
-        depth += bool(mark["opens"]) - bool(mark["closes"])
+        depth += _DEEPER.get(mark[0], 0)
         if depth < 0:
             return mark.start() if mark[0] != "}" or _OPENS_GROUP.search(before) else None
     return None
