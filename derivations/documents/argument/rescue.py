@@ -21,6 +21,7 @@ from derivations.terms import (
     HasProperty,
     IllFormed,
     Independent,
+    Inverse,
     Law,
     MassFunction,
     Pow,
@@ -41,12 +42,12 @@ from derivations.terms import (
     latex,
     shape_of,
     unfold,
+    walk,
 )
 
 from .limits import MOST_RESCUES
 
 _LIKELY: tuple[Property, ...] = ("symmetric", "positive definite")
-_UNLIKELY: tuple[Property, ...] = ("orthogonal", "idempotent", "diagonal")
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,13 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     yield from signs if is_hopeful else ()
     claimed = free_symbols(opened)
     yield from _totals([each for each in values if each in claimed])
-    yield from _properties([each for each in squares if each in claimed], _UNLIKELY)
+    # A covariance that is orthogonal, like an inverted matrix that is idempotent, is the identity.
+    covariances = {each for law in laws for each in free_symbols(law)}
+    plain = [each for each in squares if each in claimed and each not in covariances and r"\Sigma" not in each.name]
+    inverted = {base_symbol(part.argument) for part in walk(opened) if isinstance(part, Inverse)}
+    yield from _properties(plain, ("orthogonal",))
+    yield from _properties([each for each in plain if each not in inverted], ("idempotent",))
+    yield from _properties([each for each in squares if each in claimed], ("diagonal",))
 
 
 def _is_square(symbol: Symbol) -> bool:
