@@ -65,7 +65,7 @@ class _Walk:
         return self.links
 
     def cross(self, boundary: Boundary, position: int) -> None:
-        self.roles.solving = None
+        self.roles.rows.solving = None
         if boundary.kind == "exercise":
             self.context.forget()
             return
@@ -134,7 +134,7 @@ class _Walk:
     def end_cases(self, said: Said) -> None:
         if ending := ends_hypotheses(said.words):
             named = _inline_names(said)
-            self.roles.solving = None
+            self.roles.rows.solving = None
             if ending == "all":
                 self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start))
             self.context.withdraw_about(named, values_only=ending == "values")

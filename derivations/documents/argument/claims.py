@@ -11,7 +11,7 @@ from .context import Context, Entry, Form
 from .evidence import Evidence
 from .forms import NOT_VARIABLES, has_derivative, has_moment, is_number, is_proportion, obstacle, occurs, variables
 from .links import NOT_PROVED, Link
-from .randomness import in_lower_case, unstated_randomness
+from .randomness import common_average, in_lower_case, unstated_randomness
 from .trials import Attempt, Trial, run
 
 _SIZES = ("n", "d", "D", "k", "p", "N", "m")
@@ -149,7 +149,10 @@ class Claims:
             yield replace(held, doubt=doubt or f"{models[0].fact.label} is a model")
             if any(map(has_derivative, trees)):
                 return
-        yield attempt(entry.fact for entry in entries)
+        plain = attempt(entry.fact for entry in entries)
+        yield plain
+        if not premises and (average := common_average(trees)):
+            yield _under_any_law(plain, *average)
 
     def _is_stale_square(self, entry: Entry, trees: Sequence[Syntax]) -> bool:
         """A b^2 that an earlier section defined says nothing of a b that is not squared here."""
@@ -206,6 +209,15 @@ class Claims:
             reason = f"follows from {support}"
         notes = (reason, reading.note, inferred and f"reading {inferred}")
         link.settle(Verdict.PROVED, "; ".join(filter(None, notes)))
+
+
+def _under_any_law(attempt: Attempt, subscript: Syntax, outcomes: tuple[Syntax, ...]) -> Attempt:
+    """What holds under every distribution holds under the one that the subscript names."""
+    others = [fact for fact in attempt.facts if fact.role != "random" and not fact.subjects[0].is_a("relation", "~")]
+    others = [fact for fact in others if fact.role != "independent" and not has_moment(fact.subjects[0])]
+    why = "its means are taken under any one distribution"
+    facts = (*others, Fact("average", (subscript,)), *(Fact("random", (each,), why) for each in outcomes))
+    return replace(attempt, facts=facts, doubt=why)
 
 
 def _with_a_size(trial: Trial) -> Attempt | None:

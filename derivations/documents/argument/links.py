@@ -10,7 +10,12 @@ from derivations.terms import latex
 from .outline import Stated
 from .trials import Trial
 
+# How the label of an earlier equation ends.
+ASSUMED = ", which is assumed"
 NOT_PROVED = ", which is not proved"
+# The reasons of assumed links that stay in force.
+BEING_SOLVED = "the equation being solved"
+HYPOTHESIS = "a hypothesis"
 SPELLINGS = {
     "~": r"\sim",
     "<=": r"\le",
@@ -90,7 +95,7 @@ class Link:
         outcome = self.trial.outcome
         uses = [given.label for given in outcome.uses if given.label]
         if anchor := self.trial.attempt.anchor:
-            standing = {"assumed": ", which is assumed", "unproved": NOT_PROVED}.get(anchor.standing, "")
+            standing = {"assumed": ASSUMED, "unproved": NOT_PROVED}.get(anchor.standing, "")
             uses.append(f"the equation on line {anchor.line}{standing}")
         return replace(
             result,

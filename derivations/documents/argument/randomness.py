@@ -4,6 +4,7 @@ Left alone, the expectation of a symbol that nobody called random is that symbol
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from derivations.read.formula import Syntax
 from derivations.read.meaning import Fact, head
@@ -115,3 +116,28 @@ def unstated_randomness(
         for name, lone in needed.items()
         if name not in closed
     )
+
+
+def common_average(trees: Sequence[Syntax]) -> tuple[Syntax, tuple[Syntax, ...]] | None:
+    """The subscript that every mean in the trees has, and the variables that it averages over."""
+    parts = [part for tree in trees for part in tree.walk()]
+    marked = [each for part in parts if part.kind == "sub" and _is_mean((each := scripts(part)).base)]
+    belows = {each.below for each in marked}
+    if len(belows) != 1 or len(marked) < sum(part.is_a("name", *EXPECTATIONS) for part in parts):
+        return None
+    below = belows.pop()
+    assert below is not None
+    if below.is_a("relation", "~"):
+        return below, below.parts[0].items()
+    # For E_q, they are those of the q(z) within.
+    within = (Syntax("run", "", pair) for part in parts if part.kind == "run" for pair in pairwise(part.parts))
+    calls = (call for each in (below, *within) if (call := head(each)) and call.arguments)
+    density = next((call for call in calls if call.whole == getattr(head(below), "whole", None)), None)
+    if density is None or density.name not in PROBABILITIES:
+        return None
+    outcomes = density.arguments[: density.bar]
+    return (below, outcomes) if all(map(subjects, outcomes)) else None
+
+
+def _is_mean(base: Syntax) -> bool:
+    return base.is_a("bracket", "<") or base.is_a("name", *EXPECTATIONS)

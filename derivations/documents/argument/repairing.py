@@ -76,7 +76,7 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
     if reach == "any" or _values_in(old) == _values_in(new):
         return True
     lost, gained = _values_in(old) - _values_in(new), _values_in(new) - _values_in(old)
-    if gained.total() != 1 or lost.total() > 1:
+    if gained.total() != 1 or lost.total() > 1 or "_0" in gained:
         return False
     # Had a = b or a = 1 been used, the side would not go on to write a.
     if lost.keys() <= _values_in(new).keys() and gained.keys() <= _values_in(old).keys():

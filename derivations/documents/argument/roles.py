@@ -1,7 +1,6 @@
-"""What each link of a chain is for, and what the chain leaves behind for later steps."""
+"""What each link of a chain is for."""
 
 import re
-from dataclasses import dataclass, field
 
 from derivations.check import Options, Verdict
 from derivations.read.formula import Syntax
@@ -9,33 +8,21 @@ from derivations.read.meaning import Fact, head
 from derivations.read.prose import Cue
 
 from . import forms
+from .carrying import carry_forward
 from .caveats import Caveats
 from .claims import Claims
-from .context import Context, Entry, Form, Standing
+from .context import Context, Entry
 from .declarations import Declarer, label, law_key, quoted
 from .definitions import IMPLIED, Definitions
-from .links import NOT_PROVED, Link
-from .outline import Said, Stated
+from .links import BEING_SOLVED, HYPOTHESIS, Link
+from .outline import Said
 from .remarks import has_other_sense
-from .slips import flag, judge_failures
+from .slips import judge_failures
+from .solving import Rows, Solving
 
 _CHECKED_SIGNS = ("=", "!=", "<", "<=", ">", ">=", "~", "perp", "propto", ":=", "=:")
 _MODULUS = re.compile(r"[\\{(][pb]?mod\b")
 _ARROWS = ("=>", "<=>")
-
-
-@dataclass
-class Solving:
-    """Equations in force, from which the next row may follow."""
-
-    roots: list[Fact]
-    last: Fact
-    stated: Stated
-    announced: bool  # the words, or a derivative set to zero, say that this is being solved
-    has_gap: bool = False  # some row was not shown to follow
-    stray: Link | None = None  # the row above, if it did not follow
-    before_stray: Fact | None = None
-    names: set[str] = field(default_factory=set)
 
 
 class Roles:
@@ -43,34 +30,30 @@ class Roles:
         self.context, self.claims, self.declarer, self.options = context, claims, declarer, options
         self.definitions = Definitions(context, declarer)
         self.caveats = Caveats(context)
-        self.solving: Solving | None = None
+        self.rows = Rows(context, options)
         self.seen: set[str] = set()
 
     def take(self, links: list[Link], said: Said, *, deferred: bool = False) -> None:
         """Give every link of one chain its verdict."""
         stated = links[0].stated
-        solving = self._solving_for(stated) if not deferred else None
+        solving = self.rows.in_force_for(stated) if not deferred else None
         self.definitions.braces(stated)
         defines = False
         for link in links:
             if not self._settled_by_form(link, said):
                 defines |= self._relate(link, said, solving if link is links[0] else None)
-        if (
-            stated.implies
-            and links[0].failed
-            and len(links) == 1
-            and not solving
-            and not self.context.form(links[0].left)
-        ):
-            links[0].settle(Verdict.ASSUMED, "a hypothesis")
+        is_supposed = stated.implies and len(links) == 1 and not solving and not self.context.form(links[0].left)
+        if is_supposed and links[0].failed:
+            links[0].settle(Verdict.ASSUMED, HYPOTHESIS)
         judge_failures(links, self.options)
         for link in links:
             self.caveats.heed(link)
         self.seen.update(forms.variables(*stated.chain.sides))
         if stated.cue is not Cue.DENY:
-            self._carry_forward(links, defines)
+            has_gap = bool(self.rows.solving and self.rows.solving.has_gap)
+            carry_forward(links, self.definitions, defines=defines, has_gap=has_gap)
             if stated.displayed and not stated.aside:
-                self._go_on_solving(links, solving, defines)
+                self.rows.go_on(links, solving)
 
     def _settled_by_form(self, link: Link, said: Said) -> bool:
         """Declarations, ranges and the other relations that claim no identity."""
@@ -201,7 +184,7 @@ class Roles:
         return cue is Cue.DEFINE and "let" in said.words and not stated.aside
 
     def _assume(self, link: Link, cue: Cue) -> None:
-        link.settle(Verdict.ASSUMED, "not checked, by request" if link.stated.formula.nocheck else "a hypothesis")
+        link.settle(Verdict.ASSUMED, "not checked, by request" if link.stated.formula.nocheck else HYPOTHESIS)
         firm = cue is Cue.ASSUME or cue is Cue.DEFINE or forms.is_bound(link.stated.chain)
         fact = Fact("hypothesis", (link.tree,), label(link.stated.formula, link.tree))
         link.is_recorded = True
@@ -230,18 +213,18 @@ class Roles:
             return
         is_last = link.position == len(stated.chain.signs) - 1
         if self._is_set_to_zero(link, cue, solving):
-            link.settle(Verdict.ASSUMED, "the equation being solved")
+            link.settle(Verdict.ASSUMED, BEING_SOLVED)
         elif link.sign.text == "=" and is_last and (new := forms.subjects(link.right)) and self.seen.isdisjoint(new):
             self.definitions.from_the_right(link)
         elif link.position == 0 and self.definitions.is_update(link) and not (link.trial and not link.trial.gap):
             link.settle(Verdict.ASSUMED, "an update")
             self.context.doubt(forms.subjects(link.left), f"it is updated on line {link.line}")
         elif link.sign.note.strip() == "!":
-            link.settle(Verdict.ASSUMED, "the equation being solved")
+            link.settle(Verdict.ASSUMED, BEING_SOLVED)
         elif link.sign.text == "!=" and link.failed:
             link.trial, link.reason = None, "the sides are sometimes equal; it may mean that they differ in general"
         elif cue in (Cue.CASE, Cue.DEFINE, Cue.SOLVE) and not solving and not self.context.form(link.left):
-            link.settle(Verdict.ASSUMED, "the equation being solved" if cue is Cue.SOLVE else "a hypothesis")
+            link.settle(Verdict.ASSUMED, BEING_SOLVED if cue is Cue.SOLVE else HYPOTHESIS)
 
     def _is_set_to_zero(self, link: Link, cue: Cue, solving: Solving | None) -> bool:
         stated = link.stated
@@ -253,116 +236,7 @@ class Roles:
             return True
         return Cue.SOLVE in (cue, stated.cue) and not (solving and solving.stated.formula is stated.formula)
 
-    def _carry_forward(self, links: list[Link], defines: bool) -> None:
-        stated = links[0].stated
-        sides, formula = stated.chain.sides, stated.formula
-        equalities = [link for link in links if link.sign.text in ("=", ":=")]
-        readable = not forms.obstacle(sides[0]) and not forms.obstacle(sides[-1])
-        for link in links:
-            unproved = link.verdict is Verdict.UNKNOWN or link.reason in ("the equation being solved", "a hypothesis")
-            usable = not forms.obstacle(link.left) and not forms.obstacle(link.right)
-            # A rule that is quoted, and is false with every given known, is not built on.
-            usable &= not (stated.cue is Cue.QUOTE and link.trial and link.failed and not link.trial.gap)
-            if (
-                unproved
-                and usable
-                and link.sign.text in _CHECKED_SIGNS[:6]
-                and not link.report
-                and not link.is_recorded
-            ):
-                remark = ", which is assumed" if link.verdict is Verdict.ASSUMED else NOT_PROVED
-                text = f"the relation on line {link.line}{remark}"
-                self.context.add(
-                    Entry(Fact("hypothesis", (link.tree,), text), "equation", (), inline=not stated.displayed)
-                )
-        if stated.displayed and not stated.aside:
-            last, text = links[-1], formula.text[sides[-1].start : sides[-1].end]
-            open_ended = Form(last.right, text, last.line, "flagged" if last.verdict.is_flagged else "proved")
-            self.context.last_form = None if forms.obstacle(last.right) else open_ended
-        if len(equalities) < len(links) or not readable or forms.is_number(sides[0]) or forms.is_range(stated.chain):
-            return
-        verdicts = {link.verdict for link in links}
-        mended = links[-1].report is not None and links[-1].report.same_slip
-        flagged = links[-1].verdict.is_flagged and not mended
-        unproved = bool(verdicts - {Verdict.PROVED, Verdict.ASSUMED})
-        leans = unproved or any(link.unproved_support for link in links)
-        leans |= bool(defines and self.solving and self.solving.has_gap)
-        if not flagged and (defines or (unproved and self.definitions.current(sides[0]) and stated.displayed)):
-            self.definitions.arrive_at(links, proved=not leans)
-        if (
-            stated.displayed
-            and sides[0].bare.kind != "given"
-            and not (forms.is_zero(sides[-1]) and Verdict.ASSUMED in verdicts)
-        ):
-            earlier = links[0].trial.attempt.anchor if links[0].trial else None
-            standing: Standing = "flagged" if flagged else "unproved" if leans else "proved"
-            if standing == "proved" and (Verdict.ASSUMED in verdicts or (earlier and earlier.standing == "assumed")):
-                standing = "assumed"
-            text = formula.text[sides[-1].start : sides[-1].end]
-            rests_on = frozenset(use for link in links for use in link.result().uses).union(
-                earlier.rests_on if earlier else ()
-            )
-            form = Form(sides[-1], text, links[-1].line, standing, self.context.serial, rests_on)
-            self.context.remember(sides[0], form)
-
-    def _solving_for(self, stated: Stated) -> Solving | None:
-        solving = self.solving
-        if solving is None or not stated.displayed or stated.aside or stated.chain.signs[0].text == "~":
-            return None
-        shared = solving.names & set(forms.variables(*stated.chain.sides[:2]))
-        return solving if shared and stated.chain.connective != "," else None
-
-    def _go_on_solving(self, links: list[Link], solving: Solving | None, defines: bool) -> None:
-        first, last, stated = links[0], links[-1], links[0].stated
-        followed = bool(first.trial and first.trial.attempt.premise) and first.verdict is Verdict.PROVED
-        if solving and followed and solving.stray and self._passed_over(solving, first):
-            flag(solving.stray, None, self.options, certain=True)
-        if solving and first.verdict.is_flagged:
-            return
-        set_to_zero = last.reason == "the equation being solved"
-        row = last if set_to_zero else first
-        is_open = first.verdict is Verdict.UNKNOWN and not head(first.left) and not self.context.form(first.left)
-        in_force = set_to_zero or followed or first.reason == "a hypothesis" or is_open
-        unread = forms.obstacle(row.left) or forms.obstacle(row.right)
-        if unread or row.sign.text in ("~", "perp", "propto") or not (in_force or (solving and len(links) == 1)):
-            self.solving = None
-            return
-        standing = {Verdict.ASSUMED: ", which is assumed", Verdict.PROVED: ""}.get(row.verdict, NOT_PROVED)
-        fact = Fact("hypothesis", (row.tree,), f"the equation on line {row.line}" + standing)
-        if not in_force and (first.verdict is not Verdict.UNKNOWN or head(first.left)):
-            self.solving = solving if solving and solving.stated.formula is stated.formula else None
-            return
-        earlier = solving or (self.solving if stated.chain.connective == "," else None)
-        if earlier is None or (set_to_zero and earlier.stated.formula is not stated.formula):
-            self.solving = Solving([fact], fact, stated, set_to_zero, names=set(forms.variables(row.tree)))
-            return
-        same_display = earlier.stated.formula is stated.formula
-        earlier.stray, earlier.before_stray = (first, earlier.last) if first.failed and same_display else (None, None)
-        earlier.roots += [] if followed else [fact]
-        earlier.has_gap |= row.verdict is Verdict.UNKNOWN
-        earlier.last, earlier.stated = fact, stated
-        earlier.names.update(forms.variables(row.tree))
-        self.solving = earlier
-
-    @staticmethod
-    def _passed_over(solving: Solving, link: Link) -> bool:
-        """Whether this row follows from the one two above, and the row between is no separate equation."""
-        stray = solving.stray
-        assert stray is not None and link.trial is not None and solving.before_stray is not None
-        return (
-            solving.announced
-            and link.stated.formula is stray.stated.formula
-            and link.trial.attempt.premise == solving.before_stray.label
-            and stray.failed
-            and stray.report is None
-            and _shares_a_side(stray.tree, link.tree)
-        )
-
 
 def _has_loose_bars(link: Link) -> bool:
     conditioned = any(side.bare.kind == "given" for side in link.stated.chain.sides)
     return (conditioned and "|" in link.text(link.left) + link.text(link.right)) or link.left.bare.kind == "given"
-
-
-def _shares_a_side(one: Syntax, other: Syntax) -> bool:
-    return any(side in other.parts and not forms.is_zero(side) for side in one.parts)

@@ -6,28 +6,15 @@ from derivations import terms as t
 
 from ..formula import Syntax, Unread, joined
 from . import binders, symbols
-from .dots import Pattern, has_dots, listed_members, pattern
+from .dots import Pattern, has_dots, listed_members, subjects_in
 from .drafts import OPEN, unknown_range
 from .expressions import new_reader
 from .facts import Fact
-from .names import PROBABILITIES, Head, head, is_bold, names, plain_name, scripts, spelled, stem
+from .functions import declare_function, declare_implicit_joints
+from .names import head, is_bold, names, plain_name, scripts, spelled
 from .reader import unread
 from .scope import Function, Joint, Scope, function_name
 from .usage import Usage
-
-
-def subjects_in(tree: Syntax) -> list[Syntax | Pattern]:
-    """The things in a list, of which x_1, ..., x_n is one."""
-    items = list(tree.items())
-    found: list[Syntax | Pattern] = []
-    while has_dots(items):
-        gap = next(at for at, item in enumerate(items) if item.bare.kind == "dots")
-        start, running = next(((at, each) for at in range(gap) if (each := pattern(items[at : gap + 2]))), (0, None))
-        if running is None:
-            raise unread("the dots follow no pattern that is read", tree)
-        found += [*items[:start], running]
-        del items[: gap + 2]
-    return found + items
 
 
 def is_quantifier(relation: Syntax) -> bool:
@@ -58,7 +45,7 @@ class Declarer:
                         stage(fact, fact.subjects[0].bare)
                     except (Unread, t.IllFormed) as problem:
                         self.dropped[fact] = str(problem)
-        self._implicit_joints()
+        declare_implicit_joints(self.scope)
 
     def _sizes(self, fact: Fact, subject: Syntax) -> None:
         if fact.role not in ("hypothesis", "definition") or not subject.is_a("relation", "=", ":="):
@@ -74,6 +61,9 @@ class Declarer:
     def _sets(self, fact: Fact, subject: Syntax) -> None:
         if fact.role == "opening":
             self.scope.opening = subject
+            self.absorbed.add(fact)
+        elif fact.role == "average":
+            self.scope.average = subject
             self.absorbed.add(fact)
         elif fact.role == "hypothesis" and subject.is_a("relation", "!="):
             self.scope.distinct.append({plain_name(side) or "" for side in subject.parts})
@@ -136,7 +126,7 @@ class Declarer:
             if len(lone.indices) > 1:
                 raise unread("a dotted list with several indices is not read", tree)
             axes: tuple[t.Domain, ...] = (t.Range(t.number(int(subject.first.text)), self.reader.term(subject.last)),)
-        elif self._is_member(lone):
+        elif self.scope.is_member(lone):
             axes = tuple(self._axis(index) for index in lone.indices)
         else:
             scope.values[lone.whole] = t.Symbol(lone.whole, over)
@@ -144,10 +134,6 @@ class Declarer:
             return
         scope.families[lone.name] = t.Symbol(lone.name, over, axes, len(axes) if OPEN in axes else None)
         scope.declared.update([lone.name] if over != OPEN else [])
-
-    def _is_member(self, lone: Head) -> bool:
-        letters = [plain_name(index) for index in lone.indices]
-        return any(letter and (self.scope.is_index(letter) or letter in tuple("ijk")) for letter in letters)
 
     def _axis(self, index: Syntax) -> t.Domain:
         return self.scope.ranges.get(plain_name(index) or "", OPEN)
@@ -160,7 +146,7 @@ class Declarer:
             lone = head(subject.body if isinstance(subject, Pattern) else subject)
             if lone is None:
                 raise unread("the name of this function is not read", left)
-            axes: tuple[t.Domain, ...] = tuple(map(self._axis, lone.indices)) if self._is_member(lone) else ()
+            axes: tuple[t.Domain, ...] = tuple(map(self._axis, lone.indices)) if self.scope.is_member(lone) else ()
             if isinstance(subject, Pattern):
                 axes = (t.Range(t.number(int(subject.first.text)), self.reader.term(subject.last)),)
             name = lone.name if axes else lone.whole
@@ -283,8 +269,8 @@ class Declarer:
             self._definition(subject)
         elif fact.role == "kind":
             for lone in filter(None, (head(item) for part in fact.subjects for item in part.items())):
-                self.scope.kinds[lone.name if self._is_member(lone) else lone.whole] = fact.word
-                if self._is_member(lone) and lone.name not in self.scope.families:
+                self.scope.kinds[lone.name if self.scope.is_member(lone) else lone.whole] = fact.word
+                if self.scope.is_member(lone) and lone.name not in self.scope.families:
                     self._declare(subject, OPEN)
         elif fact.role == "random" or (fact.role == "hypothesis" and subject.is_a("relation", "~")):
             for part in fact.subjects if fact.role == "random" else subject.parts[:1]:
@@ -305,7 +291,7 @@ class Declarer:
         scope.bounded.add(lone.whole)
         is_new = not (scope.is_size(lone.whole) or scope.is_index(lone.whole) or lone.whole in (*scope.values, r"\pi"))
         if is_new and lone.name not in scope.families and lone.whole not in scope.kinds:
-            if not (self._is_member(lone) and scope.stands_alone(lone.name)) or isinstance(subject, Pattern):
+            if not (self.scope.is_member(lone) and scope.stands_alone(lone.name)) or isinstance(subject, Pattern):
                 self._declare(subject.parts[0] if isinstance(subject, Syntax) and lone.squared else subject, t.SCALAR)
 
     def _random(self, tree: Syntax) -> None:
@@ -323,7 +309,7 @@ class Declarer:
             lone = head(subject.body if isinstance(subject, Pattern) else subject)
             if lone is None or lone.arguments:
                 continue
-            is_member = isinstance(subject, Pattern) or self._is_member(lone)
+            is_member = isinstance(subject, Pattern) or self.scope.is_member(lone)
             name = lone.name if is_member else lone.whole
             scope.random.add(name)
             if name not in (scope.families if is_member else scope.values):
@@ -349,8 +335,8 @@ class Declarer:
         if lone is None:
             raise unread("the left side of this definition is no name", left)
         if lone.arguments:
-            return self._function(lone, left, body)
-        is_member = self._is_member(lone) or (
+            return declare_function(scope, lone, left, body)
+        is_member = self.scope.is_member(lone) or (
             lone.indices and all(self._runs_in(index, body) for index in lone.indices)
         )
         if is_member:
@@ -373,73 +359,3 @@ class Declarer:
             return False
         members = (each for part in body.walk() if (each := head(part)) and index in each.indices)
         return any(each.name in self.scope.families for each in members)
-
-    def _function(self, lone: Head, left: Syntax, body: Syntax) -> None:
-        scope = self.scope
-        parameters = [head(argument) for argument in lone.arguments]
-        if not all(each and not each.arguments for each in parameters):
-            scope.values[spelled(left)] = t.Symbol(spelled(left), OPEN)
-            scope.declared.add(spelled(left))
-            return
-        heads = [each for each in parameters if each]
-        indices = lone.indices if self._is_member(lone) else ()
-        name = lone.name if indices else lone.whole
-        members = tuple(at for at, each in enumerate(heads) if self._is_member(each))
-        mentioned = names(body)
-        # H(X) and p(y) are chosen by the names of their arguments: H(Y) is not H(X) with Y put in.
-        is_keyed = members or any(each.whole not in mentioned and each.whole not in scope.declared for each in heads)
-        is_keyed = is_keyed or (
-            lone.name in PROBABILITIES and heads[0].whole not in scope.declared and self._is_overloaded(lone)
-        )
-        key = lone.key if is_keyed else "*"
-        taken = any(function.symbol.name == name for function in scope.functions.values())
-        bar = None if lone.bar is None else lone.bar + len(indices)
-        symbol = t.Symbol(
-            f"{{{name}}}^{{{key}}}" if taken else name, OPEN, (OPEN,) * len(indices + lone.arguments), len(indices), bar
-        )
-        of_sample = any(part.kind == "sub" and plain_name(part.parts[0]) == heads[0].whole for part in body.walk())
-        if lone.name in PROBABILITIES and self._is_overloaded(lone):
-            key = lone.key
-        scope.functions[function_name(name), key] = Function(symbol, lone._replace(indices=indices), members, of_sample)
-        scope.declared.add(symbol.name)
-
-    def _is_overloaded(self, lone: Head) -> bool:
-        """Whether this letter names other densities too. Calls at declared values or bound indices do not count."""
-        own = [stem(argument_name) for argument_name in lone.key.replace("_i", "").replace("|", ",").split(",")]
-        spellings = {each for each in PROBABILITIES if function_name(each) == function_name(lone.whole)} | {lone.whole}
-        for call in (call for each in spellings for call in self.scope.usage.details("density", each)):
-            if isinstance(call, Head):
-                used = call.key.replace("_i", "").replace("|", ",").split(",")
-                free = [name for name in used if name not in own and name not in self.scope.declared]
-                if len(used) != len(own) or call.bar != lone.bar or (used != own and set(used) == set(own)):
-                    return True
-                if any(not self.scope.usage.has("summed", name) for name in free):
-                    return True
-        return False
-
-    def _implicit_joints(self) -> None:
-        """An undeclared p(x, y), p(x) and p(y | x) of discrete variables are one joint and its marginals."""
-        scope = self.scope
-        for letter in PROBABILITIES:
-            name = function_name(letter)
-            if name in scope.joints or any(each == name for each, _ in scope.functions):
-                continue
-            spellings = (each for each in PROBABILITIES if function_name(each) == name)
-            calls = [
-                call for each in spellings for call in scope.usage.details("density", each) if isinstance(call, Head)
-            ]
-            lists = [[plain_name(argument) or "" for argument in call.arguments] for call in calls]
-            variables = tuple(
-                dict.fromkeys(each for used in lists if all(map(self._is_discrete, used)) for each in used)
-            )
-            if 0 < len(variables) <= 5 and len({stem(each) for each in variables}) == len(variables):
-                over = tuple(scope.ranges.get(each) or unknown_range(each) for each in variables)
-                scope.joints[name] = Joint(t.Symbol(name, t.SCALAR, over, 0), variables)
-
-    def _is_discrete(self, name: str) -> bool:
-        scope = self.scope
-        if not name or scope.usage.has("varied", name) or name in scope.values or name in scope.families:
-            return False
-        return scope.usage.has("summed", name) or not (
-            scope.usage.has("value", name) or scope.usage.has("indexed", name)
-        )

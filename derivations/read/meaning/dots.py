@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..formula import Syntax
+from ..formula import Syntax, Unread
 from .names import names, spelled
 
 
@@ -82,3 +82,17 @@ def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
         items, downwards = tuple(row.parts[0] for row in tree.parts), not downwards
     found = pattern(items)
     return None if found is None else (found, downwards)
+
+
+def subjects_in(tree: Syntax) -> list[Syntax | Pattern]:
+    """The things in a list, of which x_1, ..., x_n is one."""
+    items = list(tree.items())
+    found: list[Syntax | Pattern] = []
+    while has_dots(items):
+        gap = next(at for at, item in enumerate(items) if item.bare.kind == "dots")
+        start, running = next(((at, each) for at in range(gap) if (each := pattern(items[at : gap + 2]))), (0, None))
+        if running is None:
+            raise Unread("the dots follow no pattern that is read", tree.start, tree.end)
+        found += [*items[:start], running]
+        del items[: gap + 2]
+    return found + items

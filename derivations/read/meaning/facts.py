@@ -15,6 +15,7 @@ Role = Literal[
     "definition",  # a relation whose left side has a `head`
     "evidence",  # says nothing, but shows how symbols are used. Unless `word` is "firm", it gives way in a clash
     "opening",  # the first side of the claim's chain
+    "average",  # the subscript of every moment in the claim, which is taken as any one distribution
     "property",  # `word` is the property of each subject
     "random",  # with `mean` and `covariance` if known; `word` as for ~
     "independent",

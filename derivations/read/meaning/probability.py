@@ -61,6 +61,10 @@ def moment(reader: Reader, kind: str, below: Syntax | None, inside: Syntax) -> t
     arguments = (inside.parts[0] if given else inside).items()
     if len(arguments) > 1 + (kind == "cov") or any(each.kind == "relation" for each in given):
         raise unread("a moment of a list, or given an event, is not read", inside)
+    if reader.scope.average is not None:
+        if below not in (None, reader.scope.average):
+            raise unread("moments under different distributions are not compared", inside)
+        return _moment(reader, kind, arguments, given)
     under = _named_mass(reader, below) if below is not None else _current_mass(reader, arguments, given)
     if under is None:
         return _moment(reader, kind, arguments, given)

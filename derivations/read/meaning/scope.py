@@ -43,6 +43,7 @@ class Scope:
     random: set[str] = field(default_factory=set)
     bounded: set[str] = field(default_factory=set)  # those that a hypothesis confines
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
+    average: Syntax | None = None  # the subscript of a moment that is read as if it had none
     opening: Syntax | None = None  # the first side of the claim's chain
 
     @property
@@ -60,6 +61,10 @@ class Scope:
         if self.usage.has("summed", name) or name in self.ranges:
             return True
         return name.rstrip("'") in _USUAL_INDICES and self.usage.has("subscript", name) and not self.is_size(name)
+
+    def is_member(self, lone: Head) -> bool:
+        letters = [plain_name(index) for index in lone.indices]
+        return any(letter and (self.is_index(letter) or letter in tuple("ijk")) for letter in letters)
 
     def is_size(self, name: str) -> bool:
         usage = self.usage

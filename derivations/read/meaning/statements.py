@@ -8,8 +8,8 @@ from derivations import terms as t
 
 from ..formula import Syntax, joined
 from . import probability, symbols
-from .declarations import Declarer, subjects_in
-from .dots import Pattern
+from .declarations import Declarer
+from .dots import Pattern, subjects_in
 from .drafts import OPEN, Listed, Stacked, Subscripted
 from .expressions import running
 from .facts import Fact
