@@ -5,6 +5,8 @@ traces, then the product, being a rational function of t, is the same at 1 as at
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from derivations import terms as t
 
@@ -15,6 +17,21 @@ from .form.matrices import Matrix
 from .form.sums import SUM
 
 _RATIONAL = (SUM, INVERSE, DETERMINANT, factors.PAREN, symbols.ENTRY)
+
+
+def split(tree: t.Node) -> Any:
+    """With det(X Y) written det(X) det(Y) where both are square, which is lost once sums in them are multiplied out."""
+    if not any(isinstance(part, t.Det) for part in t.walk(tree)):
+        return tree
+    tree = t.map_children(tree, split)
+    if not isinstance(tree, t.Det) or not isinstance(product := tree.argument, t.Mul):
+        return tree
+    for cut in range(1, len(product.factors)):
+        halves = [t.multiply(*each) for each in (product.factors[:cut], product.factors[cut:])]
+        with suppress(t.IllFormed):
+            if all(t.shape_of(half) == t.shape_of(product) for half in halves):
+                return t.Mul(tuple(split(t.Det(half)) for half in halves))
+    return tree
 
 
 def evaluated(product: Monomial, vanishes: Callable[[Poly], bool]) -> Poly | None:

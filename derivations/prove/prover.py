@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from derivations import terms as t
 
-from . import extensions, form, hypotheses, induction, limits, zero
+from . import determinants, extensions, form, hypotheses, induction, limits, zero
 from .conditions import in_own_words
 from .context import Context
 from .instances import instantiated
@@ -21,7 +21,8 @@ def prove(step: t.Step) -> Proof | NoProof:
         for equations, explicit in _readings(step):
             try:
                 context = Context(step.givens, equations, explicit)
-                if holds(context, context.unfold(step.claim)):
+                claim = context.unfold(step.claim)
+                if any(holds(context, each) for each in dict.fromkeys((claim, determinants.split(claim)))):
                     return _proof(origins, context.ring.used, in_own_words(context.conditions, step.givens))
             except t.LimitReached:
                 raise
