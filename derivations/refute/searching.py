@@ -143,7 +143,7 @@ class _Search:
             return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)
-        return not self.held and (len(self.missed) >= _FRUITLESS or beyond >= 6)
+        return not self.held and (len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > MOST_WORK_UNMET else 6))
 
     def quickly(self) -> Trial | None:
         is_equation = isinstance(self.claim, t.Relation) and self.claim.sign == "=" and self.claim != TRIVIAL

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from derivations.check import Verdict
 from derivations.read.formula import Syntax
 from derivations.read.meaning import head
-from derivations.read.meaning.names import DIFFERENTIALS
 from derivations.terms import Law, free_symbols, walk
 
 from .context import Context
-from .forms import has_derivative, has_moment, subjects, variables
+from .forms import has_derivative, has_moment, is_total_derivative, subjects, variables
 from .links import Link
 from .outline import Said
 
@@ -155,9 +154,7 @@ class Caveats:
 
     def _has_tied_argument(self, tree: Syntax) -> bool:
         """Whether f(x, y) is differentiated where y is defined. The author may hold y fixed, or may not."""
-        if any(part.is_a("operator", "partial") for part in tree.walk()) and set(DIFFERENTIALS).intersection(
-            part.text for part in tree.walk()
-        ):
+        if any(part.is_a("operator", "partial") for part in tree.walk()) and any(map(is_total_derivative, tree.walk())):
             return True  # total and partial derivatives side by side
         used = (
             entry for name in variables(tree) for entry in self.context.about(name) if entry.fact.role == "definition"

@@ -158,10 +158,14 @@ def has_dots(tree: Syntax) -> bool:
 def has_derivative(tree: Syntax) -> bool:
     return any(
         part.is_a("operator", "partial", "nabla")
-        or (part.kind == "frac" and all(_starts_with_d(each) for each in part.parts))
+        or is_total_derivative(part)
         or (part.kind == "run" and part.parts[0].kind == "prime")
         for part in tree.walk()
     )
+
+
+def is_total_derivative(tree: Syntax) -> bool:
+    return tree.kind == "frac" and all(map(_starts_with_d, tree.parts))
 
 
 def _starts_with_d(tree: Syntax) -> bool:

@@ -113,6 +113,10 @@ class Scope:
         if call.whole in self.values and call.name not in PROBABILITIES:
             return False
         argument = call.arguments[0].bare
+        known = self.values.get(call.whole) or (self.families.get(call.name) if call.indices else None)
+        if known and isinstance(known.domain, Shape) and known.domain != OPEN and argument.kind != "relation":
+            if not known.domain.is_scalar or call.name not in PROBABILITIES:
+                return False
         lone = bool(plain_name(argument)) or argument.kind in ("sub", "relation")
         if call.name in PROBABILITIES:
             return lone and (call.whole not in self.values or call.whole != "P" or argument.kind == "relation")

@@ -145,7 +145,7 @@ def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
         elif not call or call.indices:
             found += uses(factor)
         if call and len(call.arguments) == 1 and following:
-            is_lone = head(call.arguments[0]) is not None and following.bare.text != "["
+            is_lone = head(call.arguments[0]) is not None and following.bare.text == "("
             found.append(("called" if is_lone else "before", call.whole, None))
         position += 1
 

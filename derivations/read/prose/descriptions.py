@@ -61,14 +61,14 @@ class _Reader:
     def read(self) -> Described:
         found = []
         position = 0
-        is_denied = is_disclaimer(self.tokens)
+        is_denied, is_paired = is_disclaimer(self.tokens), "respectively" in self.tokens
         while position < len(self.tokens):
             if self.is_subject(position):
                 subjects, end = self.group(position)
                 description = Description(subjects)
                 self.apposition(description, position)
                 self.predicate(description, end)
-                if "respectively" in self.tokens and len(subjects) > 1:
+                if is_paired and len(subjects) > 1:
                     description.properties, description.sign = [], None
                 if is_denied:
                     description = Description(subjects, sizes=description.sizes)
