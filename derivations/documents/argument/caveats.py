@@ -24,6 +24,14 @@ def _is_exponential(tree: Syntax) -> bool:
     return tree.is_a("operator", "exp", "int") or tree.is_a("name", "e")
 
 
+def _needs_order(link: Link) -> bool:
+    """Polynomial identities hold in any field."""
+    parts = link.tree.walk()
+    return link.sign.text != "=" or any(
+        part.kind == "sqrt" or part.is_a("bracket", "|", "||", "<") or part.is_a("operator", "log") for part in parts
+    )
+
+
 def _is_about_shapes(link: Link) -> bool:
     return link.trial is not None and link.trial.outcome.verdict is Verdict.ILL_FORMED
 
@@ -38,20 +46,23 @@ class _Caveat:
     words: str  # a pattern over the sentence, in which § is a formula. A group holds the formulas that it is about
     says: str
     touches: Callable[[Link], bool]
+    is_convention: bool = False  # it holds for every symbol to the end of the document, and not just in its section
 
 
 _CAVEATS = (
     _Caveat(
         r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|quaternions?|hermitian|modulo",
         "speaks of values that are not real numbers",
-        lambda link: True,
+        _needs_order,
     ),
     _Caveat(
         r"((?:§ (?:, |and )?)+)(?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
         "says that one symbol depends on another",
         lambda link: has_derivative(link.tree) or has_moment(link.tree),
     ),
-    _Caveat(r"log\w* .*base (?:2|10|two|ten|§)", "sets the base of logarithms", _has_logarithm_and_slope),
+    _Caveat(
+        r"log\w* .*base (?:2|10|two|ten|§)", "sets the base of logarithms", _has_logarithm_and_slope, is_convention=True
+    ),
     _Caveat(
         r"unnormali[sz]ed|not normali[sz]ed",
         "speaks of a function that is not normalised",
@@ -72,7 +83,7 @@ _CAVEATS = (
         "speaks of another norm or inner product",
         lambda link: any(part.is_a("bracket", "||", "<") for part in link.tree.walk()),
     ),
-    _Caveat(r"row vectors|vectors (?:\w+ ){1,3}rows", "takes vectors to be rows", _is_about_shapes),
+    _Caveat(r"row vectors|vectors (?:\w+ ){1,3}rows", "takes vectors to be rows", _is_about_shapes, is_convention=True),
     _Caveat(
         r"element-?wise|component-?wise|entry-?wise|broadcast\w*", "speaks of operations on entries", _is_about_shapes
     ),
@@ -90,7 +101,7 @@ _PATTERNS = [re.compile(rf"(?<![\w-])(?:{each.words})(?![\w-])") for each in _CA
 class Caveats:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._general: dict[_Caveat, None] = {}  # they last to the end of the document
+        self._general: dict[_Caveat, int] = {}
         self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
         self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
         self._is_loose = False  # the sentence at hand owns up to leaving something out
@@ -115,8 +126,8 @@ class Caveats:
             first = text.count("§", 0, match.start())
             meant = slots[first : first + match[1].count("§")] if pattern.groups else slots
             sides = [chain.sides[0] for slot in meant for chain in said.formulas[slot.key][1]]
-            if caveat.touches is _has_logarithm_and_slope or not sides:
-                self._general[caveat] = None
+            if caveat.is_convention or not sides:
+                self._general[caveat] = self.context.section
                 continue
             # L(w) shows what it depends on.
             shown = (side for side in sides if not pattern.groups or side.bare.kind != "run")
@@ -148,7 +159,10 @@ class Caveats:
                 return "ties the arguments of a partial derivative together"
         for caveat in _CAVEATS:
             is_named = any(self._named.get((caveat, name)) == self.context.section for name in loose)
-            if (is_named or caveat in self._general) and caveat.touches(link):
+            is_general = caveat in self._general and (
+                caveat.is_convention or self._general[caveat] == self.context.section
+            )
+            if (is_named or is_general) and caveat.touches(link):
                 return caveat.says
         return None
 

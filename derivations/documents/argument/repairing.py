@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import dropwhile
 from math import inf
 from typing import Literal
 
 from derivations.check import Fix, Options
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
-from derivations.read.meaning import Reading
+from derivations.read.meaning import Reading, head, names
 from derivations.read.meaning.names import TRANSPOSES
+from derivations.read.prose import Cue
 from derivations.terms import free_symbols
 
 from .forms import COUNTERS, is_number, is_zero
@@ -69,6 +71,8 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
     attempt = trial.attempt
     if not attempt.anchor and new.bare in (attempt.left.bare, attempt.right.bare):
         return False  # true, but no longer a step
+    if reach != "any" and _may_redefine(link) and _scaled(old) == _scaled(new):
+        return False  # a loss may gain a 1/2, or a likelihood a minus
     if reach == "coefficient":
         return _without_coefficients(old) == _without_coefficients(new)
     if any(reading.demoted for reading in trial.others) and _transposes_in(new) < _transposes_in(old):
@@ -83,6 +87,20 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
         return True
     present = _values_in(attempt.left) + _values_in(attempt.right)
     return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+
+
+def _may_redefine(link: Link) -> bool:
+    stated = link.stated
+    return not link.position and head(link.left) is not None and not stated.bare and stated.cue is not Cue.CONCLUDE
+
+
+def _scaled(side: Syntax) -> tuple[Syntax, ...]:
+    """Without its overall sign, and without the numbers and sizes in front."""
+    side = side.bare.parts[0] if side.bare.kind == "neg" else side
+    rest = tuple(
+        dropwhile(lambda each: set(names(each)) <= set(COUNTERS) and each.kind not in ("sub", "sup"), side.items("run"))
+    )
+    return rest[0].parts[0].items("run") if len(rest) == 1 and rest[0].is_a("bracket", "(") else rest
 
 
 def _without_coefficients(tree: Syntax) -> list[object]:

@@ -16,6 +16,8 @@ from .rescue import rescue
 from .rounding import is_rounded
 from .trials import Attempt, Trial, run
 
+_SUBSTANCE = 6  # names and numbers in a relation
+
 
 def judge_failures(links: list[Link], options: Options) -> None:
     """Decide each failed link of a chain."""
@@ -99,6 +101,12 @@ def _may_be_near(link: Link, trial: Trial) -> bool:
         return False  # many an edit makes an inequality true
     if any(part.kind == "number" and len(part.text.partition(".")[2]) > 1 for part in link.tree.walk()):
         return False  # a worked example rounds as it goes
+    if not (link.position and link.stated.displayed) and sum(not part.parts for part in link.tree.walk()) < _SUBSTANCE:
+        return False  # any two short formulas are one edit apart
+    if trial.outcome.verdict is Verdict.ILL_FORMED and (
+        trial.attempt.shape_doubt or any(each.dropped for each in trial.others)
+    ):
+        return False  # a letter has likely changed its meaning
     if not _is_continued(link, trial) and is_number(link.right) and head(link.left):
         return False  # `b = 1`, out of the blue, is a choice or a condition
     return not has_lone_unknown(trial) and (bool(link.strangers) or not has_unmatched_name(trial))
