@@ -195,6 +195,7 @@ class Inference:
         if isinstance(term, t.Symbol):
             return self.symbol(term)
         if term not in self._shapes:
+            self._shapes[term] = None  # in f(f(a)), the shape of the argument is asked for while it is being found
             self._shapes[term] = self._shape(term)
         return self._shapes[term]
 

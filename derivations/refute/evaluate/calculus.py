@@ -92,6 +92,8 @@ def integral(scope: Scope, term: t.Integral) -> m.Value:
 
 def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
     """The integral of a function of one variable. A limit that is None is infinite."""
+    if isinstance(lower, m.Matrix) or isinstance(upper, m.Matrix):
+        raise t.Unsupported("a limit of integration is no number")
 
     def directly() -> m.Value:
         above_zero = all(end is None or (type(primal(end)) is fmpq and primal(end) >= 0) for end in (lower, upper))
