@@ -12,6 +12,7 @@ from derivations.terms import Law, free_symbols, walk
 from .context import Context
 from .forms import has_derivative, has_moment, is_total_derivative, subjects, variables
 from .links import Link
+from .obscure import ObscureNames
 from .outline import Said
 
 
@@ -101,6 +102,7 @@ _PATTERNS = [re.compile(rf"(?<![\w-])(?:{each.words})(?![\w-])") for each in _CA
 class Caveats:
     def __init__(self, context: Context) -> None:
         self.context = context
+        self._obscure = ObscureNames(context)
         self._general: dict[_Caveat, int] = {}
         self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
         self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
@@ -109,6 +111,7 @@ class Caveats:
 
     def hear(self, said: Said) -> None:
         text = " ".join(word if isinstance(word, str) else "§" for word in said.words)
+        self._obscure.hear(said, text)
         slots = [word for word in said.words if not isinstance(word, str)]
         inline = (chain for slot in slots if not slot.displayed for chain in said.formulas[slot.key][1])
         for call in filter(None, (head(side) for chain in inline for side in chain.sides)):
@@ -136,9 +139,15 @@ class Caveats:
     def heed(self, link: Link) -> None:
         if link.verdict is not Verdict.PROVED and not link.verdict.is_flagged:
             return
+        trial = link.trial
         if why := self._against(link):
-            link.trial = link.report = None
-            link.settle(Verdict.UNKNOWN, f"a sentence {why}, which is not read")
+            reason = f"a sentence {why}, which is not read"
+        elif trial and trial.reading and (name := self._obscure.held_constant(trial.reading, trial.outcome.uses)):
+            reason = f"the definition or law of `{name}` was not read, so it may not be a constant"
+        else:
+            return
+        link.trial = link.report = None
+        link.settle(Verdict.UNKNOWN, reason)
 
     def _against(self, link: Link) -> str | None:
         if self._is_loose and link.verdict.is_flagged:

@@ -71,7 +71,7 @@ class Trial:
 
     @property
     def shape_gap(self) -> str | None:
-        return self._first(_undeclared) or self._first(_dropped) or self.attempt.shape_doubt
+        return self._first(_dropped) or self._first(_undeclared) or self.attempt.shape_doubt
 
     def _first(self, find: Callable[[Reading], str | None]) -> str | None:
         return next(filter(None, map(find, self.others)), None)

@@ -150,6 +150,9 @@ class _Setting:
         except (Unread, t.Unsupported, t.IllFormed, RecursionError) as problem:
             if fact.role != "evidence":
                 self.dropped[fact] = str(problem)
+            if fact.role == "hypothesis" and (law := fact.subjects[0].bare).is_a("relation", "~"):
+                # Whatever its law is, the variable is random.
+                self._draft(Fact("random", law.parts[:1], fact.label), number, declarer)
 
     def read(self, reader: Reader, syntax: Syntax) -> Reading:
         draft = statements.claim(reader, syntax)
