@@ -31,7 +31,12 @@ def is_equation(given: t.Given) -> bool:
 
 def load(context: Context, equations: Sequence[t.Given]) -> None:
     ring, givens = context.ring, context.givens
-    properties = [given for given in givens if isinstance(bare(given.statement), t.HasProperty)]
+    statements = {given.statement for given in givens}
+    properties = [
+        given
+        for given in givens
+        if isinstance(bare(given.statement), t.HasProperty) and _stricter(given.statement) not in statements
+    ]
     facts = [given for given in givens if isinstance(bare(given.statement), t.Relation) and not is_equation(given)]
     # Sizes first, since every sort is made from them.
     sizes = [
@@ -60,6 +65,13 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
         # What was known of an atom that a rule now replaces is known of its value.
         _each(context, [*facts, *properties], _take_sign)
         _each(context, properties if ring.equations else (), _take_inverse)
+
+
+def _stricter(statement: t.Statement) -> t.Statement | None:
+    match statement:
+        case t.HasProperty(term, "positive semidefinite"):
+            return t.HasProperty(term, "positive definite")
+    return None
 
 
 def _mentions_matrix(context: Context, given: t.Given) -> bool:

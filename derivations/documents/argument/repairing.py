@@ -8,13 +8,13 @@ from itertools import dropwhile
 from math import inf
 from typing import Literal
 
-from derivations.check import Fix, Options
+from derivations.check import Fix, Options, Verdict
 from derivations.documents.fixes import Wrong, repairs
 from derivations.read.formula import Syntax, Unread
-from derivations.read.meaning import Reading, head, names
+from derivations.read.meaning import Reading, head, is_well_formed, names
 from derivations.read.meaning.names import TRANSPOSES
 from derivations.read.prose import Cue
-from derivations.terms import free_symbols
+from derivations.terms import Relation, free_symbols
 
 from .forms import COUNTERS, is_number, is_zero
 from .links import SPELLINGS, Link
@@ -37,11 +37,12 @@ def repairs_of(link: Link, trial: Trial, options: Options, reach: Reach, *, left
     attempt = trial.attempt
     left_text = attempt.anchor.text if attempt.anchor else link.text(link.left)
     opening = f"{left_text} {SPELLINGS.get(attempt.sign, attempt.sign)} "
+    broken = _broken_sides(trial)
     wrong = Wrong(
         opening + link.text(link.right),
         attempt.sign,
         partial(_readings, attempt),
-        (1, 0) if left and not attempt.anchor else (1,),
+        tuple(at for at in ((1, 0) if left and not attempt.anchor else (1,)) if broken <= {at}),
         partial(_allows, link, trial, reach),
         _RAREST_UNSURE
         if reach == "coefficient" or (reach == "near" and (link.unsettled or sides_differ(trial)))
@@ -55,6 +56,16 @@ def repairs_of(link: Link, trial: Trial, options: Options, reach: Reach, *, left
             if run(replace(attempt, left=sides[0], right=sides[1], facts=alone), options, search=False).proved:
                 continue  # true, but no longer the next row
         yield Repair(Fix(*edit) if edit else None, sides[1])
+
+
+def _broken_sides(trial: Trial) -> set[int]:
+    """Those that are ill-formed by themselves, which no edit of the other side can mend."""
+    claims = [reading.step.claim for reading in trial.others]
+    if trial.outcome.verdict is not Verdict.ILL_FORMED or trial.shape_gap or not claims:
+        return set()
+    sides = [(claim.lhs, claim.rhs) for claim in claims if isinstance(claim, Relation)]
+    fitting = {at for pair in sides for at, side in enumerate(pair) if is_well_formed(Relation("=", side, side))}
+    return {0, 1} - fitting if len(sides) == len(claims) else set()
 
 
 def _readings(attempt: Attempt, left: Syntax, right: Syntax) -> list[Reading]:

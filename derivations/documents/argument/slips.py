@@ -80,7 +80,7 @@ def _alone(link: Link, options: Options, *, left: bool) -> None:
     rescued = rescue(trial.reading.step, options) if trial.reading and is_hopeful else None
     # If a sign or a coefficient repairs the step too, the property only makes a term vanish. Nobody writes such a term.
     reach: Reach = "coefficient" if rescued and rescued.proved else "near"
-    for each in filter(None, (trial, link.direct)):
+    for each in filter(None, (trial, link.direct) if reach == "near" or link.sign.text != "~" else ()):
         if _may_be_near(link, each) and (repair := next(repairs_of(link, each, options, reach, left=left), None)):
             link.trial = each
             flag(link, repair, options)
@@ -115,7 +115,9 @@ def _may_be_near(link: Link, trial: Trial) -> bool:
 def flag(
     link: Link, repair: Repair | None, options: Options, *, same_slip: bool = False, certain: bool = False
 ) -> None:
-    trial = link.trial = run(_trial(link).attempt, options, hasty=False)
+    trial = _trial(link)
+    if trial.outcome.verdict is Verdict.REFUTED:  # in haste, so far
+        trial = link.trial = run(trial.attempt, options, hasty=False)
     outcome = trial.outcome
     if not trial.failed:
         link.reason = outcome.reason

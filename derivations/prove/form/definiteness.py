@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 
 from derivations.terms import Given
 
 from . import inverses, matrix_powers, signs, structure, substitution, sums
 from .matrices import Matrix
 from .matrix_functions import whole_function
-from .poly import ANY_SIGN, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Index, Kind
+from .poly import ANY_SIGN, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Index, Kind, Undefined
 
 
 class _LeastEigenvalue(Kind):
@@ -25,13 +27,12 @@ def assume_definite(matrix: Matrix, stated: int, because: tuple[Given, ...], nee
     if count > 1:
         for k in range(count):
             assume_definite(matrix.block([k], [k]), stated, because, needs)
-        first, later = [0], list(range(1, count))
-        if stated == POSITIVE:
-            for pivot, others in ((first, later), (later, first))[: 2 if count == 2 else 1]:
-                through = matrix.block(others, pivot) @ inverses.inverse(matrix.block(pivot, pivot))
-                complement = matrix.block(others, others) - through @ matrix.block(pivot, others)
-                assume_definite(complement, stated, because, needs)
-    elif matrix.cells[0][0]:
+        if all(matrix.rows):
+            ring.signs.waiting.append(partial(_assume_of_complements, matrix, stated, because, needs))
+        else:
+            _assume_of_complements(matrix, stated, because, needs)
+        return
+    if matrix.cells[0][0]:
         signs.assume(matrix.at(0, 0, *matrix.rows, *matrix.rows), stated, because, needs)
         if structure.ends(matrix) is not None:
             # Inverses and determinants hold a matrix without its scalar factor.
@@ -41,9 +42,26 @@ def assume_definite(matrix: Matrix, stated: int, because: tuple[Given, ...], nee
     signs.assume(inverses.determinant(matrix), stated, because, needs)
 
 
+def _assume_of_complements(matrix: Matrix, stated: int, because: tuple[Given, ...], needs: Sequence[Index]) -> None:
+    """Dear, and of use only once the sign of a sum of matrices is asked for."""
+    count = len(matrix.rows)
+    first, later = [0], list(range(1, count))
+    if stated == POSITIVE:
+        for pivot, others in ((first, later), (later, first))[: 2 if count == 2 else 1]:
+            through = matrix.block(others, pivot) @ inverses.inverse(matrix.block(pivot, pivot))
+            complement = matrix.block(others, others) - through @ matrix.block(pivot, others)
+            assume_definite(complement, stated, because, needs)
+    signs.assume(inverses.determinant(matrix), stated, because, needs)
+
+
 def least_eigenvalue_sign(matrix: Matrix) -> int:
     """POSITIVE if the matrix is known to be positive definite, NONNEGATIVE if semidefinite, else ANY_SIGN."""
     ring = matrix.ring
+    if len(matrix.rows) == 1 and len(matrix.cells[0][0].terms) > 1:
+        waiting, ring.signs.waiting = ring.signs.waiting, []
+        for take_in in waiting:
+            with ring.aside(), suppress(Undefined):
+                take_in()
     with ring.aside() as used:
         found = signs.by_terms(ring.compound(_LEAST, matrix.axis, [matrix.packed()]))
         if found != POSITIVE and structure.ends(matrix) is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from derivations.terms import Given, Shape
@@ -37,6 +37,7 @@ class Facts:
     signs: dict[object, list[tuple[Atom, int, Because]]] = field(default_factory=dict)
     bounds: dict[object, list[tuple[Atom, Poly, int, Because]]] = field(default_factory=dict)
     known: dict[Atom, tuple[int, Because]] = field(default_factory=dict)
+    waiting: list[Callable[[], None]] = field(default_factory=list)  # take in facts that few proofs need
     count: int = 0
     asking_oracles: bool = False
 

@@ -89,9 +89,13 @@ def draw(
 
 
 def _in_order(problem: Problem, conditions: list[Condition]) -> list[Condition]:
-    """The fewer its symbols, the sooner. An equation that gives a symbol which no other mentions can wait for those."""
+    """The fewer its symbols, the sooner. An equation that gives a symbol which no other mentions can wait for those.
+
+    A structure, such as orthogonal columns, is met by drawing afresh, which would undo every equation met before it.
+    """
+    structures = [each for each in conditions if isinstance(each.core, t.HasProperty)]
     equations = [each for each in conditions if each.is_equation]
-    others = [each for each in conditions if not each.is_equation]
+    others = [each for each in conditions if not each.is_equation and each not in structures]
     last: list[Condition] = []
 
     def gives_its_own(equation: Condition) -> bool:
@@ -103,7 +107,7 @@ def _in_order(problem: Problem, conditions: list[Condition]) -> list[Condition]:
     while len(equations) > 1 and (free := next(filter(gives_its_own, reversed(equations)), None)):
         equations.remove(free)
         last.insert(0, free)
-    return sorted(equations, key=lambda each: len(problem.needs(each))) + last + others
+    return structures + sorted(equations, key=lambda each: len(problem.needs(each))) + last + others
 
 
 def _with_sizes(problem: Problem, sizes: Sizes) -> Scope:
