@@ -1,5 +1,6 @@
 """Checking many documents: here, in workers, or on the caller's executor, with the same report from each."""
 
+import atexit
 import gc
 import os
 import re
@@ -73,6 +74,7 @@ def check_tasks(
 def collect_garbage_rarely() -> None:
     """For a process of our own. Checking makes many small objects and few cycles, so the default wastes time."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches them all once more as it exits
 
 
 def check_task(task: Task, options: Options) -> Report:
