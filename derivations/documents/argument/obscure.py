@@ -5,104 +5,78 @@ false steps, so a step that takes one of these of it gets no verdict.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
 from derivations import terms as t
-from derivations.read.formula import Syntax
-from derivations.read.meaning import Fact, Reading, head, names
+from derivations.read.meaning import Reading
 from derivations.read.meaning.names import as_written
 
 from .context import Context
-from .forms import obstacle, subjects
+from .dependence import Dependence, heard_in, stated_in
+from .limits import MOST_FACTS
 from .outline import Said
 
-# In a sentence, § is a formula.
-_HAS_A_LAW = re.compile(
-    r"((?:§ (?:, |and )?)+)(?:each |both |all )?(?:"
-    r"(?:follows?|obeys?|has|have) (?:an?|the) (?:[\w§-]+ ){0,3}(?:distribution|law|density)"
-    r"|(?:is|be|are) (?:[\w-]+ ){0,2}(?:[\w-]*distributed|drawn|sampled|gaussians?|normals?|poisson|bernoulli|uniform)"
-    r")\b"
-)
-
-
-@dataclass(frozen=True)
-class _Meaning:
-    is_law: bool
-    mentions: tuple[str, ...] | None = None  # None where not even its names are known
+_BARRED = re.compile(r"\\bar\{(.*)\}")
+Varied = tuple[t.Symbol | None, ...] | None  # the variables of a derivative or the like, or None for all that is random
 
 
 class ObscureNames:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._unparsed: dict[str, tuple[_Meaning, int]] = {}  # with the section in which it holds
+        self._heard: dict[str, tuple[Dependence, int]] = {}  # with the section that said it
 
     def hear(self, said: Said, text: str) -> None:
-        """`text` is the sentence with a § for each formula."""
-        slots = [word for word in said.words if not isinstance(word, str)]
-        for match in _HAS_A_LAW.finditer(text):
-            first = text.count("§", 0, match.start())
-            for slot in slots[first : first + match[1].count("§")]:
-                for chain in said.formulas[slot.key][1][:1]:
-                    self._note(chain.sides[0], is_law=True)
-        for formula, chains in said.formulas.values():
-            for chain in chains:
-                if chain.signs and chain.signs[0].text in ("=", ":=", "~") and head(chain.sides[0]):
-                    if formula.problem or obstacle(chain.sides[1]):
-                        self._note(chain.sides[0], is_law=chain.signs[0].text == "~")
-
-    def _note(self, left: Syntax, *, is_law: bool) -> None:
-        self._unparsed.update(dict.fromkeys(subjects(left), (_Meaning(is_law), self.context.section)))
+        self._heard.update((name, (dependence, self.context.section)) for name, dependence in heard_in(said, text))
 
     def held_constant(self, reading: Reading, used: tuple[t.Given, ...]) -> str | None:
         """One that the claim, or a relation that its verdict used, treats as a constant though it may be none."""
-        meanings = {
-            name: meaning
-            for name, (meaning, section) in self._unparsed.items()
-            if section == self.context.section and not self.context.introduces(name, "definition")
-        }
-        meanings.update(pair for fact, _ in reading.dropped for pair in _meanings_in(fact))
-        if not meanings:
-            return None
         givens = reading.step.givens
-        laws = (each.variable for given in givens if isinstance(each := given.statement, t.Random))
-        random = {symbol for variable in laws for symbol in t.free_symbols(variable)}
+        laws = {
+            symbol: law
+            for given in givens
+            if isinstance(law := given.statement, t.Random)
+            for symbol in t.free_symbols(law.variable)
+            if isinstance(symbol.domain, t.Shape) or symbol == t.base_symbol(law.variable)
+        }
+        dropped = dict(pair for fact, _ in reading.dropped for pair in stated_in(fact))
         relations = (given.statement for given in used if isinstance(given.statement, t.Relation | t.ForAll))
         for statement in (reading.step.claim, *relations):
-            for part in t.walk(_opened(statement, givens)):
-                for body, variables in _operands(part):
-                    for symbol in t.free_symbols(body):
-                        name = as_written(symbol.name).partition("(")[0]
-                        if name in meanings and symbol not in (random if variables is None else variables):
-                            if self._may_vary(meanings[name], symbol, body, variables):
-                                return name
+            parts = list(t.walk(_opened(statement, givens)))
+            nameless = {part.variable for part in parts if isinstance(part, t.At)}  # as in f'(2)
+            for body, varied in (operand for part in parts for operand in _operands(part)):
+                for symbol in _symbols_behind(body, laws):
+                    name = as_written(symbol.name).partition("(")[0]
+                    dependence = dropped.get(name) or self._dependence(name, laws)
+                    if dependence and symbol not in (laws if varied is None else varied):
+                        hidden = _hidden_from(symbol, body, varied)
+                        if self._may_vary(dependence, hidden, is_nameless=not nameless.isdisjoint(hidden or ())):
+                            return name
         return None
 
-    def _may_vary(
-        self, meaning: _Meaning, symbol: t.Symbol, body: t.Node, variables: tuple[t.Symbol | None, ...] | None
-    ) -> bool:
-        if meaning.is_law:
-            return variables is None
-        calls = (part for part in t.walk(body) if isinstance(part, t.Apply) and part.symbol == symbol)
-        shown = {each for call in calls for argument in call.arguments for each in t.free_symbols(argument)}
-        hidden = [each.name for each in variables or () if each and each not in shown]
-        if variables is not None and not hidden:
-            return False
-        if meaning.mentions is None or any(self.context.introduces(name, "definition") for name in meaning.mentions):
+    def _dependence(self, name: str, laws: Mapping[t.Symbol, t.Random]) -> Dependence | None:
+        dependence, section = self._heard.get(name, (None, 0))
+        if barred := _BARRED.fullmatch(name):
+            if any(symbol.name == barred[1] and symbol.parameters for symbol in laws):
+                dependence, section = Dependence((barred[1],)), self.context.section
+        if dependence is None:
+            return None
+        about = [entry for entry in self.context.about(name) if name in entry.subjects]
+        is_new = any(entry.kind == "definition" or entry.section > section for entry in about)
+        return None if is_new else dependence
+
+    def _may_vary(self, dependence: Dependence, varied: Varied, *, is_nameless: bool) -> bool:
+        if dependence.is_random or varied == ():
+            return varied is None
+        if dependence.on is None or is_nameless:
             return True
-        if variables is None:
-            return any(self.context.introduces(name, "law") for name in meaning.mentions)
-        return not set(hidden).isdisjoint(meaning.mentions)
-
-
-def _meanings_in(fact: Fact) -> Iterator[tuple[str, _Meaning]]:
-    tree = fact.subjects[0].bare
-    if fact.role == "definition":
-        own = names(tree.parts[0])
-        meaning = _Meaning(False, tuple(name for name in names(tree.parts[1]) if name not in own))
-        yield from ((name, meaning) for name in subjects(tree.parts[0]))
-    elif fact.role == "random" or (fact.role == "hypothesis" and tree.is_a("relation", "~")):
-        yield from ((name, _Meaning(True)) for name in subjects(tree.parts[0] if tree.kind == "relation" else tree))
+        sources = list(dependence.on)
+        for name in sources:
+            definitions = (each for each in self.context.about(name) if each.kind == "definition")
+            behind = {other for each in definitions if name in each.subjects for other in each.mentions}
+            sources += sorted(behind.difference(sources)) if len(sources) < MOST_FACTS else ()
+        if varied is None:
+            return any(self.context.introduces(name, "law") for name in sources)
+        return any(each and each.name in sources for each in varied)
 
 
 def _opened(statement: t.Statement, givens: tuple[t.Given, ...]) -> t.Node:
@@ -112,8 +86,8 @@ def _opened(statement: t.Statement, givens: tuple[t.Given, ...]) -> t.Node:
         return statement
 
 
-def _operands(part: t.Node) -> Iterator[tuple[t.Node, tuple[t.Symbol | None, ...] | None]]:
-    """What the node lets constants out of, with the variables that it varies, or None for all that is random."""
+def _operands(part: t.Node) -> Iterator[tuple[t.Node, Varied]]:
+    """What the node lets constants out of, with what it varies."""
     if isinstance(part, t.Moment | t.Independent):
         yield part, None
     elif isinstance(part, t.Distributed):
@@ -122,3 +96,19 @@ def _operands(part: t.Node) -> Iterator[tuple[t.Node, tuple[t.Symbol | None, ...
         yield part.body, (t.base_symbol(part.variable),)
     elif isinstance(part, t.Extremum | t.ArgExtremum):
         yield part.body, part.variables
+
+
+def _symbols_behind(body: t.Node, laws: Mapping[t.Symbol, t.Random]) -> list[t.Symbol]:
+    """Its symbols, with the parameters of the laws of those whose moments it takes."""
+    found = list(t.free_symbols(body))
+    if any(isinstance(part, t.Moment) for part in t.walk(body)):
+        for symbol in found:
+            found += [each for each in (t.free_symbols(laws[symbol]) if symbol in laws else ()) if each not in found]
+    return found
+
+
+def _hidden_from(symbol: t.Symbol, body: t.Node, varied: Varied) -> Varied:
+    """f(x) already varies with x."""
+    calls = (part for part in t.walk(body) if isinstance(part, t.Apply) and part.symbol == symbol)
+    shown = {each for call in calls for argument in call.arguments for each in t.free_symbols(argument)}
+    return varied and tuple(each for each in varied if each not in shown)

@@ -1,0 +1,112 @@
+"""Signs that a name is no constant, in words and formulas whose full meaning is not read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derivations.read.formula import Chain, Syntax
+from derivations.read.meaning import Fact, head, names
+from derivations.read.meaning.names import PROBABILITIES
+from derivations.read.scan import Formula
+
+from .forms import obstacle, subjects, variables
+from .outline import Said
+
+
+@dataclass(frozen=True)
+class Dependence:
+    on: tuple[str, ...] | None  # the names that it is made from, or None where they are not known
+    is_random: bool = False
+
+
+RANDOM, ON_ANYTHING = Dependence((), is_random=True), Dependence(None)
+
+# In a sentence, § is a formula. The group of each pattern holds the formulas that it is about.
+_NAMES = r"(?<!of )(§ (?:(?:, |and ){1,2}§ ){0,20})"
+_IS_THE = r"(?:(?:is|be|are|denotes?|represents?) )?(?:the|its|their) (?:[\w-]+ ){0,2}"
+_STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|estimator|statistic)s?"
+_FITTED = r"(?:residual|prediction|fitted value)s?"
+_COMPUTED = (
+    r"(?:square|cube|root|sum|product|ratio|difference|logarithm|exponential|sigmoid|softmax|maximum|minimum|norm"
+    r"|inverse|determinant|trace|eigenvalue)s?"
+)
+_HAS_A_LAW = (
+    r"(?:each |both |all )?(?:(?:follows?|obeys?|has|have) (?:[\w§-]+ ){0,4}(?:distribution|law|density)"
+    r"|(?:is|be|are) (?:[\w-]+ ){0,2}"
+    r"(?:[\w-]*distributed|drawn|sampled|gaussians?|normals?|poisson|bernoulli|uniform))"
+)
+# With no `Dependence`, it is made from the other formulas of the sentence.
+_SAYINGS: tuple[tuple[re.Pattern[str], Dependence | None], ...] = tuple(
+    (re.compile(pattern), dependence)
+    for pattern, dependence in (
+        (rf"{_NAMES}{_HAS_A_LAW}\b", RANDOM),
+        (rf"\b(?:draw|sample|simulate) {_NAMES}(?:\w+ly |at random )?from\b", RANDOM),
+        (rf"{_NAMES}{_IS_THE}{_STATISTIC}\b", RANDOM),
+        (rf"\b{_STATISTIC} {_NAMES}", RANDOM),
+        (rf"{_NAMES}{_IS_THE}{_FITTED}\b", ON_ANYTHING),
+        (rf"\b{_FITTED} (?:vector )?{_NAMES}", ON_ANYTHING),
+        (rf"{_NAMES}{_IS_THE}{_COMPUTED}\b", None),
+        (rf"\b(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {_NAMES}", None),
+        (rf"\blet {_NAMES}solve\b", None),
+    )
+)
+_ASSIGNMENTS = (r"\leftarrow", r"\gets", "←")
+
+
+def heard_in(said: Said, text: str) -> Iterator[tuple[str, Dependence]]:
+    """`text` is the sentence with a § for each formula."""
+    formulas = [said.formulas[word.key] for word in said.words if not isinstance(word, str)]
+    for pattern, dependence in _SAYINGS if formulas else ():
+        for match in pattern.finditer(text + " "):
+            first = text.count("§", 0, match.start(1))
+            meant = formulas[first : first + match[1].count("§")]
+            others = variables(*(side for each in formulas for chain in each[1] for side in chain.sides))
+            for name in (name for _, chains in meant for chain in chains[:1] for name in subjects(chain.sides[0])):
+                yield name, dependence or Dependence(tuple(each for each in others if each != name))
+    for formula, chains in formulas:
+        for chain in chains:
+            if chain.signs:
+                yield from _shown_by(formula, chain)
+
+
+def _shown_by(formula: Formula, chain: Chain) -> Iterator[tuple[str, Dependence]]:
+    (left, right), sign = chain.sides[:2], chain.signs[0]
+    assigns = formula.text[sign.start : sign.end].strip() in _ASSIGNMENTS
+    if event := _variable_of_event(left):
+        yield from ((name, RANDOM) for name in subjects(event))
+    elif sign.text not in ("=", ":=", "~", "propto") and not assigns:
+        return
+    elif formula.problem or obstacle(right):
+        yield from ((name, RANDOM if sign.text == "~" else ON_ANYTHING) for name in subjects(left))
+    elif sign.text != "~" and not (sign.text == "=" and head(left)):
+        # (a, b) = ..., log h = ..., h <- ...
+        sources = variables(right)
+        for name in subjects(left) or _under_a_function(left):
+            if name not in sources:
+                yield name, Dependence(sources)
+
+
+def _under_a_function(tree: Syntax) -> tuple[str, ...]:
+    """The h of log h, or of h^3 + h."""
+    if tree.bare.kind == "add" and not any(part.kind == "operator" for part in tree.walk()):
+        return variables(tree) if len(variables(tree)) == 1 else ()
+    function, *operand = tree.items("run")
+    return subjects(operand[0]) if function.is_a("operator", "log", "exp") and len(operand) == 1 else ()
+
+
+def _variable_of_event(tree: Syntax) -> Syntax | None:
+    """The Y of P(Y = 1)."""
+    call = head(tree)
+    event = call.arguments[0].bare if call and call.name in PROBABILITIES and call.arguments else None
+    return event.parts[0] if event and event.kind == "relation" else None
+
+
+def stated_in(fact: Fact) -> Iterator[tuple[str, Dependence]]:
+    """What is left of a definition or a law that could not be used."""
+    tree = fact.subjects[0].bare
+    if fact.role == "definition":
+        own = names(tree.parts[0])
+        dependence = Dependence(tuple(name for name in names(tree.parts[1]) if name not in own))
+        yield from ((name, dependence) for name in subjects(tree.parts[0]))
+    elif fact.role == "random" or (fact.role == "hypothesis" and tree.is_a("relation", "~")):
+        yield from ((name, RANDOM) for name in subjects(tree.parts[0] if tree.kind == "relation" else tree))
