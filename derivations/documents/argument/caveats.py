@@ -139,11 +139,10 @@ class Caveats:
     def heed(self, link: Link) -> None:
         if link.verdict is not Verdict.PROVED and not link.verdict.is_flagged:
             return
-        trial = link.trial
         if why := self._against(link):
             reason = f"a sentence {why}, which is not read"
-        elif trial and trial.reading and (name := self._obscure.held_constant(trial.reading, trial.outcome.uses)):
-            reason = f"the definition or law of `{name}` was not read, so it may not be a constant"
+        elif link.trial and (name := self._obscure.held_constant(link.trial)):
+            reason = f"`{name}` may not be a constant, and its definition or law was not read"
         else:
             return
         link.trial = link.report = None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from derivations.read.formula import Chain, Syntax
+from derivations.read.formula import Chain, Syntax, parse
 from derivations.read.meaning import Fact, head, names
-from derivations.read.meaning.names import PROBABILITIES
+from derivations.read.meaning.names import PROBABILITIES, stem
 from derivations.read.scan import Formula
 
 from .forms import obstacle, subjects, variables
@@ -15,8 +15,9 @@ from .outline import Said
 
 @dataclass(frozen=True)
 class Dependence:
-    on: tuple[str, ...] | None  # the names that it is made from, or None where they are not known
+    on: tuple[str, ...] | None  # the names that it, or its law, is made from; None where they are not known
     is_random: bool = False
+    is_label: bool = False  # only its subscript shows it, which for f_X(x) or n_X means nothing random
 
 
 RANDOM, ON_ANYTHING = Dependence((), is_random=True), Dependence(None)
@@ -50,6 +51,7 @@ _SAYINGS: tuple[tuple[re.Pattern[str], Dependence | None], ...] = tuple(
         (rf"\blet {_NAMES}solve\b", None),
     )
 )
+_PARAMETERS = (*"abcdkmnsCDIKNS", r"\mu", r"\sigma", r"\Sigma", r"\lambda", r"\Lambda", r"\alpha", r"\beta", r"\tau")
 _ASSIGNMENTS = (r"\leftarrow", r"\gets", "←")
 
 
@@ -77,7 +79,7 @@ def _shown_by(formula: Formula, chain: Chain) -> Iterator[tuple[str, Dependence]
     elif sign.text not in ("=", ":=", "~", "propto") and not assigns:
         return
     elif formula.problem or obstacle(right):
-        yield from ((name, RANDOM if sign.text == "~" else ON_ANYTHING) for name in subjects(left))
+        yield from ((name, Dependence(None, is_random=sign.text == "~")) for name in subjects(left))
     elif sign.text != "~" and not (sign.text == "=" and head(left)):
         # (a, b) = ..., log h = ..., h <- ...
         sources = variables(right)
@@ -108,5 +110,16 @@ def stated_in(fact: Fact) -> Iterator[tuple[str, Dependence]]:
         own = names(tree.parts[0])
         dependence = Dependence(tuple(name for name in names(tree.parts[1]) if name not in own))
         yield from ((name, dependence) for name in subjects(tree.parts[0]))
-    elif fact.role == "random" or (fact.role == "hypothesis" and tree.is_a("relation", "~")):
-        yield from ((name, RANDOM) for name in subjects(tree.parts[0] if tree.kind == "relation" else tree))
+    elif fact.role == "hypothesis" and tree.is_a("relation", "~"):
+        yield from ((name, Dependence(names(tree.parts[1]), is_random=True)) for name in subjects(tree.parts[0]))
+    elif fact.role == "random":
+        moments = variables(*filter(None, (fact.mean, fact.covariance)))
+        yield from ((name, Dependence(moments, is_random=True)) for name in subjects(tree))
+
+
+def shown_in_name(name: str, *, is_function: bool) -> Dependence | None:
+    """p_theta(x) varies with theta, and x_t with t. But mu_x is only the mean that belongs to x."""
+    found = head(parse(name)) if "_" in name else None
+    if found is None or (stem(found.name) in _PARAMETERS and not is_function):
+        return None
+    return Dependence(variables(*found.indices), is_label=True)

@@ -6,18 +6,34 @@ false steps, so a step that takes one of these of it gets no verdict.
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 from derivations import terms as t
-from derivations.read.meaning import Reading
+from derivations.read.meaning import names
 from derivations.read.meaning.names import as_written
 
 from .context import Context
-from .dependence import Dependence, heard_in, stated_in
+from .dependence import Dependence, heard_in, shown_in_name, stated_in
 from .limits import MOST_FACTS
 from .outline import Said
+from .trials import Trial
 
 _BARRED = re.compile(r"\\bar\{(.*)\}")
-Varied = tuple[t.Symbol | None, ...] | None  # the variables of a derivative or the like, or None for all that is random
+Laws = Mapping[t.Symbol, t.Random]
+
+
+@dataclass(frozen=True)
+class _Operand:
+    """What a derivative, a mean or the like lets constants out of."""
+
+    body: t.Node
+    variables: tuple[t.Symbol, ...] | None  # what is varied, or None for all that is random
+    is_nameless: bool = False  # the text has no letter for the variable, as in f'(2)
+
+    @cached_property
+    def has_moment(self) -> bool:
+        return any(isinstance(part, t.Moment) for part in t.walk(self.body))
 
 
 class ObscureNames:
@@ -28,8 +44,10 @@ class ObscureNames:
     def hear(self, said: Said, text: str) -> None:
         self._heard.update((name, (dependence, self.context.section)) for name, dependence in heard_in(said, text))
 
-    def held_constant(self, reading: Reading, used: tuple[t.Given, ...]) -> str | None:
+    def held_constant(self, trial: Trial) -> str | None:
         """One that the claim, or a relation that its verdict used, treats as a constant though it may be none."""
+        if (reading := trial.reading) is None:
+            return None
         givens = reading.step.givens
         laws = {
             symbol: law
@@ -39,21 +57,21 @@ class ObscureNames:
             if isinstance(symbol.domain, t.Shape) or symbol == t.base_symbol(law.variable)
         }
         dropped = dict(pair for fact, _ in reading.dropped for pair in stated_in(fact))
-        relations = (given.statement for given in used if isinstance(given.statement, t.Relation | t.ForAll))
-        for statement in (reading.step.claim, *relations):
-            parts = list(t.walk(_opened(statement, givens)))
-            nameless = {part.variable for part in parts if isinstance(part, t.At)}  # as in f'(2)
-            for body, varied in (operand for part in parts for operand in _operands(part)):
-                for symbol in _symbols_behind(body, laws):
+        for subscript in (fact.subjects[0] for fact in trial.attempt.facts if fact.role == "average"):
+            dropped |= {symbol.name: Dependence(names(subscript), is_random=True) for symbol in laws}
+        used = (given.statement for given in trial.outcome.uses if isinstance(given.statement, t.Relation | t.ForAll))
+        for statement in (reading.step.claim, *used):
+            for operand in _operands(_opened(statement, givens)):
+                for symbol in _symbols_behind(operand, laws):
                     name = as_written(symbol.name).partition("(")[0]
-                    dependence = dropped.get(name) or self._dependence(name, laws)
-                    if dependence and symbol not in (laws if varied is None else varied):
-                        hidden = _hidden_from(symbol, body, varied)
-                        if self._may_vary(dependence, hidden, is_nameless=not nameless.isdisjoint(hidden or ())):
+                    is_function = any(isinstance(each, t.Shape | t.FiniteSet) for each in symbol.parameters)
+                    known = dropped.get(name) or self._dependence(name, laws)
+                    for dependence in filter(None, (known, shown_in_name(name, is_function=is_function))):
+                        if self._may_vary(symbol, dependence, operand, laws):
                             return name
         return None
 
-    def _dependence(self, name: str, laws: Mapping[t.Symbol, t.Random]) -> Dependence | None:
+    def _dependence(self, name: str, laws: Laws) -> Dependence | None:
         dependence, section = self._heard.get(name, (None, 0))
         if barred := _BARRED.fullmatch(name):
             if any(symbol.name == barred[1] and symbol.parameters for symbol in laws):
@@ -64,19 +82,31 @@ class ObscureNames:
         is_new = any(entry.kind == "definition" or entry.section > section for entry in about)
         return None if is_new else dependence
 
-    def _may_vary(self, dependence: Dependence, varied: Varied, *, is_nameless: bool) -> bool:
-        if dependence.is_random or varied == ():
-            return varied is None
-        if dependence.on is None or is_nameless:
-            return True
+    def _may_vary(self, symbol: t.Symbol, dependence: Dependence, operand: _Operand, laws: Laws) -> bool:
+        if operand.variables is None:
+            if symbol in laws or dependence.is_label:
+                return False
+            sources = self._sources(dependence)
+            return dependence.is_random or sources is None or any(self.context.introduces(s, "law") for s in sources)
+        if symbol in operand.variables or (dependence.is_random and not operand.has_moment):
+            return False
+        calls = (part for part in t.walk(operand.body) if isinstance(part, t.Apply) and part.symbol == symbol)
+        shown = {each for call in calls for argument in call.arguments for each in t.free_symbols(argument)}
+        hidden = [each.name for each in operand.variables if each not in shown]  # f(x) already varies with x
+        sources = self._sources(dependence)
+        is_open = sources is None or (operand.is_nameless and bool(sources) and not dependence.is_label)
+        return any(is_open or name in (sources or ()) for name in hidden)
+
+    def _sources(self, dependence: Dependence) -> list[str] | None:
+        """The names that it is made from, and those that they are defined by."""
+        if dependence.on is None:
+            return None
         sources = list(dependence.on)
         for name in sources:
             definitions = (each for each in self.context.about(name) if each.kind == "definition")
             behind = {other for each in definitions if name in each.subjects for other in each.mentions}
             sources += sorted(behind.difference(sources)) if len(sources) < MOST_FACTS else ()
-        if varied is None:
-            return any(self.context.introduces(name, "law") for name in sources)
-        return any(each and each.name in sources for each in varied)
+        return sources
 
 
 def _opened(statement: t.Statement, givens: tuple[t.Given, ...]) -> t.Node:
@@ -86,29 +116,21 @@ def _opened(statement: t.Statement, givens: tuple[t.Given, ...]) -> t.Node:
         return statement
 
 
-def _operands(part: t.Node) -> Iterator[tuple[t.Node, Varied]]:
-    """What the node lets constants out of, with what it varies."""
-    if isinstance(part, t.Moment | t.Independent):
-        yield part, None
-    elif isinstance(part, t.Distributed):
-        yield part.term, None
-    elif isinstance(part, t.Derivative | t.Integral):
-        yield part.body, (t.base_symbol(part.variable),)
-    elif isinstance(part, t.Extremum | t.ArgExtremum):
-        yield part.body, part.variables
+def _operands(statement: t.Node) -> Iterator[_Operand]:
+    parts = list(t.walk(statement))
+    nameless = {part.variable for part in parts if isinstance(part, t.At)}
+    for part in parts:
+        if isinstance(part, t.Moment | t.Independent | t.Distributed):
+            yield _Operand(part.term if isinstance(part, t.Distributed) else part, None)
+        elif isinstance(part, t.Derivative | t.Integral) and (variable := t.base_symbol(part.variable)):
+            yield _Operand(part.body, (variable,), variable in nameless)
+        elif isinstance(part, t.Extremum | t.ArgExtremum):
+            yield _Operand(part.body, part.variables)
 
 
-def _symbols_behind(body: t.Node, laws: Mapping[t.Symbol, t.Random]) -> list[t.Symbol]:
+def _symbols_behind(operand: _Operand, laws: Laws) -> list[t.Symbol]:
     """Its symbols, with the parameters of the laws of those whose moments it takes."""
-    found = list(t.free_symbols(body))
-    if any(isinstance(part, t.Moment) for part in t.walk(body)):
-        for symbol in found:
-            found += [each for each in (t.free_symbols(laws[symbol]) if symbol in laws else ()) if each not in found]
+    found = list(t.free_symbols(operand.body))
+    for symbol in found if operand.has_moment else ():
+        found += [each for each in (t.free_symbols(laws[symbol]) if symbol in laws else ()) if each not in found]
     return found
-
-
-def _hidden_from(symbol: t.Symbol, body: t.Node, varied: Varied) -> Varied:
-    """f(x) already varies with x."""
-    calls = (part for part in t.walk(body) if isinstance(part, t.Apply) and part.symbol == symbol)
-    shown = {each for call in calls for argument in call.arguments for each in t.free_symbols(argument)}
-    return varied and tuple(each for each in varied if each not in shown)
