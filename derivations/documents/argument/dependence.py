@@ -17,7 +17,7 @@ from .outline import Said
 class Dependence:
     on: tuple[str, ...] | None  # the names that it, or its law, is made from; None where they are not known
     is_random: bool = False
-    is_label: bool = False  # only its subscript shows it, which for f_X(x) or n_X means nothing random
+    is_label: bool = False  # only its spelling shows it, which for f_X(x) or n_X means nothing random
 
 
 RANDOM, ON_ANYTHING = Dependence((), is_random=True), Dependence(None)
@@ -26,7 +26,7 @@ RANDOM, ON_ANYTHING = Dependence((), is_random=True), Dependence(None)
 _NAMES = r"(?<!of )(§ (?:(?:, |and ){1,2}§ ){0,20})"
 _IS_THE = r"(?:(?:is|be|are|denotes?|represents?) )?(?:the|its|their) (?:[\w-]+ ){0,2}"
 _STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|estimator|statistic)s?"
-_FITTED = r"(?:residual|prediction|fitted value)s?"
+_FITTED = r"(?:residual|prediction|fitted value|loss|objective)s?"
 _COMPUTED = (
     r"(?:square|cube|root|sum|product|ratio|difference|logarithm|exponential|sigmoid|softmax|maximum|minimum|norm"
     r"|inverse|determinant|trace|eigenvalue)s?"
@@ -52,6 +52,7 @@ _SAYINGS: tuple[tuple[re.Pattern[str], Dependence | None], ...] = tuple(
     )
 )
 _PARAMETERS = (*"abcdkmnsCDIKNS", r"\mu", r"\sigma", r"\Sigma", r"\lambda", r"\Lambda", r"\alpha", r"\beta", r"\tau")
+_OUTPUTS = (r"\mathcal{L}", r"\hat{y}", r"\hat{\mathbf{y}}")
 _ASSIGNMENTS = (r"\leftarrow", r"\gets", "←")
 
 
@@ -117,9 +118,11 @@ def stated_in(fact: Fact) -> Iterator[tuple[str, Dependence]]:
         yield from ((name, Dependence(moments, is_random=True)) for name in subjects(tree))
 
 
-def shown_in_name(name: str, *, is_function: bool) -> Dependence | None:
-    """p_theta(x) varies with theta, and x_t with t. But mu_x is only the mean that belongs to x."""
+def shown_in_name(name: str, *, may_be_label: bool) -> Dependence | None:
+    """p_theta(x) varies with theta, and x_{1:t} with t. But mu_x may be only the mean that belongs to x."""
+    if name in _OUTPUTS:
+        return Dependence(None, is_label=True)
     found = head(parse(name)) if "_" in name else None
-    if found is None or (stem(found.name) in _PARAMETERS and not is_function):
+    if found is None or (stem(found.name) in _PARAMETERS and may_be_label):
         return None
     return Dependence(variables(*found.indices), is_label=True)

@@ -30,6 +30,7 @@ class _Operand:
     body: t.Node
     variables: tuple[t.Symbol, ...] | None  # what is varied, or None for all that is random
     is_nameless: bool = False  # the text has no letter for the variable, as in f'(2)
+    is_sum: bool = False
 
     @cached_property
     def has_moment(self) -> bool:
@@ -65,8 +66,9 @@ class ObscureNames:
                 for symbol in _symbols_behind(operand, laws):
                     name = as_written(symbol.name).partition("(")[0]
                     is_function = any(isinstance(each, t.Shape | t.FiniteSet) for each in symbol.parameters)
-                    known = dropped.get(name) or self._dependence(name, laws)
-                    for dependence in filter(None, (known, shown_in_name(name, is_function=is_function))):
+                    known = None if operand.is_sum else dropped.get(name) or self._dependence(name, laws)
+                    shown = shown_in_name(name, may_be_label=not is_function and not operand.is_sum)
+                    for dependence in filter(None, (known, shown)):
                         if self._may_vary(symbol, dependence, operand, laws):
                             return name
         return None
@@ -94,7 +96,7 @@ class ObscureNames:
         shown = {each for call in calls for argument in call.arguments for each in t.free_symbols(argument)}
         hidden = [each.name for each in operand.variables if each not in shown]  # f(x) already varies with x
         sources = self._sources(dependence)
-        is_open = sources is None or (operand.is_nameless and bool(sources) and not dependence.is_label)
+        is_open = not operand.is_sum if sources is None else operand.is_nameless and not dependence.is_label
         return any(is_open or name in (sources or ()) for name in hidden)
 
     def _sources(self, dependence: Dependence) -> list[str] | None:
@@ -126,6 +128,8 @@ def _operands(statement: t.Node) -> Iterator[_Operand]:
             yield _Operand(part.body, (variable,), variable in nameless)
         elif isinstance(part, t.Extremum | t.ArgExtremum):
             yield _Operand(part.body, part.variables)
+        elif isinstance(part, t.Sum | t.Product):
+            yield _Operand(part.body, (part.index,), is_sum=True)
 
 
 def _symbols_behind(operand: _Operand, laws: Laws) -> list[t.Symbol]:

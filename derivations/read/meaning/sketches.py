@@ -46,7 +46,7 @@ def sketcher(claim: Syntax, model: Reader, resolver: Resolver, fits: bool) -> Ca
             inference.statement(draft)
             finished: t.Statement = resolver(draft)
             t.require_well_formed(finished)
-        except (Unread, t.IllFormed, t.Unsupported):
+        except (Unread, t.IllFormed, t.Unsupported, RecursionError):
             return None
         return finished
 
