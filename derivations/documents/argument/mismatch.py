@@ -4,9 +4,10 @@ from collections import Counter
 from functools import lru_cache
 
 from derivations import terms as t
+from derivations.read.formula import Syntax
 from derivations.read.meaning.names import as_written
 
-from .forms import COUNTERS, letter
+from .forms import COUNTERS, letter, subjects, variables
 from .trials import Trial
 
 _MAY_CANCEL = t.Derivative | t.Moment | t.ArgExtremum | t.Integral | t.Block | t.Entry
@@ -58,3 +59,21 @@ def has_lone_unknown(trial: Trial) -> bool:
     left, right = ({as_written(each.name) for each in t.free_symbols(side)} for side in (claim.lhs, claim.rhs))
     told = {as_written(each.name) for given in reading.step.givens for each in t.free_symbols(given)}
     return any(name in (left ^ right) - told for name in reading.opaque)
+
+
+def may_be_imaginary(tree: Syntax) -> bool:
+    """Whether an i or a j stands in it that is nowhere an index."""
+    scripts = ((part.kind, _letters(part.parts[1])) for part in tree.walk() if part.kind in ("sub", "sup"))
+    indices = {name for kind, letters in scripts if kind == "sub" or len(letters) == 1 for name in letters}
+    return not {"i", "j"}.isdisjoint(_letters(tree) - indices)
+
+
+def _letters(tree: Syntax) -> set[str]:
+    return {part.text for part in tree.walk() if part.kind == "name"}
+
+
+def has_unread_condition(trial: Trial, tree: Syntax) -> bool:
+    """Whether the values of one of its names are confined in a way that was not read, as by y in {-1, 1}."""
+    unread = (fact.subjects[0] for reading in trial.others for fact, _ in reading.dropped if fact.role == "hypothesis")
+    confined = {name for each in unread if each.is_a("relation", "in") for name in subjects(each.parts[0])}
+    return not confined.isdisjoint(variables(tree))

@@ -14,7 +14,7 @@ from derivations.read.formula import Syntax, Unread
 from derivations.read.meaning import Reading, head, is_well_formed, names
 from derivations.read.meaning.names import TRANSPOSES
 from derivations.read.prose import Cue
-from derivations.terms import Relation, free_symbols
+from derivations.terms import Relation, Unsupported, free_symbols
 
 from .forms import COUNTERS, is_number, is_zero
 from .links import SPELLINGS, Link
@@ -64,7 +64,10 @@ def _broken_sides(trial: Trial) -> set[int]:
     if trial.outcome.verdict is not Verdict.ILL_FORMED or trial.shape_gap or not claims:
         return set()
     sides = [(claim.lhs, claim.rhs) for claim in claims if isinstance(claim, Relation)]
-    fitting = {at for pair in sides for at, side in enumerate(pair) if is_well_formed(Relation("=", side, side))}
+    try:
+        fitting = {at for pair in sides for at, side in enumerate(pair) if is_well_formed(Relation("=", side, side))}
+    except Unsupported:
+        return set()
     return {0, 1} - fitting if len(sides) == len(claims) else set()
 
 

@@ -10,7 +10,7 @@ from derivations.read.prose import Cue
 from .forms import ORDERINGS, is_number
 from .limits import MOST_FIXES
 from .links import Link
-from .mismatch import has_lone_unknown, has_unmatched_name
+from .mismatch import has_lone_unknown, has_unmatched_name, has_unread_condition, may_be_imaginary
 from .repairing import Reach, Repair, repairs_of
 from .rescue import rescue
 from .rounding import is_rounded
@@ -109,6 +109,8 @@ def _may_be_near(link: Link, trial: Trial) -> bool:
         return False  # a letter has likely changed its meaning
     if not _is_continued(link, trial) and is_number(link.right) and head(link.left):
         return False  # `b = 1`, out of the blue, is a choice or a condition
+    if may_be_imaginary(link.tree) or has_unread_condition(trial, link.tree):
+        return False
     return not has_lone_unknown(trial) and (bool(link.strangers) or not has_unmatched_name(trial))
 
 
