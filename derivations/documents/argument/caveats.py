@@ -57,12 +57,16 @@ _CAVEATS = (
         _needs_order,
     ),
     _Caveat(
-        r"((?:§ (?:, |and )?)+)(?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
+        r"((?:§ (?:, |and )?){1,20})"
+        r"(?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
         "says that one symbol depends on another",
         lambda link: has_derivative(link.tree) or has_moment(link.tree),
     ),
     _Caveat(
-        r"log\w* .*base (?:2|10|two|ten|§)", "sets the base of logarithms", _has_logarithm_and_slope, is_convention=True
+        r"log\w* .{0,200}base (?:2|10|two|ten|§)",
+        "sets the base of logarithms",
+        _has_logarithm_and_slope,
+        is_convention=True,
     ),
     _Caveat(
         r"unnormali[sz]ed|not normali[sz]ed",

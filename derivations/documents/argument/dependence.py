@@ -36,7 +36,8 @@ _HAS_A_LAW = (
     r"|(?:is|be|are) (?:[\w-]+ ){0,2}"
     r"(?:[\w-]*distributed|drawn|sampled|gaussians?|normals?|poisson|bernoulli|uniform))"
 )
-# With no `Dependence`, it is made from the other formulas of the sentence.
+_NEAR = 4
+# With no `Dependence`, it is made from the formulas near it in the sentence.
 _SAYINGS: tuple[tuple[re.Pattern[str], Dependence | None], ...] = tuple(
     (re.compile(pattern), dependence)
     for pattern, dependence in (
@@ -62,8 +63,9 @@ def heard_in(said: Said, text: str) -> Iterator[tuple[str, Dependence]]:
     for pattern, dependence in _SAYINGS if formulas else ():
         for match in pattern.finditer(text + " "):
             first = text.count("§", 0, match.start(1))
-            meant = formulas[first : first + match[1].count("§")]
-            others = variables(*(side for each in formulas for chain in each[1] for side in chain.sides))
+            end = first + match[1].count("§")
+            meant, near = formulas[first:end], formulas[max(0, first - _NEAR) : end + _NEAR]
+            others = variables(*(side for each in near for chain in each[1] for side in chain.sides))
             for name in (name for _, chains in meant for chain in chains[:1] for name in subjects(chain.sides[0])):
                 yield name, dependence or Dependence(tuple(each for each in others if each != name))
     for formula, chains in formulas:
