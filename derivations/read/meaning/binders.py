@@ -234,7 +234,7 @@ def integral(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> tup
 
 def extremum(reader: Reader, name: str, below: Syntax | None, operator: Syntax, factors: Sequence[Syntax]) -> t.Term:
     if below is None or not factors:
-        raise unread("a maximum or minimum is read only over a named variable", operator)
+        raise unread("a maximum or minimum is read only of two numbers, or over a named variable", operator)
     variables: list[t.Symbol] = []
     for item in below.items():
         letter = plain_name(item.parts[0] if item.is_a("relation", "in") else item)

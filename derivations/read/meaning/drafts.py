@@ -69,3 +69,12 @@ class Dotted(Term):
 
     left: Term
     right: Term
+
+
+@node
+class Greater(Term):
+    """max(a, b), or with `is_lesser` min(a, b). It is read of scalars only."""
+
+    left: Term
+    right: Term
+    is_lesser: bool

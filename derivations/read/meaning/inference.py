@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from derivations import terms as t
 
-from .drafts import OPEN, Bars, Dotted, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
+from .drafts import OPEN, Bars, Dotted, Greater, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
 
 Size = tuple[t.Term, t.Term]
 SCALAR: Size = t.ONE, t.ONE
@@ -247,7 +247,7 @@ class Inference:
             case t.Extremum(_, variables, body):
                 self.visit(variables)
                 self.scalars(body)
-            case t.Call() | t.Product() | t.Binomial() | t.Delta():
+            case t.Call() | t.Product() | t.Binomial() | t.Delta() | Greater():
                 self.scalars(*(part for part in t.children(term) if isinstance(part, t.Term)))
             case t.Number() | t.Constant() | t.Cardinality():
                 pass

@@ -7,7 +7,7 @@ from typing import Any
 from derivations import terms as t
 
 from ..formula import Unread
-from .drafts import OPEN, Bars, Dotted, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
+from .drafts import OPEN, Bars, Dotted, Greater, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
 from .inference import Inference
 
 
@@ -104,6 +104,11 @@ class Resolver:
                 return (t.Entry if has_entries else t.Apply)(
                     self(whole if has_entries else family), tuple(map(self, indices))
                 )
+            case Greater(left, right, is_lesser):
+                if not self._is_scalar(left) or not self._is_scalar(right):
+                    raise Unread("a maximum or minimum of vectors or matrices is not read")
+                gap = t.Call("abs", t.subtract(self(left), self(right)))
+                return t.Div(t.Add((self(left), self(right), t.Neg(gap) if is_lesser else gap)), t.TWO)
             case Listed(items):
                 return t.Block(tuple((self(item),) for item in items))
             case Stacked(index, body):

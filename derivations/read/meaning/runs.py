@@ -8,7 +8,7 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from . import binders, calls, derivatives, probability
 from .dots import has_dots, pattern
-from .drafts import Dotted, Subscripted
+from .drafts import Dotted, Greater, Subscripted
 from .names import BINDERS, DIFFERENTIALS, FUNCTION_LETTERS, head, scripts, spelled
 from .powers import raised
 from .reader import Reader, unread
@@ -97,6 +97,10 @@ def _unit(reader: Reader, factors: Factors) -> tuple[t.Term, Factors]:
         return t.Div(*map(reader.term, first.parts)), rest
     if base.is_a("operator", "arg") and rest and (extremum := scripts(rest[0])).base.is_a("operator", "max", "min"):
         return binders.extremum(reader, "arg" + extremum.base.text, extremum.below or below, first, rest[1:]), ()
+    bracket, power = _bracket_after(rest)
+    if base.is_a("operator", "max", "min") and not below and bracket and len(pair := bracket.parts[0].items()) == 2:
+        greater = Greater(reader.term(pair[0]), reader.term(pair[1]), base.text == "min")
+        return _with_powers(reader, greater, above, power), rest[1:]
     if base.is_a("operator", "max", "min", "argmax", "argmin"):
         return binders.extremum(reader, base.text, below, first, rest), ()
     if base.is_a("operator", "sum", "prod"):
@@ -105,7 +109,6 @@ def _unit(reader: Reader, factors: Factors) -> tuple[t.Term, Factors]:
         return binders.integral(reader, first, rest)
     if base.kind == "operator" and base.text in _FUNCTIONS:
         return _function(reader, first, rest)
-    bracket, power = _bracket_after(rest)
     if moment := probability.moment_named(reader, base, bracket):
         if bracket is None:
             if not rest:
