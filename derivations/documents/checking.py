@@ -135,8 +135,9 @@ class _Walk:
         if ending := ends_hypotheses(said.words):
             named = _inline_names(said)
             self.roles.rows.solving = None
-            if ending == "all":
-                self.context.withdraw_hypotheses(max(self.proof_start, self.context.section_start))
+            if ending in ("earlier", "all"):
+                since = self.context.section_start if ending == "all" else 0
+                self.context.withdraw_hypotheses(max(self.proof_start, since))
             self.context.withdraw_about(named, values_only=ending == "values")
         if (fresh := renewed(said.words)) and (chains := said.formulas[fresh.key][1]):
             for name in forms.subjects(chains[0].sides[0]):

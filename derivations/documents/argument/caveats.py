@@ -7,18 +7,22 @@ from dataclasses import dataclass
 from derivations.check import Verdict
 from derivations.read.formula import Syntax
 from derivations.read.meaning import head
-from derivations.terms import Law, free_symbols, walk
+from derivations.read.meaning.names import is_capital
+from derivations.terms import Block, Law, free_symbols, walk
 
 from .context import Context
-from .forms import has_derivative, has_moment, is_total_derivative, subjects, variables
+from .forms import has_derivative, has_moment, is_number, is_total_derivative, subjects, variables
 from .links import Link
 from .obscure import ObscureNames
 from .outline import Said
+from .senses import other_sense
 
 
-def _has_logarithm_and_slope(link: Link) -> bool:
+def _needs_base_of_logarithm(link: Link) -> bool:
     has_log = any(part.is_a("operator", "log") for part in link.tree.walk()) and r"\ln" not in link.text(link.tree)
-    return has_log and (has_derivative(link.tree) or any(map(_is_exponential, link.tree.walk())))
+    return has_log and (
+        link.verdict.is_flagged or has_derivative(link.tree) or any(map(_is_exponential, link.tree.walk()))
+    )
 
 
 def _is_exponential(tree: Syntax) -> bool:
@@ -42,6 +46,23 @@ def _is_mended_by_a_square(link: Link) -> bool:
     return link.verdict is Verdict.SUSPECT and fix is not None and "^2" in (fix.old.strip(), fix.new.strip())
 
 
+def _has_blocks_of_scalars(link: Link) -> bool:
+    reading = link.trial and link.trial.reading
+    blocks = (part for part in (walk(reading.step.claim) if reading else ()) if isinstance(part, Block))
+    cells = {each.name for block in blocks for each in free_symbols(block) if is_capital(each.name)}
+    return bool(reading and any(reading.inferred.get(name) == "a scalar" for name in cells))
+
+
+def _bounds_a_probability(link: Link) -> bool:
+    is_taken = any("mass function" in use and "taken" in use for use in link.result().uses)
+    return is_taken and link.sign.text != "=" and (is_number(link.left) or is_number(link.right))
+
+
+def _applies_d(link: Link) -> bool:
+    reading = link.trial and link.trial.reading
+    return bool(reading and reading.inferred.get("D") == "a scalar" and _D_OF.search(link.text(link.tree)))
+
+
 @dataclass(frozen=True)
 class _Caveat:
     words: str  # a pattern over the sentence, in which § is a formula. A group holds the formulas that it is about
@@ -63,9 +84,9 @@ _CAVEATS = (
         lambda link: has_derivative(link.tree) or has_moment(link.tree),
     ),
     _Caveat(
-        r"log\w* .{0,200}base (?:2|10|two|ten|§)",
+        r"log\w* .{0,200}base (?:2|10|two|ten|§)|base[ -](?:2|10|two|ten|§) log\w*",
         "sets the base of logarithms",
-        _has_logarithm_and_slope,
+        _needs_base_of_logarithm,
         is_convention=True,
     ),
     _Caveat(
@@ -88,6 +109,17 @@ _CAVEATS = (
         "speaks of another norm or inner product",
         lambda link: any(part.is_a("bracket", "||", "<") for part in link.tree.walk()),
     ),
+    _Caveat(r"(?:block|partitioned) matri\w+", "speaks of blocks, whose shapes are not given", _has_blocks_of_scalars),
+    _Caveat(r"density|densities|pdf", "speaks of a density, which may exceed 1", _bounds_a_probability),
+    _Caveat(r"variance|方 差", "speaks of a variance, for which `D` may stand", _applies_d),
+    _Caveat(r"(?:outer|cross|vector) product|by convention", "speaks of another operation", _is_about_shapes),
+    _Caveat(r"implicit(?:ly)? differentiat\w+", "ties variables together", lambda link: has_derivative(link.tree)),
+    _Caveat(
+        r"einstein\S*|summation convention",
+        "sums over repeated indices",
+        lambda link: link.verdict.is_flagged,
+        is_convention=True,
+    ),
     _Caveat(r"row vectors|vectors (?:\w+ ){1,3}rows", "takes vectors to be rows", _is_about_shapes, is_convention=True),
     _Caveat(
         r"element-?wise|component-?wise|entry-?wise|broadcast\w*", "speaks of operations on entries", _is_about_shapes
@@ -96,8 +128,12 @@ _CAVEATS = (
 _LOOSE = re.compile(
     r"\b(?:up to|ignor\w+|omit\w*|neglect\w*|drop\w*|discard\w*|absorb\w*|held|holding|approximat\w+)\b"
 )
+_D_OF = re.compile(r"D\s*(?:\\left)?[(\[]")
+_SQUARE = re.compile(r"(.+) × \1")
+_ANOTHER = re.compile(r"\b(?:ascent|descent|roots?|solutions|alternatively|the other|either)\b")
+_OBLONG = re.compile(r"\b(?:tall|wide|rectangular|not square|non-square|(?:design|data|observation) matrix)\b")
 _SPREAD = re.compile(
-    r"(?<!inverse )\b(?:deviation|precision|scale)(?: parameter| matrix)? §"
+    r"(?<!inverse )\b(?:deviation|precision|scale|with mean)(?: parameter| matrix)? §"
     r"|§ (?:is|be|denotes) (?:the|an?|its) (?:deviation|precision|scale)\b"
 )
 _PATTERNS = [re.compile(rf"(?<![\w-])(?:{each.words})(?![\w-])") for each in _CAVEATS]
@@ -111,6 +147,9 @@ class Caveats:
         self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
         self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
         self._is_loose = False  # the sentence at hand owns up to leaving something out
+        self._is_another = False  # it may give a second value to a name, as for the other root
+        self._has_own_pi = False
+        self._oblong: set[str] = set()  # matrices that are not meant to be square
         self._named: dict[tuple[_Caveat, str], int] = {}  # with the section in which they hold
 
     def hear(self, said: Said) -> None:
@@ -121,7 +160,13 @@ class Caveats:
         for call in filter(None, (head(side) for chain in inline for side in chain.sides)):
             if call.arguments and all(map(head, call.arguments)):
                 self._functions[call.whole] = self.context.section
-        self._is_loose = bool(_LOOSE.search(text))
+        self._is_loose, self._is_another = bool(_LOOSE.search(text)), bool(_ANOTHER.search(text))
+        lone = [slot.text.strip() for slot in slots if not slot.displayed]
+        self._has_own_pi |= r"\pi" in lone
+        if _OBLONG.search(text):
+            self._oblong.update(lone)
+        if any(r"\mathbb{C}" in slot.text for slot in slots):
+            text += " complex numbers"
         for spread in _SPREAD.finditer(text):
             slot = slots[
                 text.count("§", 0, spread.end()) - 1 if spread[0].endswith("§") else text.count("§", 0, spread.start())
@@ -133,7 +178,7 @@ class Caveats:
             first = text.count("§", 0, match.start())
             meant = slots[first : first + match[1].count("§")] if pattern.groups else slots
             sides = [chain.sides[0] for slot in meant for chain in said.formulas[slot.key][1]]
-            if caveat.is_convention or not sides:
+            if caveat.is_convention or not variables(*sides):
                 self._general[caveat] = self.context.section
                 continue
             # L(w) shows what it depends on.
@@ -141,9 +186,11 @@ class Caveats:
             self._named.update({(caveat, name): self.context.section for name in variables(*shown)})
 
     def heed(self, link: Link) -> None:
-        if link.verdict is not Verdict.PROVED and not link.verdict.is_flagged:
+        if link.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN):
             return
-        if why := self._against(link):
+        if sense := other_sense(link):
+            reason = sense
+        elif why := self._against(link):
             reason = f"a sentence {why}, which is not read"
         elif link.trial and (name := self._obscure.held_constant(link.trial)):
             reason = f"`{name}` may not be a constant, and its definition or law was not read"
@@ -155,6 +202,13 @@ class Caveats:
     def _against(self, link: Link) -> str | None:
         if self._is_loose and link.verdict.is_flagged:
             return "says that something is left out"
+        if self._is_another and link.verdict is Verdict.SUSPECT and not link.position and head(link.left):
+            return "may give its left side another value"
+        if self._has_own_pi and link.sign.text != "=" and any(part.is_a("name", r"\pi") for part in link.tree.walk()):
+            return r"may make `\pi` a variable"
+        inferred = link.trial.reading.inferred if link.trial and link.trial.reading else {}
+        if any(_SQUARE.fullmatch(inferred.get(name, "")) for name in self._oblong):
+            return "speaks of a matrix that may not be square"
         step = link.trial.reading.step if link.trial and link.trial.reading else None
         for law in (part for part in (walk(step) if step and self._spreads else ()) if isinstance(part, Law)):
             if (

@@ -129,7 +129,7 @@ class Context:
     def add(self, entry: Entry) -> None:
         self.serial += 1
         entry.serial, entry.section, entry.part = self.serial, self.section, self.part
-        if entry.kind in ("hypothesis", "law"):
+        if entry.kind in ("hypothesis", "law", "equation"):
             self._labelled[entry.fact.label] = entry
         if entry.kind == "equation":
             for name in entry.mentions:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from derivations.read.formula import Chain, Syntax, parse
-from derivations.read.meaning import Fact, head, names
+from derivations.read.meaning import Fact, Head, head, names
 from derivations.read.meaning.names import PROBABILITIES, stem
 from derivations.read.scan import Formula
 
-from .forms import obstacle, subjects, variables
+from .forms import is_total_derivative, obstacle, subjects, variables
 from .outline import Said
 
 
@@ -17,6 +17,7 @@ from .outline import Said
 class Dependence:
     on: tuple[str, ...] | None  # the names that it, or its law, is made from; None where they are not known
     is_random: bool = False
+    is_earlier: bool = False  # a member of a recurrence, of which another is defined
     is_label: bool = False  # only its spelling shows it, which for f_X(x) or n_X means nothing random
 
 
@@ -26,7 +27,7 @@ RANDOM, ON_ANYTHING = Dependence((), is_random=True), Dependence(None)
 _NAMES = r"(?<!of )(§ (?:(?:, |and ){1,2}§ ){0,20})"
 _IS_THE = r"(?:(?:is|be|are|denotes?|represents?) )?(?:the|its|their) (?:[\w-]+ ){0,2}"
 _STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|estimator|statistic)s?"
-_FITTED = r"(?:residual|prediction|fitted value|loss|objective)s?"
+_FITTED = r"(?:residual|prediction|fitted value|loss|objective|normali[sz](?:ing|ation) constant|partition function)s?"
 _COMPUTED = (
     r"(?:square|cube|root|sum|product|ratio|difference|logarithm|exponential|sigmoid|softmax|maximum|minimum|norm"
     r"|inverse|determinant|trace|eigenvalue)s?"
@@ -34,7 +35,7 @@ _COMPUTED = (
 _HAS_A_LAW = (
     r"(?:each |both |all )?(?:(?:follows?|obeys?|has|have) (?:[\w§-]+ ){0,4}(?:distribution|law|density)"
     r"|(?:is|be|are) (?:[\w-]+ ){0,2}"
-    r"(?:[\w-]*distributed|drawn|sampled|gaussians?|normals?|poisson|bernoulli|uniform))"
+    r"(?:[\w-]*distributed|drawn|sampled|stochastic|correlated|gaussians?|normals?|poisson|bernoulli|uniform))"
 )
 _NEAR = 4
 # With no `Dependence`, it is made from the formulas near it in the sentence.
@@ -43,6 +44,8 @@ _SAYINGS: tuple[tuple[re.Pattern[str], Dependence | None], ...] = tuple(
     for pattern, dependence in (
         (rf"{_NAMES}{_HAS_A_LAW}\b", RANDOM),
         (rf"\b(?:draw|sample|simulate) {_NAMES}(?:\w+ly |at random )?from\b", RANDOM),
+        (rf"{_NAMES}(?:is|be|are) (?:an? |the )?random\b", RANDOM),
+        (rf"\b(?:random|stochastic) [\w-]+ {_NAMES}", RANDOM),
         (rf"{_NAMES}{_IS_THE}{_STATISTIC}\b", RANDOM),
         (rf"\b{_STATISTIC} {_NAMES}", RANDOM),
         (rf"{_NAMES}{_IS_THE}{_FITTED}\b", ON_ANYTHING),
@@ -83,12 +86,27 @@ def _shown_by(formula: Formula, chain: Chain) -> Iterator[tuple[str, Dependence]
         return
     elif formula.problem or obstacle(right):
         yield from ((name, Dependence(None, is_random=sign.text == "~")) for name in subjects(left))
+    elif (member := head(left)) and member.indices and sign.text == "=" and not member.arguments:
+        # In a recurrence, the earlier members are made in the same way.
+        for earlier in filter(None, map(head, right.walk())):
+            if earlier.name == member.name and earlier.whole != member.whole and _is_shifted(member, earlier):
+                yield from (
+                    (name, Dependence(variables(right), is_earlier=True)) for name in (earlier.whole, earlier.name)
+                )
+    elif left.bare.kind == "frac" and is_total_derivative(left.bare):
+        top, bottom = (variables(part.items("run")[-1]) for part in left.bare.parts)
+        if len(left.bare.parts[0].items("run")) == 2 and len(top) == 1:
+            yield top[0], Dependence(bottom)
     elif sign.text != "~" and not (sign.text == "=" and head(left)):
         # (a, b) = ..., log h = ..., h <- ...
         sources = variables(right)
         for name in subjects(left) or _under_a_function(left):
             if name not in sources:
                 yield name, Dependence(sources)
+
+
+def _is_shifted(*members: Head) -> bool:
+    return any(index.bare.kind == "add" for member in members for index in member.indices)
 
 
 def _under_a_function(tree: Syntax) -> tuple[str, ...]:

@@ -81,7 +81,9 @@ class ObscureNames:
         if dependence is None:
             return None
         about = [entry for entry in self.context.about(name) if name in entry.subjects]
-        is_new = any(entry.kind == "definition" or entry.section > section for entry in about)
+        is_new = any(
+            each.section > section or (each.kind == "definition" and not dependence.is_earlier) for each in about
+        )
         return None if is_new else dependence
 
     def _may_vary(self, symbol: t.Symbol, dependence: Dependence, operand: _Operand, laws: Laws) -> bool:

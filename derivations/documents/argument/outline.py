@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Literal
 
 from derivations.read.formula import Chain, split
@@ -143,6 +142,7 @@ class _Outliner:
         return said
 
 
+_LONGEST_LIST = 12  # of premises before an arrow
 _CONNECTIVES = frozenset(("then", "thus", "hence", "therefore", "so", "we", "have", "get", ",", ":"))
 
 
@@ -196,7 +196,9 @@ def _ordered(
         return (assumed, *(Stated(formula, chain, displayed, Cue.QUOTE, False, True) for chain in rest))
     if _UNASSERTED.search(formula.text) or any(chain.connective == "or" for chain in chains):
         cue = Cue.DENY
-    for chain, following in zip_longest(chains, chains[1:]):
+    # Equations in a list are more often values or premises than identities.
+    bare &= not any(chain.connective == "," and chain.signs and chain.signs[0].text == "=" for chain in chains[1:])
+    for at, chain in enumerate(chains):
         words = chain.connective.strip(" ,.:(")
         named = next((each for each, starts in _SIDE_CONDITIONS.items() if _opens_with(words, starts)), None)
         condition = named or (condition if words in ("", "and") else None)
@@ -209,7 +211,8 @@ def _ordered(
             main += 1
         else:
             main = len(ordered)
-            implies = following is not None and following.connective in ("=>", "<=>")
+            later = (each.connective for each in chains[at + 1 : at + _LONGEST_LIST])
+            implies = next((each for each in later if each not in (",", "and")), "") in ("=>", "<=>")
             ordered.append(Stated(formula, chain, displayed, cue, bare, trailing, implies))
     return tuple(ordered)
 

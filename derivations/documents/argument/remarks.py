@@ -7,7 +7,7 @@ from derivations.read.prose import is_harmless
 from .outline import Stated
 
 _TEXT = re.compile(r"(?:\\quad|\\qquad|&|,|\s)\s*\(?\\(?:text|textrm|mbox)\s*\{([^{}]*)\}\s*(?![(\[_^])")
-_OTHER_SENSE = re.compile(r"(?:\\[a-z]+)?[{ +]*(?:[dDcCL?]|law|const|a\.s)[.} ]*")
+_OTHER_SENSE = re.compile(r"(?:\\[a-z]+)?[{ +]*(?:[dDcCL?+]|law|const|a\.s)[.} ]*")
 _REFERENCE = re.compile(r"|.*ref\b.*|[^a-zA-Z]*|\(\w+\)|.*(?:def|Delta|triangle).*")
 
 

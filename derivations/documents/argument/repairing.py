@@ -19,6 +19,7 @@ from derivations.terms import Relation, Unsupported, free_symbols
 from .forms import COUNTERS, is_number, is_zero
 from .links import SPELLINGS, Link
 from .mismatch import sides_differ
+from .randomness import averaged
 from .trials import Attempt, Trial, run
 
 # A "near" edit mends a slip of the pen. Others may only undo the use of a fact that was not read.
@@ -87,6 +88,8 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
         return False  # true, but no longer a step
     if reach != "any" and _may_redefine(link) and _scaled(old) == _scaled(new):
         return False  # a loss may gain a 1/2, or a likelihood a minus
+    if reach != "any" and _members_averaged(new) > _members_averaged(old):
+        return False  # the X of Var(X) stands for any X_i
     if reach == "coefficient":
         return _without_coefficients(old) == _without_coefficients(new)
     if any(reading.demoted for reading in trial.others) and _transposes_in(new) < _transposes_in(old):
@@ -101,6 +104,10 @@ def _allows(link: Link, trial: Trial, reach: Reach, old: Syntax, new: Syntax) ->
         return True
     present = _values_in(attempt.left) + _values_in(attempt.right)
     return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+
+
+def _members_averaged(side: Syntax) -> int:
+    return sum(bool((found := head(body)) and found.indices) for body in averaged(side))
 
 
 def _may_redefine(link: Link) -> bool:

@@ -22,7 +22,6 @@ from .solving import Rows, Solving
 
 _CHECKED_SIGNS = ("=", "!=", "<", "<=", ">", ">=", "~", "perp", "propto", ":=", "=:")
 _MODULUS = re.compile(r"[\\{(][pb]?mod\b")
-_COMPOSITION = re.compile(r"(?<![A-Za-z_])[fgh]\s*(?:\\circ|∘)")
 _ARROWS = ("=>", "<=>")
 
 
@@ -84,8 +83,6 @@ class Roles:
             link.reason = "a bar that may mean conditioning stands outside every bracket"
         elif sign == "=" and (has_other_sense(link.sign.note) or _MODULUS.search(formula.text)):
             link.reason = "the sign is marked as having another sense"
-        elif _COMPOSITION.search(link.text(link.left) + " " + link.text(link.right)):
-            link.reason = "a composition of functions is not read"
         elif sign not in _CHECKED_SIGNS:
             link.reason = f"`{formula.text[link.sign.start : link.sign.end]}` states no identity"
             self.context.doubt(forms.variables(link.tree), f"line {link.line} was not read")

@@ -14,6 +14,7 @@ from derivations.terms import (
     Moment,
     Random,
     Relation,
+    Shape,
     Step,
     free_symbols,
     walk,
@@ -126,9 +127,16 @@ _PRECEDENCE = (Verdict.PROVED, Verdict.TESTED, Verdict.UNKNOWN, Verdict.REFUTED,
 
 def _may_not_commute(attempt: Attempt, reading: Reading, options: Options) -> list[str]:
     """Undeclared capitals that were taken for scalars, if the step fails where they are matrices."""
-    scalars = {each.name for each in free_symbols(reading.step.claim) if each.domain == SCALAR and not each.parameters}
+    symbols = free_symbols(reading.step.claim)
+    scalars = {each.name for each in symbols if each.domain == SCALAR and not each.parameters}
     letters = [name for name in reading.inferred if name in scalars and name[0] in _MATRIX_LETTERS]
-    if len(letters) < 2 or any(isinstance(part, Moment | Random) for part in walk(reading.step)):
+    laws = [given.statement for given in reading.step.givens if isinstance(given.statement, Random)]
+    if any(isinstance(each.domain, Shape) and each.domain != SCALAR for each in symbols):
+        random = {each.name for law in laws for each in free_symbols(law.variable)}
+        letters = [name for name in letters if name not in random]
+    elif len(letters) < 2 or laws or any(isinstance(part, Moment) for part in walk(reading.step)):
+        return []
+    if not letters:
         return []
     kinds = (Fact("kind", (parse(name),), word="square") for name in letters)
     try:
@@ -136,7 +144,9 @@ def _may_not_commute(attempt: Attempt, reading: Reading, options: Options) -> li
     except Unread:
         return []
     verdicts = {check_step(each.step, options, search=False).verdict for each in general}
-    return letters if verdicts == {Verdict.REFUTED} else []
+    # A law whose covariance is no longer one cannot be refuted.
+    failures = {Verdict.REFUTED, Verdict.UNKNOWN} if isinstance(reading.step.claim, Distributed) else {Verdict.REFUTED}
+    return letters if verdicts <= failures else []
 
 
 def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool = True) -> Trial:
@@ -151,7 +161,8 @@ def run(attempt: Attempt, options: Options, *, search: bool = True, hasty: bool 
             reason = f"it fits only if `{reading.demoted[0]}` is a scalar, though it is not written like one"
             outcome = Outcome(Verdict.UNKNOWN, reason, doubtful=True)
         if outcome.verdict is Verdict.PROVED and (letters := _may_not_commute(attempt, reading, options)):
-            outcome = Outcome(Verdict.UNKNOWN, f"holds if {' and '.join(f'`{each}`' for each in letters)} are scalars")
+            listed = " and ".join(f"`{each}`" for each in letters)
+            outcome = Outcome(Verdict.UNKNOWN, f"holds if {listed} {'are scalars' if letters[1:] else 'is a scalar'}")
         if outcome.verdict is Verdict.PROVED:
             return Trial(attempt, outcome, reading, tuple(found))
         outcomes.append((outcome, reading))

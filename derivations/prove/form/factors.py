@@ -155,7 +155,10 @@ def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
         tuple(int(dict(monomial).get(atom, 0) * units[atom]) for atom in atoms): int(coefficient)
         for monomial, coefficient in poly.terms.items()
     }
-    scale, parts = context.from_dict(vectors).factor()
+    try:
+        scale, parts = context.from_dict(vectors).factor()
+    except OverflowError:  # python-flint cannot sort factors with large coefficients
+        return [(poly, 1)]
 
     def term(vector: Sequence[Any], coefficient: Any) -> Poly:
         factors = [(atom, ratio(int(e), units[atom])) for atom, e in zip(atoms, vector, strict=True)]

@@ -248,6 +248,8 @@ class _Tokenizer:
                 inner = [inner[0]._replace(text=" ".join(token.text for token in inner))]
             elif inner[1:] and inner[1].text not in ("_", "^"):
                 return [Token("", command, start, self.reached)]
+            elif decoration == "bar" and any(token.text == "^" for token in inner):
+                return [Token("", command, start, self.reached)]  # a mean of squares is not the square of a mean
             inner[0] = inner[0]._replace(kind="name", text=rf"\{decoration}{{{inner[0].text}}}")
         else:
             return [Token("", command, start, self.reached)]

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from derivations.terms import NATURALS, ONE, Range, Shape, Symbol, Term
+from derivations.terms import NATURALS, ONE, Range, Shape, Symbol, Term, Transpose
 from derivations.terms.node import node
 
 
@@ -78,3 +78,8 @@ class Greater(Term):
     left: Term
     right: Term
     is_lesser: bool
+
+
+@node
+class Primed(Transpose):
+    """(...)': a transpose, or of scalars a derivative."""

@@ -8,7 +8,7 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from . import binders, probability, runs, symbols
 from .dots import Pattern, has_dots, pattern
-from .drafts import OPEN, Bars, Listed, Stacked, TwoNorm
+from .drafts import OPEN, Bars, Listed, Primed, Stacked, TwoNorm
 from .names import TRANSPOSES, head, index_parts, is_bold, is_capital, names, plain_name
 from .powers import raised
 from .reader import Reader, unread
@@ -102,7 +102,7 @@ def _scripted(reader: Reader, tree: Syntax) -> t.Term:
 def _primed(reader: Reader, tree: Syntax) -> t.Term:
     name, inner = plain_name(tree), plain_name(tree.parts[0])
     if name is None or inner is None:
-        return t.Transpose(reader.term(tree.parts[0]))
+        return (t.Transpose if head(tree.parts[0]) else Primed)(reader.term(tree.parts[0]))
     if not symbols.is_known_name(reader, tree):
         domain = reader.scope.value(inner).domain
         has_entries = isinstance(domain, t.Shape) and domain != OPEN and not domain.is_scalar

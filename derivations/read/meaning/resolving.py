@@ -7,8 +7,9 @@ from typing import Any
 from derivations import terms as t
 
 from ..formula import Unread
-from .drafts import OPEN, Bars, Dotted, Greater, Listed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
+from .drafts import OPEN, Bars, Dotted, Greater, Listed, Primed, Stacked, Subscripted, TwoNorm, is_unknown, unknown
 from .inference import Inference
+from .names import is_bold, is_capital
 
 
 class Resolver:
@@ -109,6 +110,8 @@ class Resolver:
                     raise Unread("a maximum or minimum of vectors or matrices is not read")
                 gap = t.Call("abs", t.subtract(self(left), self(right)))
                 return t.Div(t.Add((self(left), self(right), t.Neg(gap) if is_lesser else gap)), t.TWO)
+            case Primed(argument):
+                return self._primed(self(argument))
             case Listed(items):
                 return t.Block(tuple((self(item),) for item in items))
             case Stacked(index, body):
@@ -127,6 +130,17 @@ class Resolver:
             case t.Relation("<" | "<=" | ">" | ">=", lhs, rhs) if not self._is_scalar(lhs) and not self._is_scalar(rhs):
                 raise Unread("an inequality between vectors or matrices is not read")
         return t.map_children(tree, self)
+
+    def _primed(self, body: t.Term) -> t.Term:
+        values = [each for each in t.free_symbols(body) if isinstance(each.domain, t.Shape)]
+        is_array = any(isinstance(part, t.Block | t.Columns | t.Identity | t.Ones) for part in t.walk(body))
+        if is_array or any(each.domain != t.SCALAR or is_bold(each.name) or is_capital(each.name) for each in values):
+            return t.Transpose(body)
+        defined = {each.name for each in self.inference.sources}
+        variables = [each for each in values if each.name in ("x", "t", "z") and not each.parameters]
+        if len(variables) != 1 or defined.intersection(each.name for each in values):
+            raise Unread("a prime on a scalar may be a derivative, and its variable is not named")
+        return t.Derivative(body, variables[0])
 
     def _factors(self, factor: t.Term) -> tuple[t.Term, ...]:
         if not isinstance(factor, Dotted):

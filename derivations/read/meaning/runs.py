@@ -8,13 +8,13 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from . import binders, calls, derivatives, probability
 from .dots import has_dots, pattern
-from .drafts import Dotted, Greater, Subscripted
-from .names import BINDERS, DIFFERENTIALS, FUNCTION_LETTERS, head, scripts, spelled
+from .drafts import OPEN, Dotted, Greater, Subscripted
+from .names import BINDERS, DIFFERENTIALS, FUNCTION_LETTERS, head, is_bold, scripts, spelled
 from .powers import raised
 from .reader import Reader, unread
 
 Factors = Sequence[Syntax]
-_MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | Subscripted
+_MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | t.Block | Subscripted
 
 _FUNCTIONS: dict[str, Callable[[t.Term], t.Term]] = {
     "tr": t.Trace,
@@ -47,12 +47,30 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         elif sign.text == "/":
             below, factors = _juxtaposed(reader, factors[1:], "with only one factor below the slash")
             read = [t.Div(_multiplied(read), below)]
+        elif sign.text == "*" and _is_wide_inner_product(reader, read, factors[1:]):
+            return t.Mul((Dotted(_multiplied(read), product(reader, factors[1:])),))
         elif sign.text == "*" and isinstance(read[-1], _MAY_BE_VECTORS):
             term, factors = _unit(reader, factors[1:])
             read[-1:] = [Dotted(read[-1], term)] if isinstance(term, _MAY_BE_VECTORS) else [read[-1], term]
         else:
             factors = factors[1:]
     return _multiplied(read)
+
+
+def _is_wide_inner_product(reader: Reader, left: list[t.Term], right: Factors) -> bool:
+    """Whether, in this reading, the dot of `A x . A y` stands between all that is on either side of it."""
+    if len(left) == len(right) == 1 and isinstance(left[0], _MAY_BE_VECTORS) and right[0].kind != "frac":
+        return False
+    parts = [part for term in left for part in t.walk(term)]
+    has_vector = any(
+        is_bold(each.name)
+        if each.domain == OPEN
+        else getattr(each.domain, "is_column", False) and each.domain != t.SCALAR
+        for each in parts
+        if isinstance(each, t.Symbol)
+    )
+    is_turned = any(isinstance(part, t.Transpose) for part in parts)
+    return has_vector and not is_turned and reader.otherwise("with the dot as an inner product")
 
 
 def _multiplied(terms: list[t.Term]) -> t.Term:

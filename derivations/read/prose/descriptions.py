@@ -14,6 +14,7 @@ _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?
 _NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
 _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
 _CONDITIONING = frozenset(("given", "conditional", "conditioned", "conditionally"))
+_LONGEST_LIST = 30  # tokens that one verb may govern
 _LONGEST_PHRASE = 8
 
 
@@ -144,8 +145,9 @@ class _Reader:
             position += 2
         if self.at(position) == "to" and self.at(position + 1) == "be":
             position += 1
-        if self.at(position) in known.COPULAS and not self.is_object(description, position):
-            start = end = position + 1
+        is_elided = self.lacks_its_verb(description, position)
+        if is_elided or (self.at(position) in known.COPULAS and not self.is_object(description, position)):
+            start = end = position + (not is_elided)
             while self.continues_phrase(end):
                 end += 1
             if any(self.at(at) in known.NEGATIONS for at in range(start, end + 1)):
@@ -156,6 +158,16 @@ class _Reader:
                 self.used.difference_update(range(start, end))
             position = end
         self.complements(description, position)
+
+    def lacks_its_verb(self, description: Description, position: int) -> bool:
+        """The $A$ of "let $x$ be a vector and $A$ a matrix"."""
+        first = self.tokens.index(description.subjects[0], max(0, position - 3 * len(description.subjects) - 2))
+        if self.at(first - 1) not in ("and", ",") or "be" not in self.tokens[max(0, first - _LONGEST_LIST) : first]:
+            return False
+        end = position
+        while end - position < _LONGEST_PHRASE and self.continues_phrase(end):
+            end += 1
+        return end > position and (self.at(end - 1) in known.NOUNS or self.at(end - 1) in known.PROPERTIES)
 
     def is_object(self, description: Description, verb: int) -> bool:
         """In "the inverse of $A$ is symmetric", it is not $A$ that is symmetric."""
