@@ -8,10 +8,11 @@ from derivations.check import Verdict
 from derivations.read.formula import Syntax
 from derivations.read.meaning import head
 from derivations.read.meaning.names import is_capital
-from derivations.terms import Block, Law, free_symbols, walk
+from derivations.terms import Block, free_symbols, walk
 
 from .context import Context
-from .forms import has_derivative, has_moment, is_number, is_total_derivative, subjects, variables
+from .forms import has_derivative, has_moment, is_number, variables
+from .letters import Letters
 from .links import Link
 from .obscure import ObscureNames
 from .outline import Said
@@ -129,49 +130,27 @@ _LOOSE = re.compile(
     r"\b(?:up to|ignor\w+|omit\w*|neglect\w*|drop\w*|discard\w*|absorb\w*|held|holding|approximat\w+)\b"
 )
 _D_OF = re.compile(r"D\s*(?:\\left)?[(\[]")
-_SQUARE = re.compile(r"(.+) × \1")
 _ANOTHER = re.compile(r"\b(?:ascent|descent|roots?|solutions|alternatively|the other|either)\b")
-_OBLONG = re.compile(r"\b(?:tall|wide|rectangular|not square|non-square|(?:design|data|observation) matrix)\b")
-_SPREAD = re.compile(
-    r"(?<!inverse )\b(?:deviation|precision|scale|with mean)(?: parameter| matrix)? §"
-    r"|§ (?:is|be|denotes) (?:the|an?|its) (?:deviation|precision|scale)\b"
-)
 _PATTERNS = [re.compile(rf"(?<![\w-])(?:{each.words})(?![\w-])") for each in _CAVEATS]
 
 
 class Caveats:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._obscure = ObscureNames(context)
+        self._obscure, self._letters = ObscureNames(context), Letters(context)
         self._general: dict[_Caveat, int] = {}
-        self._spreads: set[str] = set()  # names that are called a precision, a scale or a standard deviation
-        self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
         self._is_loose = False  # the sentence at hand owns up to leaving something out
         self._is_another = False  # it may give a second value to a name, as for the other root
-        self._has_own_pi = False
-        self._oblong: set[str] = set()  # matrices that are not meant to be square
         self._named: dict[tuple[_Caveat, str], int] = {}  # with the section in which they hold
 
     def hear(self, said: Said) -> None:
         text = " ".join(word if isinstance(word, str) else "§" for word in said.words)
         self._obscure.hear(said, text)
+        self._letters.hear(said, text)
         slots = [word for word in said.words if not isinstance(word, str)]
-        inline = (chain for slot in slots if not slot.displayed for chain in said.formulas[slot.key][1])
-        for call in filter(None, (head(side) for chain in inline for side in chain.sides)):
-            if call.arguments and all(map(head, call.arguments)):
-                self._functions[call.whole] = self.context.section
         self._is_loose, self._is_another = bool(_LOOSE.search(text)), bool(_ANOTHER.search(text))
-        lone = [slot.text.strip() for slot in slots if not slot.displayed]
-        self._has_own_pi |= r"\pi" in lone
-        if _OBLONG.search(text):
-            self._oblong.update(lone)
         if any(r"\mathbb{C}" in slot.text for slot in slots):
             text += " complex numbers"
-        for spread in _SPREAD.finditer(text):
-            slot = slots[
-                text.count("§", 0, spread.end()) - 1 if spread[0].endswith("§") else text.count("§", 0, spread.start())
-            ]
-            self._spreads.update(name for chain in said.formulas[slot.key][1] for name in subjects(chain.sides[0]))
         for caveat, pattern in zip(_CAVEATS, _PATTERNS, strict=True):
             if not (match := pattern.search(text)):
                 continue
@@ -204,25 +183,9 @@ class Caveats:
             return "says that something is left out"
         if self._is_another and link.verdict is Verdict.SUSPECT and not link.position and head(link.left):
             return "may give its left side another value"
-        if self._has_own_pi and link.sign.text != "=" and any(part.is_a("name", r"\pi") for part in link.tree.walk()):
-            return r"may make `\pi` a variable"
-        inferred = link.trial.reading.inferred if link.trial and link.trial.reading else {}
-        if any(_SQUARE.fullmatch(inferred.get(name, "")) for name in self._oblong):
-            return "speaks of a matrix that may not be square"
-        step = link.trial.reading.step if link.trial and link.trial.reading else None
-        for law in (part for part in (walk(step) if step and self._spreads else ()) if isinstance(part, Law)):
-            if (
-                law.name in ("normal", "gamma", "exponential")
-                and getattr(law.parameters[-1], "name", "") in self._spreads
-            ):
-                return f"gives the {law.name} law another kind of parameter"
+        if why := self._letters.against(link):
+            return why
         loose = [name for name in variables(link.tree) if not self.context.introduces(name, "definition")]
-        if step and has_derivative(link.tree):
-            bare = {each.name for each in free_symbols(step.claim) if not each.parameters}.intersection(loose)
-            if any(name == "Z" or self._functions.get(name) == self.context.section for name in bare):
-                return "shows a symbol to be a function"
-            if link.verdict.is_flagged and self._has_tied_argument(link.tree):
-                return "ties the arguments of a partial derivative together"
         for caveat in _CAVEATS:
             is_named = any(self._named.get((caveat, name)) == self.context.section for name in loose)
             is_general = caveat in self._general and (
@@ -231,14 +194,3 @@ class Caveats:
             if (is_named or is_general) and caveat.touches(link):
                 return caveat.says
         return None
-
-    def _has_tied_argument(self, tree: Syntax) -> bool:
-        """Whether f(x, y) is differentiated where y is defined. The author may hold y fixed, or may not."""
-        if any(part.is_a("operator", "partial") for part in tree.walk()) and any(map(is_total_derivative, tree.walk())):
-            return True  # total and partial derivatives side by side
-        used = (
-            entry for name in variables(tree) for entry in self.context.about(name) if entry.fact.role == "definition"
-        )
-        calls = filter(None, (head(entry.trees[0].parts[0]) for entry in used))
-        parameters = (name for call in calls if call.arguments[1:] for name in variables(*call.arguments))
-        return any(self.context.current("definition", (name, 0)) for name in parameters)

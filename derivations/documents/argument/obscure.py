@@ -67,7 +67,9 @@ class ObscureNames:
                     name = as_written(symbol.name).partition("(")[0]
                     is_function = any(isinstance(each, t.Shape | t.FiniteSet) for each in symbol.parameters)
                     known = None if operand.is_sum else dropped.get(name) or self._dependence(name, laws)
-                    shown = shown_in_name(name, may_be_label=not is_function and not operand.is_sum)
+                    may_be_label = not is_function and not operand.is_sum
+                    is_declared = may_be_label and as_written(symbol.name) not in reading.inferred
+                    shown = None if is_declared else shown_in_name(name, may_be_label=may_be_label)
                     for dependence in filter(None, (known, shown)):
                         if self._may_vary(symbol, dependence, operand, laws):
                             return name

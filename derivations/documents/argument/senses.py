@@ -1,7 +1,8 @@
 """Notation that has a second common sense. A verdict that rests on the first is withheld."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from derivations import terms as t
 from derivations.check import Verdict
@@ -23,9 +24,10 @@ def _shows(pattern: re.Pattern[str], link: Link) -> bool:
     return any(map(pattern.search, _texts(link)))
 
 
-def _is_sigma_a_scalar(link: Link) -> bool:
+def _shows_with_scalars(pattern: re.Pattern[str], letters: Iterable[str], link: Link) -> bool:
+    """And one of these letters is a scalar only for want of a declaration."""
     reading = link.trial and link.trial.reading
-    return bool(reading and reading.inferred.get(r"\Sigma") == "a scalar") and _shows(_SIGMA_FOR_SUM, link)
+    return bool(reading and "a scalar" in map(reading.inferred.get, letters)) and _shows(pattern, link)
 
 
 def _has_random_parameter(link: Link) -> bool:
@@ -49,9 +51,9 @@ def _is_school_arithmetic(link: Link) -> bool:
 
 _Sense = tuple[str, Callable[[Link], bool]]
 _OF_ANY: tuple[_Sense, ...] = (
-    ("a composition of functions is not read", lambda link: _shows(_COMPOSITION, link)),
-    ("`TP`, `FP`, `TN` and `FN` may be names, and not products", lambda link: _shows(_CONFUSION_COUNT, link)),
-    (r"`\Sigma` may stand for `\sum`", _is_sigma_a_scalar),
+    ("a composition of functions is not read", partial(_shows_with_scalars, _COMPOSITION, "fgh")),
+    ("`TP`, `FP`, `TN` and `FN` may be names, and not products", partial(_shows_with_scalars, _CONFUSION_COUNT, "TF")),
+    (r"`\Sigma` may stand for `\sum`", partial(_shows_with_scalars, _SIGMA_FOR_SUM, [r"\Sigma"])),
 )
 _OF_FLAGGED: tuple[_Sense, ...] = (
     ("its law may be meant given the random values in it", _has_random_parameter),
