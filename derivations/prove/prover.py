@@ -73,7 +73,9 @@ def has_numeral_size(step: t.Step) -> bool:
         sizes = [size for domain in domains if not isinstance(domain, t.FiniteSet) for size in domain.fields()]
         if isinstance(part, t.Identity | t.Ones):
             sizes.append(part.size)
-        if isinstance(part, t.Block) or any(isinstance(size, t.Number) and size.value > 1 for size in sizes):
+        if isinstance(part, t.Block):
+            sizes += t.shape_of(part).fields()
+        if any(isinstance(size, t.Number) and size.value > 1 for size in sizes):
             return True
     return False
 
