@@ -48,10 +48,10 @@ def _is_mended_by_a_square(link: Link) -> bool:
 
 
 def _has_blocks_of_scalars(link: Link) -> bool:
-    reading = link.trial and link.trial.reading
-    blocks = (part for part in (walk(reading.step.claim) if reading else ()) if isinstance(part, Block))
-    cells = {each.name for block in blocks for each in free_symbols(block) if is_capital(each.name)}
-    return bool(reading and any(reading.inferred.get(name) == "a scalar" for name in cells))
+    if link.reading is None:
+        return False
+    blocks = (part for part in walk(link.reading.step.claim) if isinstance(part, Block))
+    return link.guesses_a_scalar(each.name for block in blocks for each in free_symbols(block) if is_capital(each.name))
 
 
 def _bounds_a_probability(link: Link) -> bool:
@@ -60,8 +60,7 @@ def _bounds_a_probability(link: Link) -> bool:
 
 
 def _applies_d(link: Link) -> bool:
-    reading = link.trial and link.trial.reading
-    return bool(reading and reading.inferred.get("D") == "a scalar" and _D_OF.search(link.text(link.tree)))
+    return link.guesses_a_scalar(["D"]) and bool(_D_OF.search(link.text(link.tree)))
 
 
 @dataclass(frozen=True)
@@ -144,10 +143,9 @@ class Caveats:
         self._named: dict[tuple[_Caveat, str], int] = {}  # with the section in which they hold
 
     def hear(self, said: Said) -> None:
-        text = " ".join(word if isinstance(word, str) else "§" for word in said.words)
-        self._obscure.hear(said, text)
-        self._letters.hear(said, text)
-        slots = [word for word in said.words if not isinstance(word, str)]
+        self._obscure.hear(said)
+        self._letters.hear(said)
+        text, slots = said.text, said.slots
         self._is_loose, self._is_another = bool(_LOOSE.search(text)), bool(_ANOTHER.search(text))
         if any(r"\mathbb{C}" in slot.text for slot in slots):
             text += " complex numbers"

@@ -60,9 +60,8 @@ _OUTPUTS = (r"\mathcal{L}", r"\hat{y}", r"\hat{\mathbf{y}}")
 _ASSIGNMENTS = (r"\leftarrow", r"\gets", "←")
 
 
-def heard_in(said: Said, text: str) -> Iterator[tuple[str, Dependence]]:
-    """`text` is the sentence with a § for each formula."""
-    formulas = [said.formulas[word.key] for word in said.words if not isinstance(word, str)]
+def heard_in(said: Said) -> Iterator[tuple[str, Dependence]]:
+    text, formulas = said.text, [said.formulas[slot.key] for slot in said.slots]
     for pattern, dependence in _SAYINGS if formulas else ():
         for match in pattern.finditer(text + " "):
             first = text.count("§", 0, match.start(1))

@@ -29,9 +29,8 @@ class Letters:
         self._functions: dict[str, int] = {}  # the y of y(x), with the section that wrote it
         self._has_own_pi = False
 
-    def hear(self, said: Said, text: str) -> None:
-        """`text` is the sentence with a § for each formula."""
-        slots = [word for word in said.words if not isinstance(word, str)]
+    def hear(self, said: Said) -> None:
+        text, slots = said.text, said.slots
         inline = (chain for slot in slots if not slot.displayed for chain in said.formulas[slot.key][1])
         for call in filter(None, (head(side) for chain in inline for side in chain.sides)):
             if call.arguments and all(map(head, call.arguments)):
@@ -46,7 +45,7 @@ class Letters:
         """Completes "a sentence ..."."""
         if self._has_own_pi and link.sign.text != "=" and any(part.is_a("name", r"\pi") for part in link.tree.walk()):
             return r"may make `\pi` a variable"
-        if not link.trial or not (reading := link.trial.reading):
+        if (reading := link.reading) is None:
             return None
         if any(_SQUARE_SHAPE.fullmatch(reading.inferred.get(name, "")) for name in self._oblong):
             return "speaks of a matrix that may not be square"

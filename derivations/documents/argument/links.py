@@ -1,9 +1,11 @@
 """A relation sign of a document, and the report on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from derivations.check import StepResult, Verdict
 from derivations.read.formula import Sign, Syntax
+from derivations.read.meaning import Reading
 from derivations.read.meaning.names import plainly
 from derivations.terms import latex
 
@@ -61,6 +63,10 @@ class Link:
         return self.stated.formula.position(self.sign.start).line
 
     @property
+    def reading(self) -> Reading | None:
+        return self.trial.reading if self.trial else None
+
+    @property
     def failed(self) -> bool:
         return self.verdict is Verdict.UNKNOWN and self.trial is not None and self.trial.failed
 
@@ -68,6 +74,10 @@ class Link:
     def unproved_support(self) -> str | None:
         """What its proof leans on that is neither proved nor assumed."""
         return next((use for use in self.result().uses if use.endswith(NOT_PROVED)), None)
+
+    def guesses_a_scalar(self, names: Iterable[str]) -> bool:
+        """Whether one of them is a scalar only for want of a declaration."""
+        return self.reading is not None and "a scalar" in map(self.reading.inferred.get, names)
 
     def text(self, side: Syntax) -> str:
         return self.stated.formula.text[side.start : side.end]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations import terms as t
-from derivations.read.meaning import names
+from derivations.read.meaning import Reading, names
 from derivations.read.meaning.names import as_written
 
 from .context import Context
@@ -42,37 +42,27 @@ class ObscureNames:
         self.context = context
         self._heard: dict[str, tuple[Dependence, int]] = {}  # with the section that said it
 
-    def hear(self, said: Said, text: str) -> None:
-        self._heard.update((name, (dependence, self.context.section)) for name, dependence in heard_in(said, text))
+    def hear(self, said: Said) -> None:
+        self._heard.update((name, (dependence, self.context.section)) for name, dependence in heard_in(said))
 
     def held_constant(self, trial: Trial) -> str | None:
         """One that the claim, or a relation that its verdict used, treats as a constant though it may be none."""
         if (reading := trial.reading) is None:
             return None
         givens = reading.step.givens
-        laws = {
-            symbol: law
-            for given in givens
-            if isinstance(law := given.statement, t.Random)
-            for symbol in t.free_symbols(law.variable)
-            if isinstance(symbol.domain, t.Shape) or symbol == t.base_symbol(law.variable)
-        }
+        laws = _laws(givens)
         dropped = dict(pair for fact, _ in reading.dropped for pair in stated_in(fact))
         for subscript in (fact.subjects[0] for fact in trial.attempt.facts if fact.role == "average"):
             dropped |= {symbol.name: Dependence(names(subscript), is_random=True) for symbol in laws}
         used = (given.statement for given in trial.outcome.uses if isinstance(given.statement, t.Relation | t.ForAll))
-        for statement in (reading.step.claim, *used):
-            for operand in _operands(_opened(statement, givens)):
-                for symbol in _symbols_behind(operand, laws):
-                    name = as_written(symbol.name).partition("(")[0]
-                    is_function = any(isinstance(each, t.Shape | t.FiniteSet) for each in symbol.parameters)
-                    known = None if operand.is_sum else dropped.get(name) or self._dependence(name, laws)
-                    may_be_label = not is_function and not operand.is_sum
-                    is_declared = may_be_label and as_written(symbol.name) not in reading.inferred
-                    shown = None if is_declared else shown_in_name(name, may_be_label=may_be_label)
-                    for dependence in filter(None, (known, shown)):
-                        if self._may_vary(symbol, dependence, operand, laws):
-                            return name
+        operands = (each for statement in (reading.step.claim, *used) for each in _operands(_opened(statement, givens)))
+        for operand in operands:
+            for symbol in _symbols_behind(operand, laws):
+                name = as_written(symbol.name).partition("(")[0]
+                known = None if operand.is_sum else dropped.get(name) or self._dependence(name, laws)
+                signs = filter(None, (known, _shown_by_spelling(name, symbol, operand, reading)))
+                if any(self._may_vary(symbol, dependence, operand, laws) for dependence in signs):
+                    return name
         return None
 
     def _dependence(self, name: str, laws: Laws) -> Dependence | None:
@@ -113,6 +103,23 @@ class ObscureNames:
             behind = {other for each in definitions if name in each.subjects for other in each.mentions}
             sources += sorted(behind.difference(sources)) if len(sources) < MOST_FACTS else ()
         return sources
+
+
+def _laws(givens: tuple[t.Given, ...]) -> Laws:
+    return {
+        symbol: law
+        for given in givens
+        if isinstance(law := given.statement, t.Random)
+        for symbol in t.free_symbols(law.variable)
+        if isinstance(symbol.domain, t.Shape) or symbol == t.base_symbol(law.variable)
+    }
+
+
+def _shown_by_spelling(name: str, symbol: t.Symbol, operand: _Operand, reading: Reading) -> Dependence | None:
+    is_function = any(isinstance(each, t.Shape | t.FiniteSet) for each in symbol.parameters)
+    may_be_label = not is_function and not operand.is_sum
+    is_declared = may_be_label and as_written(symbol.name) not in reading.inferred
+    return None if is_declared else shown_in_name(name, may_be_label=may_be_label)
 
 
 def _opened(statement: t.Statement, givens: tuple[t.Given, ...]) -> t.Node:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from derivations.read.formula import Chain, split
-from derivations.read.prose import Cue, Described, Sentence, Slot, cue_at, describe, is_telling, sentences
+from derivations.read.prose import Cue, Described, Sentence, Slot, cue_at, describe, is_telling, masked, sentences
 from derivations.read.scan import Begin, Display, Document, End, Formula, Heading, Prose
 
 from .forms import ORDERINGS
@@ -45,6 +46,15 @@ class Said:
     groups: list[tuple[Stated, ...]] = field(default_factory=list)  # a group for each formula
     hidden: bool = False
     everywhere: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        """Its words with a § for each of `slots`."""
+        return masked(self.words)
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return [word for word in self.words if isinstance(word, Slot)]
 
 
 @dataclass(frozen=True)

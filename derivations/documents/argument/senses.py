@@ -25,15 +25,13 @@ def _shows(pattern: re.Pattern[str], link: Link) -> bool:
 
 
 def _shows_with_scalars(pattern: re.Pattern[str], letters: Iterable[str], link: Link) -> bool:
-    """And one of these letters is a scalar only for want of a declaration."""
-    reading = link.trial and link.trial.reading
-    return bool(reading and "a scalar" in map(reading.inferred.get, letters)) and _shows(pattern, link)
+    return link.guesses_a_scalar(letters) and _shows(pattern, link)
 
 
 def _has_random_parameter(link: Link) -> bool:
-    if not (link.trial and link.trial.reading and isinstance(claim := link.trial.reading.step.claim, t.Distributed)):
+    if link.reading is None or not isinstance(claim := link.reading.step.claim, t.Distributed):
         return False
-    laws = (given.statement for given in link.trial.reading.step.givens)
+    laws = (given.statement for given in link.reading.step.givens)
     random = {t.base_symbol(law.variable) for law in laws if isinstance(law, t.Random)}
     return link.verdict is Verdict.SUSPECT and not claim.given and not random.isdisjoint(t.free_symbols(claim.law))
 

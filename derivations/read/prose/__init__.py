@@ -3,7 +3,7 @@
 from .cues import Cue, cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
 from .endings import ends_hypotheses, renewed
-from .sentences import Sentence, Slot, sentences
+from .sentences import Sentence, Slot, masked, sentences
 
 __all__ = [
     "Cue",
@@ -16,6 +16,7 @@ __all__ = [
     "ends_hypotheses",
     "is_harmless",
     "is_telling",
+    "masked",
     "renewed",
     "sentences",
 ]

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from .sentences import Sentence, Slot
+from .sentences import Sentence, Slot, masked
 from .vocabulary import PROPERTIES, SIGNS
 
 _OTHER_CASE = re.compile(
@@ -21,13 +21,9 @@ _EVERY_VALUE = re.compile(r"for (?:all|every|any) §")
 _AFRESH = re.compile(r"(?:now|next|this time) (?:, )?(?:let|take) § (?:be|to be|denote) (\S+)")
 
 
-def _text(sentence: Sentence) -> str:
-    return " ".join("§" if isinstance(token, Slot) else token for token in sentence)
-
-
 def ends_hypotheses(sentence: Sentence) -> Literal["earlier", "all", "named", "values"] | None:
     """What it leaves behind: what earlier sections assumed too, all of a case, that of its symbols, or their values."""
-    text = _text(sentence)
+    text = masked(sentence)
     if _TAKEN_BACK.search(text):
         return "earlier"
     if _OTHER_CASE.search(text):
@@ -37,7 +33,7 @@ def ends_hypotheses(sentence: Sentence) -> Literal["earlier", "all", "named", "v
 
 def renewed(sentence: Sentence) -> Slot | None:
     """The formula of "Now let $A$ be a ...", which starts a new life."""
-    match = _AFRESH.match(_text(sentence))
+    match = _AFRESH.match(masked(sentence))
     if match is None or match[1] in (*PROPERTIES, *SIGNS, "also", "iid", "independent", "random", "such"):
         return None  # "Now let $A$ be symmetric" adds to what was said
     return next(token for token in sentence if isinstance(token, Slot))

@@ -33,6 +33,11 @@ _LAW_NAME = re.compile(r"\s+(?:Gaussian|Bernoulli|Poisson|Normal|Gamma|Beta)")
 _ENDS_WITH_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!\\ ]|\\end\{[a-zA-Z*]+\}|\\nonumber|\\quad|&)*$")
 
 
+def masked(sentence: Sentence) -> str:
+    """Its words with a § for each formula, for patterns to match."""
+    return " ".join("§" if isinstance(token, Slot) else token for token in sentence)
+
+
 def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
     """The sentences of one run of prose. A sentence goes on through a display, unless that ends it."""
     current: list[Token] = []
