@@ -49,6 +49,12 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
 class StepResult:
     """The verdict on one step. `line` and `column` count from 1, within `cell` in a notebook."""
 
@@ -69,8 +75,16 @@ class StepResult:
     expected: bool = False  # declared wrong on purpose
     hint: str | None = None  # for an unknown step, the `given:` comment that would settle it
     same_slip: bool = False  # flagged only for the wrong row that also breaks the step before
+    code: str | None = None  # for a flagged or unknown step, a stable name for the kind of finding or cause
+    rests_on: tuple[Place, ...] = ()  # the claims that a proof leans on, and that were not proved
+    confirmed: bool | None = None  # for a proved step, whether the evaluator tried it on instances too
+    remainder: str | None = None  # for an unknown step that was read, the LaTeX of what is left after cancelling
+    guesses: tuple[str, ...] = ()  # what the text does not say, and was taken to be so
+    ignored: bool = False  # silenced by a comment
 
     def fails(self, strict: bool = False) -> bool:
+        if self.ignored:
+            return False
         if self.expected:
             return not self.verdict.is_wrong
         return self.verdict not in (Verdict.PROVED, Verdict.ASSUMED) if strict else self.verdict.is_wrong

@@ -6,7 +6,18 @@ from dataclasses import asdict
 from derivations.check.results import Report, StepResult
 
 _VERSION = 1
-_ONLY_IF_SET = ("cell", "derivation", "expected", "hint", "same_slip")
+_ONLY_IF_SET = (
+    "cell",
+    "derivation",
+    "expected",
+    "hint",
+    "same_slip",
+    "code",
+    "rests_on",
+    "remainder",
+    "guesses",
+    "ignored",
+)
 
 
 def as_json(report: Report) -> str:
@@ -20,4 +31,7 @@ def as_json(report: Report) -> str:
 
 
 def _step(step: StepResult) -> dict[str, object]:
-    return {key: value for key, value in asdict(step).items() if value or key not in _ONLY_IF_SET}
+    fields = {key: value for key, value in asdict(step).items() if value or key not in _ONLY_IF_SET}
+    if step.confirmed is None:
+        del fields["confirmed"]
+    return fields
