@@ -14,17 +14,19 @@ from .algebra import (
     Det,
     Diag,
     Div,
+    Eigenvalue,
     Entry,
     Extremum,
-    FunctionName,
     Hadamard,
     Identity,
     Integral,
     Inverse,
     Kronecker,
+    Limit,
     Mul,
     Neg,
     Norm,
+    Notion,
     Ones,
     Pow,
     Product,
@@ -34,19 +36,25 @@ from .algebra import (
     Vec,
     Zeros,
 )
+from .arrays import entrywise, index_over, tabulate, tabulated
 from .build import add, multiply, number, subtract
+from .conditions import And, Cases, Condition, Not, Or, Relation, Sign, indicated, indicator
 from .deadline import deadline, require_time
 from .errors import IllFormed, LimitReached, Unsupported
 from .folding import fold
+from .functions import FUNCTIONS, FunctionName, FunctionSpec
 from .node import Node, Statement, Term
+from .prelude import PRELUDE, NotionSpec
 from .printing import latex, latex_sides
 from .probability import Covariance, Density, Expectation, Law, LawName, Marginal, Moment, Under, Variance
-from .shapes import associate, describe_shape, is_matrix, law_shape, shape_of
+from .shapes import associate, describe_shape, expanded, is_matrix, law_shape, shape_of
 from .sizes import canonical_size, shape
 from .statements import (
     Definition,
     Distributed,
     ForAll,
+    FunctionHas,
+    FunctionProperty,
     Given,
     HasProperty,
     Independent,
@@ -54,8 +62,6 @@ from .statements import (
     Property,
     Proportional,
     Random,
-    Relation,
-    Sign,
     Step,
 )
 from .substitution import fresh, substitute
@@ -82,14 +88,17 @@ from .unfolding import Unfolder, unfold
 from .well_formed import require_well_formed
 
 __all__ = [
+    "FUNCTIONS",
     "INFINITY",
     "NATURALS",
     "ONE",
     "PI",
+    "PRELUDE",
     "SCALAR",
     "TWO",
     "ZERO",
     "Add",
+    "And",
     "Apply",
     "ArgExtremum",
     "At",
@@ -97,8 +106,10 @@ __all__ = [
     "Block",
     "Call",
     "Cardinality",
+    "Cases",
     "Column",
     "Columns",
+    "Condition",
     "Constant",
     "Covariance",
     "Definition",
@@ -110,12 +121,16 @@ __all__ = [
     "Distributed",
     "Div",
     "Domain",
+    "Eigenvalue",
     "Entry",
     "Expectation",
     "Extremum",
     "FiniteSet",
     "ForAll",
+    "FunctionHas",
     "FunctionName",
+    "FunctionProperty",
+    "FunctionSpec",
     "Given",
     "Hadamard",
     "HasProperty",
@@ -127,6 +142,7 @@ __all__ = [
     "Kronecker",
     "Law",
     "LawName",
+    "Limit",
     "LimitReached",
     "Marginal",
     "MassFunction",
@@ -135,8 +151,12 @@ __all__ = [
     "Neg",
     "Node",
     "Norm",
+    "Not",
+    "Notion",
+    "NotionSpec",
     "Number",
     "Ones",
+    "Or",
     "Pow",
     "Product",
     "Property",
@@ -167,9 +187,14 @@ __all__ = [
     "children",
     "deadline",
     "describe_shape",
+    "entrywise",
+    "expanded",
     "fold",
     "free_symbols",
     "fresh",
+    "index_over",
+    "indicated",
+    "indicator",
     "is_matrix",
     "latex",
     "latex_sides",
@@ -184,6 +209,8 @@ __all__ = [
     "substitute",
     "subtract",
     "symbols_in",
+    "tabulate",
+    "tabulated",
     "unfold",
     "walk",
 ]

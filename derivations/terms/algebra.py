@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from .functions import FunctionName
 from .node import Term, node
 from .symbols import Symbol
 
@@ -45,15 +46,20 @@ class Pow(Term):
     exponent: Term
 
 
-FunctionName = Literal["exp", "log", "sqrt", "abs", "sin", "cos", "tanh", "gamma", "digamma", "factorial"]
-
-
 @node
 class Call(Term):
     """A named function of one scalar. `log` is natural."""
 
     function: FunctionName
     argument: Term
+
+
+@node
+class Notion(Term):
+    """A notion of the prelude, by its name there. Unfolding replaces it, so the engines never meet one."""
+
+    name: str
+    arguments: tuple[Term, ...]
 
 
 @node
@@ -97,6 +103,14 @@ class Norm(Term):
     """The root of the sum of squared entries: Euclidean for a vector, Frobenius for a matrix."""
 
     argument: Term
+
+
+@node
+class Eigenvalue(Term):
+    """Of a symmetric matrix, and undefined for any other: the largest for `position` 1, and so on down."""
+
+    of: Term
+    position: Term
 
 
 @node
@@ -221,6 +235,16 @@ class At(Term):
     variable: Symbol
     body: Term
     value: Term
+
+
+@node
+class Limit(Term):
+    """Binds `variable`, a real scalar or an integer. `point` may be infinite. Undefined unless the limit is finite."""
+
+    variable: Symbol
+    body: Term
+    point: Term
+    side: Literal["both", "above", "below"] = "both"
 
 
 @node

@@ -8,8 +8,12 @@ from itertools import groupby, takewhile
 from . import algebra as a
 from . import probability as p
 from . import statements as s
+from .arrays import tabulated
+from .conditions import And, Cases, Condition, Not, Or, Relation, indicated
 from .errors import Unsupported
+from .functions import FUNCTIONS
 from .node import Node, Statement, Term
+from .prelude import PRELUDE
 from .substitution import substitute
 from .symbols import INFINITY, NATURALS, ONE, Apply, Cardinality, Constant, FiniteSet, Number, Range, Shape, Symbol
 from .traversal import free_symbols
@@ -25,7 +29,6 @@ _LAWS = {
     "beta": r"\operatorname{Beta}",
     "uniform": r"\mathcal{U}",
 }
-_FUNCTIONS = {"gamma": r"\Gamma", "digamma": r"\operatorname{digamma}"}
 _OPERATORS = {
     a.Trace: r"\operatorname{tr}",
     a.Det: r"\det",
@@ -35,7 +38,7 @@ _OPERATORS = {
 _TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom", r"\left")
 
 # These take in whatever follows them in a product, so anywhere but at its end they need brackets.
-_OPEN_ENDED = a.Sum | a.Product | a.Derivative | a.Extremum | a.ArgExtremum
+_OPEN_ENDED = a.Sum | a.Product | a.Derivative | a.Limit | a.Extremum | a.ArgExtremum
 _LOOSER_THAN_A_PRODUCT = a.Add | a.Neg | a.Kronecker | a.Hadamard
 
 
@@ -63,7 +66,7 @@ def latex(tree: Node) -> str:
 def latex_sides(claim: Statement) -> tuple[str, str, str]:
     """The left side, the relation sign and the right side."""
     match claim:
-        case s.Relation(sign, lhs, rhs):
+        case Relation(sign, lhs, rhs):
             return _term(lhs), SIGNS[sign], _term(rhs)
         case s.Proportional(lhs, rhs, _, additive):
             return (
@@ -77,6 +80,12 @@ def latex_sides(claim: Statement) -> tuple[str, str, str]:
             return _term(Apply(symbol, parameters) if parameters else symbol), ":=", _term(body)
         case s.HasProperty(term, name):
             return _term(term), r"\text{ is }", rf"\text{{{name}}}"
+        case s.FunctionHas(function, name, constant):
+            return (
+                function.name,
+                r"\text{ is }",
+                rf"{_base(constant)}\text{{-{name}}}" if constant else rf"\text{{{name}}}",
+            )
         case s.MassFunction(symbol):
             return symbol.name, r"\text{ is }", r"\text{a probability mass function}"
         case s.Random(variable):
@@ -86,7 +95,45 @@ def latex_sides(claim: Statement) -> tuple[str, str, str]:
     raise Unsupported(f"LaTeX for {type(claim).__name__}")
 
 
+def _condition(condition: Condition) -> str:
+    match condition:
+        case Relation():
+            return " ".join(latex_sides(condition))
+        case Not(part):
+            return r"\text{not }" + _fenced(_condition(part))
+        case And(parts) | Or(parts):
+            word = r" \text{ and } " if isinstance(condition, And) else r" \text{ or } "
+            return word.join(_fenced(_condition(p)) if isinstance(p, And | Or) else _condition(p) for p in parts)
+
+
+def _cases(cases: Cases) -> str:
+    if condition := indicated(cases):
+        return r"\mathbb{1}" + _fenced(_condition(condition), "[", "]")
+    rows = [f"{_term(value)} & {_condition(condition)}" for condition, value in cases.branches]
+    rows += [rf"{_term(cases.otherwise)} & \text{{otherwise}}"] if cases.otherwise else []
+    return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+
+
+def _notion(notion: a.Notion) -> str:
+    form, arguments = PRELUDE[notion.name].latex, _listed(notion.arguments)
+    return form.replace("#", arguments) if "#" in form else form + _fenced(arguments)
+
+
+def _by_entries(term: Term) -> Term | None:
+    """f(x), for the array whose entries are f of the entries of x."""
+    match tabulated(term):
+        case indices, a.Call(function, a.Entry(array, at)) if at == indices:
+            whole: Term = a.Call(function, array)
+        case indices, Apply(symbol, (a.Entry(array, at),)) if at == indices:
+            whole = Apply(symbol, (array,))
+        case _:
+            return None
+    return whole if set(indices).isdisjoint(free_symbols(whole)) else None
+
+
 def _statement(statement: Statement) -> str:
+    if isinstance(statement, And | Or | Not):
+        return _condition(statement)
     text = " ".join(latex_sides(statement))
     return text + rf" \text{{ for all }} {_listed(statement.variables)}" if isinstance(statement, s.ForAll) else text
 
@@ -117,6 +164,13 @@ def _term(term: Term) -> str:
             return _base(base) + _script("^", _term(exponent))
         case a.Call():
             return _call(term, last=True)
+        case a.Notion():
+            return _notion(term)
+        case Cases():
+            return _cases(term)
+        case a.Limit(variable, body, point, side):
+            goal = _term(point) if side == "both" else _base(point) + ("^+" if side == "above" else "^-")
+            return rf"\lim_{{{variable.name} \to {goal}}} {_operand(body)}"
         case a.Binomial(top, bottom):
             return rf"\binom{{{_term(top)}}}{{{_term(bottom)}}}"
         case a.Delta(left, right):
@@ -135,7 +189,11 @@ def _term(term: Term) -> str:
 
 
 def _matrix(term: Term) -> str:
+    if whole := _by_entries(term):
+        return _term(whole)
     match term:
+        case a.Eigenvalue(of, position):
+            return r"\lambda" + _subscript((position,)) + _fenced(_term(of))
         case a.Transpose(argument):
             return _base(argument) + r"^\top"
         case a.Inverse(argument):
@@ -313,13 +371,15 @@ def _call(call: a.Call, last: bool) -> str:
             return rf"\left| {_fenced(argument)} \right|"  # two bars in a row are a norm
         case "abs":
             return rf"\left| {argument} \right|"
+        case "floor":
+            return _fenced(f" {argument} ", r"\lfloor", r"\rfloor")
         case "factorial":
             return _base(call.argument) + "!"
         case "exp" if call.argument == ONE:
             return "e"
         case "log" if last and isinstance(call.argument, Symbol | Apply | p.Density | p.Marginal | a.Det):
             return rf"\log {argument}"
-    return _FUNCTIONS.get(call.function, "\\" + call.function) + _fenced(argument)
+    return f"{FUNCTIONS[call.function].latex}{_fenced(argument)}"
 
 
 def _application(symbol: Symbol, arguments: tuple[Term, ...]) -> str:

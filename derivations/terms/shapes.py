@@ -6,8 +6,10 @@ from functools import lru_cache
 from . import algebra as a
 from . import probability as p
 from .build import add, multiply
+from .conditions import And, Cases, Condition, Not, Or, Relation
 from .errors import IllFormed, Unsupported
 from .node import Node, Term
+from .prelude import defined
 from .printing import latex
 from .sizes import shape
 from .symbols import ONE, SCALAR, Apply, Cardinality, Constant, Domain, FiniteSet, Number, Range, Shape, Symbol
@@ -56,6 +58,16 @@ def shape_of(term: Term) -> Shape:
             return require_square("the base of a power", base)
         case a.Call(function, argument):
             return require_scalars(f"the argument of {function}", argument)
+        case a.Notion():
+            return shape_of(expanded(term))
+        case Cases(branches, otherwise):
+            for condition, _ in branches:
+                require_condition(condition)
+            values = tuple(value for _, value in branches)
+            return common_shape(values if otherwise is None else (*values, otherwise), "cases of one value")
+        case a.Limit(variable, body, point):
+            require_scalars("the variable of a limit", variable, point)
+            return shape_of(body)
         case a.Binomial(left, right) | a.Delta(left, right):
             return require_scalars("an argument", left, right)
         case a.Sum(_, body, skip):
@@ -90,6 +102,9 @@ def _matrix_shape(term: Term) -> Shape:
         case a.Trace(argument) | a.Det(argument):
             require_square(f"the argument of a {'trace' if isinstance(term, a.Trace) else 'determinant'}", argument)
             return SCALAR
+        case a.Eigenvalue(of, position):
+            require_square("a matrix with eigenvalues", of)
+            return require_scalars("an index", position)
         case a.Norm(argument):
             shape_of(argument)
             return SCALAR
@@ -165,6 +180,24 @@ def law_shape(law: p.Law) -> Shape:
 def require_fits_law(term: Term, law: p.Law) -> None:
     if shape_of(term) != law_shape(law):
         raise IllFormed(f"{_is(term)}, but a variable with its law is {describe_shape(law_shape(law))}", law)
+
+
+def expanded(notion: a.Notion) -> Term:
+    """The term that a notion of the prelude stands for."""
+    return defined(notion, common_shape(notion.arguments, "taken together"))
+
+
+def require_condition(condition: Condition) -> None:
+    match condition:
+        case Relation("=" | "!=", lhs, rhs):
+            common_shape((lhs, rhs), "compared")
+        case Relation(_, lhs, rhs):
+            require_scalars("a side of an inequality", lhs, rhs)
+        case And(parts) | Or(parts):
+            for part in parts:
+                require_condition(part)
+        case Not(part):
+            require_condition(part)
 
 
 def associate(product: a.Mul) -> Term:

@@ -6,20 +6,6 @@ from .node import Node, Statement, Term, node
 from .probability import Law
 from .symbols import Symbol
 
-Sign = Literal["=", "!=", "<", "<=", ">", ">="]
-
-
-@node
-class Relation(Statement):
-    """Holds wherever both sides are defined; as a given, it also says that they are. Only scalars are ordered.
-
-    A relation among random symbols holds for every outcome.
-    """
-
-    sign: Sign
-    lhs: Term
-    rhs: Term
-
 
 @node
 class Proportional(Statement):
@@ -49,6 +35,23 @@ class HasProperty(Statement):
 
     term: Term
     property: Property
+
+
+FunctionProperty = Literal[
+    "convex", "concave", "strongly convex", "smooth", "Lipschitz", "nondecreasing", "nonincreasing"
+]
+
+
+@node
+class FunctionHas(Statement):
+    """Of a scalar function of one real scalar or vector, on the whole space and in the Euclidean norm.
+
+    `constant` is the mu of "strongly convex", the Lipschitz constant, or for "smooth" that of the gradient.
+    """
+
+    function: Symbol
+    property: FunctionProperty
+    constant: Term | None = None
 
 
 @node

@@ -15,7 +15,7 @@ class Number(Term):
 
 @node
 class Constant(Term):
-    """`infinity` stands only as a limit of a range or an integral. Euler's number is `Call("exp", ONE)`."""
+    """`infinity` stands only as the end of a range, an integral or a `Limit`. Euler's number is exp(1)."""
 
     name: Literal["pi", "infinity"]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from .algebra import ArgExtremum, At, Columns, Entry, Extremum, Integral, Product, Sum
+from .algebra import ArgExtremum, At, Columns, Entry, Extremum, Integral, Limit, Product, Sum
 from .node import AnyNode, Node, Term, map_nodes, nodes_in
 from .probability import Under
 from .statements import Definition, ForAll
@@ -17,6 +17,7 @@ BINDERS: dict[type[Node], tuple[str, tuple[str, ...]]] = {
     Columns: ("index", ("body",)),
     Under: ("index", ("mass", "moment")),
     Integral: ("variable", ("body",)),
+    Limit: ("variable", ("body",)),
     At: ("variable", ("body",)),
     Extremum: ("variables", ("body",)),
     ArgExtremum: ("variables", ("body",)),

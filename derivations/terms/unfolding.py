@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, overload
 
-from .algebra import Add, At, Derivative, Div, Integral, Mul, Neg, Sum, Transpose
+from .algebra import Add, At, Derivative, Div, Integral, Mul, Neg, Notion, Sum, Transpose
 from .errors import Unsupported
 from .node import AnyNode, Node, Term, map_nodes
 from .probability import Covariance, Expectation, Marginal, Moment, Under, Variance
-from .shapes import shape_of
+from .shapes import expanded, shape_of
 from .statements import Definition, Given, Random
 from .substitution import fresh, substitute
 from .symbols import INFINITY, Apply, Shape, Symbol
@@ -15,7 +15,7 @@ from .traversal import BINDERS, base_symbol, bound_symbols, free_symbols, map_ch
 
 
 class Unfolder:
-    """Replaces defined symbols, `Marginal` and `Under` by what they stand for, and keeps the definitions it `used`.
+    """Replaces defined symbols, notions, `Marginal` and `Under` by their meaning, and keeps the definitions `used`.
 
     In the result, `At` stands only directly around a `Derivative` or another such `At`.
     """
@@ -51,6 +51,8 @@ class Unfolder:
                 return self._open(tree, (), shadowed)
             case Apply(symbol, arguments) if self._is_defined(symbol, shadowed):
                 return self._open(symbol, tuple(self._unfold(each, shadowed) for each in arguments), shadowed)
+            case Notion():
+                return self._unfold(expanded(tree), shadowed)
             case Marginal():
                 return self._unfold(_marginal_as_sums(tree), shadowed)
             case Under():

@@ -1,24 +1,37 @@
 """Whether a statement means anything."""
 
 from . import statements as s
+from .conditions import And, Not, Or, Relation
 from .errors import IllFormed, Unsupported
 from .node import Statement
 from .printing import latex
-from .shapes import common_shape, describe_shape, require_fits_law, require_scalars, require_square, shape_of
-from .symbols import Apply, Shape, Symbol
+from .shapes import (
+    common_shape,
+    describe_shape,
+    require_condition,
+    require_fits_law,
+    require_scalars,
+    require_square,
+    shape_of,
+)
+from .symbols import SCALAR, Apply, Shape, Symbol
 
 
 def require_well_formed(statement: Statement) -> None:
     """Raise `IllFormed` unless every shape in the statement fits."""
     match statement:
-        case s.Relation("=" | "!=", lhs, rhs) | s.Proportional(lhs, rhs):
+        case Relation("=" | "!=", lhs, rhs) | s.Proportional(lhs, rhs):
             left, right = shape_of(lhs), shape_of(rhs)
             if left != right:
                 raise IllFormed(
                     f"the left side is {describe_shape(left)}, but the right side is {describe_shape(right)}", statement
                 )
-        case s.Relation(_, lhs, rhs):
-            require_scalars("a side of an inequality", lhs, rhs)
+        case Relation() | And() | Or() | Not():
+            require_condition(statement)
+        case s.FunctionHas(function, name, constant):
+            if len(function.parameters) != 1 or function.domain != SCALAR:
+                raise IllFormed(f"only a scalar function of one argument can be {name}", function)
+            require_scalars("a constant", *(() if constant is None else (constant,)))
         case s.HasProperty(term, name):
             require_square(f"a matrix that is {name}", term)
         case s.ForAll(_, inner):
