@@ -50,7 +50,11 @@ class Syntax:
             and (self.kind, self.text, self.parts) == (other.kind, other.text, other.parts)
         )
 
+    def __reduce__(self) -> tuple[type["Syntax"], tuple[object, ...]]:
+        return Syntax, (self.kind, self.text, self.parts, self.start, self.end)  # another process hashes differently
+
     def __repr__(self) -> str:
+        """Free of places, so that the `repr` of what holds trees can key a cache."""
         return f"({' '.join(filter(None, (self.kind, self.text, *map(repr, self.parts))))})"
 
     def walk(self) -> Iterator["Syntax"]:

@@ -1,7 +1,7 @@
 """From syntax to terms: what a formula means among the facts that a document states."""
 
 from ..formula import Unread
-from .facts import ANY_SIZE, Fact, Reading
+from .legacy import ANY_SIZE, Fact, Reading
 from .names import Head, head, names
 from .readings import ROW_GRADIENTS, each_reading, is_well_formed, readings
 

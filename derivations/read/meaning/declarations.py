@@ -9,8 +9,8 @@ from . import binders, symbols
 from .dots import Pattern, has_dots, listed_members, subjects_in
 from .drafts import OPEN, unknown_range
 from .expressions import new_reader
-from .facts import Fact
 from .functions import declare_function, declare_implicit_joints
+from .legacy import Fact
 from .names import head, is_bold, names, plain_name, scripts, spelled
 from .reader import unread
 from .scope import Function, Joint, Scope, function_name

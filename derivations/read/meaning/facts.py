@@ -1,51 +1,126 @@
-"""What goes into reading a step, and what comes out."""
+"""What a document says about its names. A fact holds syntax, as a shape is often learnt only later.
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+Facts know neither their label nor their place: equal facts say the same, wherever they stand.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
-from derivations.terms import Statement, Step
+from derivations import terms as t
 
 from ..formula import Syntax
 
-ANY_SIZE = "any size"  # stands for the shape of a size that the document never names
-
-Role = Literal[
-    "hypothesis",  # a relation of any sign. For ~, `word` may be "iid" or "independent"
-    "definition",  # a relation whose left side has a `head`
-    "evidence",  # says nothing, but shows how symbols are used. Unless `word` is "firm", it gives way in a clash
-    "opening",  # the first side of the claim's chain
-    "average",  # the subscript of every moment in the claim, which is taken as any one distribution
-    "property",  # `word` is the property of each subject
-    "random",  # with `mean` and `covariance` if known; `word` as for ~
-    "independent",
-    "set",
-    "mass",  # p or p(x, y), and then perhaps its domain
-    "kind",  # `word` is scalar, vector, matrix, square or covariance
-]
+Members = Literal["iid", "independent", "unrelated"]
+Noun = Literal["scalar", "integer", "vector", "row", "matrix", "square", "covariance", "function", "set"]
 
 
 @dataclass(frozen=True)
 class Fact:
-    """Something that the document says. It stays syntax, as shapes are often learnt only later."""
+    def trees(self) -> Iterator[Syntax]:
+        for value in vars(self).values():
+            yield from (each for each in (value if isinstance(value, tuple) else (value,)) if isinstance(each, Syntax))
 
-    role: Role
-    subjects: tuple[Syntax, ...]
-    label: str = ""
-    word: str = ""
+
+@dataclass(frozen=True)
+class Holds(Fact):
+    """A relation of any sign: `x \\in R^d`, `f : A \\to B`, `i = 1, \\dots, n`, a bound, an equation, a law.
+
+    It holds for every value of the names in `for_all`, each a lone name or a relation such as `x \\in S`.
+    """
+
+    relation: Syntax
+    members: Members = "unrelated"  # of a law: how the variables on its left relate
+    for_all: tuple[Syntax, ...] = ()
+
+
+@dataclass(frozen=True)
+class Defines(Fact):
+    """An equation whose left side is a name, a member or a call. With the name on its right too, a recurrence."""
+
+    relation: Syntax
+
+
+@dataclass(frozen=True)
+class IsA(Fact):
+    """With `sizes`, a length or the rows and columns. Here and below, a subject may be a list, or `x_1, ..., x_n`."""
+
+    subject: Syntax
+    noun: Noun
+    sizes: tuple[Syntax, ...] = ()
+
+
+@dataclass(frozen=True)
+class HasProperty(Fact):
+    """Of a matrix or a function. `constant` is the L of "L-smooth"."""
+
+    subject: Syntax
+    property: t.Property | t.FunctionProperty
+    constant: Syntax | None = None
+
+
+@dataclass(frozen=True)
+class HasSign(Fact):
+    subject: Syntax
+    sign: t.Sign  # how it compares with 0
+
+
+@dataclass(frozen=True)
+class IsRandom(Fact):
+    subject: Syntax
+    members: Members = "unrelated"
     mean: Syntax | None = None
     covariance: Syntax | None = None
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One plausible meaning of a claim, with the givens that bear on it."""
+class AreIndependent(Fact):
+    parts: tuple[Syntax, ...]
+    given: tuple[Syntax, ...] = ()
 
-    step: Step
-    note: str = ""  # how it differs from the first reading
-    inferred: dict[str, str] = field(default_factory=dict)  # undeclared symbols, and the shape taken for each
-    opaque: tuple[str, ...] = ()  # functions and densities that were neither declared nor defined
-    dropped: tuple[tuple[Fact, str], ...] = ()  # facts about its symbols that could not be used, and why
-    stray: tuple[str, ...] = ()  # indices that are summed over in the claim, and free on just one side
-    sketcher: Callable[[], Callable[[Syntax], Statement | None]] | None = None  # makes a quick reader of its edits
-    demoted: tuple[str, ...] = ()  # undeclared symbols that are bold or transposed, and that fit only as scalars
+
+@dataclass(frozen=True)
+class IsMass(Fact):
+    """`p` or `p(x, y)` is a mass function or a density."""
+
+    subject: Syntax
+    on: Syntax | None = None
+
+
+@dataclass(frozen=True)
+class IsConstant(Fact):
+    """Neither random nor a function of anything."""
+
+    subject: Syntax
+
+
+@dataclass(frozen=True)
+class DependsOn(Fact):
+    """It is computed from the names in `on`, in a way that was not read. With None, from anything."""
+
+    subject: Syntax
+    on: tuple[Syntax, ...] | None = None
+
+
+@dataclass(frozen=True)
+class IsNamed(Fact):
+    """The words name what it is: "the sample mean", or a key of the prelude such as "sigmoid"."""
+
+    subject: Syntax
+    notion: str
+
+
+@dataclass(frozen=True)
+class IsOptimum(Fact):
+    """`subject` minimises or maximises the function `of`."""
+
+    subject: Syntax
+    kind: Literal["min", "max"]
+    of: Syntax
+
+
+@dataclass(frozen=True)
+class Shows(Fact):
+    """Claims nothing, but shows how names are used. It gives way in a clash."""
+
+    formula: Syntax

@@ -11,9 +11,9 @@ from ..formula import Syntax, Unread
 from . import statements
 from .declarations import Declarer
 from .expressions import new_reader
-from .facts import ANY_SIZE, Fact, Reading
 from .guessing import attempt, infer, sources_in
 from .inference import Inference
+from .legacy import ANY_SIZE, Fact, Reading
 from .names import as_written, is_bold, names
 from .reader import Reader
 from .resolving import Resolver

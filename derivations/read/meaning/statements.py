@@ -12,7 +12,7 @@ from .declarations import Declarer
 from .dots import Pattern, subjects_in
 from .drafts import OPEN, Listed, Stacked, Subscripted
 from .expressions import running
-from .facts import Fact
+from .legacy import Fact
 from .names import head, names, plain_name, scripts, spelled
 from .reader import Reader, unread
 from .scope import function_name
