@@ -7,6 +7,9 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Seed = np.random.Generator | int
 
+# What single precision leaves in a correlation. An array's type does not tell in which precision it was made.
+_ROUNDING = 1e-5
+
 
 def array(name: str, value: ArrayLike, *shape: int | None, log: bool = False) -> Array:
     """A copy of `value` as floats of this shape, in which None is any length but 0. A log may be minus infinity."""
@@ -66,13 +69,35 @@ def distributions(name: str, value: ArrayLike, *shape: int | None) -> Array:
     return result
 
 
-def cholesky(name: str, value: ArrayLike, size: int) -> Array:
-    """The lower factor of a covariance."""
+def spanned_dimensions(rows: Array) -> int:
+    """Of the cloud of these points, in any units, and not counting what rounding alone adds to it."""
+    scales = np.abs(rows).max(axis=0)
+    differences = (rows - rows[0]) / np.where(scales, scales, 1)
+    return int(np.linalg.matrix_rank(differences, tol=8 * np.finfo(float).eps * np.sqrt(rows.size)))
+
+
+def symmetric(name: str, value: ArrayLike, size: int) -> Array:
     matrix = array(name, value, size, size)
     scales = np.sqrt(np.abs(matrix.diagonal()))
-    if np.any(np.abs(matrix - matrix.T) > 1e-8 * np.outer(scales, scales)):
+    if np.any(np.abs(matrix - matrix.T) > _ROUNDING * np.outer(scales, scales)):
         raise ValueError(f"{name} is not symmetric")
+    return (matrix + matrix.T) / 2
+
+
+def cholesky(name: str, value: ArrayLike, size: int) -> Array:
+    """The lower factor of a covariance."""
     try:
-        return np.asarray(np.linalg.cholesky(matrix), dtype=float)
+        return np.asarray(np.linalg.cholesky(symmetric(name, value, size)), dtype=float)
     except np.linalg.LinAlgError as error:
         raise ValueError(f"{name} is not positive definite") from error
+
+
+def semidefinite_root(name: str, value: ArrayLike, size: int) -> Array:
+    """A square matrix whose product with its own transpose is this covariance, which may be singular."""
+    matrix = symmetric(name, value, size)
+    scales = np.sqrt(np.abs(matrix.diagonal()))
+    units = np.where(scales, scales, 1)
+    variances, axes = np.linalg.eigh(matrix / np.outer(units, units))
+    if variances[0] < -_ROUNDING or matrix[scales == 0].any():
+        raise ValueError(f"{name} is not positive semidefinite")
+    return np.asarray(scales[:, None] * axes * np.sqrt(np.maximum(variances, 0)))

@@ -2,9 +2,19 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg import cho_solve, lapack, solve_triangular
 
-from ._checks import Array, Seed, array, cholesky, coordinates, has_independent_columns, whole
+from ._checks import (
+    Array,
+    Seed,
+    array,
+    cholesky,
+    coordinates,
+    has_independent_columns,
+    spanned_dimensions,
+    symmetric,
+    whole,
+)
 
 
 class Gaussian:
@@ -12,15 +22,15 @@ class Gaussian:
 
     def __init__(self, mean: ArrayLike, covariance: ArrayLike) -> None:
         self.mean = array("mean", mean, None)
-        self._factor = cholesky("covariance", covariance, len(self.mean))
-        self.covariance = np.array(covariance, dtype=float)
+        self.covariance = symmetric("covariance", covariance, len(self.mean))
+        self._factor = cholesky("covariance", self.covariance, len(self.mean))
 
     @classmethod
     def fit(cls, samples: ArrayLike, *, unbiased: bool = False) -> "Gaussian":
         """From one sample a row: the maximum-likelihood estimate, or with Bessel's correction."""
         rows = array("samples", samples, None, None)
         centred = rows - rows.mean(axis=0)
-        if len(rows) <= rows.shape[1] or not has_independent_columns(centred):
+        if spanned_dimensions(rows) < rows.shape[1]:
             raise ValueError("samples must span every dimension")
         return cls(rows.mean(axis=0), centred.T @ centred / (len(rows) - unbiased))
 
@@ -69,8 +79,9 @@ class Gaussian:
 
     def principal_axes(self) -> tuple[Array, Array]:
         """The variances along the axes, largest first, and the axes as columns."""
-        variances, axes = np.linalg.eigh(self.covariance)
-        return variances[::-1], axes[:, ::-1]
+        # Jacobi rotations of the factor get each variance to its own precision; `eigh` only to that of the largest.
+        lengths, _, axes, scale, _, _ = lapack.dgejsv(self._factor.T, joba=0, jobr=0)
+        return np.square(lengths * scale[0] / scale[1]), axes
 
     def semi_axes(self, density: float) -> Array:
         """Of the ellipsoid on which the density has this value, in the order of `principal_axes`."""

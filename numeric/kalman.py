@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import Array, array, cholesky
+from ._checks import Array, array, cholesky, semidefinite_root
 from .gaussian import Gaussian, dimension
 
 
@@ -26,7 +26,7 @@ def kalman_filter(
     """The law of each state given the observations up to it. `prior` is the law of the state before the first."""
     size = dimension("prior", prior)
     dynamics, sensor = array("transition", transition, size, size), array("emission", emission, None, size)
-    process_root = cholesky("process_covariance", process_covariance, size)
+    process_root = semidefinite_root("process_covariance", process_covariance, size)
     noise_root = cholesky("noise_covariance", noise_covariance, len(sensor))
     rows = array("observations", observations, None, len(sensor))
     seen = len(sensor)

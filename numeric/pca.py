@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._checks import array, whole
+from ._checks import array, spanned_dimensions, whole
 from .gaussian import Gaussian, linear_gaussian_posterior
 
 
@@ -25,7 +25,7 @@ class ProbabilisticPCA:
         if whole("components", components) >= size:
             raise ValueError(f"components must be from 1 to {size - 1}")
         centred = rows - rows.mean(axis=0)
-        if np.linalg.matrix_rank(centred) <= components:
+        if spanned_dimensions(rows) <= components:
             raise ValueError("samples must span more dimensions than there are components")
         _, singular, axes = np.linalg.svd(centred, full_matrices=False)
         variances = singular**2 / count
