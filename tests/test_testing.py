@@ -125,3 +125,36 @@ def test_a_chain_and_stock_sympy_can_be_tested_against():
     assert_computes(lambda u: 2 * u, Derivation("t").chain(grad(u**2, u)).compute())
     with pytest.raises(AssertionError, match=r"u = -1\.0"):
         assert_computes(lambda u: u, sympy.Abs(u))
+
+
+def test_jax_code_passes_in_single_precision_and_a_slip_in_it_fails():
+    import jax
+    import jax.numpy as jnp
+
+    X, y, v = matrix("X", N, d), vector("y", N), vector("v", d)
+    slope = grad(log(1 + (X * v - y).T * (X * v - y)), v)
+
+    def loss(v, X, y):
+        return jnp.log1p(jnp.sum((X @ v - y) ** 2))
+
+    sized = {"min_size": 3, "max_size": 3, "examples": 10}  # one size, as JAX compiles for each
+    assert_computes(lambda v, X, y: jax.grad(loss)(v, X, y), slope, **sized)
+    assert_computes(lambda v, X, y: jax.grad(loss)(v, X, y).astype(jnp.bfloat16), slope, **sized)
+    with pytest.raises(AssertionError, match="does not compute"):
+        assert_computes(lambda v, X, y: 1.01 * jax.grad(loss)(v, X, y), slope, **sized)
+    with pytest.raises(AssertionError, match="agree to single precision"):
+        assert_computes(lambda v, X, y: np.float64(1 + 1e-5) * np.array(jax.grad(loss)(v, X, y)), slope, **sized)
+
+
+def test_a_result_about_one_entry_tests_a_whole_array_or_one_entry():
+    i, j, u, v = index("i", N), index("j", d), vector("u", N), vector("v", d)
+    entry = u[i] * v[j] ** 2
+    assert_computes(lambda u, v: np.outer(u, v**2), entry)
+    assert_computes(lambda u, v, i, j: u[i - 1] * v[j - 1] ** 2, entry)
+    assert_computes(lambda u, v, i: u[i - 1] * v**2, entry)
+    with pytest.raises(AssertionError, match=r"at \[0, 0\], counted from 0"):
+        assert_computes(lambda u, v: np.outer(u, v), entry)
+    with pytest.raises(AssertionError, match="whose shape starts with"):
+        assert_computes(lambda u, v: np.outer(v**2, u), entry)
+    with pytest.raises(AssertionError, match=r"(?s)i = 1 \(an index, counted from 1\).*IndexError"):
+        assert_computes(lambda u, v, i, j: u[i] * v[j] ** 2, entry)

@@ -1,15 +1,13 @@
-"""Property tests of NumPy code against a derivation. Needs hypothesis: install `derivations[testing]`."""
+"""Values that meet the givens of a result, and what the result comes to at them."""
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import sympy
-from hypothesis import HealthCheck, Phase, assume, given, reject, settings
+from hypothesis import assume, reject
 from hypothesis import strategies as st
-from hypothesis.errors import Unsatisfiable
 
 from derivations import terms as t
 from derivations.refute import Sample, Sampler
@@ -20,8 +18,6 @@ from derivations.script.declaration import keywords, merge
 from derivations.script.evidence import step_of
 from derivations.script.expression import Claim, Expression, Operand, aligned, lift
 from derivations.script.result import Result
-
-__all__ = ["assert_computes", "instances"]
 
 Subject = Result | Expression | Claim
 
@@ -35,7 +31,7 @@ _CHOICES: dict[str, st.SearchStrategy[Fraction | int]] = {
 }
 
 
-def _subject(value: Operand) -> Subject:
+def as_subject(value: Operand) -> Subject:
     """A chain counts as its result, and what is written in stock SymPy is converted."""
     if isinstance(value, Shown) and (evidence := value.evidence):
         return Result("", "", "", "", evidence.verdict, evidence)
@@ -48,7 +44,7 @@ def _subject(value: Operand) -> Subject:
     raise TypeError(f"expected a result, a chain, an expression or a claim, not {value!r}")
 
 
-class _Model:
+class Model:
     """The givens of some subjects, and the terms that must be defined under them."""
 
     def __init__(self, subjects: Sequence[Subject]) -> None:
@@ -74,6 +70,10 @@ class _Model:
         # An index or an element may stand on the left side alone, and code for that side still needs its value.
         free = [each for statement in claimed for each in t.free_symbols(t.unfold(statement, givens))]
         inputs = [each for each in dict.fromkeys([*declared, *free]) if each not in self.defined]
+        indices = {each.symbols[0] for context in contexts for each in context if each.is_index}
+        # In the order in which they are written, which is that of the axes of a whole array.
+        written = dict.fromkeys(each for tree in (*claimed, *self.terms) for each in t.free_symbols(tree))
+        self.indices = [each for each in written if each in indices]
         self._sampler = Sampler(list(dict.fromkeys(givens)), [*self.terms, *inputs])
 
     def samples(self, min_size: int, max_size: int) -> st.SearchStrategy[Sample]:
@@ -104,6 +104,24 @@ class _Model:
                 found[name] = _array(value)
         return found
 
+    def position(self, sample: Sample, index: t.Symbol) -> tuple[int, int]:
+        """Where the drawn value of an index lies on its axis, from 0, and the length of that axis."""
+        if isinstance(index.domain, t.Range) and index.domain.last != t.INFINITY:
+            first, last = (round(sample.value(end)) for end in index.domain.fields())
+            return sample.value(index) - first, last - first + 1
+        if isinstance(index.domain, t.FiniteSet):
+            return sample.value(index), round(sample.value(t.Cardinality(index.domain)))
+        raise TypeError(f"no array holds an entry for every {index.name}: take it as a parameter")
+
+    def counting(self, name: str) -> str:
+        """How this keyword counts, if it is an index or an element."""
+        for symbol in (each for each, keyword in self.names.items() if keyword == name):
+            if isinstance(symbol, t.Symbol) and isinstance(symbol.domain, t.FiniteSet):
+                return " (in a set, counted from 0)"
+            if symbol in self.indices and isinstance(symbol.domain, t.Range):
+                return f" (an index, counted from {t.latex(symbol.domain.first)})"
+        return ""
+
 
 def _outputs(subject: Result | Expression) -> list[t.Term]:
     if isinstance(subject, Expression):
@@ -116,7 +134,7 @@ def _outputs(subject: Result | Expression) -> list[t.Term]:
     return []
 
 
-def _expected(sample: Sample, term: t.Term) -> Any:
+def expected_value(sample: Sample, term: t.Term) -> Any:
     """Within a formula the elements of a set count from 1. For the caller they count from 0, as in the arguments."""
     match term:
         case t.ArgExtremum(variables=(t.Symbol(domain=t.FiniteSet()),)) | t.Apply(t.Symbol(domain=t.FiniteSet())):
@@ -128,104 +146,3 @@ def _array(value: Any) -> Any:
     if callable(value):
         return lambda *arguments: _array(value(*arguments))
     return np.array(value) if isinstance(value, list) else value
-
-
-def instances(*subjects: Operand, min_size: int = 1, max_size: int = 4) -> st.SearchStrategy[dict[str, Any]]:
-    """Values, by keyword, that meet the givens of these results or expressions, and at which they are defined.
-
-    A claim among the subjects, such as `N >= 2`, is one more given. The values are those that `to_numpy` takes.
-    """
-    model = _Model(list(map(_subject, subjects)))
-    return model.samples(min_size, max_size).map(model.arguments)
-
-
-def assert_computes(
-    function: Callable[..., Any],
-    result: Operand,
-    *where: Operand,
-    rtol: float = 1e-7,
-    atol: float = 1e-9,
-    min_size: int = 1,
-    max_size: int = 4,
-    examples: int | None = None,
-) -> None:
-    """Raise `AssertionError`, with the smallest input found, unless `function` computes the right side of `result`.
-
-    It is called with the symbols that its parameters name. For a law, it returns the tuple of the law's parameters.
-    The expected value is computed exactly. It is tried on `examples` inputs, by default as the hypothesis profile says.
-    """
-    __tracebackhide__ = True  # pytest then points at the caller
-    result = _subject(result)
-    model = _Model([result, *map(_subject, where)])
-    if not model.terms or (isinstance(result, Result) and getattr(result.claim.statement, "sign", "=") != "="):
-        raise TypeError(f"`{result}` is no equation or law, so there is no value to compute")
-    if not (rtol >= 0 and atol >= 0) or (examples is not None and examples < 1):
-        raise ValueError("rtol and atol must not be negative, and examples must be at least 1")
-    wanted, others = _parameters(function, list(model.names.values()))
-
-    def failure(sample: Sample, *findings: str) -> AssertionError:
-        # Drawn again, since the function may have changed its arguments.
-        lines = [f"{name} = {_text(value)}" for name, value in model.arguments(sample, wanted, others).items()]
-        name = getattr(function, "__name__", "the function")
-        return AssertionError("\n  ".join([f"{name} does not compute {result}", *lines, *findings]))
-
-    @settings(
-        max_examples=settings().max_examples if examples is None else examples,
-        deadline=None,
-        database=None,
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-        phases={Phase.generate} | ({Phase.shrink} & set(settings().phases)),
-    )
-    @given(st.data())
-    def agrees(data: st.DataObject) -> None:
-        sample = data.draw(samples)
-        arguments = model.arguments(sample, wanted, others)
-        try:
-            returned = function(**arguments)
-        except (ArithmeticError, LookupError, ValueError) as error:  # such as shapes that fit only when square
-            raise failure(sample, f"raised {type(error).__name__}: {error}") from error
-        parts = list(returned) if len(model.terms) > 1 and np.iterable(returned) else [returned]
-        expected = [_expected(sample, each) for each in model.terms]
-        if len(parts) != len(expected) or not all(
-            _close(*pair, rtol, atol) for pair in zip(parts, expected, strict=True)
-        ):
-            raise failure(
-                sample, f"expected {', '.join(map(_text, expected))}", f"returned {', '.join(map(_text, parts))}"
-            )
-
-    samples = model.samples(min_size, max_size)
-    try:
-        agrees()
-    except Unsatisfiable:
-        raise ValueError(f"no values were found that meet the givens of `{result}`") from None
-    except AssertionError as found:
-        # The message has the input, so hypothesis's own account of its draws would only be noise.
-        found.__notes__ = []
-        raise
-
-
-def _parameters(function: Callable[..., Any], names: list[str]) -> tuple[list[str], bool]:
-    """The names that it asks for, and whether it takes any others."""
-    parameters = inspect.signature(function).parameters.values()
-    for each in parameters:
-        if (
-            each.name not in names
-            and each.default is each.empty
-            and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-        ):
-            raise TypeError(f"the parameter {each.name} is none of the symbols {', '.join(names)}")
-    named = [each.name for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
-    return named, any(each.kind is each.VAR_KEYWORD for each in parameters)
-
-
-def _close(returned: Any, expected: Any, rtol: float, atol: float) -> bool:
-    """Errors count against the largest entry, as that is the scale on which a sound algorithm rounds."""
-    actual = np.asarray(returned)
-    if actual.shape != expected.shape or actual.dtype.kind not in "iufb":
-        return False
-    return bool(np.all(np.abs(actual - expected) <= atol + rtol * np.abs(expected).max()))
-
-
-def _text(value: Any) -> str:
-    return "<a drawn function>" if callable(value) else repr(np.asarray(value).tolist())
