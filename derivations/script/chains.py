@@ -11,7 +11,7 @@ from derivations.report import page
 from .claims import as_claim
 from .computing import computed, rewritten, solution, unbracketed
 from .declaration import merge
-from .evidence import Evidence, joined, judge
+from .evidence import Evidence, joined, judge, weakest
 from .expression import Claim, Expression, Operand, fitted, lift, lifted, relation, symbol_of
 from .result import Result
 from .sheet import Sheet
@@ -55,6 +55,18 @@ class _Display(Shown):
         super().__init__(sheet)
         self._block: page.Chain | None = None
         self._rows: list[str] = []
+        self._links: list[Evidence] = []
+
+    def _judge(self, claim: Claim, hypotheses: list[Claim], using: Lemmas) -> Outcome:
+        """Check one more link. It is no link of this display if it holds only where an earlier one does not."""
+        outcome, evidence = judge(claim, hypotheses, lemmas_in(using))
+        links = [*self._links, evidence]
+        if weakest(link.verdict for link in links) is not weakest([joined(claim, links).verdict]):
+            needs = " and ".join(f"`{each}`" for each in evidence.conditions)
+            reason = f"it needs {needs}, and no values were found that also meet what the steps above need"
+            outcome, evidence = Outcome(Verdict.UNKNOWN, reason), replace(evidence, verdict=Verdict.UNKNOWN)
+        self._links.append(evidence)
+        return outcome
 
     def _write(self, claim: Claim, outcome: Outcome, reason: str, implied: bool = False) -> None:
         self._block = self._sheet.display(claim, outcome, reason, below=self._block, implied=implied)
@@ -75,7 +87,6 @@ class Chain(_Display):
         super().__init__(sheet)
         self.lhs = self.rhs = first
         self._sign: t.Sign = "="
-        self._links: list[Evidence] = []
 
     @property
     def evidence(self) -> Evidence:
@@ -128,10 +139,9 @@ class Chain(_Display):
     def _link(self, sign: t.Sign, rhs: Operand, reason: str, using: Lemmas) -> Self:
         overall, last = _compose(self._sign, sign), fitted(lifted(self.rhs, rhs)[1], self.rhs)
         claim = relation(sign, self.rhs, last)
-        outcome, evidence = judge(claim, self._sheet.hypotheses, lemmas_in(using))
-        self._write(claim, outcome, reason)
+        outcome = self._judge(claim, self._sheet.hypotheses, using)
         self._sign, self.rhs = overall, last
-        self._links.append(evidence)
+        self._write(claim, outcome, reason)
         return self
 
     def __repr__(self) -> str:
@@ -156,7 +166,6 @@ class Equation(_Display):
         super().__init__(sheet)
         t.require_well_formed(first.statement)
         self._first = self._last = first
-        self._links: list[Evidence] = []
         self._write(first, Outcome(Verdict.ASSUMED, "the equation being solved"), reason)
 
     @property
@@ -188,10 +197,9 @@ class Equation(_Display):
 
     def implies(self, claim: Any, reason: str = "", *, using: Lemmas = ()) -> Self:
         row = as_claim(claim)
-        outcome, evidence = judge(row, [*self._sheet.hypotheses, self._last], lemmas_in(using))
-        self._write(row, outcome, reason, implied=True)
+        outcome = self._judge(row, [*self._sheet.hypotheses, self._last], using)
         self._last = row
-        self._links.append(evidence)
+        self._write(row, outcome, reason, implied=True)
         return self
 
     def solve(self, unknown: Operand, reason: str = "") -> Self:

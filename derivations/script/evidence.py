@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from derivations import prove
@@ -50,7 +51,19 @@ def joined(claim: Claim, links: Sequence[Evidence]) -> Evidence:
         [each for link in links for each in link.conditions],
         [link.claim for link in links],
     )
-    return Evidence(claim, weakest(link.verdict for link in links), hypotheses, conditions, links=tuple(links))
+    whole = Evidence(claim, weakest(link.verdict for link in links), hypotheses, conditions, links=tuple(links))
+    # The checker met the conditions of each link on their own.
+    is_known_to_be_met = any(set(conditions) <= set(link.conditions) for link in links)
+    if whole.verdict is Verdict.UNKNOWN or is_known_to_be_met or _can_be_met(whole):
+        return whole
+    return replace(whole, verdict=Verdict.UNKNOWN)
+
+
+@lru_cache(maxsize=256)
+def _can_be_met(evidence: Evidence) -> bool:
+    nothing = Claim(t.Relation("=", t.ZERO, t.ZERO), evidence.claim.context)
+    step = step_of(nothing, [*evidence.hypotheses, *evidence.conditions])
+    return check_step(step, session.options(), search=False).verdict is Verdict.PROVED
 
 
 def _aligned_groups(*groups: Sequence[Claim]) -> list[tuple[Claim, ...]]:
