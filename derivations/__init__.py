@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .check.results import Report, StepResult, Verdict
     from .documents.running import check_notes
-    from .script.claims import Eq, Ne, distributed, for_all, has_property, independent, proportional
+    from .script.claims import Eq, Ne, distributed, for_all, function_is, has_property, independent, proportional
     from .script.derivation import Derivation, check_claim
     from .script.expression import Expression
     from .script.functions import (
@@ -39,6 +39,18 @@ if TYPE_CHECKING:
         vec,
         zeros,
     )
+    from .script.notions import (
+        cases,
+        eigenvalue,
+        entries,
+        entrywise,
+        indicator,
+        limit,
+        logsumexp,
+        relu,
+        sigmoid,
+        softmax,
+    )
     from .script.probability import (
         Bernoulli,
         Beta,
@@ -60,6 +72,7 @@ if TYPE_CHECKING:
         finite_set,
         function,
         index,
+        integers,
         marginal,
         mass_function,
         matrix,
@@ -74,17 +87,20 @@ if TYPE_CHECKING:
 _HOMES = {
     "check.results": "Report StepResult Verdict",
     "documents.running": "check_notes",
-    "script.claims": "Eq Ne distributed for_all has_property independent proportional",
+    "script.claims": "Eq Ne distributed for_all function_is has_property independent proportional",
     "script.derivation": "Derivation check_claim",
     "script.expression": "Expression",
     "script.functions": (
-        "Integral Product Sum argmax argmin block columns delta det diag exp "
-        "grad hadamard hessian identity kronecker log maximum minimum norm ones sqrt trace vec zeros"
+        "Integral Product Sum argmax argmin block columns delta det diag exp grad hadamard hessian identity "
+        "kronecker log maximum minimum norm ones sqrt trace vec zeros"
     ),
-    "script.probability": "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var random_variable",
+    "script.notions": "cases eigenvalue entries entrywise indicator limit logsumexp relu sigmoid softmax",
+    "script.probability": (
+        "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var random_variable"
+    ),
     "script.result": "Result",
     "script.session": "UnprovedStep WrongStep",
-    "script.symbols": "element finite_set function index marginal mass_function matrix scalar sizes vector",
+    "script.symbols": "element finite_set function index integers marginal mass_function matrix scalar sizes vector",
     "script.to_numpy": "to_numpy",
     "script.to_sympy": "to_sympy",
     "terms.errors": "IllFormed Unsupported",
@@ -120,6 +136,7 @@ __all__ = [
     "argmax",
     "argmin",
     "block",
+    "cases",
     "check_claim",
     "check_notes",
     "columns",
@@ -127,11 +144,15 @@ __all__ = [
     "det",
     "diag",
     "distributed",
+    "eigenvalue",
     "element",
+    "entries",
+    "entrywise",
     "exp",
     "finite_set",
     "for_all",
     "function",
+    "function_is",
     "grad",
     "hadamard",
     "has_property",
@@ -139,8 +160,12 @@ __all__ = [
     "identity",
     "independent",
     "index",
+    "indicator",
+    "integers",
     "kronecker",
+    "limit",
     "log",
+    "logsumexp",
     "marginal",
     "mass_function",
     "matrix",
@@ -150,8 +175,11 @@ __all__ = [
     "ones",
     "proportional",
     "random_variable",
+    "relu",
     "scalar",
+    "sigmoid",
     "sizes",
+    "softmax",
     "sqrt",
     "to_numpy",
     "to_sympy",

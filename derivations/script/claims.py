@@ -1,6 +1,6 @@
 """Statements that a script can assume or claim. The orderings are written `a < b`, `a <= b` and so on."""
 
-from typing import Any
+from typing import Any, get_args
 
 from derivations import terms as t
 
@@ -18,6 +18,19 @@ def Eq(lhs: Operand, rhs: Operand) -> Claim:
 
 def Ne(lhs: Operand, rhs: Operand) -> Claim:
     return relation("!=", *expressions_from(lhs, rhs))
+
+
+def function_is(function: Family, name: t.FunctionProperty, constant: Operand = None) -> Claim:
+    """That a function is "convex", or with its constant "smooth", "strongly convex", "Lipschitz" or the like."""
+    if name not in get_args(t.FunctionProperty):
+        raise ValueError(f"{name!r} is none of the properties: {', '.join(get_args(t.FunctionProperty))}")
+    if not isinstance(function, Family):
+        raise TypeError(f"`{function}` is not a function: pass it without its argument")
+    if (constant is None) == (name in ("smooth", "strongly convex", "Lipschitz")):
+        raise TypeError(f"being {name} {'needs a' if constant is None else 'takes no'} constant")
+    bounds = several(constant)
+    statement = t.FunctionHas(function.symbol, name, *(each.term for each in bounds))
+    return Claim(statement, merge(function.context, *(each.context for each in bounds)))
 
 
 def has_property(matrix: Operand, name: t.Property) -> Claim:

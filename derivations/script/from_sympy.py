@@ -15,26 +15,14 @@ from .aligning import ANY_INDEX
 from .declaration import Context, Declaration, latex_name, merge
 from .expression import Claim, Expression, Family, lift, relation
 
-_CALLS: dict[type, t.FunctionName] = {
-    sympy.exp: "exp",
-    sympy.log: "log",
-    sympy.Abs: "abs",
-    sympy.sin: "sin",
-    sympy.cos: "cos",
-    sympy.tanh: "tanh",
-    sympy.gamma: "gamma",
-    sympy.factorial: "factorial",
-}
+_CALLS = {getattr(sympy, spec.sympy): name for name, spec in t.FUNCTIONS.items()}
 # What has no term of its own, by its definition.
 _DEFINED: dict[type, Callable[..., sympy.Basic]] = {
-    sympy.tan: lambda x: sympy.sin(x) / sympy.cos(x),
-    sympy.sinh: lambda x: (sympy.exp(x) - sympy.exp(-x)) / 2,
-    sympy.cosh: lambda x: (sympy.exp(x) + sympy.exp(-x)) / 2,
     sympy.loggamma: lambda x: sympy.log(sympy.gamma(x)),
     sympy.beta: lambda a, b: sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b),
-    sympy.Max: lambda *parts: reduce(lambda a, b: (a + b + abs(a - b)) / 2, parts),
-    sympy.Min: lambda *parts: reduce(lambda a, b: (a + b - abs(a - b)) / 2, parts),
 }
+_PAIRWISE = {sympy.Max: "larger", sympy.Min: "smaller"}
+_CONNECTIVES: dict[type, type[t.And | t.Or]] = {sympy.And: t.And, sympy.Or: t.Or}
 _OPERATIONS: dict[type, Callable[..., t.Term]] = {
     sympy.Transpose: t.Transpose,
     sympy.Trace: t.Trace,
@@ -167,6 +155,12 @@ class _Reader:
             return _CONSTANTS[stock]
         if type(stock) in _CALLS and len(stock.args) == 1:
             return t.Call(_CALLS[type(stock)], self.term(stock.args[0]))
+        if (name := type(stock).__name__) in t.PRELUDE and getattr(sympy, name, None) is type(stock):
+            return t.Notion(name, tuple(map(self.term, stock.args)))
+        if type(stock) in _PAIRWISE:
+            return reduce(lambda *pair: t.Notion(_PAIRWISE[type(stock)], pair), map(self.term, stock.args))
+        if isinstance(stock, sympy.Piecewise):
+            return self._cases(stock)
         if type(stock) in _DEFINED:
             return self.term(_DEFINED[type(stock)](*stock.args))
         if isinstance(stock, sympy.polygamma) and stock.args[0] == 0:
@@ -193,6 +187,18 @@ class _Reader:
             self.context = merge(self.context, (Declaration((function,), (stock.name,)),))
             return t.Apply(function, arguments)
         raise t.Unsupported(f"SymPy's {type(stock).__name__} has no counterpart here: {stock}")
+
+    def _cases(self, stock: sympy.Piecewise) -> t.Term:
+        branches = tuple((self._condition(when), self.term(value)) for value, when in stock.args if when != sympy.true)
+        last, when = stock.args[-1]
+        return t.Cases(branches, self.term(last) if when == sympy.true else None)
+
+    def _condition(self, stock: sympy.Basic) -> t.Condition:
+        if isinstance(stock, sympy.core.relational.Relational):
+            return t.Relation(_SIGNS[stock.rel_op], self.term(stock.lhs), self.term(stock.rhs))
+        if type(stock) in _CONNECTIVES:
+            return _CONNECTIVES[type(stock)](tuple(map(self._condition, stock.args)))
+        raise t.Unsupported(f"SymPy's {type(stock).__name__} is no condition here: {stock}")
 
     def _declare(self, stock: sympy.Basic, symbol: t.Symbol, *statements: t.Statement) -> t.Symbol:
         self.context = merge(self.context, (Declaration((symbol,), (stock.name,), statements, stock=stock),))

@@ -72,7 +72,7 @@ def ones(size: Operand) -> Expression:
 
 def columns(body: Operand, index: Operand) -> Expression:
     """The matrix whose column `index` is `body`."""
-    bound = _index(index)
+    bound = index_symbol(index)
     return build(lambda term, _: t.Columns(bound, term), body, index)
 
 
@@ -99,7 +99,7 @@ def block(*rows: Any) -> Expression:
     return Expression(term, merge(*(part.context for row in grid for part in row)))
 
 
-def _index(value: Operand) -> t.Symbol:
+def index_symbol(value: Operand) -> t.Symbol:
     if isinstance(value, tuple):
         raise TypeError(f"an index knows its range, so it stands without limits: declare it with `index`, not {value}")
     symbol = symbol_of(value)
@@ -115,7 +115,7 @@ def _over(binder: type[t.Sum | t.Product], body: Operand, indices: Sequence[Oper
         raise TypeError(f"{binder.__name__} needs an index, and only one if it skips a value")
     result = lift(body)
     for index in reversed(indices):
-        bound, left_out = _index(index), () if skip is None else (lift(skip),)
+        bound, left_out = index_symbol(index), () if skip is None else (lift(skip),)
         context = merge(result.context, lift(index).context, *(each.context for each in left_out))
         result = Expression(binder(bound, result.term, tuple(each.term for each in left_out)), context)
     return result

@@ -20,6 +20,8 @@ def phrase(statement: t.Statement) -> str:
     match statement:
         case t.HasProperty(term, name):
             return f"${latex(term)}$ is {name}"
+        case t.FunctionHas(function, name, constant):
+            return f"${function.name}$ is {f'${latex(constant)}$-' if constant else ''}{name}"
         case t.Independent(parts, given):
             return f"{_joined([f'${latex(part)}$' for part in parts])} are independent{_conditional(given)}"
         case t.ForAll(variables, inner):
@@ -101,7 +103,8 @@ def _members(symbol: t.Symbol) -> str | None:
         case ():
             return symbol.name
         case (t.Range(first, last),):
-            return r", \dots, ".join(latex(t.Apply(symbol, (end,))) for end in (first, last))
+            opening = latex(t.Apply(symbol, (first,))) + r", \dots"
+            return opening if last == t.INFINITY else f"{opening}, {latex(t.Apply(symbol, (last,)))}"
     return None
 
 

@@ -15,7 +15,7 @@ Declared = Any  # an `Expression`, or with `over` a `Family`: a union would need
 
 @dataclass(frozen=True, repr=False)
 class Set:
-    """A finite set, or the real vectors of one size: where an index runs, or an argument comes from."""
+    """A finite set, a range of whole numbers, or the real vectors of one size."""
 
     domain: t.Domain
     context: Context
@@ -42,6 +42,16 @@ def finite_set(name: str, size: int | None = None) -> Set:
         raise ValueError(f"the size of {name} must be a whole number from 1 up, not {size!r}")
     domain = t.FiniteSet(latex_name(name), size)
     return Set(domain, (Declaration((domain,), (name,)),))
+
+
+def integers(first: Operand = 0, last: Operand = None) -> Set:
+    """The whole numbers from `first` to `last`, or without end: the times of a sequence, as in `over=integers(0)`."""
+    return _range(lift(first), Expression(t.INFINITY, ()) if last is None else lift(last))
+
+
+def _range(first: Expression, last: Expression) -> Set:
+    end = last.term if last.term == t.INFINITY else t.canonical_size(last.term)
+    return Set(t.Range(t.canonical_size(first.term), end), merge(first.context, last.context))
 
 
 def index(names: str, over: Operand, first: Operand = 1) -> Any:
@@ -142,8 +152,7 @@ def as_set(over: Operand, first: Operand = 1) -> Set:
     last, start = lift(over), lift(first)
     if isinstance(last.term, t.Symbol) and not isinstance(last.term.domain, t.Range):
         return Set(last.term.domain, tuple(each for each in last.context if last.term not in each.symbols))
-    end = last.term if last.term == t.INFINITY else t.canonical_size(last.term)
-    return Set(t.Range(t.canonical_size(start.term), end), merge(start.context, last.context))
+    return _range(start, last)
 
 
 def _listed(over: Operand) -> tuple[Operand, ...]:

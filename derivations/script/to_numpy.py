@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 from importlib import import_module
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from .expression import Operand, lift
 from .result import Result
 
 Array = Any  # its last two axes are a matrix; any before them run over the indices of the sums around it
+_COMPARISONS = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 
 
 def to_numpy(expression: Operand) -> "Compiled":
@@ -35,7 +37,7 @@ class Compiled:
         self._term = t.unfold(whole.term, whole.givens)
         self._names = keywords(whole.context)
         for part in t.walk(self._term):
-            if isinstance(part, t.Derivative | t.Moment | t.Integral) or _is_search(part):
+            if isinstance(part, t.Derivative | t.Moment | t.Integral | t.Limit) or _is_search(part):
                 raise t.Unsupported(f"`{whole}` is not yet a formula: compute it first, as `doit()` does")
         self._inputs = [each for each in t.free_symbols(self._term) if each.domain != t.NATURALS or each.parameters]
         self.parameters = tuple(self._names[each] for each in self._inputs)
@@ -103,9 +105,11 @@ def _is_function(symbol: t.Symbol) -> bool:
 def _measure(symbol: t.Symbol, value: Any, known: dict[Named, Any]) -> None:
     if not _is_function(symbol):
         for axis, length in zip(_axes(symbol), np.shape(value), strict=False):
-            size = axis.last if isinstance(axis, t.Range) and axis.first == t.ONE else axis
+            size, skipped = axis, 0
+            if isinstance(axis, t.Range) and isinstance(axis.first, t.Number):
+                size, skipped = axis.last, int(axis.first.value) - 1
             if isinstance(size, t.Symbol | t.FiniteSet):
-                known.setdefault(size, _scalar(length))
+                known.setdefault(size, _scalar(length + skipped))
 
 
 def _input(symbol: t.Symbol, name: str, value: Any, scope: "_Scope") -> Any:
@@ -115,7 +119,8 @@ def _input(symbol: t.Symbol, name: str, value: Any, scope: "_Scope") -> Any:
         return value
     array = np.asarray(value)
     lengths = tuple(
-        len(scope.points(axis)) if isinstance(axis, t.Domain) else scope.whole(axis) for axis in _axes(symbol)
+        len(scope.points(axis, length)) if isinstance(axis, t.Domain) else scope.whole(axis)
+        for axis, length in zip(_axes(symbol), chain(array.shape, repeat(0)), strict=False)
     )
     if array.shape != lengths:
         raise ValueError(f"{name} has the shape {array.shape}, where {lengths} fits the other arguments")
@@ -135,7 +140,10 @@ class _Scope:
     def whole(self, term: Any) -> int:
         return int(self.value(term).item())
 
-    def points(self, domain: t.Domain) -> range:
+    def points(self, domain: t.Domain, held: int | None = None) -> range:
+        """Of a sequence without end, an array holds the first `held` members."""
+        if isinstance(domain, t.Range) and domain.last == t.INFINITY and held is not None:
+            return range(self.whole(domain.first), self.whole(domain.first) + held)
         if isinstance(domain, t.FiniteSet):
             return range(domain.size or int(self.known[domain].item()))
         if isinstance(domain, t.Range) and domain.last != t.INFINITY:
@@ -170,11 +178,17 @@ class _Scope:
             case t.Call("log", weight) if _is_weight(weight):
                 return self._logarithm(weight)
             case t.Call(name, argument):
-                return _function(name)(self.value(argument))
+                return _function(t.FUNCTIONS[name].numeric)(self.value(argument))
             case t.Binomial(top, bottom):
-                return _function("binom")(self.value(top), self.value(bottom))
+                return _function("scipy.special.binom")(self.value(top), self.value(bottom))
             case t.Delta(left, right):
                 return (self.value(left) == self.value(right)) * 1.0
+            case t.Cases(branches, otherwise):
+                with np.errstate(all="ignore"):  # a branch need not be defined where it is not taken
+                    value = _scalar(np.nan) if otherwise is None else self.value(otherwise)
+                    for condition, chosen in reversed(branches):
+                        value = np.where(self._holds(condition), self.value(chosen), value)
+                return value
             case t.Density(law, point):
                 return _density(law.name, self.value(point), *map(self.value, law.parameters))
             case t.Sum(index, body, skip):
@@ -190,6 +204,18 @@ class _Scope:
                 values = self._across(index, body, ())
                 return self.points(index.domain).start + (np.argmax if kind == "max" else np.argmin)(values, axis=0)
         return self._matrix(term)
+
+    def _holds(self, condition: t.Condition) -> Array:
+        match condition:
+            case t.Relation("!=", lhs, rhs):
+                return ~self._holds(t.Relation("=", lhs, rhs))
+            case t.Relation(sign, lhs, rhs):
+                return _COMPARISONS[sign](self.value(lhs), self.value(rhs)).all(axis=(-2, -1), keepdims=True)
+            case t.Not(part):
+                return ~self._holds(part)
+            case t.And(parts) | t.Or(parts):
+                join = np.logical_and if isinstance(condition, t.And) else np.logical_or
+                return reduce(join, map(self._holds, parts))
 
     def _logarithm(self, weight: t.Term) -> Array:
         """Factor by factor, as a likelihood underflows long before its logarithm is large."""
@@ -216,6 +242,8 @@ class _Scope:
                 return _scalar(np.trace(self.value(argument), axis1=-2, axis2=-1))
             case t.Det(argument):
                 return _scalar(np.linalg.det(self.value(argument)))
+            case t.Eigenvalue(of, position):
+                return self._column(np.linalg.eigvalsh(self.value(of))[..., None, ::-1], position)
             case t.Norm(argument):
                 return np.sqrt((self.value(argument) ** 2).sum(axis=(-2, -1), keepdims=True))
             case t.Diag(argument) if t.shape_of(argument).is_square:
@@ -269,7 +297,7 @@ class _Scope:
         if _is_function(symbol):
             answer = self.known[symbol](*(_plain(self.value(each), t.shape_of(each)) for each in arguments))
             return np.reshape(answer, tuple(map(self.whole, t.shape_of(t.Apply(symbol, arguments)).fields())))
-        places = zip(arguments, map(self.points, symbol.parameters), strict=True)
+        places = zip(arguments, map(self.points, symbol.parameters, self.known[symbol].shape), strict=True)
         return self.known[symbol][tuple(self._positions(*place) for place in places)]
 
     def _across(self, index: t.Symbol, body: t.Term, skip: tuple[t.Term, ...]) -> Array:
@@ -304,9 +332,10 @@ def _needs_a_loop(index: t.Symbol, body: t.Term) -> bool:
     return any(index in t.free_symbols(each) for each in single)
 
 
-def _function(name: str) -> Any:
+def _function(path: str) -> Any:
     # SciPy is slow to import, and only the special functions need it.
-    return getattr(np if hasattr(np, name) else import_module("scipy.special"), name)
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(module), name)
 
 
 def _matrix_power(matrix: Array, exponent: float) -> Array:

@@ -14,8 +14,6 @@ from .declaration import Named, keywords
 from .expression import Expression, Operand, lift
 from .result import Result
 
-_FUNCTIONS = {"abs": sympy.Abs}
-
 
 def to_sympy(expression: Operand, **sizes: Any) -> Any:
     """With sizes, as `to_sympy(e, d=2, N=3)`, an explicit scalar or matrix in the entries `A_1_2`, `x_3_1` and so on.
@@ -84,7 +82,13 @@ class _Writer:
             case t.Inverse(argument):
                 return convert(argument) ** -1
             case t.Call(name, argument):
-                return (_FUNCTIONS.get(name) or getattr(sympy, name))(convert(argument))
+                return getattr(sympy, t.FUNCTIONS[name].sympy)(convert(argument))
+            case t.Cases(branches, otherwise) if t.shape_of(term).is_scalar:
+                rest = [] if otherwise is None else [(convert(otherwise), True)]
+                return sympy.Piecewise(*((convert(value), self._condition(when)) for when, value in branches), *rest)
+            case t.Limit(variable, body, point, side) if t.shape_of(body).is_scalar:
+                direction = {"both": "+-", "above": "+", "below": "-"}[side]
+                return sympy.Limit(convert(body), convert(variable), convert(point), direction)
             case t.Binomial(top, bottom):
                 return sympy.binomial(convert(top), convert(bottom))
             case t.Delta(left, right):
@@ -114,6 +118,15 @@ class _Writer:
                 )
                 return convert(of)[convert(both[0]) - 1, convert(both[1]) - 1]
         return self.particular(term)
+
+    def _condition(self, condition: t.Condition) -> Any:
+        match condition:
+            case t.Relation(sign, lhs, rhs):
+                return sympy.Rel(self.convert(lhs), self.convert(rhs), "==" if sign == "=" else sign)
+            case t.Not(part):
+                return sympy.Not(self._condition(part))
+            case t.And(parts) | t.Or(parts):
+                return (sympy.And if isinstance(condition, t.And) else sympy.Or)(*map(self._condition, parts))
 
     def particular(self, term: t.Term) -> Any:
         raise t.Unsupported(f"stock SymPy has no faithful form of `{t.latex(term)}`: compute it first, or give sizes")
@@ -234,6 +247,10 @@ class _Explicit(_Writer):
                 return (sympy.Max if kind == "max" else sympy.Min)(*values, evaluate=False)
             case t.Columns(index, body):
                 return sympy.Matrix.hstack(*(sympy.Matrix([each]) for each in self._each(index, body)))
+            case t.At(variable, body, value):
+                return self.convert(body).subs(list(zip(grid(variable), grid(value), strict=True)), simultaneous=True)
+            case t.Apply(symbol, arguments) if t.shape_of(term).is_scalar:
+                return sympy.Function(self.name(symbol))(*(entry for each in arguments for entry in grid(each)))
             case t.Derivative(body, variable):
                 of, by = grid(body), grid(variable)
                 if not all(each.is_Symbol for each in by):
