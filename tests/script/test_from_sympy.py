@@ -49,7 +49,7 @@ def test_stock_and_own_expressions_mix():
 
 
 @pytest.mark.parametrize(
-    "stock", [sp.Symbol("k", even=True, positive=True), sp.Symbol("z", imaginary=True), sp.erf(t), sp.I]
+    "stock", [sp.Symbol("k", even=True, positive=True), sp.Symbol("z", imaginary=True), sp.zeta(t), sp.I]
 )
 def test_what_has_no_counterpart_is_refused(stock):
     with pytest.raises(Unsupported, match="no counterpart"):
