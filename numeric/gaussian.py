@@ -48,6 +48,14 @@ class Gaussian:
             -(self.squared_distance(points) + self.log_determinant + len(self.mean) * np.log(2 * np.pi)) / 2
         )
 
+    def kl_divergence(self, other: "Gaussian") -> float:
+        """KL(self || other), in nats."""
+        if dimension("other", other) != len(self.mean):
+            raise ValueError(f"other must have {len(self.mean)} dimensions")
+        spread = np.square(solve_triangular(other._factor, self._factor, lower=True)).sum()
+        shift = other.squared_distance(self.mean[None])[0]
+        return float(spread + shift - len(self.mean) + other.log_determinant - self.log_determinant) / 2
+
     def sample(self, count: int, rng: Seed) -> Array:
         white = np.random.default_rng(rng).standard_normal((whole("count", count, 0), len(self.mean)))
         return self.mean + white @ self._factor.T
