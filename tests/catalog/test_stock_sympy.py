@@ -6,7 +6,7 @@ import sympy as sp
 from derivations import Expression, to_sympy
 from derivations import terms as t
 from derivations.catalog import NAMES, derive
-from tests.catalog import discrete_models, gaussian_models
+from tests.catalog import discrete_models, gaussian_models, learning_models
 from tests.catalog.instance import Instance
 
 
@@ -23,7 +23,7 @@ def formulas(result):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_formula_is_derived_a_second_time(name):
     results, at, module = derive(name).results, Instance(name), name.replace("-", "_")
-    model = vars(gaussian_models).get(module) or vars(discrete_models)[module]
+    model = (vars(gaussian_models) | vars(discrete_models) | vars(learning_models))[module]
     derived = set()
     for key, value in model(at):
         derived.add(key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import discrete, estimators, gaussians
+from . import discrete, estimators, gaussians, learning
 from .table import Disagreement, Experiment, Table, tabulate
 
 __all__ = ["EXPERIMENTS", "Disagreement", "Table", "tabulate"]
@@ -27,5 +27,6 @@ EXPERIMENTS: dict[str, Callable[[], Experiment]] = {
     "hmm": discrete.hmm,
     "memm": discrete.memm,
     "crf": discrete.crf,
+    "backpropagation": learning.backpropagation,
     "pitfalls": estimators.pitfalls,
 }

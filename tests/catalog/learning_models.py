@@ -1,0 +1,43 @@
+"""Stock SymPy's derivations of the scripts on learning: by differentiating entry by entry."""
+
+import sympy as sp
+
+from tests.catalog.gaussian_models import unknowns
+
+
+def soft_rows(scores):
+    weights = scores.applyfunc(sp.exp)
+    return sp.Matrix.vstack(*(weights[row, :] / sum(weights[row, :]) for row in range(scores.rows)))
+
+
+def slopes(loss, **points):
+    """The gradient of `loss` by each matrix, at these values."""
+    for name, point in points.items():
+        free = unknowns(name, *point.shape)
+        value = loss(**points | {name: free})
+        yield free.applyfunc(value.diff).xreplace(dict(zip(free, point, strict=True)))
+
+
+def backpropagation(at):
+    at.fix(N=2, d=3, m=2, M=4)
+    G, g, z = at.matrix("G", 2, 2), at.matrix("g", 3), at.matrix("z", 3)
+
+    def dense(X, W, b):
+        return (G.T * (X * W + sp.ones(2, 1) * b.T)).trace()
+
+    def normalised(x):
+        centred = x - sp.ones(3, 1) * sum(x) / 3
+        return g.dot(centred) / sp.sqrt(centred.dot(centred) / 3 + at.scalar("epsilon"))
+
+    def attention(Q, K, V):
+        return (G.T * soft_rows(Q * K.T / sp.sqrt(3)) * V).trace()
+
+    found = slopes(dense, X=at.matrix("X", 2, 3), W=at.matrix("W", 3, 2), b=at.matrix("b", 2))
+    yield from zip(("dense-input", "dense-weights", "dense-bias"), found, strict=True)
+    yield "activation", *slopes(lambda z: g.dot(z.applyfunc(lambda each: 1 / (1 + sp.exp(-each)))), z=z)
+    yield "softmax", sp.Matrix.hstack(*(next(slopes(lambda z, k=k: soft_rows(z.T)[k], z=z)) for k in range(3))).T
+    y = sp.Matrix(list(at.mass("y", 3).values()))
+    yield "cross-entropy", *slopes(lambda z: -y.dot(soft_rows(z.T).applyfunc(sp.log)), z=z)
+    yield "layer-norm", *slopes(normalised, x=at.matrix("x", 3))
+    found = slopes(attention, Q=at.matrix("Q", 2, 3), K=at.matrix("K", 4, 3), V=at.matrix("V", 4, 2))
+    yield from zip(("attention-queries", "attention-keys", "attention-values"), found, strict=True)
