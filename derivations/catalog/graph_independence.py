@@ -15,6 +15,7 @@ D.exhaust(
     "The path through $a$, $b$ and $c$ says the same as each way of directing it in which no two arrows meet.",
     orientations,
     lambda graph: independencies(graph) == chain,
+    "compare the separations",
 ).result("chain", "Both kinds of graph can describe a Markov chain")
 
 D.section("The 4-cycle")
@@ -23,12 +24,14 @@ D.exhaust(
     r"The cycle through $a, b, c, d$ says that $a \perp c \mid b, d$ and $b \perp d \mid a, c$, and nothing else.",
     [cycle],
     lambda found: found == {Independence("a", "c", given="bd"), Independence("b", "d", given="ac")},
+    "list the separations",
 )
 D.say("To direct the cycle, two arrows must meet somewhere, and their parents are then wrongly independent.")
 D.exhaust(
     "No directed acyclic graph on four nodes has exactly these independencies.",
     directed_graphs("abcd"),
     lambda graph: independencies(graph) != cycle,
+    "compare the separations",
     describe=lambda graph: str(graph.edges),
 ).result("cycle", "No directed graph describes the 4-cycle")
 
@@ -45,11 +48,13 @@ D.exhaust(
     r"For fair bits $a$ and $b$ and $c = a \lor b$, the only independence is $a \perp b$: seeing $c$ couples them.",
     [{(one, other, one | other): 1 for one in (0, 1) for other in (0, 1)}],
     lambda table: table_independencies("abc", table) == collider == {Independence("a", "b")},
+    "exact marginals",
 )
 D.say("In an undirected graph, observing one more variable can only cut more paths.")
 D.exhaust(
     "No undirected graph on three nodes has exactly the independencies of the v-structure.",
     undirected_graphs("abc"),
     lambda graph: independencies(graph) != collider,
+    "compare the separations",
     describe=lambda graph: str(graph.edges),
 ).result("v-structure", "No undirected graph describes the v-structure")

@@ -1,8 +1,21 @@
 from itertools import product
 
-from networkx import Graph, cycle_graph
+from networkx import Graph, cycle_graph, enumerate_all_cliques, graph_atlas, non_edges
 
-from derivations import Derivation, Eq, Sum, element, finite_set, for_all, index, log, mass_function
+from derivations import (
+    Derivation,
+    Eq,
+    Expression,
+    Sum,
+    check_claim,
+    element,
+    finite_set,
+    for_all,
+    function,
+    index,
+    log,
+    mass_function,
+)
 from derivations.graphs import (
     Independence,
     clique_product,
@@ -21,8 +34,24 @@ across = [Independence("a", "c", given="bd"), Independence("b", "d", given="ac")
 
 D.say(
     "A positive distribution has the independencies of an undirected graph exactly when it is a product of potentials, "
-    "one for each maximal clique. We show this for any number of states, on named graphs with four nodes."
+    "one for each maximal clique. Each variable may have any number of states."
 )
+D.section("Blocks of any size")
+A, B, C = (finite_set(f"{name}cal") for name in "ABC")
+blocks = {"u": index("u", A), "v": index("v", B), "w": index("w", C)}
+(u, v, w), apart = blocks.values(), Independence("u", "v", given="w")
+f, g = function("f", A, C, positive=True), function("g", B, C, positive=True)
+D.say("""Let $u$, $v$ and $w$ list the values of three sets of nodes, of which the last separates the other two. No
+    clique then meets both of those, so the potentials multiply to one factor without $v$ and one without $u$.""")
+joint = D.define("r", f(u, w) * g(v, w) / Sum(f(u, w) * g(v, w), u, v, w), u, v, w)
+D.say("An argument that is left out is summed over.")
+separation = D.claim(factorisation(joint(u, v, w), blocks, apart), "the sums over $u$ and $v$ come apart")
+separation.result("blocks", "Separated blocks are independent, given the block between them")
+R, fixed = mass_function("R", A, B, C), {"u": element("u_0", A), "v": element("v_0", B), "w": w}
+D.say("Conversely, that independence leaves no term in the logarithm that joins the two blocks.")
+D.assume(for_all(factorisation(R(u, v, w), blocks, apart), u, v, w))
+D.claim(Eq(interaction(lambda *at: log(R(*at)), blocks, fixed, "uv"), 0), r"$u \perp v \mid w$")
+
 D.section("From potentials to independence")
 D.say("The maximal cliques of the cycle through $a, b, c, d$ are its edges.")
 potentials = clique_product(cycle, y)
@@ -30,8 +59,7 @@ Z = D.define("Z", Sum(potentials, a, b, c, d), reason="the partition function")
 p = D.define("p", potentials / Z, a, b, c, d)
 total = D.claim(Eq(Sum(p(a, b, c, d), a, b, c, d), 1), "definition of $Z$")
 total.result("normalised", "The product is a distribution")
-D.say("""An argument that is left out is summed over. No potential holds two opposite corners, so once the other two
-    are fixed the sums over them come apart.""")
+D.say("No potential holds two opposite corners, so once the other two are fixed the sums over them come apart.")
 D.let(a, b, c, d)
 D.claim(factorisation(p(a, b, c, d), y, across[0]), r"$a \perp c \mid b, d$").result(
     "cycle", "Opposite corners are independent, given the other two"
@@ -65,14 +93,54 @@ expansion = expansion + edges[0](a, b) + edges[1](b, c) + edges[2](c, d) + edges
 converse = D.chain(L(a, b, c, d)).eq(expansion, "the other terms vanish", using=[first, second])
 converse.result("converse", "The logarithm is a sum over cliques")
 
+D.section("Every graph on up to four nodes")
+D.say("The checker proves each case in the same way. Graphs that differ only in the names of their nodes count once.")
+small = [graph_atlas(number) for number in range(1, 19)]
+states = [finite_set(f"Scal_{node}") for node in range(4)]
+
+
+def values_on(graph: "Graph[int]") -> dict[int, Expression]:
+    return {node: index(f"y_{node}", states[node]) for node in graph}
+
+
+def has_the_independencies(graph: "Graph[int]") -> bool:
+    at = values_on(graph)
+    return all(check_claim(factorisation(clique_product(graph, at), at, each)) for each in independencies(graph))
+
+
+def splits_over_cliques(graph: "Graph[int]") -> bool:
+    at, base = values_on(graph), {node: element(f"o_{node}", states[node]) for node in graph}
+    logarithm = function("L", *at.values())
+    no_terms = (interaction(logarithm, at, at | {i: base[i], j: base[j]}, (i, j)) for i, j in non_edges(graph))
+    terms = sum(interaction(logarithm, at, base, clique) for clique in [(), *enumerate_all_cliques(graph)])
+    givens = (for_all(Eq(each, 0), *at.values()) for each in no_terms)
+    return bool(check_claim(Eq(logarithm(*at.values()), terms), *givens))
+
+
+D.exhaust(
+    "A product of potentials on the maximal cliques has every independence of the graph.",
+    small,
+    has_the_independencies,
+    "the sums come apart",
+).result("graphs", "Potentials give the independencies, on every small graph")
+D.exhaust(
+    "If no term of the logarithm joins two nodes without an edge, it is a sum of terms on cliques.",
+    small,
+    splits_over_cliques,
+    "Möbius inversion",
+).result("graphs-converse", "Independencies give potentials, on every small graph")
+
 D.section("Why it must be positive")
 D.say("Put equal weight on the eight outcomes 0000, 1000, 1100, 1110, 1111, 0111, 0011, 0001, and none on the rest.")
 allowed = [tuple(map(int, each)) for each in ("0000", "1000", "1100", "1110", "1111", "0111", "0011", "0001")]
 found = table_independencies("abcd", dict.fromkeys(allowed, 1))
-D.exhaust("This distribution has each independence of the cycle.", across, lambda each: each in found)
+D.exhaust(
+    "This distribution has each independence of the cycle.", across, lambda each: each in found, "exact marginals"
+)
 D.exhaust(
     "Each forbidden outcome agrees on every edge with some allowed one. No potential can be zero there, so no product "
     "of potentials forbids it.",
     (outcome for outcome in product((0, 1), repeat=4) if outcome not in allowed),
     lambda z: all(any((x[k - 1], x[k]) == (z[k - 1], z[k]) for x in allowed) for k in range(4)),
+    "compare the edges",
 ).result("zeros", "With zeros, independence does not give a product")

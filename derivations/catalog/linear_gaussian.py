@@ -12,6 +12,7 @@ from derivations import (
     sizes,
     vector,
 )
+from derivations.catalog import derive
 
 D = Derivation("The linear Gaussian model", name="linear-gaussian")
 d, m = sizes("d m")
@@ -42,12 +43,15 @@ D.section("The posterior in gain form")
 D.say("The two vectors are jointly Gaussian, so we condition one on the other through the Schur complement.")
 joint = Normal(block(mu, mean.rhs), block([Sigma, cross.rhs], [A * Sigma, spread.rhs]))
 D.claim(distributed(block(x, y), joint), "the moments above")
+parts = {"x_a": y, "mu_a": mean.rhs, "Sigma_aa": spread.rhs, "x_b": x, "mu_b": mu, "Sigma_bb": Sigma}
+D.use(derive("schur-complement")["conditional"], **parts, Sigma_ab=A * Sigma)
 K = D.define("K", cross.rhs * spread.rhs.I, reason="the gain")
 centre = D.chain(E(x, given=y)).eq(E(x) + Cov(x, y) * Var(y).I * (y - E(y)), "Gaussian conditioning")
 centre.eq(mu + K * (y - A * mu - b), "insert the moments").result("mean", "The posterior mean")
 width = D.chain(Var(x, given=y)).eq(Var(x) - Cov(x, y) * Var(y).I * Cov(y, x), "Gaussian conditioning")
 width.eq(Sigma - K * A * Sigma, "insert the moments").result("covariance", "The posterior covariance")
-D.claim(distributed(x, Normal(centre.rhs, width.rhs), given=y)).result("posterior", "The posterior law")
+law = D.claim(distributed(x, Normal(centre.rhs, width.rhs), given=y), "a Gaussian with these moments")
+law.result("posterior", "The posterior law")
 
 D.section("The posterior in precision form")
 D.say("The precisions of the prior and of the observation add, and the mean weighs each source by its precision.")

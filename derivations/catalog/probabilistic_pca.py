@@ -39,16 +39,19 @@ D.say("An observation is a linear image of a few standard Gaussian factors, plus
 D.let(mu, W, sigma, x)
 
 D.section("The marginal law")
-law = D.use(linear["marginal"], x=z, y=x, mu=zeros(q), Sigma=identity(q), A=W, b=mu, L=noise.I)
+model = {"x": z, "y": x, "mu": zeros(q), "Sigma": identity(q), "A": W, "b": mu, "L": noise.I}
+law = D.use(linear["marginal"], **model)
 D.conclude(law, "marginal", "The marginal law")
 C = D.define("C", Var(x).doit(), reason="its covariance")
 
 D.section("The posterior of the factors")
 D.say("Conditioning inverts a matrix as large as the data. Pushing $W$ through leaves one as small as the factors.")
+D.use(linear["posterior"], **model)
 M = D.define("M", W.T * W + sigma**2 * identity(q))
 mean = D.chain(E(z, given=x)).compute("Gaussian conditioning").eq(M.I * W.T * (x - mu), "push $W$ through the inverse")
 spread = D.chain(Var(z, given=x)).compute("Gaussian conditioning").eq(sigma**2 * M.I, "the Woodbury identity")
-D.claim(distributed(z, Normal(mean.rhs, spread.rhs), given=x)).result("posterior", "The posterior of the factors")
+law = D.claim(distributed(z, Normal(mean.rhs, spread.rhs), given=x), "a Gaussian with these moments")
+law.result("posterior", "The posterior of the factors")
 
 D.section("The stationarity equation")
 i, y = index("i", N), vector("y", d, over=N)

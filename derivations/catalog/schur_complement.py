@@ -51,7 +51,9 @@ D.claim(distributed(z, Normal(mu_b - K * mu_a, S)), "an affine map of a Gaussian
 law = D.claim(distributed(x_b, Normal(mean.rhs, S), given=x_a), "the residual, shifted")
 law.result("conditional", "The conditional law")
 D.say("The two parts can change places.")
-D.claim(distributed(x_a, Normal(mu_a + Sab * Sbb.I * (x_b - mu_b), Saa - Sab * Sbb.I * Sab.T), given=x_b))
+D.claim(
+    distributed(x_a, Normal(mu_a + Sab * Sbb.I * (x_b - mu_b), Saa - Sab * Sbb.I * Sab.T), given=x_b), "by symmetry"
+)
 
 D.section("The block inverse and determinant")
 D.say("Passing to the residual is a block elimination, which leaves the covariance block diagonal.")

@@ -48,6 +48,10 @@ def hammersley_clifford(at):
     for outcome in outcomes:
         at.scalar("P_" + "_".join(map(str, outcome)), p[outcome])
     yield "converse", sp.log(p[1, 2, 2, 1])
+    at.fix(Acal=2, Bcal=3, Ccal=2, u=2, v=3, w=1)
+    f, g = at.table("f", 2, 2), at.table("g", 3, 2)
+    r = shares({(u, v, w): f[u, w] * g[v, w] for u, v, w in product(span(2), span(3), span(2))})
+    yield "blocks", r[2, 3, 1] * margin(r, None, None, 1)
 
 
 def gibbs_distribution(at):

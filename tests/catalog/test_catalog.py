@@ -31,6 +31,8 @@ def test_a_script_goes_through(name):
     assert D.page.name == name
     assert [step for step in D.steps if step.fails() or step.verdict == "unknown"] == []
     assert [step for step in D.steps if step.lhs == step.rhs] == []
+    rows = [row for block in D.page.blocks for row in getattr(block, "rows", [block]) if hasattr(row, "reason")]
+    assert [row.result.line for row in rows if row.result.verdict == "proved" and not row.reason] == []
     assert D.results
     assert {result.verdict for result in D.results.values()} <= {"proved", "tested"}
     assert all(NAMES.index(use.page) < NAMES.index(name) for use in D.page.uses)

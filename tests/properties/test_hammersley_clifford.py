@@ -19,6 +19,12 @@ def on_the_cycle(psi_ab, psi_bc, psi_cd, psi_ad):
     return MarkovField([len(psi_ab)] * 4, {edge: np.log(table) for edge, table in potentials.items()}).joint()
 
 
+@row.computes("blocks", max_size=3)
+def test_separated_blocks(f, g, u, v, w):
+    field = MarkovField([len(f), len(g), f.shape[1]], {(0, 2): np.log(f), (1, 2): np.log(g)})
+    return field.joint()[u, v, w] * field.joint()[:, :, w].sum()
+
+
 @row.computes("normalised", max_size=3)
 def test_the_product_is_a_distribution(psi_ab, psi_bc, psi_cd, psi_ad):
     return on_the_cycle(psi_ab, psi_bc, psi_cd, psi_ad).sum()
@@ -45,7 +51,13 @@ def test_the_terms_of_the_edges_give_the_table_back(result, rng):
     assert_close(np.log(table[tuple(at)]), to_numpy(result)(P=table, **values))
 
 
-@row.checks("converse", spoil=False)
+@row.checks("graphs")
+def test_a_product_on_a_random_graph_has_its_independencies(rng):
+    graph = random_graph(range(rng.integers(2, 5)), rng)
+    assert independencies_in(random_table(graph, rng, 2), list(graph)) >= independencies(graph)
+
+
+@row.checks("graphs-converse")
 def test_potentials_are_recovered_on_the_cliques_of_a_random_graph(rng):
     graph = random_graph(range(rng.integers(2, 6)), rng)
     table, reference = random_table(graph, rng, 2), dict(enumerate(rng.integers(2, size=len(graph))))
