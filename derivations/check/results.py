@@ -1,8 +1,10 @@
 """What checking gives back. Reports only format these."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from derivations.terms.budget import Budget
 
 
 class Verdict(StrEnum):
@@ -23,10 +25,24 @@ class Verdict(StrEnum):
         return self.is_wrong or self is Verdict.SUSPECT
 
 
+# A run that fails on one of these also fails on those before it. It always fails on a wrong step.
+GRAVEST_FIRST = (Verdict.REFUTED, Verdict.ILL_FORMED, Verdict.SUSPECT, Verdict.UNKNOWN, Verdict.TESTED)
+
+
+class SinceBaseline(StrEnum):
+    """How a step that is not proved compares with a baseline."""
+
+    KNOWN = "known"
+    NEW = "new"
+    REGRESSED = "regressed"  # it was proved, until it was edited
+
+
 @dataclass(frozen=True)
 class Options:
     seed: int = 0
     timeout: float | None = None  # seconds for one step: a last resort, as work is counted
+    budget: Budget = field(default_factory=Budget)
+    conventions: tuple[tuple[str, bool], ...] = ()  # by name, those that the project fixes (true) or forbids (false)
 
 
 @dataclass(frozen=True)
@@ -80,14 +96,21 @@ class StepResult:
     confirmed: bool | None = None  # for a proved step, whether the evaluator tried it on instances too
     remainder: str | None = None  # for an unknown step that was read, the LaTeX of what is left after cancelling
     guesses: tuple[str, ...] = ()  # what the text does not say, and was taken to be so
-    ignored: bool = False  # silenced by a comment
+    ignored: bool = False  # silenced by a comment, or by the settings
+    baseline: SinceBaseline | None = None
 
-    def fails(self, strict: bool = False) -> bool:
+    def fails(self, strict: bool = False, fail_on: Verdict = Verdict.REFUTED) -> bool:
+        """`strict` is the same as failing on `tested`."""
         if self.ignored:
             return False
         if self.expected:
             return not self.verdict.is_wrong
-        return self.verdict not in (Verdict.PROVED, Verdict.ASSUMED) if strict else self.verdict.is_wrong
+        if self.baseline is SinceBaseline.KNOWN:
+            return False
+        if self.baseline is SinceBaseline.REGRESSED or (self.baseline and self.verdict.is_flagged):
+            return True
+        mildest = GRAVEST_FIRST.index(Verdict.TESTED if strict else fail_on)
+        return self.verdict.is_wrong or self.verdict in GRAVEST_FIRST[: mildest + 1]
 
 
 @dataclass(frozen=True)
@@ -109,7 +132,7 @@ class Report:
         counts = Counter(step.verdict for step in self.steps)
         return {verdict.value: counts[verdict] for verdict in Verdict}
 
-    def exit_status(self, strict: bool = False) -> int:
+    def exit_status(self, strict: bool = False, fail_on: Verdict = Verdict.REFUTED) -> int:
         if any(not problem.warning for problem in self.problems):
             return 2
-        return int(any(step.fails(strict) for step in self.steps))
+        return int(any(step.fails(strict, fail_on) for step in self.steps))

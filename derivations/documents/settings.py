@@ -1,13 +1,14 @@
 """The `[tool.derivations]` table of a project's pyproject.toml."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
+from derivations.check.results import GRAVEST_FIRST, Verdict
 from derivations.read.scan import UnreadableFile
 from derivations.read.scan.files import read_text
-
-_KEYS = ("exclude", "macro-files", "givens")
 
 
 class BadSettings(Exception):
@@ -22,6 +23,12 @@ class Settings:
     exclude: tuple[str, ...] = ()
     macro_files: tuple[Path, ...] = ()
     givens: tuple[str, ...] = ()
+    conventions: tuple[tuple[str, bool], ...] = ()
+    ignore: tuple[str, ...] = ()  # codes of findings
+    fail_on: Verdict = Verdict.REFUTED
+    baseline: Path | None = None
+    no_cache: bool = False
+    watch: bool = False
 
     def excludes(self, path: Path) -> bool:
         """A pattern with a slash matches a path from the root; one without, a name at any depth."""
@@ -46,18 +53,80 @@ def settings_in(folder: Path) -> Settings | None:
         return Settings() if (folder / ".git").exists() or folder == folder.parent else None
     if not isinstance(table, dict):
         raise BadSettings(file, "tool.derivations must be a table")
-    for key, value in table.items():
-        if key not in _KEYS:
-            raise BadSettings(file, f"[tool.derivations] has no setting {key!r}: it has {', '.join(_KEYS)}")
-        if not isinstance(value, list) or not all(isinstance(entry, str) for entry in value):
-            raise BadSettings(file, f"{key} in [tool.derivations] must be a list of strings")
-        if any(character in entry for entry in value for character in "\0\b\f\r") or any(map(_lost_backslash, value)):
-            raise BadSettings(file, f"{key} in [tool.derivations] lost a backslash: put LaTeX in 'single quotes'")
-    macro_files = tuple((folder / name).resolve() for name in table.get("macro-files", ()))
-    for path in macro_files:
-        if not path.is_relative_to(folder):
-            raise BadSettings(file, f"the macro file {path} lies outside the project")
-    return Settings(folder, tuple(table.get("exclude", ())), macro_files, tuple(table.get("givens", ())))
+    try:
+        return Settings(folder, **{key.replace("-", "_"): _value(key, value, folder) for key, value in table.items()})
+    except ValueError as error:
+        raise BadSettings(file, str(error)) from error
+
+
+def settings_over(path: Path) -> Settings:
+    """Those that hold for this file or folder. Raises `BadSettings`."""
+    folder = (path if path.is_dir() else path.parent).resolve()
+    return next(filter(None, map(settings_in, (folder, *folder.parents))))
+
+
+def _value(key: str, value: object, root: Path) -> Any:
+    if key not in _READERS:
+        raise ValueError(f"[tool.derivations] has no setting {key!r}: it has {', '.join(_READERS)}")
+    try:
+        return _READERS[key](value, root)
+    except ValueError as error:
+        raise ValueError(f"{key} in [tool.derivations] {error}") from error
+
+
+def _texts(value: object, root: Path) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(entry, str) for entry in value):
+        raise ValueError("must be a list of strings")
+    if any(character in entry for entry in value for character in "\0\b\f\r") or any(map(_lost_backslash, value)):
+        raise ValueError("lost a backslash: put LaTeX in 'single quotes'")
+    return tuple(value)
+
+
+def _files(value: object, root: Path) -> tuple[Path, ...]:
+    return tuple(_file(name, root) for name in _texts(value, root))
+
+
+def _file(value: object, root: Path) -> Path:
+    if not isinstance(value, str):
+        raise ValueError("must be the name of a file")
+    if not (path := (root / value).resolve()).is_relative_to(root):
+        raise ValueError(f"names {path}, which lies outside the project")
+    return path
+
+
+def _switch(value: object, root: Path) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("must be true or false")
+    return value
+
+
+def _verdict(value: object, root: Path) -> Verdict:
+    if value not in GRAVEST_FIRST:
+        raise ValueError(f"must be one of {', '.join(GRAVEST_FIRST)}")
+    return Verdict(str(value))
+
+
+def _conventions(value: object, root: Path) -> tuple[tuple[str, bool], ...]:
+    from derivations.read.meaning.reading import Convention
+
+    if not isinstance(value, dict) or not all(isinstance(holds, bool) for holds in value.values()):
+        raise ValueError("must be a table of names, each true or false")
+    if strange := sorted(value.keys() - set(Convention)):
+        raise ValueError(f"has no {strange[0]!r}: it has {', '.join(Convention)}")
+    return tuple(sorted(value.items()))
+
+
+_READERS: dict[str, Callable[[object, Path], Any]] = {
+    "exclude": _texts,
+    "macro-files": _files,
+    "givens": _texts,
+    "conventions": _conventions,
+    "ignore": _texts,
+    "fail-on": _verdict,
+    "baseline": _file,
+    "no-cache": _switch,
+    "watch": _switch,
+}
 
 
 def _lost_backslash(text: str) -> bool:

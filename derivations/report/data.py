@@ -17,6 +17,7 @@ _ONLY_IF_SET = (
     "remainder",
     "guesses",
     "ignored",
+    "baseline",
 )
 
 
