@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .arithmetic.numbers import Meter, Undefined, working
 from .claims import Unrelated, examine
@@ -13,7 +14,6 @@ from .instances.choices import RandomChoices, Style
 from .instances.drawing import Instance, draw
 from .instances.problem import Problem, named_in
 from .instances.solver import Unmet
-from .limits import PRECISIONS
 from .searching import sizes_for, varied_in
 
 _STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed", "large", "tiny", "simple") * 3)
@@ -43,7 +43,7 @@ class Screen:
         opened = self._unfold(rewriting.unquantified(claim)[1])
         undefined = 0
         for instance in self._instances_for(opened):
-            with working(PRECISIONS[0], meter := Meter()):
+            with working(budget().precisions[0], meter := Meter()):
                 try:
                     if not examine(instance, opened).truth:
                         return False
@@ -80,7 +80,7 @@ class Screen:
             if turn - len(self._instances) >= _FRUITLESS:
                 return
             sizes, patient = sizes_for(problem, 2, 3, random), turn >= _HASTY and not self._instances
-            with working(PRECISIONS[0], meter := Meter()):
+            with working(budget().precisions[0], meter := Meter()):
                 try:
                     instance = draw(problem, sizes, RandomChoices(random, style), patient)
                 except (Unmet, t.Unsupported):

@@ -9,6 +9,7 @@ from random import Random
 from flint import arb, fmpq
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .arithmetic.numbers import Scalar, Undefined
 from .claims import Unrelated
@@ -19,7 +20,6 @@ from .instances.choices import Choices, RandomChoices, Style
 from .instances.drawing import Sizes
 from .instances.problem import Problem, connected, is_size
 from .instances.solver import Unmet
-from .limits import MOST_WORK_PER_SEARCH, MOST_WORK_UNMET, PRECISIONS
 from .nowhere import why_undefined
 from .results import Held, NoInstance, NotEvaluated, NowhereDefined, Result
 from .shrinking import shrink
@@ -133,17 +133,21 @@ class _Search:
 
     def _try(self, plan: Plan, patient: bool = True, hint: t.Statement | None = None) -> Trial:
         sizes = sizes_for(self.problem, plan[0], plan[1], self.random)
-        return self._record(run(self.problem, self.claim, sizes, self._choices(plan[2]), PRECISIONS[0], patient, hint))
+        return self._record(
+            run(self.problem, self.claim, sizes, self._choices(plan[2]), budget().precisions[0], patient, hint)
+        )
 
     @property
     def _spent(self) -> bool:
-        if self.work > MOST_WORK_PER_SEARCH:
+        if self.work > budget().refuting_work:
             return True
-        if self.work > MOST_WORK_UNMET and not self.held and not any(each.instance for each in self.missed):
+        if self.work > budget().unmet_work and not self.held and not any(each.instance for each in self.missed):
             return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)
-        return not self.held and (len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > MOST_WORK_UNMET else 6))
+        return not self.held and (
+            len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > budget().unmet_work else 6)
+        )
 
     def quickly(self) -> Trial | None:
         is_equation = isinstance(self.claim, t.Relation) and self.claim.sign == "=" and self.claim != TRIVIAL
@@ -184,7 +188,7 @@ class _Search:
 
     def _planned(self, plans: list[Plan], cheap: bool = False) -> Iterator[Trial]:
         for plan in plans:
-            if cheap and self.work > MOST_WORK_PER_SEARCH // 6:
+            if cheap and self.work > budget().refuting_work // 6:
                 return
             yield self._try(plan)
 
@@ -205,8 +209,8 @@ class _Search:
     def _sharper(self) -> Iterator[Trial]:
         """Balls that agree may part with more bits."""
         close = [each for each in self.held if each.finding and each.finding.truth is Truth.LIKELY and _has_balls(each)]
-        for trial, bits in zip(close[:2], PRECISIONS[1:], strict=False):
-            if (instance := trial.instance) and bits * trial.work < PRECISIONS[1] * _CHEAP // 4:
+        for trial, bits in zip(close[:2], budget().precisions[1:], strict=False):
+            if (instance := trial.instance) and bits * trial.work < budget().precisions[1] * _CHEAP // 4:
                 again = run(
                     self.problem,
                     self.claim,
@@ -225,7 +229,7 @@ class _Search:
                 best is None
                 or best.instance is None
                 or not (tape := best.instance.choices.tape)
-                or self.work > MOST_WORK_PER_SEARCH // 3
+                or self.work > budget().refuting_work // 3
             ):
                 return
             key = self.random.choice(list(tape))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .instances.choices import SIMPLEST, Choices, RandomChoices, Tape
 from .instances.drawing import Instance, Sizes
-from .limits import MOST_SHRINKS, MOST_WORK_PER_SEARCH
 from .trials import Trial, run
 
 _FRESH_STARTS = 2
@@ -16,7 +16,7 @@ _FRESH_STARTS = 2
 class _Shrinker:
     def __init__(self, claim: t.Statement, trial: Trial) -> None:
         self.claim, self.best = claim, trial
-        self.trials_left, self.work_left = MOST_SHRINKS, MOST_WORK_PER_SEARCH // 4
+        self.trials_left, self.work_left = budget().shrinks, budget().refuting_work // 4
 
     @property
     def instance(self) -> Instance:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .arithmetic.numbers import Imprecise, Meter, Undefined, working
 from .claims import examine
@@ -11,7 +12,6 @@ from .instances.choices import Choices
 from .instances.drawing import Instance, Sizes, draw
 from .instances.problem import Problem
 from .instances.solver import Unmet
-from .limits import PRECISIONS
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ def run(
     claim: t.Statement,
     sizes: Sizes,
     choices: Choices,
-    bits: int = PRECISIONS[0],
+    bits: int | None = None,
     patient: bool = True,
     hint: t.Statement | None = None,
 ) -> Trial:
-    meter = Meter()
+    meter, bits = Meter(), bits or budget().precisions[0]
     instance = finding = None
     obstacle: Exception | None = None
     with working(bits, meter):
@@ -51,7 +51,7 @@ def run(
             finding = examine(instance, claim)
         except (Unmet, Undefined, t.Unsupported) as found:
             obstacle = found
-    if isinstance(obstacle, Imprecise) and bits == PRECISIONS[0]:
-        again = run(problem, claim, sizes, Choices(choices.style, choices.tape), PRECISIONS[1], patient, hint)
+    if isinstance(obstacle, Imprecise) and bits == budget().precisions[0]:
+        again = run(problem, claim, sizes, Choices(choices.style, choices.tape), budget().precisions[1], patient, hint)
         return replace(again, work=again.work + meter.spent)
     return Trial(instance, finding, obstacle, bits, meter.spent * (1 + bits // 2048) + 100)

@@ -71,7 +71,7 @@ class Budget:
     refuting_work: int = 1_200_000  # on all the instances of one step
     unmet_work: int = 60_000  # on a search that has found no instance yet
     move_work: int = 12_000  # on one way of meeting one given
-    value_bits: int = 200_000  # in one number
+    exact_bits: int = 8_192  # in a rational, past which it is only enclosed
     size: int = 2_000  # the value of one size
     newton_steps: int = 24  # towards values that satisfy an equation
     shrinks: int = 150  # attempts to make a counterexample smaller

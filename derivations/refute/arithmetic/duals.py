@@ -1,11 +1,14 @@
 """Dual numbers: a value with its exact first derivatives. Nested, they give higher ones."""
 
+from collections.abc import Callable
 from itertools import count
 
 from .numbers import ONE, ZERO, Scalar, spend
 
 # Each derivative has its own tag, so that an inner one never takes an outer one's perturbation for its own.
 new_tag = count().__next__
+
+Slope = Callable[[Scalar, Scalar], Scalar]  # of a function, from a point and the value there
 
 
 class Dual:
@@ -20,6 +23,10 @@ class Dual:
         """A function of this number, from the function's value and slope here."""
         spend(len(self.partials))
         return Dual(self.tag, value, {key: slope * partial for key, partial in self.partials.items()})
+
+    def through(self, function: Callable[[Scalar], Scalar], slope: "Slope") -> "Dual":
+        value = function(self.value)
+        return self.chain(value, slope(self.value, value))
 
     def __add__(self, other: Scalar) -> "Dual":
         if type(other) is not Dual or other.tag < self.tag:

@@ -146,7 +146,7 @@ def _plus(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
-    spend(len(left) * len(right))
+    spend(len(left) * len(right) * (1 + max(map(len, left), default=0) // 16))
     product: Polynomial = {}
     for first, a in left.items():
         for second, b in right.items():

@@ -1,19 +1,22 @@
 """Matrices of any scalars of the tower. A 1 x 1 matrix is its entry, so every function here takes a scalar too."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from operator import mul
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from derivations.terms import LimitReached, Unsupported
+from derivations.terms import Unsupported
+from derivations.terms.budget import budget
 
-from ..limits import MOST_NUMBER_BITS
-from . import scalars
-from .duals import primal
-from .numbers import ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, spend
+from . import roots, scalars
+from .duals import Dual, primal
+from .numbers import ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, midpoint, spend, weight
 
 Value: TypeAlias = Any  # a `Scalar` or a `Matrix`
+
+_SHORT = 512  # bits, below which the length of a number costs nothing
 
 
 class Matrix:
@@ -88,9 +91,40 @@ def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:
     return sum(map(mul, left, right), ZERO)
 
 
+def _bits(x: Scalar) -> int:
+    x = primal(x)
+    return x.height_bits() if type(x) is fmpq else 0
+
+
+def _exact_bits(x: Matrix) -> int | None:
+    """The length of the longest entry, if all are rational. FLINT is then many times faster than a loop."""
+    return max([each.height_bits() for each in x.entries]) if set(map(type, x.entries)) == {fmpq} else None
+
+
 def _exact(x: Matrix) -> Any:
-    """The same matrix in FLINT, which is many times faster, if every entry is rational."""
-    return fmpq_mat(x.rows, x.columns, x.entries) if set(map(type, x.entries)) == {fmpq} else None
+    return fmpq_mat(x.rows, x.columns, x.entries)
+
+
+def _enclosed(x: Scalar) -> Scalar:
+    if type(x) is Dual:
+        return Dual(x.tag, _enclosed(x.value), {key: _enclosed(each) for key, each in x.partials.items()})
+    return arb(x) if type(x) is fmpq and x.height_bits() > budget().exact_bits else x
+
+
+def counted(x: Value) -> Value:
+    """Long rationals are paid for, and past a limit give way to balls: in a recursion their length can double."""
+    if type(x) is Matrix:
+        bits = _exact_bits(x) or max(map(_bits, x.entries))
+    else:
+        bits = x.height_bits() if type(x) is fmpq else _bits(x)
+    if bits < _SHORT:
+        return x
+    spend(len(entries_of(x)) * weight(bits))
+    return like(x, list(map(_enclosed, entries_of(x)))) if bits > budget().exact_bits else x
+
+
+def total(terms: Iterable[Value]) -> Value:
+    return reduce(lambda so_far, term: counted(add(so_far, term)), terms)
 
 
 def multiply(x: Value, y: Value) -> Value:
@@ -101,17 +135,17 @@ def multiply(x: Value, y: Value) -> Value:
     if x.columns != y.rows:
         raise Unsupported("two matrices that fit came out with sizes that do not")
     operations = x.rows * x.columns * y.columns
-    if operations > 12 and (left := _exact(x)) is not None and (right := _exact(y)) is not None:
-        spend(operations // 16)
-        return matrix(x.rows, y.columns, (left * right).entries())
-    spend(operations)
+    if operations > 12 and (left := _exact_bits(x)) is not None and (right := _exact_bits(y)) is not None:
+        spend((operations // 32 + x.rows * y.columns) * weight(left + right) + len(x.entries + y.entries) // 2)
+        return matrix(x.rows, y.columns, (_exact(x) * _exact(y)).entries())
+    spend(operations * weight(max(map(_bits, x.entries)) + max(map(_bits, y.entries))))
     columns = [y.entries[start :: y.columns] for start in range(y.columns)]
     return matrix(x.rows, y.columns, [dot(row, each) for row in rows_of(x) for each in columns])
 
 
 def product(first: Value, *others: Value) -> Value:
     for other in others:
-        first = multiply(first, other)
+        first = counted(multiply(first, other))
     return first
 
 
@@ -159,9 +193,11 @@ def eliminate(rows: list[list[Scalar]], unknowns: int) -> tuple[list[int], Scala
         scale = scalars.reciprocal(rows[top][at])
         lead = rows[top] = [ONE if k == at else e if is_zero(e) else e * scale for k, e in enumerate(rows[top])]
         live = [k for k, entry in enumerate(lead) if k != at and not is_zero(entry)]
+        spend(len(rows) + len(lead))
+        cost = weight(2 * max(map(_bits, lead)))
         for row in rows:
             if row is not lead and not is_zero(factor := row[at]):
-                spend(len(live))
+                spend(len(live) * cost + 1)
                 row[at] = ZERO
                 for k in live:
                     row[k] = row[k] - factor * lead[k]
@@ -182,9 +218,9 @@ def _adjugate(x: Matrix) -> tuple[Value, Scalar]:
 def determinant(x: Value) -> Scalar:
     if type(x) is not Matrix:
         return x
-    if (exact := _exact(x)) is not None:
-        spend(x.rows**3 // 8)
-        return exact.det()
+    if (bits := _exact_bits(x)) is not None:
+        spend(x.rows**3 * weight(x.rows * bits) // 32 + len(x.entries))
+        return _exact(x).det()
     pivots, volume = eliminate(rows_of(x), x.rows)
     return volume if len(pivots) == x.rows else _adjugate(x)[1]
 
@@ -192,17 +228,29 @@ def determinant(x: Value) -> Scalar:
 def inverse(x: Value) -> Value:
     if type(x) is not Matrix:
         return scalars.reciprocal(x)
-    if (exact := _exact(x)) is not None:
-        spend(x.rows**3 // 4)
-        try:
-            return like(x, exact.inv().entries())
-        except ZeroDivisionError:
-            raise Undefined("the inverse of a singular matrix") from None
+    if (bits := _exact_bits(x)) is not None:
+        return _inverse_in_balls(x) if x.rows * bits > budget().exact_bits else _exact_inverse(x, bits)
     rows = rows_of(block([[x, identity(x.rows)]]))
     if len(eliminate(rows, x.rows)[0]) == x.rows:
         return like(x, [entry for row in rows for entry in row[x.rows :]])
     adjugate, volume = _adjugate(x)
     return multiply(scalars.reciprocal(volume), adjugate)
+
+
+def _exact_inverse(x: Matrix, bits: int) -> Value:
+    spend((x.rows**3 // 16 + len(x.entries)) * weight(x.rows * bits))
+    try:
+        return like(x, _exact(x).inv().entries())
+    except ZeroDivisionError:
+        raise Undefined("the inverse of a singular matrix") from None
+
+
+def _inverse_in_balls(x: Matrix) -> Value:
+    spend(x.rows**3 // 4 + len(x.entries))
+    try:
+        return like(x, arb_mat(_exact(x)).inv().entries())
+    except ZeroDivisionError:
+        raise Imprecise from None
 
 
 def values_of(x: Value) -> Value:
@@ -220,7 +268,7 @@ def squares(x: Value) -> list[tuple[Scalar, list[Scalar]]] | None:
     """A symmetric matrix as a sum of d l l^T with every d positive, one for each unit of rank; None if it is none."""
     rows, found = rows_of(x), []
     for at, lead in enumerate(rows):
-        spend(len(rows) ** 2)
+        spend(len(rows) * (len(rows) - at) * weight(2 * max(map(_bits, lead))))
         direction = scalars.sign(lead[at])
         if direction < 0 or (direction == 0 and any(scalars.sign(entry) for entry in lead[at:])):
             return None
@@ -249,28 +297,47 @@ def power(x: Value, exponent: Scalar) -> Value:
         return power(inverse(x), -exponent)
     if count <= 1:
         return x if count else identity(x.rows)
-    if count * 64 > MOST_NUMBER_BITS:
-        raise LimitReached(f"the limit of {MOST_NUMBER_BITS:,} bits in a number was reached")
+    scalars.require_short_exponent(count)
     half = power(x, fmpq(count // 2))
-    return product(half, half, x) if count % 2 else multiply(half, half)
+    return product(half, half, x) if count % 2 else product(half, half)
 
 
 def _principal_power(x: Matrix, exponent: Scalar) -> Value:
     if all(is_zero(entry) for at, entry in enumerate(x.entries) if at % (x.rows + 1)):
         return diagonal([scalars.power(entry, exponent) for entry in diagonal_of(x)])
-    if (exact := _exact(x)) is None:
+    if _exact_bits(x) is None:
         raise Unsupported("a fractional power of a matrix whose entries are not rational")
     if not is_definite(x, strictly=False):
         raise Undefined("a fractional power of a matrix that is not positive semidefinite")
     # A symmetric matrix has real eigenvalues, and any function of it is the polynomial that agrees on them.
-    eigenvalues = [root.real for root, _ in exact.minpoly().complex_roots()]
-    if not all(each.is_finite() for each in eigenvalues):
-        raise Imprecise
-    unit, total = identity(x.rows), multiply(ZERO, x)
-    for own in eigenvalues:
+    distinct = [root for root, _ in _spectrum(x)]
+    unit, result = identity(x.rows), multiply(ZERO, x)
+    for own in distinct:
         term = multiply(scalars.power(own, exponent), unit)
-        for other in eigenvalues:
+        for other in distinct:
             if other is not own:
                 term = product(term, subtract(x, multiply(other, unit)), scalars.reciprocal(own - other))
-        total = add(total, term)
-    return total
+        result = add(result, term)
+    return result
+
+
+def _spectrum(x: Matrix) -> list[tuple[Scalar, int]]:
+    spend(x.rows**3 * weight(x.rows * (_exact_bits(x) or 0)))
+    return roots.real_roots(_exact(x).charpoly())
+
+
+def eigenvalues(x: Value) -> list[Scalar]:
+    """Of a symmetric matrix, the largest first."""
+    if type(x) is not Matrix:
+        return [x]
+    if not all(type(entry) in (fmpq, arb) for entry in x.entries):
+        raise Unsupported("an eigenvalue of a matrix that varies")
+    if not is_symmetric(x):
+        raise Undefined("an eigenvalue of a matrix that is not symmetric")
+    if _exact_bits(x) is not None:
+        return [root for root, count in reversed(_spectrum(x)) for _ in range(count)]
+    # By Weyl's inequality, no eigenvalue moves by more than the norm of a change.
+    rows = rows_of(x)
+    centre = tabulate(x.rows, x.rows, lambda i, j: midpoint(rows[min(i, j)][max(i, j)]))
+    error = arb(0, arb(sum(abs(gap) for gap in subtract(x, centre).entries)).upper())
+    return [each + error for each in eigenvalues(centre)]

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import RLock
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
 from derivations.terms import LimitReached, Unsupported, require_time
+from derivations.terms.budget import budget
 
-from ..limits import MOST_WORK_PER_INSTANCE
-
-# An `fmpq`, an `arb` (an `acb` inside a quadrature), a `Form` or a `Dual`. They mix freely under + - *, which the
-# stubs of python-flint cannot express. Division can fail, so it is a function.
+# An `fmpq`, an `arb` (an `acb` inside a quadrature), a `Form`, a `Germ`, a `Tail` or a `Dual`. They mix under + - *,
+# which the stubs of python-flint cannot express. Division can fail, so it is a function.
 Scalar: TypeAlias = Any
 
 ZERO: Scalar = fmpq(0)
@@ -50,7 +50,7 @@ def midpoint(x: Scalar) -> Scalar:
 @dataclass
 class Meter:
     spent: int = 0
-    limit: int = MOST_WORK_PER_INSTANCE
+    limit: int = field(default_factory=lambda: budget().instance_work)
 
 
 _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -60,11 +60,16 @@ def spend(units: int) -> None:
     if (meter := _METER.get()) is not None:
         meter.spent += units
         if meter.spent > meter.limit:
-            if meter.limit < MOST_WORK_PER_INSTANCE:
+            if meter.limit < budget().instance_work:
                 raise Unsupported("the work allowed for it ran out")
-            raise LimitReached(f"the limit of {MOST_WORK_PER_INSTANCE:,} operations on one instance was reached")
+            raise LimitReached(f"the limit of {meter.limit:,} operations on one instance was reached")
         if meter.spent & 1023 < units:
             require_time()
+
+
+def weight(bits: int) -> int:
+    """The work of one operation on rationals of this length, most of which goes into cancelling."""
+    return 1 + bits // 512 + (bits // 1024) ** 2
 
 
 @contextmanager
@@ -78,13 +83,18 @@ def allowance(units: int) -> Iterator[None]:
         meter.limit = outer
 
 
+# FLINT has one precision for the whole process, so threads take turns.
+_PRECISION = RLock()
+
+
 @contextmanager
 def working(bits: int, meter: Meter) -> Iterator[None]:
     """Balls of this precision, with the work counted on `meter`."""
-    before, token = ctx.prec, _METER.set(meter)
-    ctx.prec = bits
-    try:
-        yield
-    finally:
-        ctx.prec = before
-        _METER.reset(token)
+    with _PRECISION:
+        before, token = ctx.prec, _METER.set(meter)
+        ctx.prec = bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+            _METER.reset(token)

@@ -1,7 +1,6 @@
 """Integrals of functions of one real variable, enclosed numerically."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
 
 from flint import acb, arb, fmpq
 
@@ -9,16 +8,16 @@ from derivations.terms import LimitReached, Unsupported
 
 from .duals import Dual, epsilon, partial
 from .forms import Form
+from .germs import Germ
 from .numbers import HALF, ONE, Scalar, Undefined, is_zero, spend
 from .scalars import no_closed_form
-from .tails import Tail, Unbounded
+from .tails import Tail, Unbounded, tending
 
 Integrand = Callable[[Scalar], Scalar]
 
 _POINTS = 4000
 _BITS, _ROUGH_BITS = 72, 16  # that are asked for: enough to confirm, and else enough to refute
 _STARTS = [fmpq(2) ** bits for bits in (3, 4, 5, 6, 7, 9, 12, 20, 40, 90, 180, 400)]  # of a tail, tried in turn
-_IS_RUNNING = ContextVar("is_running", default=False)
 
 
 def over_unit_interval(at: Integrand, bits: int = _BITS) -> Scalar:
@@ -31,7 +30,7 @@ def over_unit_interval(at: Integrand, bits: int = _BITS) -> Scalar:
             for key in sample.partials
         )
         return sum(slopes, over_unit_interval(lambda x: at(x).value))
-    if type(sample) in (Form, Tail):
+    if type(sample) in (Form, Germ, Tail):
         raise no_closed_form()
     failures: list[Exception] = []
 
@@ -56,10 +55,7 @@ def over_unit_interval(at: Integrand, bits: int = _BITS) -> Scalar:
 
 def from_zero_up(at: Integrand) -> Scalar:
     """Both ends are bounded as tails, which also shows that it converges. Between them, x runs as exp(s)."""
-    if _IS_RUNNING.get():
-        raise no_closed_form()  # all tails are in one variable
-    token = _IS_RUNNING.set(True)
-    try:
+    with tending():
         if type(at(ONE)) not in (fmpq, arb):
             raise no_closed_form()
         try:
@@ -68,8 +64,6 @@ def from_zero_up(at: Integrand) -> Scalar:
             raise
         except Unsupported:
             return _with_ends(at, _ROUGH_BITS)
-    finally:
-        _IS_RUNNING.reset(token)
 
 
 def _with_ends(at: Integrand, bits: int) -> Scalar:

@@ -5,6 +5,9 @@ A tail is c y^p exp(a y^r + b y^s + ...), where c and the rates a, b are balls w
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 
 from flint import arb, fmpq
@@ -18,7 +21,22 @@ _LOG_DEGREE = fmpq(1, 8)  # the power of y by which its logarithm is bounded
 
 class Unbounded(Unsupported):
     def __init__(self) -> None:
-        super().__init__("the end of an improper integral could not be bounded")
+        super().__init__("the end of a series or of an improper integral could not be bounded")
+
+
+_IS_TENDING = ContextVar("is_tending", default=False)
+
+
+@contextmanager
+def tending() -> Iterator[None]:
+    """Held while a variable is a tail or a germ. All of those are in one variable, so a second is refused."""
+    if _IS_TENDING.get():
+        raise Unsupported("a limit or an improper integral with no closed form stands within another")
+    token = _IS_TENDING.set(True)
+    try:
+        yield
+    finally:
+        _IS_TENDING.reset(token)
 
 
 def _up_to(bound: Scalar) -> Scalar:
@@ -117,7 +135,29 @@ class Tail:
     def sin(self) -> Tail:
         return self._constant(arb(0, 1))
 
-    cos = tanh = erf = sin
+    cos = sin
+
+    def values(self) -> Scalar:
+        """A ball that holds all its values, if they are seen to be bounded."""
+        if (growth := self.growth()) is None:
+            raise Unbounded
+        return self.scale * growth
+
+    def _levelled(self, rising: Callable[[arb], arb], height: Scalar) -> Tail:
+        """An odd function of it, which rises towards `height`."""
+        if self.growth() is not None:
+            return self._constant(rising(arb(self.values())))
+        least = 1 / abs(arb(self.power(-ONE).values())).upper()
+        return self._constant(rising(least).union(arb(height)) * self.sign())
+
+    def tanh(self) -> Tail:
+        return self._levelled(arb.tanh, ONE)
+
+    def erf(self) -> Tail:
+        return self._levelled(arb.erf, ONE)
+
+    def atan(self) -> Tail:
+        return self._levelled(arb.atan, arb.pi() / 2)
 
     def integral(self) -> Scalar:
         """A ball that holds it, from the start on."""
@@ -125,3 +165,10 @@ class Tail:
         if envelope.degree >= -1 or (share := self._over(envelope)) is None:
             raise Unbounded
         return self.scale * share * arb(self.start) ** (envelope.degree + 1) / -(envelope.degree + 1)
+
+    def total(self) -> Scalar:
+        """A ball that holds its sum over the whole numbers after the start."""
+        degree = fmpq(-2) if self.rates else self.degree
+        if degree >= -1 or (share := self._over(Tail(self.start, ONE, degree))) is None:
+            raise Unbounded
+        return self.scale * share * arb(-degree).zeta(arb(self.start + 1))

@@ -1,4 +1,4 @@
-"""Derivatives by dual numbers; integrals and infinite sums in closed form, or else by rigorous quadrature."""
+"""Derivatives by dual numbers; integrals in closed form, or else by rigorous quadrature."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ..arithmetic import matrices as m
 from ..arithmetic.duals import Dual, new_tag, partial, primal
 from ..arithmetic.forms import Atom, Support, atom_form, new_atom
 from ..arithmetic.numbers import HALF, ONE, ZERO, Scalar
-from ..arithmetic.scalars import Corner, no_closed_form
+from ..arithmetic.signs import Corner, no_closed_form
 from .tables import Function
 
 if TYPE_CHECKING:
@@ -53,16 +53,8 @@ def require_fixed_laws(scope: Scope, variables: tuple[t.Symbol, ...], body: t.Te
         raise t.Unsupported("a moment stands where a parameter of its law is bound")
 
 
-def _in_closed_form(body: m.Value, atoms: list[Atom], kernel: integrals.Kernel) -> m.Value:
+def in_closed_form(body: m.Value, atoms: list[Atom], kernel: integrals.Kernel) -> m.Value:
     return m.like(body, [integrals.integrate(entry, atoms, kernel) for entry in m.entries_of(body)])
-
-
-def series(scope: Scope, term: t.Sum, first: int) -> m.Value:
-    if first < 0 or term.skip:
-        raise no_closed_form()
-    atom = new_atom(Support.COUNT)
-    body = scope.bind({term.index: atom_form(atom)}).value(term.body)
-    return _in_closed_form(body, [atom], integrals.series(atom, first))
 
 
 def integral(scope: Scope, term: t.Integral) -> m.Value:
@@ -77,9 +69,7 @@ def integral(scope: Scope, term: t.Integral) -> m.Value:
     if lower is None and upper is None:
         atoms = [new_atom() for _ in range(size[0] * size[1])]
         try:
-            return _in_closed_form(
-                at(m.matrix(*size, list(map(atom_form, atoms)))), atoms, integrals.whole_space(atoms)
-            )
+            return in_closed_form(at(m.matrix(*size, list(map(atom_form, atoms)))), atoms, integrals.whole_space(atoms))
         except t.LimitReached:
             raise
         except t.Unsupported:
@@ -98,7 +88,7 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
     def directly() -> m.Value:
         above_zero = all(end is None or (type(primal(end)) is fmpq and primal(end) >= 0) for end in (lower, upper))
         atom = new_atom(Support.POSITIVE if above_zero and lower is not None else Support.REAL)
-        return _in_closed_form(at(atom_form(atom)), [atom], integrals.interval(atom, lower, upper))
+        return in_closed_form(at(atom_form(atom)), [atom], integrals.interval(atom, lower, upper))
 
     def stretched(x: Scalar) -> m.Value:
         assert lower is not None and upper is not None
@@ -106,7 +96,7 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
 
     def as_beta() -> m.Value:
         atom = new_atom(Support.UNIT)
-        return _in_closed_form(stretched(atom_form(atom)), [atom], integrals.unit_interval(atom))
+        return in_closed_form(stretched(atom_form(atom)), [atom], integrals.unit_interval(atom))
 
     def outwards(x: Scalar) -> m.Value:
         return at(upper - x if lower is None else lower + x)
@@ -116,12 +106,12 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
 
     if lower is None and upper is None:
         # Each half must converge by itself, or an odd integrand would pass for zero.
-        return _first_of(in_pieces, lambda: m.add(between(at, None, ZERO), between(at, ZERO, None)))
+        return first_of(in_pieces, lambda: m.add(between(at, None, ZERO), between(at, ZERO, None)))
     if lower is None or upper is None:
-        return _first_of(
+        return first_of(
             directly, lambda: _from_zero_up(outwards), in_pieces, lambda: _by_entries(quadrature.from_zero_up, outwards)
         )
-    return _first_of(directly, as_beta, in_pieces, lambda: _by_entries(quadrature.over_unit_interval, stretched))
+    return first_of(directly, as_beta, in_pieces, lambda: _by_entries(quadrature.over_unit_interval, stretched))
 
 
 def _in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
@@ -145,13 +135,13 @@ def _in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Sca
 def _from_zero_up(at: Callable[[Scalar], m.Value]) -> m.Value:
     atom = new_atom(Support.POSITIVE)
     body = at(atom_form(atom))
-    return _first_of(
-        lambda: _in_closed_form(body, [atom], integrals.half_line(atom)),
-        lambda: _in_closed_form(body, [atom], integrals.interval(atom, ZERO, None)),
+    return first_of(
+        lambda: in_closed_form(body, [atom], integrals.half_line(atom)),
+        lambda: in_closed_form(body, [atom], integrals.interval(atom, ZERO, None)),
     )
 
 
-def _first_of(*methods: Callable[[], m.Value]) -> m.Value:
+def first_of(*methods: Callable[[], m.Value]) -> m.Value:
     for method in methods[:-1]:
         try:
             return method()

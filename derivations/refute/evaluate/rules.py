@@ -13,8 +13,9 @@ from derivations import terms as t
 
 from ..arithmetic import matrices as m
 from ..arithmetic import scalars
+from ..arithmetic.functions import FUNCTIONS
 from ..arithmetic.numbers import ONE, ZERO, Undefined
-from . import calculus, laws, moments, optima
+from . import calculus, conditions, laws, limits, moments, optima, series
 
 if TYPE_CHECKING:
     from .scope import Scope
@@ -72,6 +73,11 @@ def _column(scope: Scope, term: t.Column) -> m.Value:
     return m.column(m.entries_of(x)[_position(scope, term.index, width) :: width])
 
 
+def _eigenvalue(scope: Scope, term: t.Eigenvalue) -> m.Value:
+    values = m.eigenvalues(scope.value(term.of))
+    return values[_position(scope, term.position, len(values))]
+
+
 def _across(scope: Scope, index: t.Symbol, body: t.Term, skip: tuple[t.Term, ...] = ()) -> list[m.Value]:
     skipped = [scope.whole(each) for each in skip]
     points = (point for point in scope.points(index.domain) if point not in skipped)
@@ -86,9 +92,9 @@ def _columns(scope: Scope, term: t.Columns) -> m.Value:
 
 def _sum(scope: Scope, term: t.Sum) -> m.Value:
     if isinstance(domain := term.index.domain, t.Range) and domain.last == t.INFINITY:
-        return calculus.series(scope, term, scope.whole(domain.first))
+        return series.series(scope, term)
     terms = _across(scope, term.index, term.body, term.skip)
-    return reduce(m.add, terms) if terms else _zeros(*scope.size(t.shape_of(term)))
+    return m.total(terms) if terms else _zeros(*scope.size(t.shape_of(term)))
 
 
 def _zeros(rows: int, columns: int) -> m.Value:
@@ -108,7 +114,7 @@ RULES: dict[type[t.Term], Callable[[Scope, Any], m.Value]] = {
     t.Mul: _product,
     t.Div: lambda s, x: m.multiply(scalars.reciprocal(s.value(x.denominator)), s.value(x.numerator)),
     t.Pow: _power,
-    t.Call: lambda s, x: scalars.FUNCTIONS[x.function](s.value(x.argument)),
+    t.Call: lambda s, x: FUNCTIONS[x.function](s.value(x.argument)),
     t.Binomial: lambda s, x: scalars.binomial(s.value(x.top), s.value(x.bottom)),
     t.Delta: lambda s, x: ZERO if scalars.sign(s.value(x.left) - s.value(x.right)) else ONE,
     t.Transpose: _of_argument(m.transpose),
@@ -116,6 +122,9 @@ RULES: dict[type[t.Term], Callable[[Scope, Any], m.Value]] = {
     t.Trace: _of_argument(m.trace),
     t.Det: _of_argument(m.determinant),
     t.Norm: _of_argument(lambda x: scalars.sqrt(_sum_of_squares(x))),
+    t.Eigenvalue: _eigenvalue,
+    t.Cases: conditions.chosen,
+    t.Limit: limits.limit,
     t.Diag: _of_argument(_diag),
     t.Vec: _of_argument(lambda x: m.column(m.entries_of(m.transpose(x)))),
     t.Kronecker: lambda s, x: m.kronecker(s.value(x.left), s.value(x.right)),

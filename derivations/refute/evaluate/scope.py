@@ -66,7 +66,7 @@ class Scope:
             if (rule := RULES.get(type(term))) is None:
                 raise t.Unsupported(f"the evaluator has no rule for {type(term).__name__}")
             spend(4)
-            found = scope._known[term] = rule(scope, term)
+            found = scope._known[term] = m.counted(rule(scope, term))
         return found
 
     def needs(self, tree: t.Node) -> frozenset[t.Symbol]:

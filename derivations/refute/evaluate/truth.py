@@ -15,6 +15,7 @@ from ..arithmetic.forms import Form, atom_form, new_atom, parts_of
 from ..arithmetic.numbers import ONE, ZERO, Imprecise, Scalar, Undefined
 from ..arithmetic.scalars import power, sign
 from . import laws
+from .conditions import decide
 from .moments import expect
 from .scope import Scope, is_endless
 from .tables import PastHorizon
@@ -78,6 +79,8 @@ def judge(scope: Scope, statement: t.Statement) -> Finding:
         case t.Relation(relation, lhs, rhs):
             left, right = scope.value(lhs), scope.value(rhs)
             return Finding(compare(relation, left, right), left, right)
+        case t.And() | t.Or() | t.Not():
+            return Finding(Truth.TRUE if decide(scope, statement) else Truth.FALSE, "false", "true", "it does not hold")
         case t.HasProperty(term, name):
             x = scope.value(term)
             return Finding(has_property(x, name), x, f"a matrix that is {name}", f"it is not {name}")

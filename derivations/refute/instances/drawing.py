@@ -7,13 +7,13 @@ from itertools import islice, product
 from flint import fmpq
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from ..arithmetic.numbers import Undefined, midpoint
 from ..evaluate.joint import Joint
 from ..evaluate.scope import Named, Scope, is_endless
 from ..evaluate.tables import Table
 from ..evaluate.truth import Truth, holds
-from ..limits import MOST_SIZE
 from .choices import Choices
 from .dependence import at_an_outcome, build_joint
 from .problem import Condition, Declaration, Problem, named_in
@@ -169,8 +169,8 @@ def _nudged(scope: Scope, condition: t.Statement, wanted: Mapping[Named, int]) -
             )
         else:
             size = int(limit.ceil() - 1 if strict else limit.floor())
-        if size > MOST_SIZE:
-            raise t.LimitReached(f"the limit of {MOST_SIZE:,} on a size was reached")
+        if size > budget().size:
+            raise t.LimitReached(f"the limit of {budget().size:,} on a size was reached")
         if size >= 1 or (
             isinstance(name, t.Symbol) and isinstance(name.domain, t.Range) and name.domain.first != t.ONE
         ):

@@ -9,13 +9,13 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from ..arithmetic import matrices as m
 from ..arithmetic.duals import Dual, new_tag, partial, primal
 from ..arithmetic.forms import Monomial, as_polynomial, atom_form, new_atom
 from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined, is_zero, midpoint
 from ..evaluate.tables import Table
-from ..limits import MOST_NEWTON_STEPS
 from .problem import Declaration
 from .values import SYMMETRIC
 
@@ -155,7 +155,7 @@ def solve_by_newton(unknowns: Unknowns, residuals: Residuals, allowed: Callable[
             return False
 
     point = [midpoint(each) for each in unknowns.start]
-    for _ in range(MOST_NEWTON_STEPS):
+    for _ in range(budget().newton_steps):
         rows = [[arb(midpoint(entry)) for entry in row] for row in _linearised(unknowns, residuals, point)]
         before = error([row[-1] for row in rows])
         pivots, _ = m.eliminate(rows, len(point))

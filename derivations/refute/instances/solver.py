@@ -9,6 +9,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from ..arithmetic import matrices as m
 from ..arithmetic.numbers import ONE, Scalar, Undefined, allowance, is_zero
@@ -17,7 +18,6 @@ from ..evaluate.calculus import replaced
 from ..evaluate.scope import Scope
 from ..evaluate.tables import Density, Function, PastHorizon, Table
 from ..evaluate.truth import Truth, cases, holds, is_unbounded
-from ..limits import MOST_WORK_PER_MOVE
 from . import equations as e
 from . import rewriting
 from .choices import Choices
@@ -62,7 +62,7 @@ class Solver:
 
     def _attempt(self, move: Move, condition: Condition) -> bool:
         try:
-            with allowance(MOST_WORK_PER_MOVE):
+            with allowance(budget().move_work):
                 return any(self._accept(proposal, condition) for proposal in move())
         except t.LimitReached:
             raise
