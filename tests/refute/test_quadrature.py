@@ -7,6 +7,7 @@ import pytest
 from flint import arb, fmpq
 
 from derivations.refute.arithmetic import quadrature, scalars
+from derivations.refute.arithmetic.functions import FUNCTIONS
 from derivations.refute.arithmetic.numbers import Meter, Undefined, working
 from derivations.refute.arithmetic.tails import Tail, Unbounded
 from derivations.terms import Unsupported
@@ -17,7 +18,9 @@ def random_function(random, depth):
         constant = fmpq(random.randint(-6, 6), 2)
         return random.choice([lambda y: y, lambda y: y, lambda y: y + constant, lambda y: y * constant])
     f, g = random_function(random, depth - 1), random_function(random, random.randrange(depth))
-    outer = random.choice([scalars.exp, scalars.log, scalars.sqrt, scalars.reciprocal, scalars.absolute, scalars.cos])
+    outer = random.choice(
+        [scalars.exp, scalars.log, scalars.sqrt, scalars.reciprocal, scalars.absolute, FUNCTIONS["cos"]]
+    )
     return random.choice(
         [lambda y: f(y) + g(y), lambda y: f(y) - g(y), lambda y: f(y) * g(y), *[lambda y: outer(f(y))] * 3]
     )
