@@ -1,17 +1,27 @@
 """From the paths that were given to the documents to check, each once and in a fixed order."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from derivations.check.results import FileProblem
-from derivations.read.scan import SUFFIXES, Document, Surroundings, scan_file, scan_text
-from derivations.read.scan.includes import included_files, name_beside
+from derivations.read.scan import SUFFIXES, Document, Files, Surroundings, scan_file, scan_text
+from derivations.read.scan.files import is_authors, is_document, resolved
+from derivations.read.scan.parts import host_of, parts_of
+from derivations.read.scan.project import name_beside
 
 from .settings import BadSettings, Settings, settings_in
 
-_GENERATED = ("node_modules", "site-packages", "__pycache__", "_build", "_site", "_book")
+# Markup that is not read, by its suffix, with what shows that a file holds mathematics.
+_FOREIGN = {
+    ".rst": r"\.\. math::",
+    ".adoc": r"\[(?:stem|latexmath)\]",
+    ".org": r"\$\$|\\\[|\\begin\{",
+    ".typ": r"\$\s[^$]*=",
+    ".lyx": r"\\begin_inset Formula",
+}
 
 
 @dataclass(frozen=True)
@@ -21,41 +31,54 @@ class Task:
     file: str
     surroundings: Surroundings
     text: str | None = None  # if it comes from no file
+    settings: Settings = field(default_factory=Settings)
+    siblings: tuple[str, ...] = ()  # if the file is a part of a document, its other parts that were named
 
     def scan(self) -> Document:
         if self.text is None:
-            return scan_file(self.file, self.surroundings)
+            return scan_file(self.file, self.surroundings, self.siblings)
         return scan_text(self.text, self.file, self.surroundings)
 
     @property
     def size(self) -> int:
+        """With the files that are read in place."""
         if self.text is not None:
             return len(self.text)
-        return os.path.getsize(self.file) if os.path.exists(self.file) else 0
+        files, folder = self.surroundings.files or Files(), self.surroundings.folder
+        host = host_of(files, resolved(self.file), folder)
+        parts = (path for path, is_chapter in files.once(parts_of, host, folder).items() if not is_chapter)
+        return sum(map(files.size, (host, *parts)))
 
 
 class Finder:
-    def __init__(self, force_exclude: bool = False) -> None:
-        """With `force_exclude`, exclusions also hold for files that are named themselves."""
-        self._force_exclude = force_exclude
+    def __init__(self, force_exclude: bool = False, buffers: Mapping[Path, str] | None = None) -> None:
+        """With `force_exclude`, exclusions also hold for files that are named themselves.
+
+        `buffers` stand for the text of the files at these resolved paths. A finder and its tasks serve one run.
+        """
+        self._force_exclude, self._files = force_exclude, Files(buffers)
         self._settings: dict[Path, Settings | None] = {}
         self.problems: list[FileProblem] = []
+        self.searched: list[Path] = []  # the folders in which a new file would be found
 
     def text(self, text: str, name: str) -> list[Task]:
         settings = self._settings_of(Path.cwd())
-        return [Task(name, Surroundings(settings.macro_files, settings.givens), text)] if settings else []
+        return [Task(name, self._surroundings(settings, None), text, settings)] if settings else []
 
     def paths(self, paths: Iterable[str]) -> list[Task]:
-        tasks: dict[str, Task] = {}
+        tasks: dict[Path, Task] = {}
         for path in paths:
             for task in self._under(path) if os.path.isdir(path) else self._named(path):
-                tasks.setdefault(os.path.realpath(task.file), task)
+                tasks.setdefault(resolved(task.file), task)
         return self._with_includes(tasks)
 
+    def _surroundings(self, settings: Settings, folder: Path | None) -> Surroundings:
+        return Surroundings(settings.macro_files, settings.givens, folder, self._files)
+
     def _named(self, file: str) -> list[Task]:
-        if not os.path.lexists(file):
+        if not os.path.lexists(file) and not self._files.exists(Path(file)):
             self.problems.append(FileProblem(file, "does not exist"))
-        elif not _is_document(file):
+        elif not is_document(file):
             self.problems.append(FileProblem(file, f"is no document: its name must end in {', '.join(SUFFIXES)}"))
         else:
             return self._task(file, None, self._force_exclude)
@@ -63,21 +86,32 @@ class Finder:
 
     def _under(self, folder: str) -> list[Task]:
         before = len(self.problems)
-        tasks = [task for file in self._walk(folder) for task in self._task(file, Path(folder), may_exclude=True)]
+        found = list(self._walk(folder))
+        tasks = [task for file in filter(is_document, found) for task in self._task(file, Path(folder), True)]
+        self._warn_of_foreign(folder, found)
         if not tasks and len(self.problems) == before:
             self.problems.append(FileProblem(folder, "holds no document to check", warning=True))
         return tasks
+
+    def _warn_of_foreign(self, folder: str, found: list[str]) -> None:
+        for suffix, mark in _FOREIGN.items():
+            named = (file for file in found if file.endswith(suffix) and self._task(file, None, may_exclude=True))
+            if files := [file for file in named if re.search(mark, self._files.skim(Path(file)))]:
+                others = f", nor {len(files) - 1} more under {folder}" if files[1:] else ""
+                message = f"was not checked{others}: {suffix} files are not read"
+                self.problems.append(FileProblem(files[0], message, warning=True))
 
     def _walk(self, top: str) -> Iterator[str]:
         def refuse(error: OSError) -> None:
             self.problems.append(FileProblem(error.filename, f"cannot be read: {error.strerror}"))
 
         for folder, inner, files in os.walk(top, onerror=refuse):
+            self.searched.append(Path(folder))
             inner[:] = sorted(name for name in inner if self._is_authors(Path(folder, name)))
-            yield from (str(Path(folder, name)) for name in sorted(files) if _is_document(name) and name[0] != ".")
+            yield from (str(Path(folder, name)) for name in sorted(files) if name[0] != ".")
 
     def _is_authors(self, folder: Path) -> bool:
-        if folder.name.startswith(".") or folder.name in _GENERATED or os.path.exists(folder / "pyvenv.cfg"):
+        if not is_authors(folder):
             return False
         settings = self._settings_of(folder.parent)
         return settings is None or not settings.excludes(folder)
@@ -86,7 +120,7 @@ class Finder:
         settings = self._settings_of(Path(file).parent)
         if settings is None or (may_exclude and settings.excludes(Path(file))):
             return []
-        return [Task(file, Surroundings(settings.macro_files, settings.givens, folder))]
+        return [Task(file, self._surroundings(settings, folder), settings=settings)]
 
     def _settings_of(self, folder: Path) -> Settings | None:
         """None if they are broken: verdicts without the project's givens could be false alarms."""
@@ -99,26 +133,27 @@ class Finder:
                 self.problems.append(FileProblem(str(error.file), f"{error}; the files under it were not checked"))
         return self._settings[folder]
 
-    def _with_includes(self, tasks: dict[str, Task]) -> list[Task]:
+    def _with_includes(self, tasks: dict[Path, Task]) -> list[Task]:
         """Add the chapters that a LaTeX file includes, and take out the files that are read as a part of another."""
-        included = {
-            key: included_files(Path(task.file), task.surroundings.folder)
-            for key, task in tasks.items()
-            if task.file.lower().endswith(".tex")
-        }
-        parts: set[str] = set()
+        included = {key: self._files.once(parts_of, key, task.surroundings.folder) for key, task in tasks.items()}
+        parts: set[Path] = set()
         for key in sorted(included, key=lambda key: -len(included[key])):
             if key in parts:
                 continue
             whole = tasks[key]
             for path, is_chapter in included[key].items():
                 if not is_chapter:
-                    parts.add(str(path))
-                elif str(path) not in tasks:
+                    parts.add(path)
+                elif path not in tasks:
                     found = self._task(name_beside(whole.file, path), whole.surroundings.folder, may_exclude=True)
-                    tasks.update((str(path), task) for task in found)
-        return [task for key, task in tasks.items() if key not in parts]
+                    tasks.update((path, task) for task in found)
+        return self._by_host({key: task for key, task in tasks.items() if key not in parts})
 
-
-def _is_document(name: str) -> bool:
-    return name.lower().endswith(SUFFIXES)
+    def _by_host(self, tasks: dict[Path, Task]) -> list[Task]:
+        """Parts of one document that are named without it share one reading of it."""
+        hosted: dict[Path, Task] = {}
+        for key, task in tasks.items():
+            first = hosted.setdefault(host := host_of(self._files, key, task.surroundings.folder), task)
+            if first is not task:
+                hosted[host] = replace(first, siblings=(*first.siblings, task.file))
+        return list(hosted.values())

@@ -1,22 +1,44 @@
 """Markdown, LaTeX and notebooks to prose and formulas, with their places in the author's files."""
 
-from .document import Begin, Block, Display, Document, End, Formula, Heading, Prose, Reference, Source, UnreadableFile
-from .scanning import SUFFIXES, Surroundings, read_sources, scan_file, scan_text
+from .document import (
+    Aside,
+    Begin,
+    Block,
+    Cited,
+    Display,
+    Document,
+    End,
+    Formula,
+    Heading,
+    Label,
+    Prose,
+    Reference,
+    Source,
+    UnreadableFile,
+    comment,
+)
+from .files import SUFFIXES, Files
+from .scanning import Surroundings, read_sources, scan_file, scan_text
 
 __all__ = [
     "SUFFIXES",
+    "Aside",
     "Begin",
     "Block",
+    "Cited",
     "Display",
     "Document",
     "End",
+    "Files",
     "Formula",
     "Heading",
+    "Label",
     "Prose",
     "Reference",
     "Source",
     "Surroundings",
     "UnreadableFile",
+    "comment",
     "read_sources",
     "scan_file",
     "scan_text",

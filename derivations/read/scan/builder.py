@@ -3,31 +3,32 @@
 import re
 from dataclasses import replace
 
-from .document import Begin, Block, Display, End, Formula, Heading, Label, Prose, Reference, Source
+from .document import Aside, Begin, Block, Display, End, Formula, Heading, Label, Prose, Reference, Source
+from .labels import citations_in, lone_reference, without_labels
+from .silencing import Comment
+from .skipping import NESTED
 from .traced import Traced
 
 _KINDS = {
-    "theorem": "theorem|thm|theo|lemma|lem|proposition|prop|corollary|cor|claim|result|fact|property|satz",
+    "theorem": "theorem|thm|theo|lemma|lem|proposition|prop|prp|corollary|cor|claim|result|fact|property|satz",
     "definition": "definition|defn|def|defi|dfn|assumption|axiom|notation",
     "proof": "proof|pf|beweis",
-    "exercise": "exercise|exer|problem|question",
+    "exercise": "exercise|exer|exr|problem|question",
     "solution": "solution|soln|sol|answer",
     "example": "example|exmp|exm",
 }
 _KIND = re.compile("|".join(f"(?P<{kind}>{names})" for kind, names in _KINDS.items()), re.IGNORECASE)
-_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\ufeff\f\0", " "))
+_SPACES = re.compile("[\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\ufeff\f\0]")
 _NOT_MATHEMATICS = re.compile(
     r"\\[\\%]|%[^\n]*|\\(?:protect|relax|xspace|ensuremath(?!\{))(?![a-zA-Z])|\\(?:index|footnotemark)\{[^{}]*\}"
 )
-_NESTED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+"
-ENSURED = re.compile(rf"\\ensuremath\{{({_NESTED})\}}")
+ENSURED = re.compile(rf"\\ensuremath\{{({NESTED})\}}")
 # Mathematics within a box or the like, within a formula.
 _WRAPPED = re.compile(
     rf"{ENSURED.pattern}|\\(?:(?:resizebox\*?|f?colorbox|scalebox|raisebox|adjustbox)(?:\{{[^{{}}]*+\}}){{1,2}}|[fmh]box|text)"
     r"\s*\{\s*\$([^$]++)\$\s*\}"
 )
-_LABEL = re.compile(rf"\\(?:label|tag\*?)\s*\{{({_NESTED})\}}|\\tag\s*(\d)")
-INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*\{{({_NESTED})\}}")
+INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*\{{({NESTED})\}}")
 _ROW_MARKS = re.compile(r"\A(?:\s|\\\\)+|\\\\\s*\Z")
 
 Piece = str | Formula | Reference
@@ -39,13 +40,15 @@ def environment_kind(name: str) -> str | None:
 
 
 def traced_source(source: Source) -> Traced:
-    return replace(Traced.original(source.text), text=source.text.translate(_SPACES))
+    return replace(Traced.original(source.text), text=_SPACES.sub(" ", source.text))
 
 
 class Builder:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.warnings: list[str] = []
+        self.warnings: list[tuple[Source | None, str]] = []  # each with the source that it is about
+        self.ignores: list[Comment] = []
+        self.title = ""
         self.sources: list[Source] = []
         self.nocheck = False  # holds up to and including the next display
         self._pieces: list[Piece] = []
@@ -55,7 +58,7 @@ class Builder:
     def words(self, text: str) -> None:
         self._words.append(text)
 
-    def add(self, piece: Formula | Reference) -> None:
+    def add(self, piece: Formula | Reference | Aside) -> None:
         self._gather_words()
         self._pieces.append(piece)
 
@@ -110,13 +113,14 @@ class Builder:
             cuts = (at for match in wrapped for at in (match.start(), *match.span(match.lastindex or 0), match.end()))
             bounds = [0, *cuts, len(traced)]
             traced = Traced.join(traced[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-        traced, labels = _without_labels(traced.strip())
+        traced, labels = without_labels(traced.strip())
         if not traced.text:
             return
-        formula = Formula(
-            traced, source, extent, (*labels, *([Label(label, 0)] if label else [])), self.nocheck, problem
-        )
-        if display:
+        labels += [Label(label, -1)] if label else []
+        formula = Formula(traced, source, extent, tuple(labels), self.nocheck, problem, citations_in(traced.text))
+        if cited := lone_reference(traced.text):
+            self.add(Reference(cited))
+        elif display:
             self.block(Display(formula))
         else:
             self.add(formula)
@@ -128,7 +132,7 @@ class Builder:
         place = f"cell {source.cell}, " * (source.cell is not None) + f"line {source.position(offset).line}"
         if source is not self.sources[0] and source.cell is None:
             place += f" of {source.file}"
-        self.warnings.append(f"the {mark} at {place} {fault}, so {lost} was not checked")
+        self.warnings.append((source, f"the {mark} at {place} {fault}, so {lost} was not checked"))
 
     def _gather_words(self) -> None:
         if text := "".join(self._words):
@@ -142,14 +146,3 @@ def without_comments(traced: Traced) -> Traced:
 
 def without_outer_breaks(rows: Traced) -> Traced:
     return rows.sub(_ROW_MARKS, "")
-
-
-def _without_labels(traced: Traced) -> tuple[Traced, list[Label]]:
-    found, removed = [], 0
-    for match in _LABEL.finditer(traced.text):
-        found.append(((match[2] or match[1]).strip(), match.start() - removed))
-        removed += len(match[0])
-    bare = traced.sub(_LABEL, "")
-    indent = len(bare) - len(bare.text.lstrip())
-    bare = bare.strip()
-    return bare, [Label(name, max(0, min(offset - indent, len(bare) - 1))) for name, offset in found]

@@ -13,7 +13,7 @@ _THEOREMS = r"newtheorem|declaretheorem|newmdtheoremenv"
 DEFINITION = re.compile(
     r"\\((?:new|renew|provide)command|DeclareRobustCommand|newrobustcmd|DeclareMathOperator|[gex]?def|let|newif"
     r"|DeclarePairedDelimiter(?:X|XPP)?|(?:New|Renew|Provide|Declare)(?:(?:Expandable)?DocumentCommand|CommandCopy)"
-    rf"|{_ENVIRONMENTS}|{_THEOREMS})(?![a-zA-Z@])\*?"
+    rf"|(?:in|ex)cludecomment|excludeversion|{_ENVIRONMENTS}|{_THEOREMS})(?![a-zA-Z@])\*?"
 )
 
 _NAME = re.compile(rf"\s*(?:\\csname\s*([a-zA-Z@]+) ?\\endcsname|\{{\s*({COMMAND})\s*\}}|({COMMAND}))")
@@ -50,6 +50,8 @@ def define(definer: re.Match[str], macros: Macros, certain: bool = True) -> Defi
         reader.theorem()
     elif re.fullmatch(_ENVIRONMENTS, reader.kind):
         reader.environment()
+    elif reader.kind.startswith(("exclude", "include")):
+        reader.version()
     elif named := reader.match(_NAME):
         name = f"\\{named[1]}" if named[1] else named[2] or named[3]
         displaced = (name, macros.commands[name]) if name in macros.commands else None
@@ -153,6 +155,13 @@ class _Reader:
                 self.macros.theorems[word[1]] = self.argument()
             elif title := _TITLE.search(options):
                 self.macros.theorems[word[1]] = title[1].strip()
+
+    def version(self) -> None:
+        """An environment that the `comment` package leaves out, or takes in again."""
+        if word := self.match(_WORD):
+            self.macros.commands.pop(rf"\begin{{{word[1]}}}", None)
+            if self.kind.startswith("exclude"):
+                self.macros.commands[rf"\begin{{{word[1]}}}"] = Macro("", (Parameter("", rf"\end{{{word[1]}}}"),))
 
     def environment(self) -> None:
         if (word := self.match(_WORD)) is None:

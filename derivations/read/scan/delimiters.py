@@ -19,7 +19,7 @@ R_CODE = r"`r [^`\n]{1,500}`"  # R Markdown puts its value in its place
 _MARK = re.compile(rf"(?P<blank>{_BLANK_LINE})|{_WORDS}|{R_CODE}|\\(?:begin|end)\{{[a-zA-Z*]+\}}|\\.|\$\$?|`\$")
 _DOUBLED_MARK = re.compile(rf"(?P<blank>{_BLANK_LINE})|\\\\[()\[\]](?![\d.]+[a-z]{{2}}\])|\\\\\\\\")
 _TAKES_ARGUMENT = re.compile(r"alignat|IEEE|empheq|numcases")
-_ARGUMENT = re.compile(r"\s*(?:\[[^\[\]]{0,200}\]\s*)?\{(?P<content>(?:[^{}]|\{[^{}]{0,100}\}){0,100})\}")
+_ARGUMENT = re.compile(r"\s*(?:\[[^\[\]]{0,200}\]\s*)?(?:\{(?P<content>(?:[^{}]|\{[^{}]{0,100}\}){0,100})\}|\d)")
 _SENTENCE = re.compile(
     r"(?<![\\\w{])[^\W\d_]{2,} [^\W\d_]{2,} [^\W\d_]{2,}|[\u4e00-\u9fff]{4}|^ {0,3}#|```", re.MULTILINE
 )
@@ -86,9 +86,11 @@ def _is_one_formula(text: str, opener: str, start: int, paragraph_end: int, end:
 
 
 def _inside(text: str, opener: str, found: Delimited) -> Delimited:
+    if not opener.startswith(r"\begin"):
+        return found
     if re.search(_BARE_ENVIRONMENTS, opener):
         return Delimited(found.start - len(opener), found.after, found.after)
     if _TAKES_ARGUMENT.search(opener) and (argument := _ARGUMENT.match(text, found.start, found.end)):
-        if not ("numcases" in opener and argument["content"].strip()):  # there it is the left side
+        if not ("numcases" in opener and (argument["content"] or "").strip()):  # there it is the left side
             return found._replace(start=argument.end())
     return found

@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from . import respelling
 from .traced import Traced
-
-_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
-_LONGEST_COMMAND = 64
 
 
 class UnreadableFile(Exception):
@@ -38,10 +37,11 @@ class Source:
     file: str
     text: str = field(repr=False)
     cell: int | None = None  # counts every cell of the notebook, from 1
+    is_latex: bool = False
 
     @staticmethod
-    def of(file: str, text: str, cell: int | None = None) -> "Source":
-        return Source(file, text.replace("\r\n", "\n").replace("\r", "\n"), cell)
+    def of(file: str, text: str, cell: int | None = None, is_latex: bool = False) -> "Source":
+        return Source(file, text.replace("\r\n", "\n").replace("\r", "\n"), cell, is_latex)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -55,11 +55,26 @@ class Source:
         return Position(line, offset - self._line_starts[line - 1] + 1)
 
 
+def comment(source: Source, text: str) -> str:
+    """A comment in the markup of this source, to stand on a line of its own."""
+    if source.is_latex:
+        return f"% {text}"
+    return f"{{/* {text} */}}" if source.file.lower().endswith(".mdx") else f"<!-- {text} -->"
+
+
 class Label(NamedTuple):
-    """A name by which prose can refer to a formula. `offset` is where in its text the name stood, so in which row."""
+    """The name or number of a formula, and where in a formula's text it stood. Outside the delimiters is -1."""
 
     name: str
     offset: int
+
+
+class Silence(NamedTuple):
+    """The stretch of a formula's text under a `derivations: ignore` comment. No code means every code."""
+
+    start: int
+    end: int
+    codes: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +90,8 @@ class Formula:
     labels: tuple[Label, ...] = ()
     nocheck: bool = False
     problem: str | None = None  # a limit cut the expansion short: its steps are unknown, for this reason
+    citations: tuple[Label, ...] = ()  # the formulas that it mentions, over a sign or in a remark
+    silenced: tuple[Silence, ...] = ()
 
     @property
     def text(self) -> str:
@@ -88,22 +105,34 @@ class Formula:
         first, last = self._span(start, len(self.text) if end is None else end)
         return self.source.text[first:last]
 
+    def silences(self, start: int, end: int, code: str | None) -> bool:
+        """Whether a comment silences a finding with this code (or with any) in `text[start:end]`."""
+        return any(
+            each.start < end and start < each.end and (not each.codes or code is None or code in each.codes)
+            for each in self.silenced
+        )
+
     def edit(self, start: int, end: int, new: str) -> Edit | None:
         """The edit of the source after which `new` stands in place of `text[start:end]`.
 
-        A change to a part of what a macro made spells out that call. None if the macro also made the delimiters.
+        It is in the author's macros, and keeps labels, comments and line breaks. A change to a part of what a macro
+        made spells out that call. None if the macro also made the delimiters.
         """
-        low, high = self._whole_calls(start, end)
+        low, high = self.traced.whole_calls(start, end)
         first, last = self._span(low, high)
         if first <= self.extent[0] or last >= self.extent[1]:
             return None
-        new = self.text[low:start] + new + self.text[end:high]
-        before, after = self.source.text[max(0, first - _LONGEST_COMMAND) : first], self.source.text[last : last + 1]
-        if (new + after)[:1].isalpha() and _ENDS_IN_COMMAND.search(before):
-            new = " " + new
-        if after.isalpha() and _ENDS_IN_COMMAND.search(new):
-            new += " "
-        return Edit(*self.source.position(first), self.source.text[first:last], new)
+        text = self.source.text
+        new = respelling.in_macros(self.text[low:start] + new + self.text[end:high], self.traced, text)
+        new = respelling.with_layout(new, text[first:last])
+        return Edit(*self.source.position(first), text[first:last], respelling.spaced(text, first, last, new))
+
+    def text_after(self, edit: Edit) -> str:
+        """The text, once an edit that `edit` gave is made in the source."""
+        first = self.source.offset(edit.line, edit.column)
+        low, high = self.traced.made_by(first, first + len(edit.old))
+        new = respelling.expanded(edit.new, self.traced, self.source.text)
+        return self.text[:low] + respelling.spaced(self.text, low, high, new) + self.text[high:]
 
     def _span(self, start: int, end: int) -> tuple[int, int]:
         if start < min(end, len(self.text)):
@@ -111,19 +140,26 @@ class Formula:
         at = self.traced.starts[start] if start < len(self.text) else self.traced.ends[-1]
         return at, at
 
-    def _whole_calls(self, start: int, end: int) -> tuple[int, int]:
-        """The least range around this one that is exactly what some stretch of the source expands to."""
-        starts, ends = self.traced.starts, self.traced.ends
-        if start == end:
-            if start in (0, len(starts)) or ends[start - 1] <= starts[start]:
-                return start, end
-            start, end = start - 1, end + 1
-        while True:
-            first, last = self.traced.origin(start, end)
-            inside = [i for i in range(len(starts)) if first <= starts[i] and ends[i] <= last]
-            if (inside[0], inside[-1] + 1) == (start, end):
-                return start, end
-            start, end = inside[0], inside[-1] + 1
+
+class Cited(NamedTuple):
+    """The rows of a formula that carry a label, as a stretch of its text."""
+
+    formula: Formula
+    start: int
+    end: int
+    elsewhere: bool = False  # the formula is not among the document's own
+
+
+class Aside(str):
+    """What is typeset but tells nothing of the mathematics, such as a citation. As words, it is empty."""
+
+    shown: str
+
+    @staticmethod
+    def showing(shown: str) -> "Aside":
+        aside = Aside()
+        aside.shown = shown
+        return aside
 
 
 @dataclass(frozen=True)
@@ -159,6 +195,8 @@ class Begin:
     """Opens an environment: theorem (also a lemma or the like), definition, proof, exercise, solution or example."""
 
     kind: str
+    name: str = field(default="", compare=False)  # the author's word for it
+    title: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -177,6 +215,24 @@ class Document:
     blocks: tuple[Block, ...]
     sources: tuple[Source, ...] = ()
     warnings: tuple[str, ...] = ()
+    title: str = ""
+    dependencies: tuple[Path, ...] = ()  # every file that was read or looked for, resolved
+    wanted: tuple[str, ...] = ()  # of a part that is named alone: its files. The rest is only their context
+    labelled: Mapping[str, tuple[Cited, ...]] = field(default_factory=dict)
+
+    @property
+    def is_latex(self) -> bool:
+        return any(source.is_latex for source in self.sources)
+
+    def reports(self, file: str) -> bool:
+        """Whether the steps in this file were asked for."""
+        return not self.wanted or file in self.wanted
+
+    def cited(self, label: str, before: Formula | None = None) -> Cited | None:
+        """What a reference means. Of several formulas with one number, the last ahead of `before`."""
+        found = self.labelled.get(label, ())
+        ahead = [each for each in found if before and _is_ahead(each.formula, before)]
+        return ahead[-1] if ahead else found[0] if found else None
 
     def formulas(self) -> Iterator[Formula]:
         for block in self.blocks:
@@ -184,3 +240,8 @@ class Document:
                 yield block.formula
             elif isinstance(block, Prose):
                 yield from (piece for piece in block.pieces if isinstance(piece, Formula))
+
+
+def _is_ahead(one: Formula, other: Formula) -> bool:
+    places = [(each.source.cell or 0, each.extent) for each in (one, other)]
+    return one.source.file == other.source.file and places[0] <= places[1]

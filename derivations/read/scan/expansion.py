@@ -21,7 +21,10 @@ _AWAITS_ARGUMENT = re.compile(
     r"|bm|pmb)|\\[dt]?frac(?:\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\d|(?<=\s)[a-zA-Z]|\\[a-zA-Z]+))?)\s*\Z"
 )
 _TAIL = 80
-_HOOKED = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\usepackage", r"\RequirePackage")
+READS_FILES = re.compile(
+    r"\\(?:input|include|subfile(?:include)?|(?:sub)?(?:import|inputfrom|includefrom)|InputIfFileExists|SweaveInput"
+    r"|usepackage|RequirePackage|documentclass|LoadClass(?:WithOptions)?)(?![a-zA-Z@])"
+)
 
 # Given the text and the offset of a command, may claim it: gives its replacement and its end.
 Hook = Callable[[str, int], tuple[str, int] | None]
@@ -102,7 +105,7 @@ class _Expansion:
         return None
 
     def _is_primitive(self, name: str) -> bool:
-        if DEFINITION.match(name) or (self._hook and name in _HOOKED):
+        if DEFINITION.match(name) or (self._hook and READS_FILES.match(name)):
             return True
         return is_conditional(name, self._macros) or setting(name, self._macros) is not None
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 
 from .document import Block, Display, Formula, Prose
+from .silencing import RELATION
 
-_RELATION = re.compile(r"[=<>≤≥]|\\(?:leq?|geq?|sim|propto|approx|perp)(?![a-zA-Z])")
 _NEARBY = 200
 
 
 def with_jekyll_inlines(blocks: list[Block]) -> list[Block]:
     """Jekyll writes inline formulas as `$$x$$` too. A file that does so shows it by lone symbols within its lines."""
     within = {id(block) for block in blocks if isinstance(block, Display) and _is_within_line(block.formula)}
-    lone = sum(isinstance(b, Display) and id(b) in within and not _RELATION.search(b.formula.text) for b in blocks)
+    lone = sum(isinstance(b, Display) and id(b) in within and not RELATION.search(b.formula.text) for b in blocks)
     inline = sum(isinstance(p, Formula) for b in blocks if isinstance(b, Prose) and not b.hidden for p in b.pieces)
     if lone <= inline:
         return blocks

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
-from pathlib import Path
 
 from .builder import ENSURED, INTERTEXT, Builder, environment_kind, traced_source, without_outer_breaks
 from .delimiters import OPENER, close, is_display
-from .document import Begin, End, Heading, Reference, Source
+from .document import Aside, Begin, End, Heading, Reference, Source
 from .expansion import Expanded, expand
-from .includes import Include, Project, name_beside
+from .inputs import Include, Inputs
 from .macros import Macros
+from .silencing import Comment
 from .skipping import DIRECTIVE, typeset_part
 
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "exercise": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
@@ -18,26 +18,30 @@ _GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _OPTION = r"\[[^\[\]\n]*+\]"
 _SETTING = r"\{(?:[^{}$\\]|\\(?![\[(]|begin))*+\}"  # an environment's argument, if it holds no formula
 _SILENT = (
-    r"label|index|cite[a-z]*|includegraphics|[vh]space|color|textcolor|bibliography[a-z]*|pagestyle|thispagestyle"
-    r"|usepackage|documentclass|scalebox|author|date|title|texttt"
+    r"label|index|includegraphics|[vh]space|color|textcolor|bibliography[a-z]*|pagestyle|thispagestyle"
+    r"|usepackage|documentclass|scalebox|author|date|SweaveOpts"
 )
 _MARK = re.compile(
-    rf"(?P<directive>{DIRECTIVE})(?P<said>[^\n]*)"
+    rf"(?=[%\n\\$&~{{}}])(?:(?P<directive>{DIRECTIVE})(?P<said>[^\n]*)"
     r"|(?P<paragraph>\n[ \t]*+(?=\n)|\\par\b)"
     rf"|(?P<opener>{OPENER})"
     rf"|(?P<ensured>{ENSURED.pattern})"
     r"|\\input\{\x00(?P<input>\d+)\}"
     rf"|\\(?P<heading>{'|'.join(_LEVELS)})\*?\s*(?:{_OPTION})?(?P<title>{_GROUP})"
-    rf"|\\(?P<side>begin|end)\{{(?P<environment>[^{{}}]*+)\}}(?:{_OPTION}|(?<!document\}}){_SETTING})*"
+    rf"|\\(?P<side>begin|end)\{{(?P<environment>[^{{}}]*+)\}}"
+    rf"(?P<option>{_OPTION})?(?:{_OPTION}|(?<!document\}}){_SETTING})*"
     rf"|(?P<item>\\(?:item|question)\b)\s*(?:\[[^\[\]$\n]*+\])?"
-    r"|\\(?:eq|c|C|auto)?ref\*?\{(?P<reference>[^{}]*+)\}"
+    r"|\\(?:eq|c|C|auto|v|labelc)?ref\*?\{(?P<reference>[^{}]*+)\}"
+    rf"|\\(?:(?P<cite>[a-z]{{0,5}}cite[a-z]*)|texttt)\*?(?:{_OPTION})*(?P<aside>{_GROUP})"
+    rf"|\\title\s*(?:{_OPTION})?{_GROUP}"
     rf"|\\(?:{_SILENT})\*?(?:{_OPTION})*{_GROUP}|\\(?:set|addto)(?:length|counter)(?:{_GROUP}){{2}}"
     r"|(?P<aligned>&[ \t]*=(?![ \t]*&))"
     rf"|(?P<space>~|&|\\\\(?:{_OPTION})?|\\[ ,;:\n]|\\(?:q?quad|newline|footnote|caption)\b)"
-    r"|\\(?P<escaped>[%$&#_])|\\[a-zA-Z@]+\*?|\\.|[{}]"
+    r"|\\(?P<escaped>[%$&#_])|\\[a-zA-Z@]+\*?|\\.|[{}])"
 )
 _DIRECTIVE = re.compile(rf"(?<!\\)({DIRECTIVE})([^\n]*)")
-_MARKUP = re.compile(r"\\label\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
+_TITLE = re.compile(rf"\\title\s*(?:{_OPTION})?({_GROUP})")
+_MARKUP = re.compile(r"(\$[^$]+\$)|\\(?:label|thanks|footnote)\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,9 @@ class _Part:
 
 
 class LatexScanner:
-    def __init__(self, builder: Builder, macros: Macros, project: Project | None) -> None:
-        """Without a project, as on standard input, nothing is included."""
-        self._builder, self._macros, self._project = builder, macros, project
-        self._inputs: list[_Part] = []
+    def __init__(self, builder: Builder, macros: Macros, inputs: Inputs) -> None:
+        self._builder, self._macros, self._inputs = builder, macros, inputs
+        self._parts: list[_Part] = []
 
     def scan(self, source: Source) -> None:
         self._scan_part(self._expand(source))
@@ -62,27 +65,24 @@ class LatexScanner:
 
     def _include(self, text: str, offset: int) -> tuple[str, int] | None:
         """Expand an input now, as its macros hold from here on, and leave a mark where its text belongs."""
-        include = Include.at(text, offset)
-        if include is None or self._project is None:
+        include = Include.at(text, offset, self._macros)
+        if include is None:
             return None
         marks = ""
-        for path, inner in self._project.read(include):
-            if include.package:
-                self._project.learn(inner, self._macros)
-            elif include.chapter:
-                self._project.skim(inner, self._macros)
+        for path, inner in self._inputs.follow(include):
+            if include.is_package or include.is_chapter:
+                self._inputs.learn(inner, self._macros, quickly=include.is_chapter)
             else:
-                self._inputs.append(self._expand(Source.of(self._name(path), inner)))
-                marks += f"\\input{{\0{len(self._inputs) - 1}}}"
+                self._parts.append(self._expand(Source.of(self._inputs.project.name(path), inner, is_latex=True)))
+                marks += f"\\input{{\0{len(self._parts) - 1}}}"
         return marks, include.end
-
-    def _name(self, path: Path) -> str:
-        return name_beside(self._builder.sources[0].file, path)
 
     def _scan_part(self, part: _Part) -> None:
         text = part.expanded.traced.text
         start = max(text.find(r"\begin{document}"), 0)
         end = text.find(r"\end{document}", start)
+        if not self._builder.title and (title := _TITLE.search(text)):
+            self._builder.title = _words(title[1])
         for directive in _DIRECTIVE.finditer(text, 0, start):
             self._obey(part, self._builder, directive[1], *directive.span(2))
         self._scan(part, self._builder, start, len(text) if end < 0 else end)
@@ -106,14 +106,13 @@ class LatexScanner:
         elif mark["ensured"]:
             self._add(part, builder, mark.start() + len(r"\ensuremath{"), mark.end() - 1, mark.span(), display=False)
         elif mark["input"]:
-            self._scan_part(self._inputs[int(mark["input"])])
+            self._scan_part(self._parts[int(mark["input"])])
         elif mark["heading"]:
-            builder.block(Heading(" ".join(_MARKUP.sub("", mark["title"]).split()), _LEVELS[mark["heading"]]))
-        elif name := mark["environment"]:
-            if kind := environment_kind(self._macros.theorems.get(name, name)) or environment_kind(name):
-                builder.block(Begin(kind) if mark["side"] == "begin" else End(kind))
-            else:
-                builder.paragraph()
+            builder.block(Heading(_words(mark["title"]), _LEVELS[mark["heading"]]))
+        elif mark["environment"]:
+            self._environment(builder, mark)
+        elif mark["aside"]:
+            builder.add(Aside.showing(f"[{mark['aside'][1:-1]}]" if mark["cite"] else _words(mark["aside"])))
         elif mark["aligned"]:
             builder.warn(part.source, part.expanded.traced.starts[mark.start()], "&=", "stands in no known display")
         elif mark["reference"]:
@@ -122,9 +121,22 @@ class LatexScanner:
         else:
             builder.words(" " if mark["space"] else mark["escaped"] or "")
 
+    def _environment(self, builder: Builder, mark: re.Match[str]) -> None:
+        name = mark["environment"]
+        printed = self._macros.theorems.get(name, name.rstrip("*").capitalize())
+        if kind := environment_kind(printed) or environment_kind(name):
+            title = _words((mark["option"] or "")[1:-1])
+            builder.block(Begin(kind, _words(printed), title) if mark["side"] == "begin" else End(kind))
+        else:
+            builder.paragraph()
+
     def _obey(self, part: _Part, builder: Builder, directive: str, start: int, end: int) -> None:
+        traced = part.expanded.traced
         if directive.endswith("nocheck"):
             builder.nocheck = True
+        elif directive.endswith("ignore"):
+            span = traced.origin(start - len(directive), end)
+            builder.ignores.append(Comment(part.source, *span, traced.text[start:end]))
         elif builder is self._builder:
             hidden = builder.aside()
             self._scan(part, hidden, start, end)
@@ -153,3 +165,8 @@ class LatexScanner:
         first = bisect_left(problems, (start, ""))
         problem = problems[first][1] if first < len(problems) and problems[first][0] < end else None
         builder.formula(without_outer_breaks(traced[start:end]), part.source, traced.origin(*outer), display, problem)
+
+
+def _words(latex: str) -> str:
+    """Without markup, but for formulas."""
+    return " ".join(_MARKUP.sub(r"\1", latex).split())

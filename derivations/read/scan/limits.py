@@ -5,7 +5,9 @@ NOTEBOOK_BYTES = 100_000_000  # mostly pictures; its Markdown cells together are
 INCLUDE_DEPTH = 20
 INCLUDED_FILES = 2_000  # read for one document, counting repeats
 INCLUDED_CHARACTERS = 20_000_000
-FOLDERS_ABOVE = 3  # searched for the main file of a chapter
+FOLDERS_ABOVE = 3  # searched for a main file or a site's settings, where no project's root is marked
+SEARCHED_FILES = 5_000  # looked at in a project, for a main file or a label
+BLOCK_DEPTH = 100  # of lists and quotations in Markdown
 GROUP_CHARACTERS = 100_000  # in one macro's argument or definition
 
 # Expansion is counted in characters produced or searched, and each call counts as this many more.

@@ -70,6 +70,16 @@ class Macros:
     def is_defined(self, name: str) -> bool:
         return name in self.switches or (name in self.commands and not self.commands[name].presumed)
 
+    def own(self) -> "Macros":
+        """A copy, without the commands that are only presumed."""
+        commands = {name: macro for name, macro in self.commands.items() if not macro.presumed}
+        return Macros(commands, dict(self.theorems), dict(self.switches))
+
+    def update(self, other: "Macros") -> None:
+        self.commands |= other.commands
+        self.theorems |= other.theorems
+        self.switches |= other.switches
+
     def spend(self, work: int) -> None:
         self.allowance -= work
         if self.allowance < 0:

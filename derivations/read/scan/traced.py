@@ -42,6 +42,24 @@ class Traced:
         """The least stretch of the file that holds all of `text[start:end]`, which must not be empty."""
         return min(self.starts[start:end]), max(self.ends[start:end])
 
+    def made_by(self, first: int, last: int) -> tuple[int, int]:
+        """The range of `text` that this stretch of the file made. If it made nothing, the place where it stands."""
+        inside = [at for at in range(len(self)) if first <= self.starts[at] and self.ends[at] <= last]
+        if inside:
+            return inside[0], inside[-1] + 1
+        at = next((at for at, start in enumerate(self.starts) if start >= last), len(self))
+        return at, at
+
+    def whole_calls(self, start: int, end: int) -> tuple[int, int]:
+        """The least range around this one that is exactly what some stretch of the file expands to."""
+        if start == end:
+            if start in (0, len(self)) or self.ends[start - 1] <= self.starts[start]:
+                return start, end
+            start, end = start - 1, end + 1
+        while (made := self.made_by(*self.origin(start, end))) != (start, end):
+            start, end = made
+        return made
+
     def strip(self) -> "Traced":
         return self[len(self) - len(self.text.lstrip()) : len(self.text.rstrip())]
 

@@ -1,0 +1,50 @@
+"""Which files are read as a part of which document, in LaTeX and in Markdown."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import limits
+from .books import book_around, book_from
+from .builder import Builder
+from .document import Source
+from .files import MARKDOWN_SUFFIXES, Files, is_latex
+from .includes import names_in, pages_by_name
+from .packages import presumed_macros
+from .project import Project, folders_up, repository_of, root_of, site_of
+
+
+def parts_of(files: Files, path: Path, folder: Path | None) -> dict[Path, bool]:
+    """Each file that this resolved one includes, at any depth, and whether it is a chapter: a document of its own."""
+    if is_latex(path):
+        book = files.once(book_from, path, folder)
+        return {part: part in book.chapters for part in book.hosts}
+    if path.suffix.lower() not in MARKDOWN_SUFFIXES or not names_in(text := files.skim(path)):
+        return {}
+    from .markdown import MarkdownScanner
+
+    builder, project = Builder(), Project(files, root_of(files, path.parent, folder))
+    with project.inside(path):
+        MarkdownScanner(builder, presumed_macros(), Source.of(str(path), text), project).scan()
+    return {Path(source.file): False for source in builder.sources[1:]}
+
+
+def host_of(files: Files, path: Path, folder: Path | None) -> Path:
+    """The document in which the text of this resolved file is read: most often, the file itself."""
+    if is_latex(path):
+        book = files.once(book_around, path, folder)
+        return book.hosts[path] if book else path
+    chain = [path]
+    while len(chain) <= limits.INCLUDE_DEPTH:
+        pages = (page for page in _pages_naming(files, chain[-1]) if page not in chain)
+        if (host := next((page for page in pages if path in files.once(parts_of, page, folder)), None)) is None:
+            break
+        chain.append(host)
+    return chain[-1]
+
+
+def _pages_naming(files: Files, path: Path) -> Iterator[Path]:
+    """The nearest first. Where nothing marks a project, only the file's own folder is searched."""
+    site = files.once(site_of, path.parent)
+    above = folders_up(files, path.parent) if files.once(repository_of, path.parent) else [path.parent]
+    for folder, deep in [(each, False) for each in above] + ([(site, True)] if site else []):
+        yield from files.once(pages_by_name, folder, deep).get(path.name, ())
