@@ -7,6 +7,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .arithmetic import matrices as m
 from .arithmetic.numbers import Meter, Scalar, Undefined, working
@@ -17,7 +18,6 @@ from .instances.choices import Choices, Kind
 from .instances.drawing import draw
 from .instances.problem import Problem
 from .instances.solver import Unmet
-from .limits import PRECISIONS
 
 Chooser = Callable[[Kind], Fraction | int]  # any real, a positive one, or a whole number from 0 up
 
@@ -52,7 +52,7 @@ class Sample:
         """None where it is undefined."""
         if isinstance(of, t.FiniteSet):
             return self._scope.values[of]
-        with working(PRECISIONS[1], Meter()):
+        with working(budget().precisions[1], Meter()):
             try:
                 if not (isinstance(of, t.Symbol) and of.parameters):
                     return _plain(
@@ -98,7 +98,7 @@ class Sampler:
     def sample(self, size: Callable[[], int], choose: Chooser) -> Sample | None:
         """None if these choices do not meet the givens. A size may be moved to meet them."""
         sizes = {name: size() for name in self._problem.sizes}
-        with working(PRECISIONS[0], Meter()):
+        with working(budget().precisions[0], Meter()):
             try:
                 return Sample(draw(self._problem, sizes, _Chosen(choose)).at_an_outcome(), self._unfold)
             except (Unmet, Undefined):

@@ -35,6 +35,19 @@ def _distribution(name: t.LawName, *parameters: Operand) -> Distribution:
     return Distribution(law, merge(*(part.context for part in parts)))
 
 
+def law(name: str, *parameters: Operand, **roles: Operand) -> Distribution:
+    """Any named law: `law("chi-square", k)`. Parameters may be named instead: `law("gamma", shape=a, scale=s)`."""
+    if name not in t.LAWS:
+        raise ValueError(f"{name!r} is none of the laws: {', '.join(t.LAWS)}")
+    if not roles:
+        return _distribution(name, *parameters)
+    values, spec = {word.replace("_", " "): lift(each) for word, each in roles.items()}, t.LAWS[name]
+    if parameters or (found := spec.described({word: each.term for word, each in values.items()})) is None:
+        raise TypeError(f"name each parameter of the {name} law once, by one of: {', '.join(spec.roles)}")
+    t.law_shape(found)
+    return Distribution(found, merge(*(each.context for each in values.values())))
+
+
 def Normal(mean: Operand, covariance: Operand) -> Distribution:
     """The second argument is a variance or a covariance matrix, never a standard deviation."""
     size = lift(covariance).shape[0]
@@ -171,3 +184,22 @@ def Cov(
     left: Operand, right: Operand, *, given: Operand = None, under: Operand = None, over: Operand = None
 ) -> Expression:
     return _moment(t.Covariance, (left, right), given, under, over)
+
+
+def numeric_density(spec: t.LawSpec, point: Any, *parameters: Any) -> Any:
+    """In floating point, by SciPy. The last two axes of each array are its rows and columns."""
+    import numpy as np
+    from scipy import stats
+
+    def density(x: Any, *values: Any) -> Any:
+        frozen = spec.scipy(stats, *values)
+        return frozen.pmf(x) if spec.is_discrete else frozen.pdf(x)
+
+    def at_one_point(*arrays: Any) -> Any:
+        pairs = zip(arrays, (spec.variable, *spec.kinds), strict=True)
+        return np.reshape(density(*({"scalar": a[0, 0], "vector": a[:, 0], "square": a}[k] for a, k in pairs)), (1, 1))
+
+    if {spec.variable, *spec.kinds} == {"scalar"}:
+        return density(point, *parameters)
+    axes = ",".join(f"(r{at},c{at})" for at in range(len(parameters) + 1))
+    return np.vectorize(at_one_point, signature=f"{axes}->(r,c)")(point, *parameters)

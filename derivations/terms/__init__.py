@@ -43,10 +43,11 @@ from .deadline import deadline, require_time
 from .errors import IllFormed, LimitReached, Unsupported
 from .folding import fold
 from .functions import FUNCTIONS, FunctionName, FunctionSpec
+from .laws import LAWS, Law, LawName, LawSpec, require_all_laws
 from .node import Node, Statement, Term
 from .prelude import PRELUDE, NotionSpec
 from .printing import latex, latex_sides
-from .probability import Covariance, Density, Expectation, Law, LawName, Marginal, Moment, Under, Variance
+from .probability.nodes import Covariance, Density, Expectation, Marginal, Moment, Under, Variance
 from .shapes import associate, describe_shape, expanded, is_matrix, law_shape, shape_of
 from .sizes import canonical_size, shape
 from .statements import (
@@ -90,6 +91,7 @@ from .well_formed import require_well_formed
 __all__ = [
     "FUNCTIONS",
     "INFINITY",
+    "LAWS",
     "NATURALS",
     "ONE",
     "PI",
@@ -142,6 +144,7 @@ __all__ = [
     "Kronecker",
     "Law",
     "LawName",
+    "LawSpec",
     "Limit",
     "LimitReached",
     "Marginal",
@@ -202,6 +205,7 @@ __all__ = [
     "map_children",
     "multiply",
     "number",
+    "require_all_laws",
     "require_time",
     "require_well_formed",
     "shape",

@@ -1,40 +1,33 @@
 """LaTeX for terms and statements: in the order written, and with the brackets that make it read back the same."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import groupby, takewhile
 
 from . import algebra as a
-from . import probability as p
 from . import statements as s
 from .arrays import tabulated
 from .conditions import And, Cases, Condition, Not, Or, Relation, indicated
 from .errors import Unsupported
 from .functions import FUNCTIONS
+from .laws import Law
 from .node import Node, Statement, Term
 from .prelude import PRELUDE
+from .probability import nodes as p
 from .substitution import substitute
 from .symbols import INFINITY, NATURALS, ONE, Apply, Cardinality, Constant, FiniteSet, Number, Range, Shape, Symbol
 from .traversal import free_symbols
 
 SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
-_LAWS = {
-    "normal": r"\mathcal{N}",
-    "bernoulli": r"\operatorname{Bern}",
-    "binomial": r"\operatorname{Bin}",
-    "poisson": r"\operatorname{Poisson}",
-    "exponential": r"\operatorname{Exp}",
-    "gamma": r"\operatorname{Gamma}",
-    "beta": r"\operatorname{Beta}",
-    "uniform": r"\mathcal{U}",
-}
 _OPERATORS = {
     a.Trace: r"\operatorname{tr}",
     a.Det: r"\det",
     a.Diag: r"\operatorname{diag}",
     a.Vec: r"\operatorname{vec}",
 }
+_HOLE = re.compile(r"#(\d+)")  # in the name of a function that has a notation of its own
 _TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom", r"\left")
 
 # These take in whatever follows them in a product, so anywhere but at its end they need brackets.
@@ -48,8 +41,8 @@ def latex(tree: Node) -> str:
             return _statement(tree)
         case Term():
             return _term(tree)
-        case p.Law(name, parameters):
-            return _LAWS[name] + _fenced(_listed(parameters))
+        case Law(_, parameters):
+            return tree.spec.latex + _fenced(_listed(parameters))
         case FiniteSet(name):
             return name
         case Range(first, last):
@@ -72,7 +65,7 @@ def latex_sides(claim: Statement) -> tuple[str, str, str]:
             return (
                 (_term(lhs), "=", _term(rhs) + r" + \text{const}") if additive else (_term(lhs), r"\propto", _term(rhs))
             )
-        case s.Distributed(term, law, given) | s.Random(term, p.Law() as law, given=given):
+        case s.Distributed(term, law, given) | s.Random(term, Law() as law, given=given):
             return _term(term) + _given(given), r"\sim", latex(law)
         case s.Independent(parts, given):
             return _term(parts[0]), r"\perp", r" \perp ".join(map(_term, parts[1:])) + _given(given)
@@ -177,8 +170,8 @@ def _term(term: Term) -> str:
             return r"\delta" + _subscript((left, right))
         case a.Sum() | a.Product() | a.Integral() | a.Derivative() | a.At() | a.Extremum() | a.ArgExtremum():
             return _binder(term)
-        case p.Density(p.Law(name, parameters), point):
-            return _LAWS[name] + _fenced(_term(point) + _given(parameters))
+        case p.Density(law, point):
+            return law.spec.latex + _fenced(_term(point) + _given(law.parameters))
         case p.Expectation() | p.Variance() | p.Covariance():
             return _moment(term, "")
         case p.Under(index, mass, moment):
@@ -383,6 +376,8 @@ def _call(call: a.Call, last: bool) -> str:
 
 
 def _application(symbol: Symbol, arguments: tuple[Term, ...]) -> str:
+    if (holes := _HOLE.findall(symbol.name)) and all(0 < int(each) <= len(arguments) for each in holes):
+        return _HOLE.sub(lambda hole: f"{{{_term(arguments[int(hole[1]) - 1])}}}", symbol.name)
     lowered = symbol.subscripts
     if lowered is None:
         lowered = len(list(takewhile(lambda domain: isinstance(domain, Range), symbol.parameters)))

@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from . import algebra as a
-from . import probability as p
-from .build import add, multiply
+from .build import add, multiply, number
 from .conditions import And, Cases, Condition, Not, Or, Relation
 from .errors import IllFormed, Unsupported
+from .laws import Law
 from .node import Node, Term
 from .prelude import defined
 from .printing import latex
+from .probability import nodes as p
 from .sizes import shape
 from .symbols import ONE, SCALAR, Apply, Cardinality, Constant, Domain, FiniteSet, Number, Range, Shape, Symbol
 from .traversal import base_symbol
-
-_PARAMETER_COUNTS = {"bernoulli": 1, "poisson": 1, "exponential": 1}
 
 
 def describe_shape(of: Shape) -> str:
@@ -23,6 +22,8 @@ def describe_shape(of: Shape) -> str:
 
 
 def _describe_size(size: Term) -> str:
+    if isinstance(size, a.Mul) and len(set(size.factors)) == 1:
+        return latex(a.Pow(size.factors[0], number(len(size.factors))))
     return f"({latex(size)})" if isinstance(size, a.Add | a.Mul) else latex(size)
 
 
@@ -164,20 +165,25 @@ def _probability_shape(term: Term) -> Shape:
     raise Unsupported(f"the shape of {type(term).__name__}")
 
 
-def law_shape(law: p.Law) -> Shape:
+def law_shape(law: Law) -> Shape:
     """The shape of a variable that has this law."""
-    if len(law.parameters) != (count := _PARAMETER_COUNTS.get(law.name, 2)):
-        raise IllFormed(f"the {law.name} law takes {count} parameters", law)
-    if law.name != "normal":
-        return require_scalars(f"a parameter of the {law.name} law", *law.parameters)
-    mean, covariance = law.parameters
-    length = _require_column("a mean", mean)
-    if shape_of(covariance) != Shape(length, length):
-        raise IllFormed(f"the mean {_is(mean)}, but the covariance {_is(covariance)}", law)
-    return shape_of(mean)
+    kinds = law.spec.kinds
+    if len(law.parameters) != len(kinds):
+        raise IllFormed(f"the {law.name} law takes {len(kinds)} parameters", law)
+    role, lengths = f"a parameter of the {law.name} law", {}
+    for parameter, kind in zip(law.parameters, kinds, strict=True):
+        if kind == "scalar":
+            require_scalars(role, parameter)
+        else:
+            length = _require_column(role, parameter) if kind == "vector" else require_square(role, parameter).rows
+            lengths[length] = parameter
+    if len(lengths) > 1:
+        raise IllFormed(f"{' and '.join(map(_is, lengths.values()))}, so they cannot be parameters of one law", law)
+    length = next(iter(lengths), ONE)
+    return {"scalar": SCALAR, "vector": Shape(length, ONE), "square": Shape(length, length)}[law.spec.variable]
 
 
-def require_fits_law(term: Term, law: p.Law) -> None:
+def require_fits_law(term: Term, law: Law) -> None:
     if shape_of(term) != law_shape(law):
         raise IllFormed(f"{_is(term)}, but a variable with its law is {describe_shape(law_shape(law))}", law)
 

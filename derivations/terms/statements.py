@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from .laws import Law
 from .node import Node, Statement, Term, node
-from .probability import Law
 from .symbols import Symbol
 
 

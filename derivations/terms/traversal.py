@@ -6,7 +6,7 @@ from typing import Any
 
 from .algebra import ArgExtremum, At, Columns, Entry, Extremum, Integral, Limit, Product, Sum
 from .node import AnyNode, Node, Term, map_nodes, nodes_in
-from .probability import Under
+from .probability.nodes import Under
 from .statements import Definition, ForAll
 from .symbols import Apply, Symbol
 

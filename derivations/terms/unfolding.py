@@ -6,7 +6,7 @@ from typing import Any, overload
 from .algebra import Add, At, Derivative, Div, Integral, Mul, Neg, Notion, Sum, Transpose
 from .errors import Unsupported
 from .node import AnyNode, Node, Term, map_nodes
-from .probability import Covariance, Expectation, Marginal, Moment, Under, Variance
+from .probability.nodes import Covariance, Expectation, Marginal, Moment, Under, Variance
 from .shapes import expanded, shape_of
 from .statements import Definition, Given, Random
 from .substitution import fresh, substitute

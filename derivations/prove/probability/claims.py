@@ -2,35 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import combinations
 
 from derivations import terms as t
 
 from .. import form, zero
-from ..analysis import integrals, parts
-from ..analysis.goals import margin
+from ..analysis import parts
+from ..analysis.antiderivatives import NoClosedForm
 from ..analysis.subproofs import are_equal
 from ..form import NEGATIVE, POSITIVE, Poly
 from ..translate import Scope
-from . import laws
+from . import averages, laws
+from .densities import require_bounds
 from .dependence import Mean
 from .model import whole_symbols
 from .moments import Moments
+from .posteriors import is_posterior
+from .quadratics import Quadratics
 
 
 def has_law(scope: Scope, claim: t.Distributed) -> bool:
-    moments, term, law, given = Moments(scope, claim), claim.term, claim.law, claim.given
-    if not moments.model.random_in(term):
+    moments = Moments(scope, claim)
+    if not moments.model.random_in(claim.term):
         return False
-    if law.name == "normal" and _is_gaussian(moments, term, given):
-        mean, covariance = law.parameters
-        return are_equal(scope, t.Expectation(term, given), mean) and are_equal(
-            scope, t.Variance(term, given), covariance
-        )
-    if not t.shape_of(term).is_scalar or law.name == "normal":
+    rules = _is_declared, _is_normal, is_posterior, _is_quadratic, _is_ratio, _has_transform
+    return any(rule(moments, claim) for rule in rules)
+
+
+def _is_declared(moments: Moments, claim: t.Distributed) -> bool:
+    source = moments.model.sources.get(claim.term) if isinstance(claim.term, t.Symbol) else None
+    if source is None or source.law is None or source.law.name != claim.law.name or len(source.symbols) > 1:
         return False
-    spellings = [law, t.Law("beta", (t.ONE, t.ONE))] if law == t.Law("uniform", (t.ZERO, t.ONE)) else [law]
-    return any(_has_transform(moments, term, each, given) for each in spellings)
+    if source.parents != frozenset(claim.given):
+        return False
+    moments.ring.use(source.because)
+    return all(
+        are_equal(moments.scope, *pair) for pair in zip(source.law.parameters, claim.law.parameters, strict=True)
+    )
+
+
+def _is_normal(moments: Moments, claim: t.Distributed) -> bool:
+    if claim.law.name != "normal" or not _is_gaussian(moments, claim.term, claim.given):
+        return False
+    own = t.Expectation(claim.term, claim.given), t.Variance(claim.term, claim.given)
+    return all(are_equal(moments.scope, *pair) for pair in zip(own, claim.law.parameters, strict=True))
 
 
 def _entries(moments: Moments, *terms: t.Term) -> list[Poly]:
@@ -56,31 +73,75 @@ def _are_jointly_gaussian(moments: Moments, *terms: t.Term) -> bool:
     return is_affine and moments.are_jointly_gaussian(_symbols(moments, *terms))
 
 
-def _has_transform(moments: Moments, term: t.Term, law: t.Law, given: tuple[t.Term, ...]) -> bool:
-    """A law is fixed by its moment generating function at negative arguments; on (0, 1), by its moments."""
-    scope, ring = moments.scope, moments.ring
-    value = scope.scalar(term)
-    for bound in laws.bounds(law):
-        if isinstance(bound, t.Relation):
-            scope.require_value(*margin(scope, bound), bound)
-    is_beta = law.name == "beta"
-    if is_beta and not form.has_sign(value, POSITIVE):
+def _is_quadratic(moments: Moments, claim: t.Distributed) -> bool:
+    if not isinstance(facts := laws.facts(claim.law), laws.Gamma):
         return False
-    _, argument = parts.new_scalar(ring, POSITIVE if is_beta else NEGATIVE)
+    value, shape, rate = map(moments.scope.scalar, (claim.term, facts.a, facts.b))
+    require_bounds(moments.scope, claim.law)
+    quadratics = Quadratics.of(moments, [value], claim.given)
+    return quadratics is not None and quadratics.is_gamma(value, shape, rate)
 
-    def kernel(point: Poly) -> Poly:
-        return form.exp(argument * (form.log(point) if is_beta else point))
 
-    actual = moments.conditional(kernel(value), given)
-    if any(isinstance(head.kind, Mean) for head in actual.heads()):
+def _is_ratio(moments: Moments, claim: t.Distributed) -> bool:
+    """A normal over the root of an independent mean square is t, and one mean square over another is F."""
+    scope, given, (top, bottom) = moments.scope, claim.given, _as_fraction(claim.term)
+
+    def is_mean_square(term: t.Term, k: t.Term, mean: t.Term) -> bool:
+        law = t.Law("gamma", (t.Div(k, t.TWO), t.Div(k, t.Mul((t.TWO, mean)))))
+        return has_law(scope, t.Distributed(term, law, given))
+
+    match claim.law:
+        case t.Law("t", (k,)) if form.has_sign(scope.scalar(bottom), form.NONNEGATIVE):
+            spread = t.Variance(top, given)
+            fits = has_law(scope, t.Distributed(top, t.Law("normal", (t.ZERO, spread)), given))
+            fits = fits and is_mean_square(t.Pow(bottom, t.TWO), k, spread)
+        case t.Law("F", (m, n)):
+            mean = t.Expectation(top, given)
+            fits = is_mean_square(top, m, mean) and is_mean_square(bottom, n, mean)
+        case _:
+            return False
+    return fits and are_independent(scope, t.Independent((top, bottom), given))
+
+
+def _as_fraction(term: t.Term) -> tuple[t.Term, t.Term]:
+    """Only the outer quotients are opened: a denominator stays whole."""
+    match term:
+        case t.Div(top, bottom):
+            return top, bottom
+        case t.Mul(factors) if all(t.shape_of(each).is_scalar for each in factors):
+            tops, bottoms = zip(*map(_as_fraction, factors), strict=True)
+            return t.multiply(*tops), t.multiply(*bottoms)
+    return term, t.ONE
+
+
+def _has_transform(moments: Moments, claim: t.Distributed) -> bool:
+    """A law is fixed by E[exp(s x)], and that of a positive variable by E[x^s], for the s in any open interval."""
+    scope, law = moments.scope, claim.law
+    if law.name == "normal" or not t.shape_of(claim.term).is_scalar:
         return False
-    point = parts.new_symbol(ring)
-    if law.name in laws.DISCRETE:
-        claimed = scope.bind(point, lambda _: form.exp(argument)).scalar(laws.generating_function(law, point))
-    else:
-        inner, span = integrals.spanned(scope, point, *laws.support(law))
-        claimed = span.integral(kernel(inner.scalar(point)) * inner.scalar(laws.density(law, point)))
-    return zero.vanishes(actual - claimed)
+    value = scope.scalar(claim.term)
+    require_bounds(scope, law)
+    box = law.spec.support(*law.parameters)
+    is_positive = not law.spec.is_discrete and box is not None and box[0] == t.ZERO and form.has_sign(value, POSITIVE)
+    falling, small = parts.new_scalar(moments.ring, NEGATIVE)[1], _small(scope, law)
+    kernels: list[Callable[[Poly], Poly]] = [lambda x: form.exp(falling * x), lambda x: form.exp(small * x)]
+    for kernel in kernels + [lambda x: form.exp(small * form.log(x))] * is_positive:
+        with suppress(NoClosedForm, form.Undefined):
+            claimed = averages.mean(scope, law, lambda entry: kernel(entry([])))  # noqa: B023
+            actual = moments.conditional(kernel(value), claim.given)
+            if not any(isinstance(head.kind, Mean) for head in actual.heads()):
+                return zero.vanishes(actual - claimed)
+    return False
+
+
+def _small(scope: Scope, law: t.Law) -> Poly:
+    """A positive number below half of each positive parameter, and below its reciprocal."""
+    _, small = parts.new_scalar(scope.ring, POSITIVE)
+    for value in map(scope.scalar, (each for each in law.parameters if t.shape_of(each).is_scalar)):
+        if not value.generic_indices() and form.has_sign(value, POSITIVE):
+            for bound in (value - small * 2, value - small, form.reciprocal(value) - small):
+                form.assume(bound, POSITIVE)
+    return small
 
 
 def are_independent(scope: Scope, claim: t.Independent) -> bool:
@@ -96,13 +157,33 @@ def are_independent(scope: Scope, claim: t.Independent) -> bool:
         if _are_distinct_members(moments, claim, known):
             return True
     if not _are_jointly_gaussian(moments, *claim.parts, *claim.given):
-        return False
+        return _are_independent_quadratics(moments, claim)
     return all(
         zero.vanishes(moments.covariance(left, right, claim.given))
         for first, second in combinations(claim.parts, 2)
         for left in _entries(moments, first)
         for right in _entries(moments, second)
     )
+
+
+def _are_independent_quadratics(moments: Moments, claim: t.Independent) -> bool:
+    cores = [_entries(moments, _core(moments, part)) for part in claim.parts]
+    quadratics = Quadratics.of(moments, [each for core in cores for each in core], claim.given)
+    return quadratics is not None and all(
+        quadratics.are_independent(left, right)
+        for first, second in combinations(cores, 2)
+        for left in first
+        for right in second
+    )
+
+
+def _core(moments: Moments, term: t.Term) -> t.Term:
+    """The innermost term of which this one is a fixed function."""
+    if isinstance(term, t.Call | t.Pow | t.Div | t.Mul | t.Neg | t.Add):
+        match [each for each in t.children(term) if moments.model.random_in(each)]:
+            case [t.Term() as only]:
+                return _core(moments, only)
+    return term
 
 
 def _are_distinct_members(moments: Moments, claim: t.Independent, known: frozenset[t.Symbol]) -> bool:

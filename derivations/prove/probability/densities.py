@@ -14,13 +14,12 @@ from . import laws
 
 def entry(scope: Scope, term: t.Density) -> Poly:
     law, point = term.law, term.point
-    for bound in laws.bounds(law):
-        if isinstance(bound, t.Relation):
-            scope.require_value(*margin(scope, bound), bound)
+    facts = laws.facts(law)
+    require_bounds(scope, law)
     # The ends of a continuous law's support count only where its formula is defined and plain there.
-    for inside in laws.within_support(law, point, closed=law.name in ("exponential", "uniform")):
+    for inside in laws.within_support(law, point, closed=isinstance(facts, laws.Continuous) and facts.IS_CLOSED):
         _require_inside(scope, term, inside)
-    if law.name in laws.DISCRETE and not _is_whole(scope, point):
+    if law.spec.is_discrete and t.shape_of(point).is_scalar and not _is_whole(scope, point):
         raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
     if law.name == "normal" and t.shape_of(law.parameters[1]).is_scalar:
         scope.require(law.parameters[1], POSITIVE)
@@ -28,7 +27,13 @@ def entry(scope: Scope, term: t.Density) -> Poly:
         scope.learn(scope.scalar(t.Det(law.parameters[1])), POSITIVE)
     elif law.name == "normal":
         scope.require(t.Det(law.parameters[1]), POSITIVE)
-    return scope.scalar(laws.density(law, point))
+    return scope.scalar(facts.density(point))
+
+
+def require_bounds(scope: Scope, law: t.Law) -> None:
+    for bound in laws.facts(law).bounds():
+        if isinstance(bound, t.Relation) and bound.sign != "=":
+            scope.require_value(*margin(scope, bound), bound)
 
 
 def _require_inside(scope: Scope, term: t.Density, inside: t.Relation) -> None:
@@ -48,7 +53,7 @@ def _is_whole(scope: Scope, point: t.Term) -> bool:
     symbol = value.atom[0].data if value.atom and value.atom[0].kind is form.symbols.ENTRY else None
     for given in scope.context.givens:
         match given.statement:
-            case t.Random(variable, t.Law(name)) if name in laws.DISCRETE and t.base_symbol(variable) == symbol:
+            case t.Random(variable, t.Law() as law) if law.spec.is_discrete and t.base_symbol(variable) == symbol:
                 if variable == symbol or _members(variable):
                     scope.ring.use([given])
                     return True
@@ -67,10 +72,10 @@ def _members(variable: t.Term) -> tuple[t.Symbol, ...]:
 def implied(declaration: t.Random) -> Iterator[t.Statement]:
     """That the law exists, and that the variable lies in its support."""
     if declaration.law is not None:
-        yield from laws.bounds(declaration.law)
+        yield from laws.facts(declaration.law).bounds()
         yield from laws.within_support(declaration.law, declaration.variable)
     elif declaration.covariance is not None:
-        yield from laws.bounds(t.Law("normal", (declaration.variable, declaration.covariance)))
+        yield from laws.Normal(declaration.variable, declaration.covariance).bounds()
 
 
 def assume(scope: Scope, given: t.Given, declaration: t.Random) -> None:
@@ -81,22 +86,28 @@ def assume(scope: Scope, given: t.Given, declaration: t.Random) -> None:
             for index in _members(declaration.variable):
                 scope, _ = scope.over(index)
             for statement in implied(declaration):
-                match scope.context.unfold(statement):
-                    case t.Relation() as relation:
-                        if not form.has_sign(*(wanted := margin(scope, relation))):
-                            form.assume(*wanted, tuple(ring.used), scope.needs)
-                    case t.HasProperty(term):
-                        _assume_covariance(scope, term)
+                _assume(scope, scope.context.unfold(statement))
         except t.LimitReached:
             raise
         except t.Unsupported:
             return  # to leave a fact out can only lose proofs
 
 
-def _assume_covariance(scope: Scope, term: t.Term) -> None:
+def _assume(scope: Scope, statement: t.Statement) -> None:
+    match statement:
+        case t.ForAll((index,), inner):
+            _assume(scope.over(index)[0], inner)
+        case t.Relation() if statement.sign != "=":
+            if not form.has_sign(*(wanted := margin(scope, statement))):
+                form.assume(*wanted, tuple(scope.ring.used), scope.needs)
+        case t.HasProperty(term, name):
+            _assume_covariance(scope, term, POSITIVE if name == "positive definite" else form.NONNEGATIVE)
+
+
+def _assume_covariance(scope: Scope, term: t.Term, sign: int) -> None:
     ring = scope.ring
-    if isinstance(term, t.Symbol) and term not in ring.symmetries:
+    if isinstance(term, t.Symbol) and term not in ring.symmetries and not t.shape_of(term).is_scalar:
         ring.symmetries[term] = 1, tuple(ring.used)
         scope = scope.context.scope(scope.because)
-    if least_eigenvalue_sign(matrix := scope.square(term).matrix) == form.ANY_SIGN:
-        assume_definite(matrix, form.NONNEGATIVE, tuple(ring.used), scope.needs)
+    if least_eigenvalue_sign(matrix := scope.square(term).matrix) not in (POSITIVE, sign):
+        assume_definite(matrix, sign, tuple(ring.used), scope.needs)

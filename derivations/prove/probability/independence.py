@@ -6,8 +6,7 @@ from itertools import combinations
 from typing import Generic, TypeVar
 
 from derivations.terms import Given, LimitReached
-
-from . import limits
+from derivations.terms.budget import budget
 
 V = TypeVar("V", bound=Hashable)
 Because = tuple[Given, ...]
@@ -39,8 +38,8 @@ class Independence(Generic[V]):
             return None
         key = first, second, fixed
         if key not in self._known:
-            if len(self._known) > limits.INDEPENDENCE_QUESTIONS:
-                raise LimitReached(f"more than {limits.INDEPENDENCE_QUESTIONS:,} questions of independence")
+            if len(self._known) > budget().independence_questions:
+                raise LimitReached(f"more than {budget().independence_questions:,} questions of independence")
             self._known[key] = None  # so that it cannot rest on itself
             self._known[key] = self._declared(*key) or self._contracted(*key) or self._widened(*key)
         return self._known[key]

@@ -23,11 +23,11 @@ from derivations.terms import (
     Term,
     multiply,
 )
+from derivations.terms.budget import budget
 
 from .. import prover
 from ..analysis.subproofs import under
 from ..translate import Scope
-from . import limits
 from .independence import Because, Fact, Independence
 
 Places = frozenset[int]
@@ -47,7 +47,10 @@ def holds_when_factorised(scope: Scope, claim: Statement) -> bool:
 def _factorisations(givens: Sequence[Given]) -> Iterator[tuple[list[Given], Because]]:
     """Other givens, in which a joint is defined by its conditionals, and the hypotheses from which they follow."""
     for declaration in givens:
-        if not isinstance(mass := declaration.statement, MassFunction) or len(mass.positions) > limits.JOINT_ARGUMENTS:
+        if (
+            not isinstance(mass := declaration.statement, MassFunction)
+            or len(mass.positions) > budget().joint_arguments
+        ):
             continue
         joint = mass.symbol
         if len(mass.positions) < len(joint.parameters) or any(_defines(given, joint) for given in givens):
@@ -137,7 +140,7 @@ def _simplest_chains(count: int, independence: Independence[int]) -> list[tuple[
         chain = tuple((place, kept) for place, kept, _ in found), tuple(g for *_, why in found for g in why)
         if chain[1] and (key not in chains or _weight(chain[0]) < _weight(chains[key][0])):
             chains[key] = chain
-    return sorted(chains.values(), key=lambda chain: _weight(chain[0]))[: limits.FACTORISATIONS]
+    return sorted(chains.values(), key=lambda chain: _weight(chain[0]))[: budget().factorisations]
 
 
 def _weight(conditionals: Conditionals) -> int:

@@ -7,12 +7,13 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form
 from ..analysis import parts
 from ..form import Atom, Matrix, Monomial, Poly
 from ..translate import Position, Scope
-from . import gaussian, limits
+from . import gaussian
 from .dependence import Dependence, Mean, Symbols, is_mean
 from .model import Model, Source
 from .sources import SourceMoments
@@ -156,7 +157,7 @@ class Moments:
 
     def _by_splitting(self, body: Poly, needed: Symbols, known: Symbols) -> Poly | None:
         symbols = self.model.ordered(needed)
-        for size in range(1, len(symbols) // 2 + 1 if len(symbols) <= limits.SPLIT_SYMBOLS else 0):
+        for size in range(1, len(symbols) // 2 + 1 if len(symbols) <= budget().split_symbols else 0):
             for group in map(frozenset, combinations(symbols, size)):
                 ((factors, others),) = parts.collected(body, self.dependence.on(group)).items()
                 is_apart = self.dependence.of_form(parts.product(self.ring, factors)) - known == group

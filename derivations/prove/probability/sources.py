@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from derivations import terms as t
 
 from .. import form
-from ..analysis import integrals, parts
+from ..analysis import parts
 from ..analysis.antiderivatives import NoClosedForm
 from ..analysis.goals import margin
-from ..analysis.kernels import exponent_of
-from ..form import POSITIVE, Atom, Monomial, Poly, Rational
-from ..form.definiteness import least_eigenvalue_sign
+from ..form import Atom, Monomial, Poly, Rational
 from ..form.exponentials import EXP, RAISED, formal_log, raised
 from ..form.symbols import ENTRY
 from ..translate import Position, Scope
 from ..translate.positions import Within
-from . import gaussian, laws
+from . import averages, gaussian, laws
 from .dependence import Dependence, Member
 from .model import Source
 from .wick import Powers, family_moment
@@ -63,9 +62,9 @@ class SourceMoments:
             for index, value in zip(self.source.members, member, strict=False):
                 scope = scope.bind(index, value)
             self._scopes[member] = scope
-            for bound in laws.bounds(self.source.law) if self.source.law else ():
+            for bound in laws.facts(self.source.law).bounds() if self.source.law else ():
                 # The variable of a derivative has lost its facts, yet the law must exist.
-                if isinstance(bound, t.Relation) and not form.has_sign(*margin(scope, bound)):
+                if isinstance(bound, t.Relation) and bound.sign != "=" and not form.has_sign(*margin(scope, bound)):
                     scope.learn(*margin(scope, bound))
         return self._scopes[member]
 
@@ -102,11 +101,13 @@ class SourceMoments:
                     return self._covariance(left, right) + self._mean(left) * self._mean(right)
         if source.law is not None and len(source.symbols) == 1:
             try:
-                rule = self._by_generating_function if source.law.name in laws.DISCRETE else self._by_density
-                return rule(body, source.law, member)
+                return averages.mean(self._at(member), source.law, partial(self._with_entries, body, len(member)))
             except (NoClosedForm, form.Undefined):
                 pass
         return self._opaque_member(body, member)
+
+    def _with_entries(self, body: Poly, skipped: int, entry: Callable[[list[Poly]], Poly]) -> Poly:
+        return self.dependence.replaced(body, self.symbol, lambda at: entry(at[skipped:]))
 
     def _opaque_member(self, body: Poly, member: Member) -> Poly:
         if self.source.is_identical and member:
@@ -120,39 +121,6 @@ class SourceMoments:
             return ENTRY.build(self.ring, self.symbol, [*member, *places[len(member) :]])
 
         return self.dependence.replaced(body, self.symbol, entry)
-
-    def _by_density(self, body: Poly, law: t.Law, member: Member) -> Poly:
-        scope = self._at(member)
-        if law.name == "normal" and least_eigenvalue_sign(scope.square(law.parameters[1]).matrix) != POSITIVE:
-            if not (
-                t.shape_of(law.parameters[1]).is_scalar and form.has_sign(scope.scalar(law.parameters[1]), POSITIVE)
-            ):
-                raise NoClosedForm
-        point = parts.new_symbol(self.ring, t.Shape(*_sizes(self.symbol)))
-        inner, span = integrals.spanned(scope, point, *laws.support(law))
-        body = self.dependence.replaced(body, self.symbol, lambda at: inner.lookup(point, at[len(member) :]))
-        return span.closed_form(body * inner.scalar(laws.density(law, point)))
-
-    def _by_generating_function(self, body: Poly, law: t.Law, member: Member) -> Poly:
-        """E[x^n z^x] comes of applying z d/dz to the generating function, n times."""
-        scope, (count, value) = self._at(member), parts.new_scalar(self.ring)
-        body = self.dependence.replaced(body, self.symbol, lambda _: value)
-        if law.name == "bernoulli":
-            p = scope.scalar(law.parameters[0])
-            return (1 - p) * parts.at(body, count, self.ring.zero) + p * parts.at(body, count, self.ring.one)
-
-        def rule(factors: Monomial) -> Poly:
-            exponent, rest = exponent_of(self.ring, factors)
-            line, powers = parts.affine(exponent, count), parts.coefficients(parts.product(self.ring, rest), count)
-            if line is None or powers is None or not all(n == 0 or parts.is_natural(n) for n in powers):
-                raise NoClosedForm
-            z, base = parts.new_scalar(self.ring, POSITIVE)
-            found = scope.scalar(laws.generating_function(law, z))
-            for _ in range(int(max(powers))):
-                found = base * form.derivative(found, z)
-            return parts.at(found, z, form.exp(line[0]))
-
-        return parts.linearly(body, parts.varying_with(count), rule)
 
     def _by_cumulants(self, factors: Monomial) -> Poly:
         powers = tuple(((atom, 1), int(e)) if parts.is_natural(e) else ((atom, e), 1) for atom, e in factors)

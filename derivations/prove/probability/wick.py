@@ -7,9 +7,9 @@ from math import comb, prod
 from typing import TypeVar
 
 from derivations.terms import LimitReached
+from derivations.terms.budget import budget
 
 from ..form import Poly, Ring
-from . import limits
 
 F = TypeVar("F", bound=Hashable)
 Powers = tuple[tuple[F, int], ...]
@@ -19,7 +19,7 @@ def gaussian_moment(
     ring: Ring, factors: Powers[F], mean: Callable[[F], Poly], covariance: Callable[[F, F], Poly]
 ) -> Poly:
     """By Stein's identity: E[x g] = E[x] E[g] + the sum over y of Cov(x, y) E[dg/dy]."""
-    _require_low_order(factors, limits.GAUSSIAN_ORDER)
+    _require_low_order(factors, budget().gaussian_order)
     mean, covariance = cache(mean), cache(covariance)
 
     @cache
@@ -44,7 +44,7 @@ def family_moment(
     A cumulant vanishes unless its factors share their member, which `same` tests. `together(f, powers)` is the moment
     of the powers with all of them moved to the member of f.
     """
-    _require_low_order(factors, limits.FAMILY_ORDER)
+    _require_low_order(factors, budget().family_order)
     together = cache(together)
 
     @cache

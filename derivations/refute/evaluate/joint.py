@@ -17,7 +17,8 @@ from derivations import terms as t
 from ..arithmetic import matrices as m
 from ..arithmetic.numbers import ONE, Scalar, Undefined
 from ..arithmetic.scalars import divide, reciprocal
-from . import laws
+from ..probability import laws
+from ..probability.families import CLASSES, Finite, Infinite, Law, Outcomes
 from .tables import Key
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Recipe:
     rest: Scalar  # the weight of staying at the mean
     normal: bool = False  # take the normal law instead
 
-    def outcomes(self, mean: m.Value | None, covariance: m.Value | None) -> laws.Outcomes:
+    def outcomes(self, mean: m.Value | None, covariance: m.Value | None) -> Outcomes:
         if covariance is None:
             total = sum(self.weights[: len(self.points)])
             found = [(point, weight / total) for point, weight in zip(self.points, self.weights, strict=False)]
@@ -96,7 +97,7 @@ class Source:
 
     @property
     def is_finite(self) -> bool:
-        return self.name is None or self.name in laws.FINITE
+        return self.name is None or issubclass(CLASSES[self.name], Finite)
 
     def _moments(self, scope: Scope) -> list[m.Value | None]:
         own = scope.bind(self.indices)
@@ -105,7 +106,9 @@ class Source:
     def own_parameters(self, scope: Scope) -> list[m.Value]:
         """Of its named law, before any link."""
         if self.statement.law is not None:
-            return laws.parameters(scope.bind(self.indices), self.statement.law)
+            own = scope.bind(self.indices)
+            laws.require_bounds(own, self.statement.law)
+            return list(map(own.value, self.statement.law.parameters))
         assert self.recipe is not None
         (mean, covariance), point = self._moments(scope), self.recipe.points[0]
         if covariance is not None and not m.is_definite(covariance, strictly=False):
@@ -132,11 +135,26 @@ class Source:
         explained = m.multiply(self.linked_covariance(scope), m.transpose(slope))
         return [m.add(mean, m.multiply(slope, signal)), m.subtract(covariance, explained)]
 
-    def outcomes(self, scope: Scope) -> laws.Outcomes:
+    def law(self, scope: Scope) -> Law:
+        assert self.name is not None
+        return CLASSES[self.name](*self.parameters(scope))
+
+    def infinite_law(self, scope: Scope) -> Infinite:
+        law = self.law(scope)
+        assert isinstance(law, Infinite)
+        return law
+
+    def outcomes(self, scope: Scope) -> Outcomes:
         if self.recipe is not None:
             return self.recipe.outcomes(*self._moments(scope))
-        assert self.name is not None
-        return laws.outcomes(self.name, self.parameters(scope))
+        law = self.law(scope)
+        assert isinstance(law, Finite)
+        return law.outcomes()
+
+    @property
+    def bump(self) -> str | None:
+        """In words, the function of it by which a tilt weighs. None if it cannot be tilted."""
+        return "the indicator of its first value" if self.is_finite else CLASSES[self.name or ""].BUMP
 
     def current(self, scope: Scope) -> m.Value:
         return scope.bind(self.indices).value(self.statement.variable)
@@ -204,11 +222,10 @@ class Joint:
             if not sources:
                 yield scope
                 return
-            source, name = sources[0], sources[0].name
-            if name is None or source.is_finite:
+            if (source := sources[0]).is_finite:
                 values = [value for value, _ in source.outcomes(scope)]
             else:
-                values = [laws.variable(name, source.parameters(scope))[0]]
+                values = [source.infinite_law(scope).variable().value]
             for value in values:
                 yield from onwards(source.assign(scope, value), sources[1:])
 

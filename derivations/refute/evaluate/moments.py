@@ -12,10 +12,9 @@ from ..arithmetic import integrals
 from ..arithmetic import matrices as m
 from ..arithmetic.duals import primal
 from ..arithmetic.forms import Form, atom_form, new_atom
-from ..arithmetic.numbers import ONE, ZERO, Scalar, spend
+from ..arithmetic.numbers import ONE, ZERO, Scalar
 from ..arithmetic.scalars import reciprocal, sign
-from . import laws
-from .calculus import between
+from ..probability.families import weighted_means
 from .joint import Source, random_symbols
 
 if TYPE_CHECKING:
@@ -106,33 +105,14 @@ class _Average:
                     weight = ONE + m.product(*(centred_bump(scope, source) for source in tilt))
                     values = [weight * each for each in values]
             return values
-        source, name = self.sources[position], self.sources[position].name
-        if source in self.held:
+        if (source := self.sources[position]) in self.held:
             weight = ONE if all(parent in self.held for parent in source.parents) else _likelihood(scope, source)
             return [weight * each for each in self.over(scope, position + 1)]
-        if name is None or source.is_finite:
-            outcomes = source.outcomes(scope)
-            rows = [self.over(source.assign(scope, value), position + 1) for value, _ in outcomes]
-            spend(len(rows) * (len(rows[0]) + 8))
-            return [m.dot((mass for _, mass in outcomes), each) for each in zip(*rows, strict=True)]
-        parameters = source.parameters(scope)
-        value, atoms, kernel = laws.variable(name, parameters)
 
         def at(point: m.Value) -> list[Scalar]:
             return self.over(source.assign(scope, point), position + 1)
 
-        try:
-            return [integrals.integrate(each, atoms, kernel) for each in at(value)]
-        except t.LimitReached:
-            raise
-        except t.Unsupported:
-            if len(atoms) > 1 or name == "poisson" or (name == "normal" and not sign(parameters[1])):
-                raise
-
-        def weighted(point: Scalar) -> m.Value:
-            return m.multiply(laws.formula(name, parameters, point), m.column(at(point)))
-
-        return m.entries_of(between(weighted, *laws.support(name, parameters)))
+        return weighted_means(source.outcomes(scope), at) if source.is_finite else source.law(scope).means(at)
 
 
 def _likelihood(scope: Scope, source: Source) -> Scalar:
@@ -140,19 +120,17 @@ def _likelihood(scope: Scope, source: Source) -> Scalar:
         raise t.Unsupported(
             "a moment is conditional on a variable with no named law, and on others that are not finite"
         )
-    return laws.density(source.name, source.parameters(scope), source.current(scope))
+    return source.law(scope).density(source.current(scope))
 
 
 def centred_bump(scope: Scope, source: Source) -> Scalar:
-    if source.name is None or source.is_finite:
+    if source.is_finite:
         outcomes = source.outcomes(scope)
         first = outcomes[0][0]
         chance = sum((mass for value, mass in outcomes if _same(value, first)), ZERO)
         return (ONE if _same(source.current(scope), first) else ZERO) - chance
-    values = source.parameters(scope)
-    variable, atoms, kernel = laws.variable(source.name, values)
-    mean = integrals.integrate(laws.bump(source.name, values, variable), atoms, kernel)
-    return laws.bump(source.name, values, source.current(scope)) - mean
+    law = source.infinite_law(scope)
+    return law.bump(source.current(scope)) - law.means(lambda x: [law.bump(x)])[0]
 
 
 def _normalised(scope: Scope, sources: list[Source], quantities: Quantities, held: Sequence[Source]) -> list[Scalar]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, islice
+from math import prod
 
 from flint import fmpq
 
@@ -12,7 +13,6 @@ from derivations import terms as t
 from ..arithmetic import matrices as m
 from ..arithmetic.numbers import ZERO
 from ..evaluate.joint import Joint, Link, Recipe, Source, random_symbols
-from ..evaluate.laws import point
 from ..evaluate.scope import Scope
 from . import rewriting
 from .choices import Choices
@@ -124,7 +124,7 @@ def _separations(scope: Scope, statement: t.Statement) -> Iterator[_Separation]:
 
 def _couple(scope: Scope, separations: list[_Separation], choices: Choices) -> None:
     joint = scope.joint
-    roots = [each for each in joint.sources if not each.parents and not each.statement.given]
+    roots = [each for each in joint.sources if not each.parents and not each.statement.given and each.bump]
     if len(roots) < 2 or not (mode := choices.below(_LABEL, 6)):
         return
     groups = [
@@ -148,18 +148,18 @@ def _couple(scope: Scope, separations: list[_Separation], choices: Choices) -> N
 
 
 def _length(scope: Scope, source: Source) -> int:
-    return scope.whole(t.shape_of(source.statement.variable).rows)
+    return prod(scope.size(t.shape_of(source.statement.variable)))
 
 
 def at_an_outcome(scope: Scope, choices: Choices) -> Scope:
     """With a value that can occur for every random symbol."""
     for source in scope.joint.sources:
         label = f"outcome of {random_symbols(source.statement)[0].name}"
-        if source.name is None or source.is_finite:
+        if source.is_finite:
             outcomes = source.outcomes(scope)
             value = outcomes[choices.below(label, len(outcomes))][0]
         else:
             noise = [choices.real(label) for _ in range(_length(scope, source))]
-            value = point(source.name, source.parameters(scope), noise)
+            value = source.infinite_law(scope).point(noise)
         scope = source.assign(scope, value)
     return scope

@@ -1,23 +1,8 @@
 """Terms of probability. A symbol is random if a `Random` given says so."""
 
-from typing import Literal
-
-from .node import Node, Term, node
-from .symbols import Symbol
-
-LawName = Literal["normal", "bernoulli", "binomial", "poisson", "exponential", "gamma", "beta", "uniform"]
-
-
-@node
-class Law(Node):
-    """A named distribution, undefined outside its parameters' usual bounds.
-
-    normal(mean, variance or covariance), which may be singular, bernoulli(p), binomial(n, p), poisson(rate),
-    exponential(rate), gamma(shape, rate), beta(a, b), uniform(lower, upper).
-    """
-
-    name: LawName
-    parameters: tuple[Term, ...]
+from ..laws import Law
+from ..node import Term, node
+from ..symbols import Symbol
 
 
 @node

@@ -1,0 +1,1 @@
+"""The terms of probability (`nodes`), and what densities that are named by their variables stand for."""
