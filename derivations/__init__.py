@@ -63,6 +63,7 @@ if TYPE_CHECKING:
         Poisson,
         Uniform,
         Var,
+        law,
         random_variable,
     )
     from .script.result import Result
@@ -96,7 +97,7 @@ _HOMES = {
     ),
     "script.notions": "cases eigenvalue entries entrywise indicator limit logsumexp relu sigmoid softmax",
     "script.probability": (
-        "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var random_variable"
+        "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var law random_variable"
     ),
     "script.result": "Result",
     "script.session": "UnprovedStep WrongStep",
@@ -163,6 +164,7 @@ __all__ = [
     "indicator",
     "integers",
     "kronecker",
+    "law",
     "limit",
     "log",
     "logsumexp",
