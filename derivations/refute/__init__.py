@@ -6,7 +6,7 @@ It shares no mathematics with `prove`, so that each can check the other.
 from .results import Counterexample, Held, NoInstance, NotEvaluated, NowhereDefined, Result
 from .sampling import Sample, Sampler
 from .screen import Screen
-from .searching import search
+from .searching import search, witness
 
 __all__ = [
     "Counterexample",
@@ -19,4 +19,5 @@ __all__ = [
     "Sampler",
     "Screen",
     "search",
+    "witness",
 ]

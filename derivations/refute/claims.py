@@ -9,7 +9,7 @@ from flint import fmpq
 from derivations import terms as t
 
 from .arithmetic import matrices as m
-from .arithmetic.numbers import ONE, Undefined
+from .arithmetic.numbers import ONE, Imprecise, Undefined
 from .arithmetic.scalars import is_whole, sign
 from .evaluate import optima
 from .evaluate.calculus import require_fixed_laws
@@ -39,12 +39,14 @@ def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
     match claim:
         case t.Proportional():
             return _proportion(instance, scope, claim)
+        case t.Relation("=", lhs, rhs) if lhs == rhs:
+            pass
         case t.Relation("=", t.ArgExtremum() as first, t.ArgExtremum() as second):
             return _same_optimisers(instance, scope, first, second)
         case t.Relation("=", t.ArgExtremum() as optimum, point):
-            return _is_optimiser(instance, scope, optimum, scope.value(point))
+            return _is_the_optimiser(instance, scope, optimum, scope.value(point))
         case t.Relation("=", point, t.ArgExtremum() as optimum):
-            finding = _is_optimiser(instance, scope, optimum, scope.value(point))
+            finding = _is_the_optimiser(instance, scope, optimum, scope.value(point))
             return replace(finding, lhs=finding.rhs, rhs=finding.lhs)
         case t.Relation("=", t.Extremum() as optimum, value) if _needs_rivals(scope, optimum):
             return _is_unbeaten(instance, scope, optimum, value)
@@ -141,14 +143,37 @@ def _is_in_domain(scope: Scope, variable: t.Symbol) -> bool:
     return is_whole(value := scope.value(variable)) and int(value) in scope.points(variable.domain, truncate=True)
 
 
+def _is_the_optimiser(instance: Instance, scope: Scope, optimum: t.ArgExtremum, point: m.Value) -> Finding:
+    """One of several makes the claim neither true nor false: as an equation, it would chain to the others."""
+    finding = _is_optimiser(instance, scope, optimum, point)
+    if finding.truth and _is_tied(instance, scope, optimum, optima.placed(scope, optimum, point)):
+        raise optima.not_unique(optimum)
+    return finding
+
+
+def _is_tied(instance: Instance, scope: Scope, optimum: t.ArgExtremum, here: Scope) -> bool:
+    if (best := _exact_optimisers(scope, optimum)) is not None:
+        return len(best) > 1
+    point, value = optima.stacked(here, optimum), here.value(optimum.body)
+    mirrored = optima.placed(scope, optimum, m.multiply(-ONE, point))
+    for other in (mirrored, *_rivals(instance, scope, optimum.variables, 1)):
+        with suppress(Undefined, Imprecise):
+            is_elsewhere = not equal(optima.stacked(other, optimum), point)
+            if is_elsewhere and _nearly_allows(instance, other, optimum) and equal(other.value(optimum.body), value):
+                return True
+    return False
+
+
 def _is_optimiser(instance: Instance, scope: Scope, optimum: t.ArgExtremum, point: m.Value) -> Finding:
     note = f"another point gives a {'greater' if optimum.kind == 'max' else 'smaller'} value"
     if (best := _exact_optimisers(scope, optimum)) is not None:
         truth = max(equal(optima.stacked(each, optimum), point) for each in best)
+        if len(best) > 1 and not truth and not optima.is_discrete(optimum):
+            truth = equal(optima.placed(scope, optimum, point).value(optimum.body), best[0].value(optimum.body))
         return Finding(truth, optima.stacked(best[0], optimum), point, f"the {optimum.kind}imum lies elsewhere")
     here = optima.placed(scope, optimum, point)
     # An optimum on the edge of an open set is not attained, and then the claim says nothing.
-    if not all(_is_in_domain(here, each) for each in optimum.variables) or not _nearly_allows(instance, here, optimum):
+    if not _nearly_allows(instance, here, optimum):
         raise Undefined(f"the claimed arg {optimum.kind} is not among the allowed values")
     if (better := _better_point(instance, scope, optimum, here)) is None:
         return Finding(Truth.LIKELY)
@@ -160,7 +185,8 @@ def _is_optimiser(instance: Instance, scope: Scope, optimum: t.ArgExtremum, poin
 
 
 def _nearly_allows(instance: Instance, scope: Scope, optimum: optima.Optimum) -> bool:
-    return instance.allows(scope, optimum.variables, Truth.LIKELY)
+    is_in_domain = all(_is_in_domain(scope, each) for each in optimum.variables)
+    return is_in_domain and instance.allows(scope, optimum.variables, Truth.LIKELY)
 
 
 def _same_optimisers(instance: Instance, scope: Scope, first: t.ArgExtremum, second: t.ArgExtremum) -> Finding:
@@ -211,4 +237,4 @@ def _is_unbeaten(instance: Instance, scope: Scope, optimum: t.Extremum, claimed:
                 f"a point beats the claimed {optimum.kind}imum",
                 witnesses,
             )
-    raise t.Unsupported(f"the exact {optimum.kind}imum of anything but a definite quadratic")
+    raise optima.beyond(optimum)

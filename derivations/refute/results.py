@@ -39,6 +39,7 @@ class NotEvaluated:
 
     reason: str
     doubtful: bool = False  # it looked false, in a way that is no refutation
+    undefined: bool = False  # a side had no value wherever it was tried, or had one only at equal sizes
 
 
 Result = Counterexample | Held | NowhereDefined | NoInstance | NotEvaluated

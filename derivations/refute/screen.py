@@ -9,12 +9,15 @@ from derivations.terms.budget import budget
 
 from .arithmetic.numbers import Meter, Undefined, working
 from .claims import Unrelated, examine
+from .hunt import TRIVIAL
 from .instances import rewriting
 from .instances.choices import RandomChoices, Style
 from .instances.drawing import Instance, draw
 from .instances.problem import Problem, named_in
+from .instances.scaling import Scaling
 from .instances.solver import Unmet
-from .searching import sizes_for, varied_in
+from .plans import sizes_for
+from .searching import varied_in
 
 _STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed", "large", "tiny", "simple") * 3)
 _INSTANCES = 3
@@ -26,7 +29,8 @@ class Screen:
     """Its instances remember every term evaluated on them, and candidates share most of their terms."""
 
     def __init__(self, givens: Sequence[t.Given], seed: int = 0) -> None:
-        self._givens, self._seed = rewriting.with_definitions(givens, None), seed
+        self._scaling = Scaling.of(t.Step(TRIVIAL, tuple(givens)))
+        self._givens, self._seed = rewriting.with_definitions(list(map(self._scaling, givens)), None), seed
         self._unfold = t.Unfolder(self._givens)
         self._seen: set[t.Symbol] = set()
         self._wanted: dict[t.Node, None] = {}
@@ -40,7 +44,7 @@ class Screen:
 
     def passes(self, claim: t.Statement) -> bool:
         """False if the claim fails on an instance, or is undefined on all. A claim beyond the evaluator passes."""
-        opened = self._unfold(rewriting.unquantified(claim)[1])
+        opened = self._unfold(rewriting.unquantified(self._scaling(claim))[1])
         undefined = 0
         for instance in self._instances_for(opened):
             with working(budget().precisions[0], meter := Meter()):

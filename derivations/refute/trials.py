@@ -51,6 +51,8 @@ def run(
             finding = examine(instance, claim)
         except (Unmet, Undefined, t.Unsupported) as found:
             obstacle = found
+        except RecursionError:
+            obstacle = t.LimitReached("the step is nested deeper than the recursion limit")
     if isinstance(obstacle, Imprecise) and bits == budget().precisions[0]:
         again = run(problem, claim, sizes, Choices(choices.style, choices.tape), budget().precisions[1], patient, hint)
         return replace(again, work=again.work + meter.spent)

@@ -72,6 +72,7 @@ class Budget:
     unmet_work: int = 60_000  # on a search that has found no instance yet
     move_work: int = 12_000  # on one way of meeting one given
     exact_bits: int = 8_192  # in a rational, past which it is only enclosed
+    drawn_entries: int = 400  # of a symbol with numeral sizes, past which smaller sizes are tried first
     size: int = 2_000  # the value of one size
     newton_steps: int = 24  # towards values that satisfy an equation
     shrinks: int = 150  # attempts to make a counterexample smaller

@@ -1,15 +1,19 @@
-"""Maxima that can be found exactly: over finitely many values, or of a quadratic that nothing constrains."""
+"""Maxima that can be found exactly: over finitely many values, of a quadratic, or of a polynomial in one variable."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from flint import fmpq, fmpq_poly
 
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic.forms import Atom, atom_form, new_atom
+from ..arithmetic.forms import Atom, Monomial, atom_form, new_atom
 from ..arithmetic.integrals import coefficients_in
-from ..arithmetic.numbers import ZERO, Scalar, Undefined
+from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined, is_zero
+from ..arithmetic.roots import real_roots
 from ..arithmetic.scalars import sign
 from .calculus import require_fixed_laws
 
@@ -41,14 +45,18 @@ def placed(scope: Scope, term: Optimum, point: m.Value) -> Scope:
 
 
 def optimisers(scope: Scope, term: Optimum) -> list[Scope]:
-    """All of them."""
+    """All of them, or two where they fill a line."""
     require_fixed_laws(scope, term.variables, term.body)
     if not scope.constrained.isdisjoint(term.variables):
         raise t.Unsupported(f"the exact {term.kind}imum under constraints")
     if not is_discrete(term):
-        return [_vertex(scope, term)]
+        return _of_polynomial(scope, term)
+    return _best(term, scope.each(term.variables))
+
+
+def _best(term: Optimum, candidates: Iterable[Scope]) -> list[Scope]:
     best: list[Scope] = []
-    for inner in scope.each(term.variables):
+    for inner in candidates:
         value = inner.value(term.body)
         gain = direction(term) * sign(value - best[0].value(term.body)) if best else 1
         best = [inner] if gain > 0 else [*best, inner] if gain == 0 else best
@@ -57,28 +65,59 @@ def optimisers(scope: Scope, term: Optimum) -> list[Scope]:
     return best
 
 
-def _vertex(scope: Scope, term: Optimum) -> Scope:
+def beyond(term: Optimum) -> t.Unsupported:
+    return t.Unsupported(f"the exact {term.kind}imum of anything but a quadratic or a polynomial in one variable")
+
+
+def not_unique(term: Optimum) -> Undefined:
+    return Undefined(f"an arg {term.kind} that is not unique")
+
+
+def _of_polynomial(scope: Scope, term: Optimum) -> list[Scope]:
     rows, columns = scope.size(t.shape_of(t.ArgExtremum(term.kind, term.variables, term.body)))
     atoms = [new_atom() for _ in range(rows * columns)]
-    beyond = t.Unsupported(f"the exact {term.kind}imum of anything but a definite quadratic")
     if not all(isinstance(variable.domain, t.Shape) for variable in term.variables):
-        raise beyond
+        raise beyond(term)
     try:
         body = placed(scope, term, m.column(list(map(atom_form, atoms)))).value(term.body)
     except t.LimitReached:
         raise
     except t.Unsupported:
-        raise beyond from None
-    if (found := coefficients_in(body, atoms)) is None or any(len(monomial) > 2 for monomial in found):
-        raise beyond
+        raise beyond(term) from None
+    if (found := coefficients_in(body, atoms)) is None:
+        raise beyond(term)
+    found = {monomial: each * -direction(term) for monomial, each in found.items()}
+    if all(len(monomial) <= 2 for monomial in found):
+        if points := _lowest_points(found, atoms):
+            return [placed(scope, term, each) for each in points]
+    elif len(atoms) == 1 and all(type(each) is fmpq for each in found.values()):
+        curve = fmpq_poly([found.get((atoms[0],) * degree, ZERO) for degree in range(max(map(len, found)) + 1)])
+        if curve.degree() % 2 == 0 and curve[curve.degree()] > 0:
+            return _best(term, (placed(scope, term, root) for root, _ in real_roots(curve.derivative())))
+    raise beyond(term)
+
+
+def _lowest_points(quadratic: dict[Monomial, Scalar], atoms: list[Atom]) -> list[m.Value]:
+    """There are none if it falls without bound."""
+    size = len(atoms)
 
     def coefficient(*monomial: Atom) -> Scalar:
-        return found.get(tuple(sorted(monomial)), ZERO)
+        return quadratic.get(tuple(sorted(monomial)), ZERO)
 
-    hessian = m.tabulate(len(atoms), len(atoms), lambda i, j: coefficient(atoms[i], atoms[j]) * (1 + (i == j)))
-    if not m.is_definite(m.multiply(ZERO - direction(term), hessian)):
-        raise beyond
-    return placed(scope, term, m.multiply(m.inverse(hessian), m.column([-coefficient(atom) for atom in atoms])))
+    hessian = m.tabulate(size, size, lambda i, j: coefficient(atoms[i], atoms[j]) * (1 + (i == j)))
+    if not m.is_definite(hessian, strictly=False):
+        return []
+    rows = [[*row, -coefficient(atom)] for row, atom in zip(m.rows_of(hessian), atoms, strict=True)]
+    pivots, _ = m.eliminate(rows, size)
+    if not all(is_zero(each) for row in rows[len(pivots) :] for each in row):
+        return []
+
+    def solution(rest: Scalar) -> m.Value:
+        free = [ZERO if at in pivots else rest for at in range(size)]
+        fixed = {at: row[-1] - m.dot(row, free) for at, row in zip(pivots, rows, strict=False)}
+        return m.column([fixed.get(at, rest) for at in range(size)])
+
+    return [solution(ZERO)] if len(pivots) == size else [solution(ZERO), solution(ONE)]
 
 
 def extremum(scope: Scope, term: t.Extremum) -> m.Value:
@@ -88,5 +127,5 @@ def extremum(scope: Scope, term: t.Extremum) -> m.Value:
 def arg_extremum(scope: Scope, term: t.ArgExtremum) -> m.Value:
     first, *others = optimisers(scope, term)
     if others:
-        raise Undefined(f"an arg {term.kind} that is not unique")
+        raise not_unique(term)
     return stacked(first, term)

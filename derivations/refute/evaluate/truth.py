@@ -78,7 +78,8 @@ def judge(scope: Scope, statement: t.Statement) -> Finding:
     match statement:
         case t.Relation(relation, lhs, rhs):
             left, right = scope.value(lhs), scope.value(rhs)
-            return Finding(compare(relation, left, right), left, right)
+            is_itself = relation == "=" and lhs == rhs  # it says that the term has a value, however wide its ball
+            return Finding(Truth.TRUE if is_itself else compare(relation, left, right), left, right)
         case t.And() | t.Or() | t.Not():
             return Finding(Truth.TRUE if decide(scope, statement) else Truth.FALSE, "false", "true", "it does not hold")
         case t.HasProperty(term, name):

@@ -11,6 +11,8 @@ from ..evaluate.joint import random_symbols
 from ..evaluate.scope import Named, dependencies, is_endless
 from . import rewriting
 
+Rectangle = tuple[t.Symbol, t.Symbol]  # the numbers of rows and of columns of a matrix, where they are two sizes
+
 
 @dataclass(frozen=True)
 class Bound:
@@ -107,6 +109,12 @@ class Problem:
         self.sizes = [name for name in names if is_size(name) and name not in self.random]
         ordered = self._in_order(name for name in names if isinstance(name, t.Symbol))
         self.symbols = [symbol for symbol in ordered if symbol not in self.sizes]
+        shapes = dict.fromkeys(each.domain for each in self.symbols if isinstance(each.domain, t.Shape))
+        self.rectangles: list[Rectangle] = [
+            (rows, columns)
+            for rows, columns in (each.fields() for each in shapes if not each.is_square)
+            if rows in self.sizes and columns in self.sizes
+        ]
         self.size_conditions = [each for each in self.conditions if set(named_in(each.statement)) <= set(self.sizes)]
         self.conditions = [each for each in self.conditions if each not in self.size_conditions]
         self.constrained = frozenset(s for each in self.conditions + self.size_conditions for s in self.needs(each))
