@@ -177,16 +177,6 @@ def _laws(scope: Scope) -> dict[str, str]:
             shown[name] = _chances(table)
             continue
         factors = " ".join(f"g({_name(each)})" for each in tilt)
-        bumps = "; ".join(
-            f"for {_name(each)}, {_BUMPS.get(each.name, 'the indicator of its first value')}" for each in tilt
-        )
+        bumps = "; ".join(f"for {_name(each)}, {each.bump}" for each in tilt)
         shown[name] = f"the product of their laws times 1 + {factors}, where g is this function less its mean: {bumps}"
     return shown
-
-
-_BUMPS: dict[str | None, str] = {
-    "normal": "exp(-(t - mean - 1)^2) of its first entry t",
-    "beta": "its value",
-    "uniform": "its value, scaled to lie between 0 and 1",
-    **dict.fromkeys(("poisson", "exponential", "gamma"), "exp(-t) of its value t"),
-}

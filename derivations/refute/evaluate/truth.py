@@ -1,27 +1,23 @@
 """Whether a statement is true in a scope. Only exact numbers or disjoint balls can make it false."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import product
 
-from flint import arb, fmpq
+from flint import arb
 
 from derivations import terms as t
 
-from ..arithmetic import integrals
 from ..arithmetic import matrices as m
 from ..arithmetic.forms import Form, atom_form, new_atom, parts_of
-from ..arithmetic.numbers import ONE, ZERO, Imprecise, Scalar, Undefined
-from ..arithmetic.scalars import power, sign
-from . import laws
+from ..arithmetic.numbers import ONE, ZERO, Imprecise, Undefined
+from ..arithmetic.scalars import sign
+from ..probability import claims
 from .conditions import decide
-from .moments import expect
 from .scope import Scope, is_endless
 from .tables import PastHorizon
 
 _AGREEMENT = arb(2) ** -64
-_HIGHEST_MOMENT = 4
 
 
 class Truth(IntEnum):
@@ -86,9 +82,9 @@ def judge(scope: Scope, statement: t.Statement) -> Finding:
             x = scope.value(term)
             return Finding(has_property(x, name), x, f"a matrix that is {name}", f"it is not {name}")
         case t.Distributed():
-            return _first_difference(_moments_against_law(scope, statement))
+            return _first_difference(claims.against_law(scope, statement))
         case t.Independent():
-            return _first_difference(_mixed_moments(scope, statement))
+            return _first_difference(claims.mixed_moments(scope, statement))
     raise t.Unsupported(f"`{t.latex(statement)}` cannot be decided on an instance")
 
 
@@ -150,74 +146,8 @@ def holds(scope: Scope, given: t.Statement) -> Truth:
     return truth
 
 
-def _first_difference(probes: Iterator[Finding]) -> Finding:
-    for probe in probes:
-        if not equal(probe.lhs, probe.rhs):
-            return replace(probe, truth=Truth.FALSE)
+def _first_difference(probes: Iterator[claims.Probe]) -> Finding:
+    for lhs, rhs, note in probes:
+        if not equal(lhs, rhs):
+            return Finding(Truth.FALSE, lhs, rhs, note)
     return Finding(Truth.LIKELY)
-
-
-def _moments_against_law(scope: Scope, claim: t.Distributed) -> Iterator[Finding]:
-    name, values = claim.law.name, laws.parameters(scope, claim.law)
-
-    def of_term(quantities: Callable[[m.Value], list[Scalar]]) -> list[Scalar]:
-        return expect(scope, lambda inner: quantities(inner.value(claim.term)), (claim.term,), claim.given)
-
-    def of_law(quantities: Callable[[m.Value], list[Scalar]]) -> list[Scalar]:
-        if name in laws.FINITE:
-            outcomes = laws.outcomes(name, values)
-            rows = [quantities(value) for value, _ in outcomes]
-            return [m.dot((mass for _, mass in outcomes), each) for each in zip(*rows, strict=True)]
-        variable, atoms, kernel = laws.variable(name, values)
-        return [integrals.integrate(each, atoms, kernel) for each in quantities(variable)]
-
-    mean = m.column(of_term(m.entries_of))
-    yield Finding(Truth.LIKELY, mean, m.column(of_law(m.entries_of)), "the means differ")
-
-    def spread(x: m.Value) -> list[Scalar]:
-        gap = m.subtract(x, mean)
-        return m.entries_of(m.multiply(gap, m.transpose(gap)))
-
-    size = m.size_of(mean)[0]
-    what = "variances" if size == 1 else "covariances"
-    yield Finding(Truth.LIKELY, *(m.matrix(size, size, of(spread)) for of in (of_term, of_law)), f"the {what} differ")  # type: ignore[call-arg]
-
-    def higher(x: m.Value) -> list[Scalar]:
-        total = sum(m.entries_of(m.subtract(x, mean)), ZERO)
-        return [power(total, fmpq(order)) for order in range(3, _HIGHEST_MOMENT + 1)]
-
-    whose = "" if size == 1 else " of the sum of the entries"
-    for order, (own, wanted) in enumerate(zip(of_term(higher), of_law(higher), strict=True), 3):
-        yield Finding(Truth.LIKELY, own, wanted, f"the central moments of order {order}{whose} differ")
-
-
-def _mixed_moments(scope: Scope, claim: t.Independent) -> Iterator[Finding]:
-    """E[a^j b^k ...] against E[a^j] E[b^k] ..., where a, b, ... are mixtures of the entries of the parts."""
-    orders = sorted(product(range(3), repeat=len(claim.parts)), key=sum)
-    for powers in [each for each in orders if sum(map(bool, each)) > 1][:12]:
-
-        def quantities(inner: Scope, powers: Sequence[int] = powers) -> list[Scalar]:
-            factors = [power(_mixture(inner, part), fmpq(k)) for part, k in zip(claim.parts, powers, strict=True)]
-            return [m.product(*factors), *factors]
-
-        together, *apart = expect(scope, quantities, claim.parts, claim.given)
-        names = [_mixture_name(part, k) for part, k in zip(claim.parts, powers, strict=True) if k]
-        note = f"the mean of the product of {' and '.join(names)} is not the product of their means"
-        yield Finding(Truth.LIKELY, together, m.product(*apart), note)
-
-
-def _is_family(part: t.Term) -> bool:
-    return isinstance(part, t.Symbol) and bool(part.parameters)
-
-
-def _mixture(scope: Scope, part: t.Term) -> Scalar:
-    members = scope.value(part).cells.values() if _is_family(part) else [scope.value(part)]
-    entries = [entry for member in members for entry in m.entries_of(member)]
-    return m.dot(entries, map(fmpq, range(1, len(entries) + 1)))
-
-
-def _mixture_name(part: t.Term, order: int) -> str:
-    name = f"`{t.latex(part)}`"
-    if _is_family(part) or not t.shape_of(part).is_scalar:
-        name = f"(1, 2, ...) · {name}"
-    return name if order == 1 else f"the square of {name}"

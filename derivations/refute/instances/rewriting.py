@@ -6,6 +6,7 @@ from dataclasses import replace
 from derivations import terms as t
 
 from ..evaluate.joint import random_symbols
+from ..probability.laws import bounds
 
 
 def unquantified(statement: t.Statement) -> tuple[tuple[t.Symbol, ...], t.Statement]:
@@ -81,27 +82,9 @@ def as_claims(law: t.Random) -> list[t.Statement]:
 
 
 def parameter_bounds(law: t.Random) -> list[t.Statement]:
-    def spread(term: t.Term) -> t.Statement:
-        return (
-            t.Relation(">=", term, t.ZERO)
-            if t.shape_of(term).is_scalar
-            else t.HasProperty(term, "positive semidefinite")
-        )
-
-    found: list[t.Statement]
-    match law.law:
-        case None:
-            found = []
-        case t.Law("normal", (_, covariance)):
-            found = [spread(covariance)]
-        case t.Law("bernoulli" | "binomial", (*_, p)):
-            found = [t.Relation(">=", p, t.ZERO), t.Relation("<=", p, t.ONE)]
-        case t.Law("uniform", (lower, upper)):
-            found = [t.Relation(">", upper, lower)]
-        case _:
-            found = [t.Relation(">", each, t.ZERO) for each in law.law.parameters]
+    found = list(bounds(law.law)) if law.law else []
     if law.covariance is not None:
-        found.append(spread(law.covariance))
+        found += bounds(t.Law("normal", (law.variable, law.covariance)))
     if law.law is not None:
         found += as_claims(replace(law, law=None))
     return [for_all([i for i in indices_of(law) if i in t.free_symbols(each)], each) for each in found]
