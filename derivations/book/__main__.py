@@ -10,7 +10,7 @@ from derivations.report.pages.as_pdf import RenderFailure
 
 from .building import build
 from .comparisons import Disagreement
-from .manual import CONTENTS
+from .frame import FRONT
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
         build(arguments.folder, [name for name in NAMES if name in arguments.only], Path(), say)
     except (Disagreement, RenderFailure, OSError) as failure:
         parser.exit(2, f"error: {failure}\n")
-    say(f"open {arguments.folder / CONTENTS}")
+    say(f"open {arguments.folder / FRONT}, or serve it: python -m http.server --bind 127.0.0.1 -d {arguments.folder}")
 
 
 if __name__ == "__main__":

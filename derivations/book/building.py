@@ -6,12 +6,16 @@ from pathlib import Path
 from derivations.report.pages.as_pdf import MissingTeX, typeset
 from derivations.report.writing import write_atomically
 
+from .browser.page import checker
+from .browser.runtime import MissingRuntime, runtime
 from .chapters import chapter
-from .manual import manual
+from .frame import CHECKER
+from .manual import manual, pictures
 from .site import site
 from .volume import source
 
 BOOK = "derivations"
+_FETCHED = "build/fetched"
 
 
 def build(folder: Path, names: Sequence[str], root: Path, say: Callable[[str], None]) -> None:
@@ -34,7 +38,12 @@ def build(folder: Path, names: Sequence[str], root: Path, say: Callable[[str], N
     downloads = {
         file: words for file, words in ((f"{BOOK}.pdf", "PDF"), (f"{BOOK}.tex", "LaTeX source")) if file in files
     }
-    files |= site(chapters, manual(root), downloads)
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        files |= checker(runtime(root / _FETCHED))
+    except MissingRuntime as missing:
+        say(f"skipped: the page that checks a text in the browser, as {missing}")
+    files |= site(chapters, manual(root), downloads, CHECKER in files)
+    files |= {name: path.read_bytes() for name, path in pictures(root).items()}
     for file, content in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / file, content)

@@ -10,22 +10,25 @@ from tests.rendering.viewing import needs_tex, pdf_text, viewer, worst_overfull
 
 ROOT = Path(__file__).parents[2]
 BUILT = ROOT / "build" / "docs"
-MANUAL = [f"manual-{each.stem.lower()}" for each in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
+PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/README.md"})]
+MANUAL = [f"manual-{each.stem.lower()}" for each in PAGES]
+EVERY = ["index", "manual", "catalogue", *NAMES, *MANUAL]
 
 
 @pytest.fixture(scope="module")
 def views():
     with viewer() as view:
-        return {name: view(BUILT / f"{name}.html") for name in ("index", *NAMES, *MANUAL)}
+        return {name: view(BUILT / f"{name}.html") for name in EVERY}
 
 
-@pytest.mark.parametrize("name", ["index", *NAMES, *MANUAL])
+@pytest.mark.parametrize("name", EVERY)
 def test_the_page_is_sound(views, name):
     assert views[name].faults() == {}
 
 
-def test_the_contents_lead_to_every_page(views):
-    assert {(BUILT / f"{name}.html").as_uri() for name in (*NAMES, *MANUAL)} <= set(views["index"].links)
+@pytest.mark.parametrize(("contents", "names"), [("catalogue", NAMES), ("manual", MANUAL)])
+def test_the_contents_lead_to_every_page(views, contents, names):
+    assert {(BUILT / f"{name}.html").as_uri() for name in names} <= set(views[contents].links)
 
 
 def test_each_derivation_has_its_table_and_eight_have_figures(views):

@@ -1,5 +1,7 @@
 """The parts of the book, and small builds. `check_built.py` looks at the whole."""
 
+import shutil
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from derivations.book import figures
+from derivations.book.browser.runtime import MissingRuntime, runtime
 from derivations.book.building import build
 from derivations.book.comparisons import EXPERIMENTS, Disagreement, tabulate
 from derivations.book.comparisons.table import BATCHES, Experiment
@@ -72,13 +75,38 @@ def test_the_manual_is_found_and_its_links_lead_into_the_site(tmp_path):
     (tmp_path / "Makefile").touch()
     (tmp_path / "README.md").write_text("# Top\n[a](docs/use.md#the-a-flag) [b](docs/catalog/hmm.md) [c](Makefile)")
     (tmp_path / "docs/use.md").write_text("# Use\n## The `a` flag\n[up](../README.md) $x^2$ `$y$`")
-    top, use = manual(tmp_path)
+    _, top, use = manual(tmp_path)
     assert (top.title, use.title) == ("Top", "Use")
     assert f'<a href="{use.file}#the-a-flag">a</a> <a href="hmm.html">b</a> <a>c</a>' in top.body
     assert all(each in use.body for each in ('id="the-a-flag"', f'href="{top.file}"', "<msup>", "<code>$y$</code>"))
 
 
-def test_without_pdflatex_the_site_and_the_source_are_built(tmp_path, monkeypatch):
+def test_the_manual_follows_its_index_and_takes_in_a_page_that_it_lacks(tmp_path):
+    (tmp_path / "docs/images").mkdir(parents=True)
+    (tmp_path / "docs/images/a.png").touch()
+    (tmp_path / "docs/README.md").write_text("# Index\n[z](z.md) [a](a.md#top) [z again](z.md)")
+    for name in ("a", "new", "z"):
+        (tmp_path / f"docs/{name}.md").write_text(f"# Page {name}\n![A <b>](images/a.png)")
+    index, *pages = manual(tmp_path)
+    assert [page.title for page in pages] == ["Page z", "Page a", "Page new"]
+    assert '<a href="manual-new.html">Page new</a>' in index.body.split("Other pages")[1]
+    assert '<img src="manual-a.png" alt="A &lt;b&gt;">' in pages[0].body
+
+
+def test_a_fetch_that_fails_is_named_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda program: sys.executable)  # which has no script called `pack`
+    with pytest.raises(MissingRuntime, match=r"pyodide@.* could not be fetched"):
+        runtime(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def without_npm(monkeypatch):
+    which = shutil.which
+    monkeypatch.setattr("shutil.which", lambda program: None if program == "npm" else which(program))
+
+
+def test_without_pdflatex_and_npm_the_rest_is_built(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     (tmp_path / "derivations.pdf").write_text("of an earlier build")
     said = []
@@ -86,12 +114,14 @@ def test_without_pdflatex_the_site_and_the_source_are_built(tmp_path, monkeypatc
     assert {"derivations.tex", "index.html", "variance-bias.html", "variance-bias.svg"} <= {
         each.name for each in tmp_path.iterdir()
     }
-    assert "derivations.pdf" not in (tmp_path / "index.html").read_text("utf-8")
+    assert "derivations.pdf" not in (tmp_path / "catalogue.html").read_text("utf-8")
+    assert "check.html" not in (tmp_path / "index.html").read_text("utf-8")
+    assert any("in the browser, as npm is not installed" in each for each in said)
     assert said[0] == "[1/1] variance-bias" and any("texlive-latex-base" in each for each in said)
 
 
 @needs_tex
-def test_a_small_book_has_contents_numbers_a_table_and_a_figure(tmp_path):
+def test_a_small_book_has_contents_numbers_a_table_and_a_figure(tmp_path, without_npm):
     build(tmp_path, ["variance-bias"], tmp_path, print)
     text = pdf_text(tmp_path / "derivations.pdf")
     assert all(words in text for words in ("Contents", "(1.3)", "standard error", "3.200000", "Figure."))

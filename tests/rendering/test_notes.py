@@ -63,15 +63,10 @@ def test_the_findings_come_first_and_each_step_is_marked(render, view, name, tex
     seen = view(output)
     findings, document = seen.text.split("Products of")
     assert status == 1
-    for part in (findings, document):
-        assert all(words in part for words in ("✗ refuted", "Counterexample:", "Fix:", "B^T A"))
-    assert re.findall(r"\[(\d)\] . (\w+)", document) == [
-        ("1", "refuted"),
-        ("2", "proved"),
-        ("3", "unknown"),
-    ]
-    assert "A sum is simpler" in document
-    assert "given:" in document
+    assert all(words in findings for words in ("This step is wrong", "Counterexample", "With the fix", "B^T A"))
+    assert "given:" in findings.split("Left open")[-1]
+    assert re.findall(r"[✓✗?] (\w+)", document)[:2] == ["refuted", "proved"]
+    assert "? unknown" in document and "A sum is simpler" in document
     assert seen.faults() == {}
     assert seen.files == [output.as_uri()]
 
@@ -81,7 +76,13 @@ def test_a_wrong_inline_formula_is_marked_in_its_sentence(render, view):
     output = render(text, ".html", "notes.md")[1]
     assert "A^T <del>-</del><ins>+</ins> B^T" in output.read_text(encoding="utf-8")
     document = view(output).text.split("Then")[-1]
-    assert document.index("[1]") < document.index("Counterexample") < document.index("as well")
+    assert document.index("✗ refuted") < document.index("Back to finding 1") < document.index("as well")
+
+
+def test_the_prose_of_latex_keeps_its_quotes_dashes_and_citations(render):
+    text = r"\section{On $\Sigma$} It's ``known'' --- see~\cite{gauss1809}, pages 3--5."
+    markup = render(text, ".html", "notes.tex")[1].read_text("utf-8")
+    assert all(each in markup for each in ("It’s “known” — see", "[gauss1809]", "3–5", "Σ"))
 
 
 def test_markdown_keeps_its_structure(render, view):
@@ -117,8 +118,9 @@ def test_the_policy_is_a_second_guard(render, view):
     assert (seen.ran, seen.requests) == (False, [])
 
 
-def test_a_formula_that_cannot_be_typeset_shows_its_source(render):
-    assert r"\nosuch{x} &lt; 1" in render(r"$\nosuch{x} < 1$", ".html", "notes.md")[1].read_text("utf-8")
+def test_what_cannot_be_typeset_shows_its_source(render):
+    markup = render(r"$\nosuch x^2$ and $x^2^3 < 1$", ".html", "notes.md")[1].read_text("utf-8")
+    assert r"<mtext>\nosuch</mtext></merror><msup>" in markup and "x^2^3 &lt; 1" in markup
 
 
 @pytest.mark.parametrize(("name", "suffix"), [("notes.md", ".pdf"), ("notes.ipynb", ".html")])

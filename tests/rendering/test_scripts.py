@@ -150,7 +150,9 @@ def test_a_result_links_to_its_use_and_back(tmp_path, view):
     output = tmp_path / "two.html"
     assert main(["render", "eigen-expansion", "gaussian-ellipses", "-o", str(output)]) == 0
     seen = view(output)
-    assert {"gaussian-ellipses", "eigen-expansion--mahalanobis"} <= {link.partition("#")[2] for link in seen.links}
+    anchors = [link.partition("#")[2] for link in seen.links]
+    assert "eigen-expansion--mahalanobis" in anchors
+    assert any(anchor.startswith("gaussian-ellipses--use") for anchor in anchors)
     assert seen.faults() == {}
 
 

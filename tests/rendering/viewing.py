@@ -15,14 +15,18 @@ needs_tex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext"
 )
 
-_FLAGS = ["--disable-quic", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-_NARROW = {"width": 400, "height": 800}
+_FLAGS = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_NARROW = {"width": 390, "height": 800}
 _RAW_LATEX = re.compile(r"\\[a-zA-Z]{2,}|\$[^$\s][^$]*\$|[_^]\{")
 _READ = """async () => {
     await document.fonts.ready;
     const all = selector => [...document.querySelectorAll(selector)];
     const prose = document.body.cloneNode(true);
-    prose.querySelectorAll('code:not(.unset)').forEach(each => each.remove());
+    prose.querySelectorAll('code:not(.unset), textarea').forEach(each => each.remove());
     return {
         text: document.body.innerText,
         prose: prose.textContent,
@@ -48,7 +52,7 @@ class View:
     attributes: list
     broken_images: list
     fonts: list
-    overflow: int  # in pixels, at a width of 400
+    overflow: int  # in pixels, at a width of 390
     ran: bool
 
     def faults(self):
@@ -74,11 +78,18 @@ def _is_dead(link):
 
 
 @contextmanager
-def viewer():
-    """Gives a function from a file to its `View`. With `policy` off, the page's content security policy is ignored."""
+def chromium():
     if not (program := shutil.which("chromium")):
         pytest.skip("needs chromium")
     from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=_FLAGS) as browser:
+        yield browser
+
+
+@contextmanager
+def viewer():
+    """Gives a function from a file to its `View`. With `policy` off, the page's content security policy is ignored."""
 
     def view(path, policy=True):
         requests, files = [], []
@@ -97,7 +108,7 @@ def viewer():
             page.goto(path.resolve().as_uri())
             return View(requests, files, **page.evaluate(_READ))
 
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=_FLAGS) as browser:
+    with chromium() as browser:
         yield view
 
 

@@ -8,29 +8,37 @@ from .. import page as p
 from ..mathml import mathml
 from ..web import shell
 from ..web.shell import badge, text
-from .layout import Conclusion, arranged, blocks, spaced_pieces, users_of
+from .layout import Citation, Conclusion, arranged, blocks, citations, citing, further, spaced_pieces
 from .remarks import account, proviso, remark, sentence
 
 
 def html(pages: Sequence[p.Page]) -> str:
     """One file that works offline."""
     body = "\n".join(article(page, pages, lambda name: "") for page in pages)
-    return shell.document(pages[0].title, body)
+    return shell.document(pages[0].title, f"<main>{body}</main>", shell.own_style(body))
 
 
-def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str], prefix: str = "") -> str:
+def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str], numbered: bool = False) -> str:
     """`address` gives the file that holds each of the pages `beside` it, to which results are linked.
 
-    `prefix` stands before the title and the number of each equation.
+    With `numbered`, the place of a page among those stands before its title and the number of each equation.
     """
+    prefixes = {each.name: f"{number}." * numbered for number, each in enumerate(beside, 1)}
+    prefix, cited = prefixes[page.name], citations(beside)
     numbers = (f"{prefix}{number}" for number in count(1))
     parts = [f'<h1 id="{escape(page.name)}">{text(f"{prefix} {page.title}".strip())}</h1>']
 
     def link(name: str, anchor: str, words: str) -> str:
-        is_here = any(each.name == name for each in beside)
-        return f'<a href="{escape(address(name))}#{escape(anchor)}">{text(words)}</a>' if is_here else text(words)
+        return (
+            f'<a href="{escape(address(name))}#{escape(anchor)}">{text(words)}</a>' if name in prefixes else text(words)
+        )
 
-    for block in blocks(page):
+    def step(citation: Citation) -> str:
+        name = citation.page.name
+        equation = f" ({prefixes[name]}{citation.equation})" if citation.equation else ""
+        return link(name, f"{name}--use-{citation.place}", citation.page.title + equation)
+
+    for place, block in enumerate(blocks(page)):
         match block:
             case p.Heading(words):
                 parts.append(f"<h2>{text(words)}</h2>")
@@ -46,17 +54,25 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
             case Conclusion(p.Result(name, words, latex) as found, rows):
                 provided = f"<p>{text(proviso(found))}</p>" if proviso(found) else ""
                 statement = _chain(rows, next(numbers)) if rows else _formula(latex)
-                users = ", ".join(link(each.name, each.name, each.title) for each in users_of(page, name, beside))
-                used = f'<p class="place">Used in: {users}.</p>' if users else ""
+                used = _used(citing(page, name, cited), cited, step)
                 parts.append(
                     f'<div class="result" id="{escape(page.name)}--{escape(name)}">'
                     f"<p><b>Result.</b> {text(sentence(words))}</p>"
                     f"{statement}{provided}{used}</div>"
                 )
             case p.Use(source, title, name, words, latex):
-                cited = link(source, f"{source}--{name}", title)
-                parts.append(f"<p>From <i>{cited}</i>: {text(sentence(words))}</p>{_formula(latex)}")
+                parts.append(
+                    f'<div class="use" id="{escape(page.name)}--use-{place}">'
+                    f"<p>From <i>{link(source, f'{source}--{name}', title)}</i>: {text(sentence(words))}</p>"
+                    f"{_formula(latex)}</div>"
+                )
     return "\n".join(["<article>", *parts, "</article>"])
+
+
+def _used(direct: Sequence[Citation], among: Sequence[Citation], link: Callable[[Citation], str]) -> str:
+    groups = (("Used in", direct), ("Which leads on to", further(direct, among)))
+    said = " ".join(f"{words}: {', '.join(map(link, group))}." for words, group in groups if group)
+    return f'<p class="place">{said}</p>' if said else ""
 
 
 def _breakable(latex: str) -> str:

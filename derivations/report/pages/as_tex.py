@@ -10,7 +10,7 @@ from derivations.check.results import StepResult
 
 from .. import page as p
 from ..mathml import is_plain_mathematics
-from .layout import Conclusion, arranged, blocks, breadth, spaced_pieces, users_of
+from .layout import Conclusion, arranged, blocks, breadth, citations, citing, spaced_pieces
 from .remarks import account, proviso, remark, sentence, verdict_words
 
 # By number where the base fonts have the character, so that no other font is called for.
@@ -86,7 +86,8 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
         return rf"\hyperref[{label}]{{{text(words)}}}" if any(each.name == name for each in beside) else text(words)
 
     parts = [rf"\section{{{_heading(page.title)}}}\label{{{_label(page.name)}}}"]
-    for before, block in pairwise([None, *blocks(page)]):
+    cited = citations(beside)
+    for place, (before, block) in enumerate(pairwise([None, *blocks(page)])):
         if isinstance(before, p.Prose) and not isinstance(block, p.Prose | p.Heading):
             parts.append(r"\nobreak")  # a sentence stays with what it introduces
         match block:
@@ -104,14 +105,16 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
             case Conclusion(p.Result(name, words, latex) as found, rows):
                 body = (_chain(rows) if rows else _formula(latex)) + text(proviso(found))
                 users = ", ".join(
-                    link(each.name, _label(each.name), each.title) for each in users_of(page, name, beside)
+                    link(each.page.name, _label(each.page.name, "use", str(each.place)), each.page.title)
+                    for each in citing(page, name, cited)
                 )
                 used = rf"\par{{\footnotesize Used in: {users}.}}" if users else ""
                 anchor = rf"\phantomsection\label{{{_label(page.name, name)}}}"
                 parts.append(rf"\result{{{anchor}\textbf{{Result.}} {text(sentence(words))}{body}{used}}}")
             case p.Use(source, title, name, words, latex):
-                cited = link(source, _label(source, name), title)
-                parts.append(rf"From \emph{{{cited}}}: {text(sentence(words))}{_formula(latex)}")
+                home = link(source, _label(source, name), title)
+                anchor = rf"\phantomsection\label{{{_label(page.name, 'use', str(place))}}}"
+                parts.append(rf"{anchor}From \emph{{{home}}}: {text(sentence(words))}{_formula(latex)}")
     return "\n\n".join(parts)
 
 

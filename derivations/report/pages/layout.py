@@ -56,7 +56,7 @@ class Line(NamedTuple):
 def arranged(rows: Sequence[Row]) -> list[Line]:
     """A long left side gives up the column: it stands above the rows that continue it, or else runs on."""
     lefts = [(r"\Rightarrow \; " * row.implied + row.lhs.latex) if row.lhs else "" for row in rows]
-    has_column = all(map(_is_short, lefts)) and len(rows) > 1
+    has_column = all(map(is_short, lefts)) and len(rows) > 1
     lines = []
     for left, row in zip(lefts, rows, strict=True):
         right = f"{row.sign} {row.rhs.latex}".strip()
@@ -72,7 +72,7 @@ def breadth(latex: str) -> int:
     return len(re.sub(r"\\[a-zA-Z]+", "x", _UNSEEN.sub("", latex)))
 
 
-def _is_short(side: str) -> bool:
+def is_short(side: str) -> bool:
     """Whether a left side leaves room for the right sides beside it."""
     return breadth(side) <= _SHORT_SIDE and r"\begin" not in side
 
@@ -147,5 +147,39 @@ def _is_balanced(*parts: str) -> bool:
     return True
 
 
-def users_of(page: Page, result: str, pages: Sequence[Page]) -> list[Page]:
-    return [each for each in pages if any((use.page, use.name) == (page.name, result) for use in each.uses)]
+class Citation(NamedTuple):
+    """A place where a page takes up a result of another."""
+
+    page: Page
+    use: Use
+    place: int  # among the page's `blocks`
+    equation: int | None  # the number of the display that follows it
+
+
+def is_numbered(block: Shown) -> bool:
+    return isinstance(block, Chain) or (isinstance(block, Conclusion) and bool(block.rows))
+
+
+def citations(pages: Sequence[Page]) -> list[Citation]:
+    found = []
+    for page in pages:
+        numbered = list(map(is_numbered, shown := blocks(page)))
+        for place, block in enumerate(shown):
+            if isinstance(block, Use):
+                found.append(Citation(page, block, place, sum(numbered[:place]) + 1 if any(numbered[place:]) else None))
+    return found
+
+
+def citing(page: Page, result: str, among: Sequence[Citation]) -> list[Citation]:
+    return [each for each in among if (each.use.page, each.use.name) == (page.name, result)]
+
+
+def further(direct: Sequence[Citation], among: Sequence[Citation]) -> list[Citation]:
+    """For each other page that builds on what these citations lead to, the first place where it does."""
+    reached = list(direct)
+    for citation in reached:  # which grows meanwhile
+        later = [each.result.name for each in blocks(citation.page)[citation.place :] if isinstance(each, Conclusion)]
+        for onward in (each for name in later for each in citing(citation.page, name, among)):
+            if all(each.page is not onward.page for each in reached):
+                reached.append(onward)
+    return reached[len(direct) :]

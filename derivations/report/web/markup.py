@@ -1,4 +1,4 @@
-"""Markdown as HTML, in which the author's own HTML stays text and no image is loaded."""
+"""Markdown as HTML, in which the author's own HTML stays text."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 def from_markdown(
     source: str, formulas: Mapping[tuple[int, int], str], address: Callable[[str], str | None] | None = None
 ) -> str:
-    """`formulas` has the markup for stretches of the source. Links and anchors are made only with an `address`."""
+    """`formulas` has the markup for stretches of the source. Links, anchors and images need an `address`."""
     source = source.replace(_OPEN, "\ufffd")
     markups: list[str] = []
     parts, done = [], 0
@@ -43,11 +43,21 @@ def from_markdown(
         if opening.type == "heading_open" and any(is_formula for _, is_formula in split_text(inline.content)):
             inline.children = [Token("text", "", 0, content=f"{_OPEN}{len(markups)}{_CLOSE}")]
             markups.append(text(inline.content))
+    _make_room(tokens, markups)
     renderer = parser.renderer
     assert isinstance(renderer, RendererHTML)
     for kind, write in _AS_TEXT.items():
         renderer.rules[kind] = lambda tokens, at, *_, write=write: write(tokens[at].content)  # type: ignore[assignment]
     return _PLACE.sub(lambda place: markups[int(place[1])], renderer.render(tokens, parser.options, {}))
+
+
+def _make_room(tokens: Sequence[Token], markups: Sequence[str]) -> None:
+    """HTML ends a paragraph at the first block within it, so one that holds a display becomes a block itself."""
+    for opening, inline, closing in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if opening.type == "paragraph_open":
+            if any(markups[int(number)].startswith("<div") for number in _PLACE.findall(inline.content)):
+                opening.tag = closing.tag = "div"
+                opening.attrs["class"] = "paragraph"
 
 
 def _link(tokens: Sequence[Token], address: Callable[[str], str | None] | None) -> None:
@@ -61,11 +71,17 @@ def _link(tokens: Sequence[Token], address: Callable[[str], str | None] | None) 
             if child.type == "link_open":
                 target = address and address(str(child.attrs["href"]))
                 child.attrs = {"href": target} if target else {}
+            elif child.type == "image" and address and (target := address(str(child.attrs["src"]))):
+                child.type, child.content = "markup", f'<img src="{escape(target)}" alt="{escape(child.content)}">'
+
+
+def _paragraph(markup: str) -> str:
+    return f'<div class="paragraph">{markup}</div>\n'
 
 
 def _code(content: str) -> str:
     # An indented formula is no code.
-    return f"<p>{escape(content)}</p>\n" if _OPEN in content else f"<pre><code>{escape(content)}</code></pre>\n"
+    return _paragraph(escape(content)) if _OPEN in content else f"<pre><code>{escape(content)}</code></pre>\n"
 
 
 def _inline_html(content: str) -> str:
@@ -73,10 +89,11 @@ def _inline_html(content: str) -> str:
 
 
 def _block_html(content: str) -> str:
-    return f"<p>{shown}</p>\n" if (shown := _inline_html(content).strip()) else ""
+    return _paragraph(shown) if (shown := _inline_html(content).strip()) else ""
 
 
 _AS_TEXT: dict[str, Callable[[str], str]] = {
+    "markup": str,
     "text": lambda words: escape(_REFERENCE.sub(r"(\1)", words)),
     "html_inline": _inline_html,
     "html_block": _block_html,

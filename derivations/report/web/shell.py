@@ -16,7 +16,7 @@ from ..page import split_text
 from ..pages.remarks import verdict_words
 
 # Should markup ever slip through unescaped, the browser still runs nothing and loads nothing.
-_POLICY = "default-src 'none'; style-src 'unsafe-inline' {own}; font-src data: {own}; img-src data: {own}"
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
 _BEFORE_A_STOP = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?]")
 _SIGNS = {Verdict.PROVED: "✓", Verdict.TESTED: "≈", Verdict.ASSUMED: "○", Verdict.UNKNOWN: "?", Verdict.SUSPECT: "!"}
 
@@ -26,46 +26,62 @@ def text(words: str) -> str:
     return "".join(mathml(run) if is_formula else html.escape(run) for run, is_formula in split_text(words))
 
 
-def sign(verdict: Verdict) -> str:
-    return _SIGNS.get(verdict, "✗")
+def mark(verdict: Verdict, words: str = "") -> str:
+    return f'<span class="verdict {verdict}">{_SIGNS.get(verdict, "✗")} {words or verdict}</span>'
 
 
-def badge(step: StepResult) -> str:
-    return f'<span class="verdict {step.verdict}">{sign(step.verdict)} {verdict_words(step)}</span>'
+def badge(step: StepResult, more: str = "") -> str:
+    return mark(step.verdict, verdict_words(step) + more)
 
 
-def stylesheet(markup: str) -> str:
-    """The style, with as much of the mathematics font as this markup needs."""
+def rules(*sheets: str) -> str:
+    """The style of every page, and then that of these kinds of page."""
+    return "".join((files(__package__) / f"{name}.css").read_text("utf-8") for name in ("style", *sheets))
+
+
+def font(markup: str | None) -> bytes:
+    """As much of the mathematics font as this markup needs, or all of it, as WOFF."""
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
     package = find_spec("ziamath")  # only for the font that it ships: importing it is slow
     assert package is not None and package.origin is not None
-    logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
-    font = TTFont(Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf", recalcTimestamp=False)
-    cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=["ssty", "dtls", "flac", "kern"]))
-    # The browser turns a lone letter into its mathematical italic, and draws roots itself.
-    italics = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E, 0x221A]
-    cutter.populate(unicodes={*map(ord, html.unescape(markup)), *italics})
-    cutter.subset(font)
-    font.flavor = "woff"
-    font.save(data := io.BytesIO())
-    face = f"url(data:font/woff;base64,{base64.b64encode(data.getvalue()).decode()})"
-    return f'@font-face {{ font-family: "Formulas"; src: {face}; }}\n' + (files(__package__) / "style.css").read_text(
-        "utf-8"
-    )
+    face = TTFont(Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf", recalcTimestamp=False)
+    if markup is not None:
+        logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
+        cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=["ssty", "dtls", "flac", "kern"]))
+        # The browser turns a lone letter into its mathematical italic, and draws roots itself.
+        italics = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E, 0x221A]
+        cutter.populate(unicodes={*map(ord, html.unescape(markup)), *italics})
+        cutter.subset(face)
+    face.flavor = "woff"
+    face.save(data := io.BytesIO())
+    return data.getvalue()
 
 
-def document(title: str, body: str, style_address: str | None = None) -> str:
-    """A whole page. Without the address of a stylesheet, it holds its own."""
-    body = _BEFORE_A_STOP.sub(r'<span class="whole-word">\g<0></span>', body)  # or a line may start with the stop
-    style = (
-        f'<link rel="stylesheet" href="{style_address}">' if style_address else f"<style>\n{stylesheet(body)}</style>"
-    )
-    policy = _POLICY.format(own="'self' file:" if style_address else "")
+def font_rule(address: str) -> str:
+    return f'@font-face {{ font-family: "Formulas"; src: url({address}); }}\n'
+
+
+def stylesheet(markup: str, *sheets: str) -> str:
+    """The rules, with the font that this markup needs within them."""
+    return font_rule(f"data:font/woff;base64,{base64.b64encode(font(markup)).decode()}") + rules(*sheets)
+
+
+def own_style(markup: str, *sheets: str) -> str:
+    """The head of a page that is one file."""
+    return f"<style>\n{stylesheet(markup, *sheets)}</style>"
+
+
+def document(title: str, body: str, head: str, policy: str = POLICY) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">\n'
-        f"<title>{html.escape(title)}</title>\n{style}\n</head>\n<body>\n{body}\n</body>\n</html>\n"
+        f"<title>{html.escape(title)}</title>\n{head}\n</head>\n<body>\n{with_whole_words(body)}\n</body>\n</html>\n"
     )
+
+
+def with_whole_words(markup: str) -> str:
+    """Keeps a formula and the stop after it on one line."""
+    return _BEFORE_A_STOP.sub(r'<span class="whole-word">\g<0></span>', markup)

@@ -1,0 +1,52 @@
+"""The one call that the page's worker makes."""
+
+import json
+
+from derivations.check.results import Options
+from derivations.documents.finding import Task
+from derivations.documents.running import check_task
+from derivations.read.scan import Source, Surroundings
+from derivations.report import wording
+from derivations.report.web.notes import report_body
+from derivations.report.web.placing import Placed, Repair
+from derivations.report.web.shell import with_whole_words
+
+
+def answer(text: str, name: str) -> str:
+    """As JSON: the summary, the report's markup, and the edits that its buttons stand for."""
+    task = Task(name, Surroundings(), text)
+    report = check_task(task, Options())
+    buttons = _Buttons()
+    body = report_body([task.scan()] if report.exit_status() != 2 else [], report, buttons)
+    return json.dumps({"summary": wording.summary(report), "html": with_whole_words(body), "edits": buttons.edits})
+
+
+class _Buttons:
+    def __init__(self) -> None:
+        self.edits: list[dict[str, int | str | None]] = []
+
+    def __call__(self, placed: Placed, repair: Repair | None) -> str:
+        step, formula, buttons = placed.step, placed.formula, []
+        if formula is None:
+            return ""
+        source = formula.source
+        if repair:
+            start = source.offset(repair.fix.line, repair.fix.column)
+            buttons.append(self._button("Apply this fix", source, start, start + len(repair.fix.old), repair.fix.new))
+        elif step.hint:
+            start = formula.extent[0]
+            buttons.append(self._button("Add this comment", source, start, start, f"{step.hint}\n"))
+        sign = source.offset(step.line, step.column)
+        buttons.append(self._button("Show in my text", source, sign, sign + 1, None))
+        return f'<p class="actions">{"".join(buttons)}</p>'
+
+    def _button(self, words: str, source: Source, start: int, end: int, new: str | None) -> str:
+        """Without `new`, the stretch is only selected."""
+        self.edits.append({"start": _units(source.text[:start]), "end": _units(source.text[:end]), "text": new})
+        kind = "" if new is None else ' class="main"'
+        return f'<button type="button"{kind} data-edit="{len(self.edits) - 1}">{words}</button>'
+
+
+def _units(text: str) -> int:
+    """The length as JavaScript counts it, where an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
