@@ -20,7 +20,7 @@ docs: $(INSTALLED)
 	$(BIN)/python -m derivations.book build/docs
 
 test-docs: docs
-	$(BIN)/pytest -q tests/book/check_built.py
+	$(BIN)/pytest -q tests/book/check_built.py tests/browser/check_*.py
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks

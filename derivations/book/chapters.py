@@ -10,7 +10,7 @@ from .comparisons.table import BATCHES, DRAWS
 from .figures import FIGURES, Drawing, drawn
 
 TITLE = "Derivations"
-SUBTITLE = "Gaussians and graphical models, with every step checked"
+SUBTITLE = "Gaussians, graphical models and learning, with every step checked"
 PREFACE = (
     "Each derivation is a short script, and these pages are its record. Beside each step stand its reason and the "
     "checker's verdict. “Proved” holds for all sizes and values that meet the givens, wherever both sides are "
