@@ -1,0 +1,78 @@
+"""What the right side lacks, found by dividing or subtracting the sides. Each answer must still be proved."""
+
+from collections.abc import Iterator
+
+from derivations import prove
+from derivations import terms as t
+
+_MOST_TERMS = 4
+_LARGEST_FACTOR = 9  # nodes. A larger one is no slip, but another formula
+
+
+def value_of_left(step: t.Step) -> t.Term | None:
+    """Where the right side is a bare number, the number that it should be."""
+    claim = step.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=" or t.free_symbols(claim.rhs):
+        return None
+    value = _computed(claim.lhs, step)
+    return value if value and not t.free_symbols(value) and _size(value) <= _LARGEST_FACTOR else None
+
+
+def missing_factors(step: t.Step, terms_written: int) -> Iterator[tuple[t.Term, int | None]]:
+    """Each with the position of the term that lacks it, or None for the whole side."""
+    claim = step.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=" or not t.free_symbols(claim.rhs):
+        return
+    terms = claim.rhs.terms if isinstance(claim.rhs, t.Add) else ()
+    wanted: list[tuple[t.Term, t.Term, int | None]] = [(claim.lhs, claim.rhs, None)]
+    if len(terms) == terms_written <= _MOST_TERMS:
+        wanted += [
+            (t.subtract(claim.lhs, t.add(*terms[:at], *terms[at + 1 :])), term, at) for at, term in enumerate(terms)
+        ]
+    for whole, written, at in wanted:
+        factor = _computed(t.Div(_an_entry(whole), _an_entry(written)), step)
+        if factor and _is_plausible(factor, written):
+            yield factor, at
+
+
+def missing_term(step: t.Step) -> t.Term | None:
+    """One more term of a sum, made of what the sum holds already."""
+    claim = step.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=" or not isinstance(claim.rhs, t.Add):
+        return None
+    term = _computed(t.subtract(claim.lhs, claim.rhs), step)
+    if term is None or _size(term) > _LARGEST_FACTOR or any(isinstance(each, t.Add) for each in _nodes(term)):
+        return None
+    return term if set(t.free_symbols(term)) <= set(t.free_symbols(claim.rhs)) else None
+
+
+def _an_entry(term: t.Term) -> t.Term:
+    shape = t.shape_of(term)
+    return term if shape.is_scalar else t.Entry(term, (t.ONE,) if shape.is_column else (t.ONE, t.ONE))
+
+
+def _computed(term: t.Term, step: t.Step) -> t.Term | None:
+    try:
+        return prove.compute(term, step.givens)
+    except (t.IllFormed, t.Unsupported):
+        return None
+
+
+def _size(term: t.Term) -> int:
+    return sum(isinstance(each, t.Term) for each in _nodes(term))
+
+
+def _nodes(tree: t.Node) -> Iterator[t.Node]:
+    yield tree
+    for child in () if isinstance(tree, t.Symbol) else t.children(tree):
+        yield from _nodes(child)
+
+
+def _is_plausible(factor: t.Term, written: t.Term) -> bool:
+    """Any quotient mends the step. One that divides by a sum, or by all that was written, only undoes the side."""
+    nodes = list(_nodes(factor))
+    below = [each.denominator for each in nodes if isinstance(each, t.Div)]
+    if factor in (t.ZERO, t.ONE) or any(isinstance(each, t.Entry) for each in nodes):
+        return False
+    undoes = any(isinstance(each, t.Add) or set(t.free_symbols(written)) <= set(t.free_symbols(each)) for each in below)
+    return _size(factor) <= _LARGEST_FACTOR and not (undoes and t.free_symbols(written))

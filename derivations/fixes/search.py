@@ -1,0 +1,97 @@
+"""Tries the author's own nearby text, then the usual slips, then a missing factor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.check import Options
+from derivations.read.edits import Edited, Link, Part, Proposer, Reach, Slip, printed_link
+from derivations.terms.budget import within
+
+from .dividing import missing_factors, missing_term, value_of_left
+from .evidence import rarest_slip
+from .judge import Judge
+
+if TYPE_CHECKING:
+    from derivations.read.formula import Syntax
+
+_RAREST = 5.5
+_LONGEST = 2_000  # characters of a link that is searched at all
+_COST_OF_READING = 10  # an edit that is read afresh, in edits that are sketched
+
+
+@dataclass(frozen=True)
+class Repair:
+    """`new` in the place of `text[start:end]` of a side, or of the sign. It leaves a link that is proved."""
+
+    part: Part
+    start: int
+    end: int
+    new: str
+    left: "Syntax"
+    sign: str
+    right: "Syntax"
+    slip: Slip
+    step: t.Step = field(repr=False)
+
+
+def repairs(broken: Link, options: Options, reach: Reach = Reach.ANY) -> Iterator[Repair]:
+    """Likeliest first, and each only when it is asked for."""
+    if len(broken.left.source) + len(broken.right.source) > _LONGEST:
+        return
+    proposer, judge = Proposer(broken, reach), Judge(options)
+    if not proposer.is_hopeful:
+        return
+    sketches = proposer.sketches()
+    rarest = _RAREST if reach is Reach.ANY else rarest_slip(proposer.readings[0], broken.strangers)
+    usual = islice(proposer.usual(rarest), options.budget.edits // (1 if sketches else _COST_OF_READING))
+    for edited in chain(usual, _divided(proposer, options) if reach is Reach.ANY else ()):
+        if judge.is_exhausted:
+            return
+        if reach is not Reach.ANY and broken.sign != "=" and not _may_show_in_a_bound(edited, broken):
+            continue
+        steps = [step for sketch in sketches if (step := sketch.of(edited))]
+        # A slip can change what a name seems to be, and a sketch keeps that. So what is likely is read afresh.
+        if any(map(judge.screens, steps)) or not sketches or (not steps and edited.is_echoed):
+            edited, readings = proposer.afresh(edited)
+            step = next((each.step for each in readings if judge.accepts(each.step)), None)
+            if step and (reach is Reach.ANY or edited.part == "sign" or not _is_an_equation(step, judge)):
+                part, (_, slip, start, end, new), left, sign, right, _ = edited
+                yield Repair(part, start, end, new, left, sign, right, slip, step)
+
+
+def _may_show_in_a_bound(edited: Edited, broken: Link) -> bool:
+    """Many an edit makes an inequality true. It shows a slip only in a part that was copied, or in the direction."""
+    return broken.sign not in ("<", "<=", ">", ">=", "!=") or edited.is_echoed or edited.part == "sign"
+
+
+def _is_an_equation(step: t.Step, judge: Judge) -> bool:
+    """An edit that makes the sides of an inequality equal has undone the very bound that the author used."""
+    claim = step.claim
+    if not isinstance(claim, t.Relation) or claim.sign == "=":
+        return False
+    return judge.screens(replace(step, claim=t.Relation("=", claim.lhs, claim.rhs)))
+
+
+def _divided(proposer: Proposer, options: Options) -> Iterator[Edited]:
+    step = proposer.readings[0].step
+    with within(options.budget):
+        try:
+            t.require_well_formed(step.claim)
+            if value := value_of_left(step):
+                edits = [proposer.with_value(value)]
+            else:
+                edits = [proposer.with_factor(*each) for each in missing_factors(step, proposer.terms_on_the_right)]
+                edits += [proposer.with_term(term)] if (term := missing_term(step)) else []
+        except (t.IllFormed, t.Unsupported):
+            return
+    yield from filter(None, edits)
+
+
+def suggest_fix(step: t.Step, options: Options = Options()) -> t.Relation | None:  # noqa: B008
+    """A proved relation one small edit from a wrong one that has no source text, as in a script."""
+    link = printed_link(step)
+    claim = next((each.step.claim for each in repairs(link, options)), None) if link else None
+    return claim if isinstance(claim, t.Relation) else None

@@ -1,0 +1,123 @@
+"""Which edits are evidence of a slip. Others may only undo the use of a fact that was not read."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import dropwhile
+
+from ..formula import Syntax
+from ..meaning.facts import Holds
+from ..meaning.names import EXPECTATIONS, head, names, scripts
+from ..meaning.reading import Reading
+from .candidates import Link, Reach, Slip
+
+_SUBSTANCE = 6  # names and numbers in a relation
+_SLIPS = {
+    Reach.ANY: frozenset(Slip),
+    Reach.PEN: frozenset(Slip) - {Slip.COPYING},
+    Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR)),
+}
+
+
+def slips_within(reach: Reach) -> frozenset[Slip]:
+    return _SLIPS[reach]
+
+
+def can_show_a_slip(link: Link, reading: Reading) -> bool:
+    """Whether it would mean anything that one edit makes this link provable."""
+    parts = [*link.left.tree.walk(), *link.right.tree.walk()]
+    if any(part.kind == "number" and len(part.text.partition(".")[2]) > 1 for part in parts):
+        return False  # a worked example rounds as it goes
+    if link.is_first and sum(not part.parts for part in parts) < _SUBSTANCE:
+        return False  # any two short formulas are one edit apart
+    if link.is_first and head(link.left.tree) and not names(link.right.tree):
+        return False  # `b = 1`, out of the blue, is a choice or a condition
+    return not _may_be_imaginary(parts) and not _is_confined(link, reading)
+
+
+def _may_be_imaginary(parts: list[Syntax]) -> bool:
+    """Whether an i or a j stands here that is nowhere an index."""
+    scripted = ((part.kind, _letters(part.parts[1])) for part in parts if part.kind in ("sub", "sup"))
+    indices = {name for kind, letters in scripted if kind == "sub" or len(letters) == 1 for name in letters}
+    return any(part.is_a("name", "i", "j") and part.text not in indices for part in parts)
+
+
+def _letters(tree: Syntax) -> set[str]:
+    return {part.text for part in tree.walk() if part.kind == "name"}
+
+
+def _is_confined(link: Link, reading: Reading) -> bool:
+    """Whether the values of one of its names are confined in a way that was not read, as by y in {-1, 1}."""
+    unread = (each.fact.relation for each in reading.unused if isinstance(each.fact, Holds))
+    subjects = (head(item) for each in unread if each.is_a("relation", "in") for item in each.parts[0].items())
+    return any(each and each.name in (*names(link.left.tree), *names(link.right.tree)) for each in subjects)
+
+
+class Pen:
+    def __init__(self, link: Link, reach: Reach, counters: frozenset[str]) -> None:
+        """`counters` are the link's indices and sizes."""
+        self._link, self._reach, self._counters = link, reach, counters
+
+    def may_slip(self, old: Syntax, new: Syntax) -> bool:
+        """Whether a hand that meant the side `new` may have written `old`."""
+        link = self._link
+        if link.is_first and not link.is_concluded and head(link.left.tree) and self._shape(old) == self._shape(new):
+            return False  # a loss may be defined again with a 1/2, or a likelihood with a minus
+        if _members_averaged(new) > _members_averaged(old):
+            return False  # the X of Var(X) stands for any X_i
+        if self._reach is Reach.COEFFICIENT:
+            return _without_coefficients(old) == _without_coefficients(new)
+        before, after = self._values(old), self._values(new)
+        lost, gained = before - after, after - before
+        if not lost and not gained:
+            return True
+        if gained.total() != 1 or lost.total() > 1 or "_0" in gained:
+            return False
+        # Had a = b or a = 1 been used, the side would not go on to write a.
+        if lost.keys() <= after.keys() and gained.keys() <= before.keys():
+            return True
+        present = self._values(link.left.tree) + self._values(link.right.tree)
+        return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+
+    def _values(self, side: Syntax) -> Counter[str]:
+        return Counter({name: count for name, count in _occurrences(side).items() if name not in self._counters})
+
+    def _shape(self, side: Syntax) -> tuple[Syntax, ...]:
+        """Without its overall sign, and without the numbers and sizes in front."""
+        side = side.bare.parts[0] if side.bare.kind == "neg" else side
+        rest = tuple(dropwhile(self._is_count, side.items("run")))
+        return rest[0].parts[0].items("run") if len(rest) == 1 and rest[0].is_a("bracket", "(") else rest
+
+    def _is_count(self, factor: Syntax) -> bool:
+        return factor.kind not in ("sub", "sup", "operator") and self._counters.issuperset(names(factor))
+
+
+@lru_cache(maxsize=2048)
+def _occurrences(tree: Syntax) -> Counter[str]:
+    """How often each name stands. A subscript 0 makes another name, and a transpose is none."""
+    found = Counter([tree.text] if tree.kind == "name" and names(tree) else [])
+    if tree.kind == "sub" and tree.parts[1].bare.is_a("number", "0"):
+        found["_0"] = 1
+    for part in tree.parts[:1] if tree.kind == "sup" and tree.parts[1].bare.is_a("name", "T") else tree.parts:
+        found.update(_occurrences(part))
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _members_averaged(tree: Syntax) -> int:
+    count = sum(map(_members_averaged, tree.parts))
+    for operator, argument in zip(tree.parts, tree.parts[1:], strict=False) if tree.kind == "run" else ():
+        base = scripts(operator).base
+        if argument.kind == "bracket" and (base.is_a("name", *EXPECTATIONS) or base.is_a("operator", "var")):
+            count += bool((found := head(argument.parts[0])) and found.indices)
+    return count
+
+
+def _without_coefficients(tree: Syntax) -> list[object]:
+    if all(part.kind not in ("name", "operator") for part in tree.walk()):
+        return []
+    if tree.kind in ("sub", "sup"):
+        return [tree.kind, *_without_coefficients(tree.parts[0]), tree.parts[1].bare]
+    inner = [each for part in tree.parts for each in _without_coefficients(part)]
+    if tree.kind == "add":
+        return [len(tree.parts), *inner]
+    return inner if tree.kind in ("neg", "run") else [tree.kind, tree.text, *inner]

@@ -1,0 +1,191 @@
+"""The edits of one link that are worth trying, likeliest first, each with the link that it leaves."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from derivations import terms as t
+
+from ..formula import Syntax, Unread, joined
+from ..meaning.reading import Guessed, Reading
+from ..scan.respelling import spaced
+from .candidates import Candidate, Link, Part, Reach, Slip
+from .echoes import echoes, lost_terms
+from .pen import Pen, can_show_a_slip, slips_within
+from .question import ORDERINGS, editable_parts, keeps_the_question
+from .slips import Slips
+from .splicing import parse_side, spliced
+from .vocabulary import Vocabulary
+
+_SPELLINGS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+_MOST_READINGS = 4
+_MOST_NEARBY = 4
+# A slip is more often in what was worked out than in what was asked.
+_RARER_ON_THE_LEFT = {True: 2.0, False: 0.75}
+
+
+class Edited(NamedTuple):
+    part: Part
+    edit: Candidate
+    left: Syntax
+    sign: str
+    right: Syntax
+    is_echoed: bool = False  # the author's own text nearby has it so
+
+
+class Proposer:
+    def __init__(self, link: Link, reach: Reach) -> None:
+        self._link, self._reach = link, reach
+        self._parts = editable_parts(link)
+        self.readings = self._read(link.left.tree, link.sign, link.right.tree) if self._parts else []
+        fitting = next((each.step for each in self.readings if _is_well_formed(each.step.claim)), None)
+        self._words = Vocabulary((link.left, link.right), link.nearby, fitting)
+        self._pen = Pen(link, reach, frozenset((*self._words.sizes, *self._words.indices)))
+        self._seen: set[tuple[Part, Syntax]] = {("left", link.left.tree), ("right", link.right.tree)}
+
+    @property
+    def is_hopeful(self) -> bool:
+        return bool(self.readings) and (self._reach is Reach.ANY or can_show_a_slip(self._link, self.readings[0]))
+
+    def usual(self, rarest: float) -> Iterator[Edited]:
+        """What the author's own text suggests, then the usual slips."""
+        sides = [part for part in self._parts if part != "sign"]
+        echoed = {key: edit for part in sides for edit in self._echoes(part) if (key := self._key(part, edit))}
+        candidates: list[tuple[Candidate, Part]] = [(each, "sign") for each in self._signs()]
+        for part in sides:
+            found = [*Slips(self._link.side(part), self._words), *self._lost_terms(part)]
+            found += [edit for (where, _), edit in echoed.items() if where == part]
+            rarer = _RARER_ON_THE_LEFT[self._link.is_first] * (part == "left")
+            candidates += [(each.rarer(rarer), part) for each in found if each.slip in slips_within(self._reach)]
+        ranked = []
+        for edit, part in candidates:
+            is_echoed = part != "sign" and edit.slip is not Slip.COPYING and self._key(part, edit) in echoed
+            ranked.append((edit.rarity / 4 if is_echoed else edit.rarity, is_echoed, part, edit))
+        for rarity, is_echoed, part, edit in sorted(ranked, key=lambda each: each[0]):
+            if rarity <= rarest and (edited := self._edited(part, edit)):
+                yield edited._replace(is_echoed=is_echoed)
+
+    def with_factor(self, factor: t.Term, term: int | None) -> Edited | None:
+        """With a factor in front of one term of the right side, or of all of it."""
+        tree, text = self._link.right
+        tree = tree if term is None else tree.items("add")[term]
+        tree = tree.parts[0] if tree.kind == "neg" else tree
+        start, end, first = tree.start, tree.start, tree.items("run")[0]
+        if first.kind == "number" and first.text.isdigit() and tree.kind == "run" and tree.parts[1].kind != "times":
+            factor, end = _scaled(factor, int(first.text)), first.end
+        written = f"({t.latex(factor)})" if isinstance(factor, t.Add | t.Neg) else t.latex(factor)
+        if tree.kind == "add":
+            return self._right(Candidate(0, Slip.FACTOR, start, tree.end, f"{written} ({text[start : tree.end]})"))
+        gap = r" \cdot " if text[end].isdigit() else "" if text[end].isspace() else " "
+        return self._right(Candidate(0, Slip.FACTOR, start, end, written + gap))
+
+    def with_term(self, term: t.Term) -> Edited | None:
+        end, written = self._link.right.tree.end, t.latex(term)
+        new = f" - {written[1:]}" if written.startswith("-") else f" + {written}"
+        return self._right(Candidate(0, Slip.TERM, end, end, new))
+
+    def with_value(self, value: t.Term) -> Edited | None:
+        tree = self._link.right.tree
+        return self._right(Candidate(0, Slip.NUMBER, tree.start, tree.end, t.latex(value)))
+
+    @property
+    def terms_on_the_right(self) -> int:
+        return len(self._link.right.tree.items("add"))
+
+    def _right(self, edit: Candidate) -> Edited | None:
+        return self._edited("right", edit) if "right" in self._parts else None
+
+    def _signs(self) -> Iterator[Candidate]:
+        sign = self._link.sign
+        if "sign" in self._parts and sign in ORDERINGS and Slip.DIRECTION in slips_within(self._reach):
+            if self._reach is Reach.ANY and sign in "<>":
+                yield Candidate(0.25, Slip.DIRECTION, 0, 0, _SPELLINGS[sign + "="])
+            yield Candidate(0.4, Slip.DIRECTION, 0, 0, _SPELLINGS[ORDERINGS[sign]])
+
+    def _echoes(self, part: Part) -> Iterator[Candidate]:
+        link = self._link
+        for other in (*link.nearby[:_MOST_NEARBY], link.side("right" if part == "left" else "left")):
+            yield from echoes(link.side(part), other)
+
+    def _lost_terms(self, part: Part) -> Iterator[Candidate]:
+        for other in self._link.nearby[:_MOST_NEARBY] if self._reach is Reach.ANY else ():
+            yield from lost_terms(self._link.side(part), other)
+
+    def _key(self, part: Part, edit: Candidate) -> tuple[Part, str]:
+        """Equal for edits that leave the same text, but for spaces and braces."""
+        tree, text = self._link.side(part)
+        return part, re.sub(r"[\s{}]", "", text[tree.start : edit.start] + edit.new + text[edit.end : tree.end])
+
+    def _edited(self, part: Part, edit: Candidate) -> Edited | None:
+        link = self._link
+        if part == "sign":
+            sign = next(sign for sign, spelling in _SPELLINGS.items() if spelling == edit.new)
+            return Edited(part, edit, link.left.tree, sign, link.right.tree)
+        old, text = link.side(part)
+        edit = edit._replace(new=spaced(text, edit.start, edit.end, edit.new))
+        new = spliced(_from(old, edit.start), text, edit.start, edit.end, edit.new)
+        if new is None or (part, new) in self._seen:
+            return None
+        self._seen.add((part, new))
+        left, right = (new, link.right.tree) if part == "left" else (link.left.tree, new)
+        if left.bare == right.bare or not keeps_the_question(old, new):
+            return None
+        if self._reach is not Reach.ANY and not self._pen.may_slip(old, new):
+            return None
+        return Edited(part, edit, left, link.sign, right)
+
+    def sketches(self) -> list["Sketch"]:
+        return [Sketch(each.sketcher(), each.step.givens) for each in self.readings[:2] if each.sketcher]
+
+    def afresh(self, edited: Edited) -> tuple[Edited, list[Reading]]:
+        """Parsed and read as if the author had written it so."""
+        if edited.part != "sign":
+            (old, text), edit = self._link.side(edited.part), edited.edit
+            tree = parse_side(text[min(old.start, edit.start) : edit.start] + edit.new + text[edit.end : old.end])
+            edited = edited._replace(left=tree) if edited.part == "left" else edited._replace(right=tree)
+        readings = self._read(edited.left, edited.sign, edited.right)
+        return edited, [each for each in readings if not each.guessed(Guessed.SCALAR) and not each.stray]
+
+    def _read(self, left: Syntax, sign: str, right: Syntax) -> list[Reading]:
+        try:
+            return _distinct(self._link.read(left, sign, right))
+        except Unread:
+            return []
+
+
+class Sketch(NamedTuple):
+    """Reads near copies of a link quickly, as one reading read the link itself."""
+
+    read: Callable[[Syntax], t.Statement | None]
+    givens: tuple[t.Given, ...]
+
+    def of(self, edited: Edited) -> t.Step | None:
+        claim = self.read(joined("relation", (edited.left, edited.right), edited.sign))
+        return t.Step(claim, self.givens) if claim else None
+
+
+def _scaled(factor: t.Term, by: int) -> t.Term:
+    first, *rest = factor.factors if isinstance(factor, t.Mul) else (factor,)
+    if isinstance(first, t.Number):
+        return t.multiply(t.number(first.value * by), *rest)
+    return t.multiply(t.number(by), first, *rest)
+
+
+def _from(tree: Syntax, start: int) -> Syntax:
+    """A plus in front of a side is no part of its tree, and may yet be edited."""
+    return tree if start >= tree.start else Syntax("unread", "", (), start, tree.end)
+
+
+def _distinct(readings: Iterable[Reading]) -> list[Reading]:
+    found: dict[t.Statement, Reading] = {}
+    for _, reading in zip(range(_MOST_READINGS), readings, strict=False):
+        found.setdefault(reading.step.claim, reading)
+    return list(found.values())
+
+
+def _is_well_formed(claim: t.Statement) -> bool:
+    try:
+        t.require_well_formed(claim)
+    except (t.IllFormed, t.Unsupported):
+        return False
+    return True

@@ -1,0 +1,69 @@
+"""A fix answers the author's question, and never changes it."""
+
+from collections import Counter
+from functools import lru_cache
+
+from ..formula import Syntax
+from ..meaning.names import DIFFERENTIALS, EXPECTATIONS, names, scripts
+from .candidates import Link, Part
+
+ORDERINGS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}  # each with its reverse
+_ASKING = ("partial", "nabla", "int", "lim", "var", "cov", "max", "min", "argmax", "argmin", "det", "tr")
+
+
+def is_operator(tree: Syntax) -> bool:
+    base = scripts(tree).base
+    return base.kind == "operator" or base.is_a("name", *EXPECTATIONS[:2], *EXPECTATIONS[3:])
+
+
+def _is_d(tree: Syntax) -> bool:
+    base = scripts(tree).base
+    return base.is_a("operator", "partial") or base.is_a("name", *DIFFERENTIALS)
+
+
+def is_derivative(tree: Syntax) -> bool:
+    if tree.kind != "frac":
+        return False
+    above, below = (part.items("run") for part in tree.parts)
+    return _is_d(above[0]) and _is_d(below[0]) and len(below) > 1
+
+
+def is_differential(factors: tuple[Syntax, ...], at: int) -> bool:
+    """Whether this factor is the d or the x of the dx that ends an integral."""
+    has_integral = any(scripts(each).base.is_a("operator", "int") for each in factors[:at])
+    return has_integral and (_is_d(factors[at]) or _is_d(factors[at - 1]))
+
+
+def editable_parts(link: Link) -> list[Part]:
+    return [part for part in link.editable if part == "sign" or not _is_asked(link, part)]
+
+
+def _is_asked(link: Link, part: Part) -> bool:
+    """Whether a side is the thing being bounded, the data of a calculation, or something to be worked out."""
+    left, right = link.left.tree, link.right.tree
+    if link.sign in ORDERINGS and not (names(left) and names(right)):
+        return True  # any edit of a bare bound, or of what it bounds, makes another claim
+    if part == "right" or not link.is_first:
+        return False
+    return link.sign in ORDERINGS or not names(left) or any(map(_asks, left.walk()))
+
+
+def _asks(tree: Syntax) -> bool:
+    return tree.is_a("operator", *_ASKING) or is_derivative(tree) or (tree.kind == "name" and is_operator(tree))
+
+
+def keeps_the_question(old: Syntax, new: Syntax) -> bool:
+    """Whether every operator is still there, and every derivative is by the same variable."""
+    return _operators(old) <= _operators(new)
+
+
+@lru_cache(maxsize=2048)
+def _operators(tree: Syntax) -> Counter[Syntax]:
+    found: Counter[Syntax] = Counter()
+    if is_derivative(tree):
+        found[tree.parts[1].bare] = 1
+    elif is_operator(tree) and (not tree.parts or scripts(tree).base.is_a("operator", "nabla", "partial")):
+        found[tree] = 1
+    for part in tree.parts:
+        found.update(_operators(part))
+    return found
