@@ -30,6 +30,7 @@ def firefox(tmp_path_factory):
         yield driver
     finally:
         driver.quit(in_app=False, clean=True)
+        driver.cleanup()
 
 
 @pytest.fixture(params=[1280, 500])  # Firefox has no narrower window

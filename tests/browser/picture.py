@@ -16,4 +16,6 @@ if __name__ == "__main__":
         page = browser.new_page(viewport={"width": 860, "height": 400}, device_scale_factor=1.5)
         page.goto(report.as_uri())
         page.evaluate("document.fonts.ready")
-        page.screenshot(path=ROOT / "docs" / "images" / "report.png", full_page=True)
+        findings = page.locator("#findings").bounding_box()
+        page.set_viewport_size({"width": 860, "height": round(findings["y"] + findings["height"]) + 20})
+        page.screenshot(path=ROOT / "docs" / "images" / "report.png")

@@ -30,6 +30,10 @@ def test_sizes_in_a_reason_are_formulas():
     assert [run for run, is_formula in runs if is_formula] == [r"|\mathcal{Y}| = 2", "N = 1", r"B^\top"]
 
 
+def test_a_shape_may_hold_a_power():
+    assert [run for run, is_formula in quoted_runs("it is d^2 × 1, so") if is_formula] == [r"d^2 \times  1"]
+
+
 def test_a_result_states_its_conditions_and_any_lack_of_proof():
     assert proviso(Result("r", "", "")) == ""
     assert (

@@ -46,7 +46,7 @@ function say(words, state, share) {
 function changed(pause = 0) {
   report.ariaBusy = "true";
   for (const button of report.querySelectorAll("button")) button.disabled = true;
-  if (page.dataset.state === "done") say("Checking…", "checking");
+  if (page.dataset.state !== "loading") say("Checking…", "checking");
   element("undo").hidden = !earlier.length;
   element("name").textContent = file.name === UNNAMED ? "" : file.name;
   clearTimeout(timer);

@@ -70,7 +70,7 @@ def article(page: p.Page, beside: Sequence[p.Page], address: Callable[[str], str
 
 
 def _used(direct: Sequence[Citation], among: Sequence[Citation], link: Callable[[Citation], str]) -> str:
-    groups = (("Used in", direct), ("Which leads on to", further(direct, among)))
+    groups = (("Used in", direct), ("That leads on to", further(direct, among)))
     said = " ".join(f"{words}: {', '.join(map(link, group))}." for words, group in groups if group)
     return f'<p class="place">{said}</p>' if said else ""
 

@@ -104,9 +104,10 @@ def _section(page: p.Page, beside: Sequence[p.Page]) -> str:
                 parts.append(rf"\fact{{{text(sentence(words))}}}{{{how}}}")
             case Conclusion(p.Result(name, words, latex) as found, rows):
                 body = (_chain(rows) if rows else _formula(latex)) + text(proviso(found))
+                labels = ((_label(each.page.name, "use", str(each.place)), each) for each in citing(page, name, cited))
                 users = ", ".join(
-                    link(each.page.name, _label(each.page.name, "use", str(each.place)), each.page.title)
-                    for each in citing(page, name, cited)
+                    rf"{link(each.page.name, label, each.page.title)} (page~\pageref{{{label}}})"
+                    for label, each in labels
                 )
                 used = rf"\par{{\footnotesize Used in: {users}.}}" if users else ""
                 anchor = rf"\phantomsection\label{{{_label(page.name, name)}}}"

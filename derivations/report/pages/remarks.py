@@ -10,7 +10,7 @@ from ..page import Result
 _CASE = r"\text{case}"
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3,}")
 _SYMBOL_AMONG_WORDS = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+")
-_SIZE = r"\|?(?:\\[a-zA-Z]+(?:\{\w+\})?|\b[a-zA-Z]\b)\|?"
+_SIZE = r"\|?(?:\\[a-zA-Z]+(?:\{\w+\})?|\b[a-zA-Z]\b)\|?(?:\^\d|\^\{\d+\})?"
 _EXTENT = rf"\(?(?:{_SIZE}|\d+)(?: (?:[-+] )?(?:{_SIZE}|\d+))*\)?"
 _BARE = re.compile(rf"({_SIZE}(?: = \d+|(?= from \d))|{_EXTENT} × {_EXTENT})")
 _ROW = re.compile(r"\[([^\[\]]*)\]")

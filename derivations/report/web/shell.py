@@ -17,7 +17,8 @@ from ..pages.remarks import verdict_words
 
 # Should markup ever slip through unescaped, the browser still runs nothing and loads nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
-_BEFORE_A_STOP = re.compile(r"<math>(?:(?!</math>).)*+</math>[.,;:?]")
+_FORMULA = r"<math>(?:(?!</math>).)*+</math>"
+_PUNCTUATED = re.compile(rf"\({_FORMULA}[.,;:?)]*|{_FORMULA}[.,;:?)]+")
 _SIGNS = {Verdict.PROVED: "✓", Verdict.TESTED: "≈", Verdict.ASSUMED: "○", Verdict.UNKNOWN: "?", Verdict.SUSPECT: "!"}
 
 
@@ -83,5 +84,5 @@ def document(title: str, body: str, head: str, policy: str = POLICY) -> str:
 
 
 def with_whole_words(markup: str) -> str:
-    """Keeps a formula and the stop after it on one line."""
-    return _BEFORE_A_STOP.sub(r'<span class="whole-word">\g<0></span>', markup)
+    """Keeps a formula and the bracket or stop beside it on one line."""
+    return _PUNCTUATED.sub(r'<span class="whole-word">\g<0></span>', markup)
