@@ -1,11 +1,13 @@
 """A step's verdict, from the prover and the refuter together."""
 
+from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex
 from .repair import RepairJudge, suggest_fix
 from .results import Counterexample, FileProblem, Fix, Options, Report, StepResult, Verdict
-from .verdict import INTERNAL_ERROR, Outcome, check_step
+from .verdict import check_step, vacuity
 
 __all__ = [
     "INTERNAL_ERROR",
+    "Cause",
     "Counterexample",
     "FileProblem",
     "Fix",
@@ -16,5 +18,7 @@ __all__ = [
     "StepResult",
     "Verdict",
     "check_step",
+    "condition_latex",
     "suggest_fix",
+    "vacuity",
 ]

@@ -1,142 +1,167 @@
-"""The only place where a step is called proved or refuted."""
+"""Holds the prover and the evaluator against each other. No step is proved or refuted by an engine but through here."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import assert_never
 
 from derivations import prove, refute
-from derivations.terms import (
-    ZERO,
-    ForAll,
-    Given,
-    HasProperty,
-    IllFormed,
-    Relation,
-    Statement,
-    Step,
-    Unsupported,
-    deadline,
-    latex,
-    require_well_formed,
-)
+from derivations import terms as t
+from derivations.terms.budget import within
 
+from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex, undecided
 from .results import Counterexample, Options, Verdict
 
-INTERNAL_ERROR = "internal error, please report it"
+_CAUSES = {
+    prove.Obstacle.NOT_SHOWN: Cause.NO_PROOF,
+    prove.Obstacle.NO_RULE: Cause.NO_RULE,
+    prove.Obstacle.LIMIT: Cause.LIMIT,
+}
 
 
-@dataclass(frozen=True)
-class Outcome:
-    verdict: Verdict
-    reason: str
-    uses: tuple[Given, ...] = ()
-    conditions: tuple[Statement, ...] = ()  # what the proof took for granted, as both sides must be defined
-    counterexample: Counterexample | None = None
-    doubtful: bool = False  # unknown, though it looks false
-    lacks_instance: bool = False  # unknown, as no values were found that meet the givens
-
-
-def check_step(step: Step, options: Options = Options(), *, search: bool = True, hasty: bool = False) -> Outcome:  # noqa: B008
+def check_step(step: t.Step, options: Options = Options(), *, search: bool = True, hasty: bool = False) -> Outcome:  # noqa: B008
     """The verdict, taking the givens as complete.
 
     Without `search`, only a proof is looked for. A `hasty` counterexample is neither shrunk nor held against the
     prover, so it is not to be reported.
     """
     try:
-        with deadline(options.timeout):
+        with within(options.budget), t.deadline(options.timeout):
             return _ill_formed(step) or _decide(step, options.seed, search, hasty or not search)
-    except (Unsupported, IllFormed) as obstacle:
+    except t.LimitReached as limit:
+        return undecided(Cause.LIMIT, str(limit))
+    except (t.Unsupported, t.IllFormed) as obstacle:
         # The claim as written was well formed, so a clash that shows only now may lie in how it was opened.
-        return Outcome(Verdict.UNKNOWN, str(obstacle))
+        return undecided(Cause.NO_RULE, str(obstacle))
     except RecursionError:
-        return Outcome(Verdict.UNKNOWN, "the step is nested deeper than the recursion limit")
+        return undecided(Cause.LIMIT, "the step is nested deeper than the recursion limit")
     except Exception as fault:
         # A fault of ours costs one verdict and says so. It must not cost the rest of the author's document.
-        return Outcome(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
+        return undecided(Cause.INTERNAL, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
 
 
-def _ill_formed(step: Step) -> Outcome | None:
+def _ill_formed(step: t.Step) -> Outcome | None:
     for given in step.givens:
         try:
-            require_well_formed(given.statement)
-        except IllFormed as clash:
-            return Outcome(Verdict.UNKNOWN, f"{given.label or 'a given'} is ill-formed: {clash}")
+            t.require_well_formed(given.statement)
+        except t.IllFormed as clash:
+            return undecided(Cause.ILL_FORMED_GIVEN, f"{given.label or 'a given'} is ill-formed: {clash}")
     try:
-        require_well_formed(step.claim)
-    except IllFormed as clash:
+        t.require_well_formed(step.claim)
+    except t.IllFormed as clash:
         return Outcome(Verdict.ILL_FORMED, str(clash))
     return None
 
 
-def _decide(step: Step, seed: int, search: bool, hasty: bool) -> Outcome:
+def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     # A few instances come first: they are needed to cross-check a proof, and they spare the search for a false one.
-    glance = refute.search(step, seed, thorough=False, shrunk=not hasty)
-    is_ordering = isinstance(step.claim, Relation) and step.claim.sign != "="
-    if isinstance(glance, refute.Counterexample) and (hasty or is_ordering):
-        return _refuted(step, glance)
+    found = refute.search(step, seed, thorough=False, shrunk=not hasty)
     # A refutation is checked by the prover, as a proof is by the refuter. A false inequality would take all its budget.
-    is_unmet = isinstance(glance, refute.NoInstance)
-    proof = prove.prove(_without_equations(step) if is_unmet else step)
+    if isinstance(found, refute.Counterexample) and (hasty or _is_inequality(step.claim)):
+        return _refuted(step, found)
+    if isinstance(found, refute.NoInstance) and hasty:
+        return undecided(Cause.NO_INSTANCE, f"not decided: {found.reason}")
+    proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
-        return _confirm(step, proof, _unhindered(step, proof, seed) or glance if is_unmet else glance, seed)
-    if isinstance(glance, refute.Counterexample):
-        return _refuted(step, glance)
-    if isinstance(glance, refute.NoInstance) and hasty:
-        return Outcome(Verdict.UNKNOWN, f"not decided: {glance.reason}", lacks_instance=True)
-    if not search or proof.limit:
-        return Outcome(Verdict.UNKNOWN, proof.reason)
-    match found := refute.search(step, seed, shrunk=not hasty):
-        case refute.Counterexample():
-            return _refuted(step, found)
-        case refute.NowhereDefined(reason):
-            return Outcome(Verdict.ILL_FORMED, reason)
-        case refute.Held(count, sizes) if count:
-            where = f" ({sizes})" if sizes else ""
-            return Outcome(Verdict.TESTED, f"held on {count} instances{where}; no proof: {proof.reason}", step.givens)
-        case refute.NotEvaluated(reason, doubtful=True):
-            return Outcome(Verdict.UNKNOWN, reason, doubtful=True)
-        case refute.NoInstance(reason) | refute.NotEvaluated(reason):
-            return Outcome(
-                Verdict.UNKNOWN,
-                f"no proof: {proof.reason}; not tested: {reason}",
-                lacks_instance=isinstance(found, refute.NoInstance),
-            )
-    raise Unsupported(f"no proof: {proof.reason}; not tested: {found}")
+        if _wants_a_closer_look(step.claim, found):
+            found = refute.search(step, seed, shrunk=False)
+        return _confirm(step, proof, found, seed)
+    if isinstance(found, refute.Counterexample):
+        return _refuted(step, found)
+    if not search or proof.obstacle is prove.Obstacle.LIMIT:
+        return undecided(_CAUSES[proof.obstacle], proof.reason)
+    return _without_proof(step, proof, refute.search(step, seed, shrunk=not hasty))
 
 
-def _refuted(step: Step, found: refute.Counterexample) -> Outcome:
+def _is_inequality(claim: t.Statement) -> bool:
+    match claim:
+        case t.ForAll(_, inner):
+            return _is_inequality(inner)
+        case t.HasProperty(_, name):
+            return name in ("positive definite", "positive semidefinite")
+    return isinstance(claim, t.Relation) and claim.sign != "="
+
+
+def _wants_a_closer_look(claim: t.Statement, glance: refute.Result) -> bool:
+    """A false identity fails almost everywhere, but a false inequality may hold almost everywhere."""
+    if isinstance(glance, refute.Held):
+        return _is_inequality(claim)
+    return isinstance(glance, refute.NoInstance) or (isinstance(glance, refute.NotEvaluated) and glance.undefined)
+
+
+def _refuted(step: t.Step, found: refute.Counterexample) -> Outcome:
     shown = Counterexample(found.values, found.lhs, found.rhs)
     return Outcome(Verdict.REFUTED, found.note or "the sides differ", step.givens, (), shown)
 
 
-def _core(given: Given) -> Statement:
-    return given.statement.statement if isinstance(given.statement, ForAll) else given.statement
-
-
-def _without_equations(step: Step) -> Step:
-    return Step(step.claim, tuple(given for given in step.givens if getattr(_core(given), "sign", None) != "="))
-
-
-def _unhindered(step: Step, proof: prove.Proof, seed: int) -> refute.Held | None:
-    """A proof that used no relation among the givens is not vacuous for want of values that meet their equations."""
-    if any(isinstance(_core(given), Relation | HasProperty) for given in proof.uses):
-        return None
-    found = refute.search(_without_equations(step), seed, thorough=False)
-    return found if isinstance(found, refute.Held) else None
-
-
-def _confirm(step: Step, proof: prove.Proof, found: refute.Result, seed: int) -> Outcome:
-    if isinstance(found, refute.NotEvaluated):
-        # The claim is beyond the evaluator. What can still be shown is that the proof is not about nothing.
-        assumptions = step.givens + tuple(map(Given, proof.conditions))
-        found = refute.search(Step(Relation("=", ZERO, ZERO), assumptions), seed, thorough=False)
+def _without_proof(step: t.Step, failure: prove.NoProof, found: refute.Result) -> Outcome:
+    cause = _CAUSES[failure.obstacle]
     match found:
-        case refute.Held(count) if count:
-            provided = ", ".join(f"`{latex(condition)}`" for condition in proof.conditions)
-            reason = f"holds wherever both sides are defined: {provided}" if provided else "follows from the givens"
-            return Outcome(Verdict.PROVED, reason, proof.uses, proof.conditions)
-        case refute.Counterexample(values):
-            where = ", ".join(f"{name} = {value}" for name, value in values.items())
-            return Outcome(Verdict.UNKNOWN, f"{INTERNAL_ERROR}: a proof was found, yet the step fails at {where}")
+        case refute.Counterexample():
+            return _refuted(step, found)
         case refute.NowhereDefined(reason):
             return Outcome(Verdict.ILL_FORMED, reason)
-    reason = "no values were found that meet all the givens, so its proof may be vacuous"
-    return Outcome(Verdict.UNKNOWN, reason, lacks_instance=True)
+        case refute.Held(count, sizes):
+            reason = f"held on {count} instances{f' ({sizes})' if sizes else ''}; no proof: {failure.reason}"
+            return Outcome(Verdict.TESTED, reason, step.givens, cause=cause)
+        case refute.NoInstance(reason):
+            return undecided(Cause.NO_INSTANCE, f"no proof: {failure.reason}; not tested: {reason}")
+        case refute.NotEvaluated(reason):
+            if found.doubtful:
+                return undecided(Cause.DOUBTFUL, reason)
+            cause = Cause.UNDEFINED if found.undefined else cause
+            return undecided(cause, f"no proof: {failure.reason}; not tested: {reason}")
+    assert_never(found)
+
+
+def _confirm(step: t.Step, proof: prove.Proof, found: refute.Result, seed: int) -> Outcome:
+    match found:
+        case refute.Held():
+            return _proved(proof, confirmed=True)
+        case refute.Counterexample(values):
+            where = ", ".join(f"{name} = {value}" for name, value in values.items())
+            return undecided(Cause.INTERNAL, f"{INTERNAL_ERROR}: a proof was found, yet the step fails at {where}")
+        case refute.NowhereDefined(reason):
+            return Outcome(Verdict.ILL_FORMED, reason)
+        case refute.NoInstance():
+            reason = "no values were found that meet all the givens, so its proof may be vacuous"
+            return undecided(Cause.NO_INSTANCE, reason)
+        case refute.NotEvaluated(reason):
+            if found.undefined:
+                return undecided(Cause.UNDEFINED, f"it holds wherever both sides are defined, but {reason}")
+            if found.doubtful:
+                return undecided(Cause.DOUBTFUL, f"a proof was found, yet {reason}")
+            # The claim is beyond the evaluator. What can still be shown is that the proof is not about nothing.
+            return vacuity(step.givens, proof.conditions, seed) or _proved(proof, confirmed=False)
+    assert_never(found)
+
+
+def vacuity(givens: Sequence[t.Given], conditions: Sequence[t.Statement], seed: int = 0) -> Outcome | None:
+    """None if one instance meets all of these at once. The links of a chain must pass this together."""
+    found = refute.witness(givens, conditions, seed)
+    if isinstance(found, refute.NotEvaluated):
+        found = refute.witness(givens, [each for each in conditions if not _is_a_choice(each, givens)], seed)
+    if isinstance(found, refute.Held):
+        return None
+    if not conditions or not isinstance(refute.witness(givens, (), seed), refute.Held):
+        reason = "no values were found that meet all the givens, so its proof may be vacuous"
+        return undecided(Cause.NO_INSTANCE, reason)
+    return undecided(Cause.UNDEFINED, f"it holds only where {_listed(conditions)}, and no such values were found")
+
+
+def _is_a_choice(condition: t.Statement, givens: Sequence[t.Given]) -> bool:
+    """Whether it only asks that something about an arbitrary function exist, which a choice of that function meets."""
+    match t.unfold(condition, givens):
+        case t.ForAll(_, inner):
+            return _is_a_choice(inner, ())
+        case t.Relation("=", lhs, rhs) if lhs == rhs:
+            return any(isinstance(domain, t.Shape) for each in t.free_symbols(lhs) for domain in each.parameters)
+    return False
+
+
+def _proved(proof: prove.Proof, confirmed: bool) -> Outcome:
+    reason = f"holds wherever both sides are defined: {_listed(proof.conditions)}"
+    reason = reason if proof.conditions else "follows from the givens"
+    return Outcome(Verdict.PROVED, reason, proof.uses, proof.conditions, confirmed=confirmed)
+
+
+def _listed(conditions: Sequence[t.Statement]) -> str:
+    return ", ".join(f"`{condition_latex(each)}`" for each in conditions)

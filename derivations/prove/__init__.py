@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from derivations import terms as t
 
 from .prover import prove
-from .results import NoProof, Proof
+from .results import NoProof, Obstacle, Proof
 
-__all__ = ["NoProof", "Proof", "compute", "prove", "solve"]
+__all__ = ["NoProof", "Obstacle", "Proof", "compute", "prove", "solve"]
 
 
 def compute(term: t.Term, givens: Sequence[t.Given] = ()) -> t.Term:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
-from . import extensions, form, limits, orientation
+from . import extensions, form, orientation
 from .form import NONNEGATIVE, NONZERO, POSITIVE, Equation, Poly, definiteness, rules, substitution
 from .translate import Scope, indices_of
 
@@ -114,7 +115,7 @@ def _instances(scope: Scope, statement: t.Statement) -> Iterator[tuple[Scope, t.
         inner, index = scope.over(statement.variables[0])
         rest, first, size = t.ForAll(statement.variables[1:], statement.statement), index.sort.first, index.sort.size
         count = size.constant if size is not None else None
-        if scope.ring.explicit and first is not None and count is not None and count <= limits.EXPLICIT_SIZE:
+        if scope.ring.explicit and first is not None and count is not None and count <= budget().explicit_size:
             for step in range(int(count)):
                 yield from _instances(scope.bind(statement.variables[0], first + step), rest)
         else:

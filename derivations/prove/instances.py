@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from derivations import terms as t
-
-from . import limits
+from derivations.terms.budget import budget
 
 
 def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
@@ -57,7 +56,7 @@ def _instances(statement: t.ForAll, step: t.Step) -> Iterator[t.Statement]:
             for use in uses:
                 if use.symbol == pattern.symbol:
                     choices[tuple(use.arguments[pattern.arguments.index(each)] for each in real)] = None
-    for values in list(choices)[: limits.EQUATIONS]:
+    for values in list(choices)[: budget().equations]:
         bound = [each for value in values for each in t.free_symbols(value) if each not in free and each not in real]
         if not any(isinstance(each.domain, t.Shape) or each in indices for each in bound):
             instance = t.substitute(inner, dict(zip(real, values, strict=True)))

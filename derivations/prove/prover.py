@@ -4,12 +4,13 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
-from . import determinants, extensions, form, hypotheses, induction, limits, zero
+from . import determinants, extensions, form, hypotheses, induction, zero
 from .conditions import in_own_words
 from .context import Context
 from .instances import instantiated
-from .results import NoProof, Proof
+from .results import NoProof, Obstacle, Proof
 from .translate import Scope
 
 
@@ -29,16 +30,16 @@ def prove(step: t.Step) -> Proof | NoProof:
             except form.Undefined as error:
                 failure = NoProof(f"the prover met {error}")
             except t.Unsupported as error:
-                failure = NoProof(f"the prover has no rule for {error}")
+                failure = NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
         with suppress(t.Unsupported):
             if (used := induction.used_in_proof(step, _equations(step), holds)) is not None:
                 return _proof(origins, used)
     except t.LimitReached as error:
-        return NoProof(str(error), limit=True)
+        return NoProof(str(error), Obstacle.LIMIT)
     except t.Unsupported as error:
-        return NoProof(f"the prover has no rule for {error}")
+        return NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
     except RecursionError:
-        return NoProof("the terms are nested too deeply", limit=True)
+        return NoProof("the terms are nested too deeply", Obstacle.LIMIT)
     return failure
 
 
@@ -49,7 +50,7 @@ def _proof(
 
 
 def _equations(step: t.Step) -> list[t.Given]:
-    return [given for given in step.givens if hypotheses.is_equation(given)][-limits.EQUATIONS :]
+    return [given for given in step.givens if hypotheses.is_equation(given)][-budget().equations :]
 
 
 def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
@@ -64,7 +65,7 @@ def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
         yield equations[-2:], False
     if len(equations) > 1:
         # Together, one equation's rule may hide what another would match.
-        yield from (([given], False) for given in equations[: -limits.SINGLE_EQUATIONS - 1 : -1])
+        yield from (([given], False) for given in equations[: -budget().single_equations - 1 : -1])
 
 
 def has_numeral_size(step: t.Step) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from derivations.terms import Given
+from derivations.terms.budget import budget
 
-from . import form, limits
+from . import form
 from .form import NONZERO, Equation, Index, Monomial, Poly, factors, matching
 from .form.matrices import identified
 from .form.matrix_functions import MatrixFunction
@@ -65,7 +66,7 @@ def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
     ring, basis = poly.ring, _Basis()
     handles = [each for equation in hypotheses for each in _handles(equation, equation.poly.generic_indices())]
     waiting, seen = list(poly.terms), set(poly.terms)
-    allowance = ring.work + limits.SPAN_WORK
+    allowance = ring.work + budget().span_work
     instances: set[Poly] = set()
     rest, because = poly, frozenset[Given]()
     for monomial in waiting:
@@ -91,6 +92,6 @@ def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
                 if not rest:
                     ring.use(because)
                     return True
-                if len(instances) >= limits.SPAN_INSTANCES or ring.work > allowance:
+                if len(instances) >= budget().span_instances or ring.work > allowance:
                     return False
     return False

@@ -1,6 +1,8 @@
 """Cancels denominators that stand inside sums, where multiplying through cannot reach them."""
 
-from . import form, limits
+from derivations.terms.budget import budget
+
+from . import form
 from .form import Atom, Head, Index, Poly, Rational, factors
 from .form.poly import ratio
 from .form.sums import SUM
@@ -74,7 +76,7 @@ def as_remainders(poly: Poly) -> Poly:
         if atom[0].kind is not SUM:
             return None
         bound, body = form.opened(atom)
-        for _ in range(limits.DIVISION_STEPS):
+        for _ in range(budget().division_steps):
             before, body = body, poly.ring.add(_divided(term, bound) for term in body.summands())
             if body == before:
                 break

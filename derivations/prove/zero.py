@@ -4,7 +4,9 @@ from collections.abc import Callable
 from itertools import combinations
 from math import gcd, lcm
 
-from . import determinants, form, limits, span
+from derivations.terms.budget import budget
+
+from . import determinants, form, span
 from .form import POSITIVE, Atom, Equation, Monomial, Poly, Rational, exponentials, factors
 from .form.inverses import DETERMINANT, INVERSE, is_invertible
 from .form.matrices import identified
@@ -25,15 +27,15 @@ def plain(poly: Poly) -> Poly:
 
 def simplified(poly: Poly) -> Poly:
     """The same value, rewritten by every equation that is known."""
-    return cancelled_inside(identified(Rewriter(poly.ring, _hypotheses(poly)).rewritten(poly, limits.OVERLAP_LENGTH)))
+    return cancelled_inside(identified(Rewriter(poly.ring, _hypotheses(poly)).rewritten(poly, budget().overlap_length)))
 
 
-def vanishes(poly: Poly, depth: int = limits.ZERO_DEPTH) -> bool:
+def vanishes(poly: Poly, depth: int | None = None) -> bool:
     """A failure relies on no given."""
     if not poly:
         return True
     with poly.ring.aside() as used:
-        is_zero = _vanishes(poly, depth)
+        is_zero = _vanishes(poly, budget().zero_depth if depth is None else depth)
     if is_zero:
         poly.ring.use(used)
     return is_zero
@@ -50,7 +52,7 @@ def _vanishes(poly: Poly, depth: int) -> bool:
             return True
     hypotheses, rewritten = _hypotheses(poly), poly
     rewriter = Rewriter(poly.ring, hypotheses)
-    for length in range(limits.FIRST_OVERLAP_LENGTH, limits.OVERLAP_LENGTH + 1, 2):
+    for length in range(budget().first_overlap_length, budget().overlap_length + 1, 2):
         before, rewritten = rewritten, rewriter.rewritten(rewritten, length)
         if rewritten != before and not plain(rewritten):
             return True
@@ -92,7 +94,7 @@ def _multiplied_back(poly: Poly) -> list[Poly]:
                     if set(indices[: head.slots]) <= set(poly.indices()) - {index}:
                         found.append(((head, indices[: head.slots]), index, indices[-2] == index))
     products = []
-    for atom, index, is_row in list(dict.fromkeys(found))[: limits.MULTIPLIED_BACK]:
+    for atom, index, is_row in list(dict.fromkeys(found))[: budget().multiplied_back]:
         matrix, other = operand(atom), poly.ring.fresh(index.sort)
         entry = (matrix if is_row else matrix.T).at(0, 0, [other], [index])
         products.append(plain(form.total(entry * poly, [index])))
@@ -106,7 +108,7 @@ def _with_equal_atoms_merged(poly: Poly, depth: int) -> Poly | None:
     pairs = [
         (a, b) for a, b in combinations(atoms, 2) if (a[0].kind, a[0].data, {*a[1]}) == (b[0].kind, b[0].data, {*b[1]})
     ]
-    for one, other in pairs[: limits.COMPARED_PAIRS]:
+    for one, other in pairs[: budget().compared_pairs]:
         if one not in values and other not in values:
             arguments = zip(form.arguments(one), form.arguments(other), strict=False)
             if all(vanishes(left - right, depth) for left, right in arguments):
@@ -135,7 +137,7 @@ def _as_logarithms(poly: Poly, depth: int) -> Poly | None:
     """Compares exponentials and roots by their logarithms, in which their arguments can be added up."""
     ring = poly.ring
     classes = _classes(poly, lambda atom, exponent: atom[0].kind is exponentials.EXP or exponent.denominator != 1)
-    for one, other in list(combinations(classes, 2))[: limits.COMPARED_PAIRS]:
+    for one, other in list(combinations(classes, 2))[: budget().compared_pairs]:
         scale = Poly(ring, {_over(one, other): 1})
         if len(classes) == 2:
             balance = form.cancelled(-classes[one] * form.reciprocal(classes[other]))
@@ -197,7 +199,7 @@ def _as_product(poly: Poly, depth: int) -> Poly | None:
     if not poly.ring.equations and not any(head.kind in (factors.RADICAND, PRIME) for head in poly.heads()):
         return None
     weights = factors.content(poly, lambda atom: False)[2].terms.values()
-    if max(map(size_of, weights)) > limits.FACTORED_DEGREE:
+    if max(map(size_of, weights)) > budget().factored_degree:
         return None
     return poly.ring.multiply(form.power(form.argument(a), 2 * w) for a, w in zip(atoms, weights, strict=True)) - 1
 

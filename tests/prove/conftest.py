@@ -24,6 +24,7 @@ class ClaimTest(pytest.Item):
     def __init__(self, *, claim, **others):
         super().__init__(**others)
         self.claim = claim
+        self.fixturenames, self.funcargs = (), {}  # pytest-lsp looks for these on every test
 
     def runtest(self):
         answer = prove.prove(step_of(self.claim))

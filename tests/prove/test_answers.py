@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivations.prove import prove
+from derivations.prove import Obstacle, prove
 from derivations.terms import latex
 from tests.prove.shorthand import step
 
@@ -54,5 +54,5 @@ def test_a_proof_names_the_givens_that_it_used(text, expected):
 )
 def test_huge_work_ends_without_a_proof(text):
     answer = prove(step(text))
-    assert answer.limit or "Prod" in text
+    assert answer.obstacle is Obstacle.LIMIT or "Prod" in text
     assert answer.reason

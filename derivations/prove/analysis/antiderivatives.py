@@ -8,7 +8,6 @@ from ..form import Monomial, Poly, argument, arguments, cancelled, derivative, e
 from ..form.derivatives import FUNCTION
 from ..form.exponentials import EXP, LOG
 from ..form.sums import SUM
-from . import limits
 from .parts import affine, at, is_natural, linearly, product, varying_with
 
 
@@ -16,7 +15,7 @@ class NoClosedForm(Exception):
     pass
 
 
-def antiderivative(poly: Poly, x: Symbol, depth: int = limits.PARTS) -> Poly:
+def antiderivative(poly: Poly, x: Symbol, depth: int) -> Poly:
     if not depth:
         raise NoClosedForm
 

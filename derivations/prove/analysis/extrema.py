@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form, prover, solve, zero
 from ..context import Context
 from ..form import NONZERO, POSITIVE, Poly
 from ..hypotheses import bare
 from ..translate import Scope
-from . import limits
 from .goals import margin
 from .inequalities import HURRIED, is_nonnegative
 from .parts import affine, at, degrees, new_scalar, new_symbol
@@ -36,7 +36,7 @@ def is_attained_at(scope: Scope, extremum: t.Extremum | t.ArgExtremum, value: t.
         return _is_maximiser(scope, body, variables[0], value)
     if any(len(set(variables) & set(t.free_symbols(each))) > 1 for each in Variation.of(scope, variables).constraints):
         return False
-    return any(_in_turn(scope, body, order, point) for order in islice(permutations(variables), limits.ORDERS))
+    return any(_in_turn(scope, body, order, point) for order in islice(permutations(variables), budget().orders))
 
 
 def _parts(value: t.Term, variables: tuple[t.Symbol, ...]) -> list[t.Term]:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice, tee
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form, zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
 from ..form.inverses import INVERSE
 from ..hypotheses import is_equation
-from ..limits import EQUATIONS
 from ..translate import Scope
-from . import limits, measures, polynomials, squares, tangents
+from . import measures, polynomials, squares, tangents
 from .goals import Goal, Reductions, margin
 from .special import may_hide_a_zero
 from .written import lower_bounds, signed_terms
@@ -75,7 +75,7 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
     """Whether the step is just log u <= u - 1, applied to one logarithm as it is written."""
     try:
-        bounds = islice(lower_bounds(scope, gap), limits.WRITTEN_LOGARITHMS)
+        bounds = islice(lower_bounds(scope, gap), budget().written_logarithms)
         return any(not zero.plain(scope.partial().scalar(each)) for each in bounds)
     except t.LimitReached:
         raise
@@ -93,15 +93,17 @@ class Search:
     def __init__(self, scope: Scope, is_long: bool = True) -> None:
         self._scope, self._ring = scope, scope.ring
         context = scope.context
-        is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), EQUATIONS)
-        self._most = limits.GOALS if is_long and is_informed and HURRIED not in context.state else limits.FIRST_GOALS
-        self._last_work = scope.ring.work + limits.SEARCH_WORK
+        is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
+        self._most = (
+            budget().goals if is_long and is_informed and HURRIED not in context.state else budget().first_goals
+        )
+        self._last_work = scope.ring.work + budget().search_work
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed
         self._reductions: dict[Goal, Reductions] = {}
 
     def proves_any(self, goals: list[Goal]) -> bool:
-        return any(self._proves(goal, depth) for depth in range(limits.DEPTH + 1) for goal in goals)
+        return any(self._proves(goal, depth) for depth in range(budget().depth + 1) for goal in goals)
 
     def _proves(self, goal: Goal, depth: int) -> bool:
         if goal in self._proved:
@@ -112,7 +114,7 @@ class Search:
         self._failed[goal] = depth  # so that it cannot rest on itself
         if is_new and self._is_evident(goal):
             self._proved.add(goal)
-        elif depth and len(goal.poly.terms) <= limits.GOAL_TERMS and form.signs.by_terms(goal.poly) & POSITIVE:
+        elif depth and len(goal.poly.terms) <= budget().goal_terms and form.signs.by_terms(goal.poly) & POSITIVE:
             self._reductions[goal], reductions = tee(self._reductions.get(goal) or self._reduced(goal))
             if any(all(self._proves(each, depth - 1) for each in reduction) for reduction in reductions):
                 self._proved.add(goal)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form, zero
 from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Matrix, Monomial, Poly, Ring
@@ -272,7 +273,7 @@ class Span:
         _assume_between(value, lower, upper, NONNEGATIVE)
         try:
             integrand = at(body, self.x, value)
-            primitive = antiderivative(integrand, y)
+            primitive = antiderivative(integrand, y, budget().parts)
             if is_smooth(primitive, y) and zero.vanishes(form.derivative(primitive, y) - integrand):
                 return at(primitive, y, upper) - at(primitive, y, lower)
         except (NoClosedForm, form.Undefined):

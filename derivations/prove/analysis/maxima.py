@@ -7,12 +7,12 @@ from itertools import permutations
 from typing import Any
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form
 from ..form import ANY_SIGN, NEGATIVE, NONNEGATIVE, POSITIVE, Atom, Index, Kind, Poly, Ring, marks
 from ..form.exponentials import LOG
 from ..translate import Scope
-from . import limits
 from .parts import collected
 
 
@@ -116,8 +116,8 @@ def _apart(body: Poly, indices: Sequence[Index]) -> Poly | None:
 
 
 def _packed(body: Poly, indices: Sequence[Index]) -> Poly:
-    if len(indices) > limits.MAXIMISED_INDICES:
-        raise t.LimitReached(f"a maximum over more than {limits.MAXIMISED_INDICES} indices")
+    if len(indices) > budget().maximised_indices:
+        raise t.LimitReached(f"a maximum over more than {budget().maximised_indices} indices")
     ring, candidates = body.ring, []
     sorts = tuple(sorted((index.sort for index in indices), key=lambda sort: sort.number))
     for order in permutations(indices):

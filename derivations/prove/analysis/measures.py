@@ -8,6 +8,7 @@ from itertools import combinations, permutations
 from math import factorial
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form
 from ..form import NONNEGATIVE, POSITIVE, Atom, Index, Monomial, Poly, Sort
@@ -15,7 +16,6 @@ from ..form.symbols import ENTRY
 from ..probability.dependence import is_mean
 from ..probability.moments import Moments
 from ..translate import Scope
-from . import limits
 from .goals import Goal, Reductions
 from .integrals import INTEGRAL, span_of
 from .parts import collected, is_natural, new_symbol, product
@@ -69,7 +69,7 @@ def by_summands(scope: Scope, goal: Goal) -> Reductions:
         owns = [[index for index in bound if index.sort is sort] for bound, _ in terms]
         copies = [scope.ring.fresh(sort) for _ in range(max(map(len, owns)))]
         is_filled = sort.size is not None and form.has_sign(sort.size, POSITIVE)
-        if len(copies) > limits.COPIES or (not is_filled and (goal.strict or min(map(len, owns)) < len(copies))):
+        if len(copies) > budget().copies or (not is_filled and (goal.strict or min(map(len, owns)) < len(copies))):
             continue
         bodies = [
             form.substitute(form.total(body, [i for i in bound if i not in own]), dict(zip(own, copies, strict=False)))
@@ -91,7 +91,7 @@ def by_diagonal(scope: Scope, goal: Goal) -> Reductions:
     for term in goal.poly.summands():
         bound, body = form.flattened(term)
         pairs = [(i, j) for i, j in combinations(bound, 2) if i.sort is j.sort]
-        for i, j in pairs[: limits.PIVOTS] if pairs and form.has_sign(body, NONNEGATIVE) else ():
+        for i, j in pairs[: budget().pivots] if pairs and form.has_sign(body, NONNEGATIVE) else ():
             diagonal = form.total(form.substitute(body, {j: i}), [index for index in bound if index != j])
             if not diagonal.terms.keys().isdisjoint(goal.poly.terms):
                 yield goal.by(goal.poly - term + diagonal)
@@ -103,7 +103,7 @@ def _weights(bodies: list[Poly], index: Index, sort: Sort) -> Iterator[Poly]:
     atoms = dict.fromkeys(atom for body in bodies for atom in body.atoms())
     own = [a for a in atoms if index in a[1] and all(i == index or i.sort is not sort for i in a[1])]
     positive = [ring.of(atom) for atom in own if form.has_sign(ring.of(atom), NONNEGATIVE)]
-    for weight in [*positive[: limits.PIVOTS], ring.one]:
+    for weight in [*positive[: budget().pivots], ring.one]:
         if form.has_sign(mass := form.total(weight, [index]), POSITIVE):
             yield weight * form.reciprocal(mass)
 
@@ -116,7 +116,7 @@ def by_outcomes(scope: Scope, goal: Goal) -> Reductions:
     moments = Moments(scope)
     varies, terms = moments.unknown(means[0][0].data), collected(goal.poly, is_mean)
     count = int(max(sum(e for _, e in factors) for factors in terms))
-    if count > limits.COPIES or not all(is_natural(e) for factors in terms for _, e in factors):
+    if count > budget().copies or not all(is_natural(e) for factors in terms for _, e in factors):
         return
     if any(varies(atom) for coefficient in terms.values() for atom in coefficient.atoms()):
         return

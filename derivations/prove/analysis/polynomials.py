@@ -4,6 +4,8 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any
 
+from derivations.terms.budget import budget
+
 from ..form import (
     NEGATIVE,
     NONNEGATIVE,
@@ -30,7 +32,7 @@ from ..form.signs import bounds_on, is_within, of_atom
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from ..translate import Scope
-from . import limits, maxima
+from . import maxima
 from .goals import Goal, Reductions
 from .parts import collected, new_scalar
 from .trigonometry import COSINE, SINE
@@ -76,7 +78,7 @@ def by_discriminant(scope: Scope, goal: Goal) -> Reductions:
             yield [Goal(a * c * 4 - b * b), Goal(c)]
         else:
             continue
-        if (found := found + 1) == limits.PIVOTS:
+        if (found := found + 1) == budget().pivots:
             return
 
 
@@ -176,7 +178,7 @@ def by_counting_roots(scope: Scope, goal: Goal) -> Reductions:
     """Decides a polynomial in one atom, by Sturm's theorem."""
     atoms = goal.poly.atoms()
     parts = by_powers_of(goal.poly, atoms[0]) if len(atoms) == 1 else {}
-    if not parts or any(e < 0 or e.denominator != 1 or e > limits.DEGREE for e in parts):
+    if not parts or any(e < 0 or e.denominator != 1 or e > budget().degree for e in parts):
         return
     from flint import fmpq, fmpq_poly
 

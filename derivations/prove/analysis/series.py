@@ -6,13 +6,13 @@ from collections.abc import Callable
 from math import comb, factorial
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form
 from ..form import NONZERO, POSITIVE, Atom, Index, Monomial, Poly
 from ..form.exponentials import EXP, RAISED
 from ..form.sums import SUM
 from ..translate import Position, Scope
-from . import limits
 from .antiderivatives import NoClosedForm
 from .parts import linearly, product
 from .special import GAMMA, gamma
@@ -52,7 +52,7 @@ def _from_first(body: Poly, index: Index) -> Poly:
     # The summand is taken beyond its range, where nothing that is known of the index holds.
     k = ring.fresh(ring.sort(ring.zero, last, None))
     start = first.constant
-    if start is None or not 0 <= start <= limits.SERIES_START:
+    if start is None or not 0 <= start <= budget().series_start:
         if last is not None:
             raise NoClosedForm
         body, start = form.substitute(body, {index: ring.value(k) + first}), 0
@@ -68,7 +68,7 @@ def _from_zero(factors: Monomial, k: Index, last: Poly | None, body: Poly) -> Po
     degree = dict(factors).get(number.atoms()[0], 0)
     rest = product(ring, tuple(f for f in factors if f[0][0].kind not in (EXP, RAISED) and f[0] != number.atom))
     z = form.substitute(growth, {k: number + 1}) * form.reciprocal(growth)
-    if k in z.indices() or degree.denominator != 1 or not 0 <= degree <= limits.DEGREE:
+    if k in z.indices() or degree.denominator != 1 or not 0 <= degree <= budget().degree:
         raise NoClosedForm
     falling = _falling_sums(rest, number, z, last)
     powers = (falling(j) * z**j * _stirling(int(degree), j) for j in range(int(degree) + 1))

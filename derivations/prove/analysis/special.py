@@ -6,6 +6,7 @@ from math import ceil, factorial
 from typing import Any
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from ..form import (
     ANY_SIGN,
@@ -26,7 +27,6 @@ from ..form import (
     reciprocal,
 )
 from ..form.symbols import is_integer
-from . import limits
 
 HALF = Fraction(1, 2)
 
@@ -86,7 +86,7 @@ def _reduced(value: Poly) -> tuple[Poly, list[Poly], int]:
     shift = ceil(value.terms.get((), 0)) - 1
     if (constant := value.constant) is not None and constant <= 0 and constant.denominator == 1:
         raise Undefined("the gamma function at a pole")
-    if abs(shift) > limits.GAMMA_SHIFT:
+    if abs(shift) > budget().gamma_shift:
         return value, [], 1
     base = value - shift
     return base, [base + step for step in range(min(shift, 0), max(shift, 0))], 1 if shift > 0 else -1
@@ -121,7 +121,7 @@ def binomial(top: Poly, bottom: Poly) -> Poly:
     ring = top.ring
     is_plain = has_sign(top, NONNEGATIVE)
     for count in (bottom.constant, (top - bottom).constant if is_plain else None):
-        if count is not None and count.denominator == 1 and count <= limits.GAMMA_SHIFT:
+        if count is not None and count.denominator == 1 and count <= budget().gamma_shift:
             if count < 0:
                 return ring.zero
             return ring.multiply(top - step for step in range(int(count))) * Fraction(1, factorial(int(count)))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form, zero
 from ..form import ANY_SIGN, NONNEGATIVE, NONZERO, POSITIVE, Atom, Index, Matrix, Poly
@@ -15,7 +16,6 @@ from ..form.inverses import INVERSE
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from ..translate import Scope
-from . import limits
 from .goals import Goal, Reductions
 from .parts import collected, degrees, new_scalar, new_symbol
 from .polynomials import by_powers_of
@@ -100,7 +100,7 @@ def by_completing_squares(scope: Scope, goal: Goal) -> Reductions:
     squares = (
         each for atom in longest if form.has_sign(sums[atom], NONNEGATIVE) for each in _squares(atom, sums, terms)
     )
-    for square in islice(squares, 2 * limits.PIVOTS):
+    for square in islice(squares, 2 * budget().pivots):
         yield goal.by(goal.poly - square)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from derivations.terms import SCALAR
+from derivations.terms.budget import budget
 
 from .. import form, zero
 from ..form import NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Index, Kind, Matrix, Poly
@@ -17,7 +18,7 @@ from ..form.poly import ratio
 from ..form.sums import SUM
 from ..probability.dependence import is_mean
 from ..translate import Scope
-from . import limits, measures
+from . import measures
 from .goals import Goal, Reductions
 from .integrals import INTEGRAL
 from .kernels import exponent_of
@@ -105,7 +106,7 @@ def _weights_in(poly: Poly, index: Index) -> list[Poly]:
         for own, monomial in ((i, each) for i in bound if i.sort is index.sort for each in body.terms):
             factors = [(a, e) for a, e in monomial if set(a[1]) == {own} and form.signs.of_atom(a) == POSITIVE]
             found[form.substitute(poly.ring.monomial(factors), {own: index})] = None
-    return list(found)[: limits.PIVOTS]
+    return list(found)[: budget().pivots]
 
 
 def by_conjugate(scope: Scope, goal: Goal) -> Reductions:

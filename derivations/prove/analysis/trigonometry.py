@@ -7,10 +7,10 @@ from math import lcm
 from typing import Any
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
 from .. import form
 from ..form import Atom, Kind, Poly, Rational, Ring
-from . import limits
 
 Point = tuple[Poly, Poly]  # on the unit circle: the cosine and the sine
 
@@ -64,7 +64,7 @@ def on_circle(angle: Poly) -> Point:
         if unit == form.pi(ring) and (coefficient * 12).denominator == 1:
             step, count = _twelfth_of_pi(ring), int(coefficient * 12) % 24
         else:
-            if count != coefficient or abs(count) > limits.MULTIPLE_ANGLE:
+            if count != coefficient or abs(count) > budget().multiple_angle:
                 unit, count = unit * coefficient, 1
             step = ring.compound(COSINE, None, [unit]), ring.compound(SINE, None, [unit]) * (1 if count > 0 else -1)
         for _ in range(abs(count)):
@@ -89,7 +89,7 @@ def in_common_angles(poly: Poly) -> Poly:
         if atom not in angles or len(angles[atom].terms) != 1:
             return None
         ((monomial, coefficient),) = angles[atom].terms.items()
-        if not 1 < (count := int(coefficient * parts[monomial])) <= limits.MULTIPLE_ANGLE:
+        if not 1 < (count := int(coefficient * parts[monomial])) <= budget().multiple_angle:
             return None
         step = on_circle(angles[atom] * Fraction(1, count))
         return reduce(_turned, [step] * count)[atom[0].kind is SINE]

@@ -11,8 +11,9 @@ from dataclasses import replace
 from functools import partial
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
-from .. import form, hypotheses, limits, zero
+from .. import form, hypotheses, zero
 from ..context import Context
 from ..form import Matrix, Poly, factors, rules, substitution, symbols
 from ..form.matching import family
@@ -92,14 +93,14 @@ def _tidied(
         return length(result) + sum(isinstance(part, t.Symbol) and part in standing for part in t.walk(result))
 
     best = score(value)
-    for written in list(dict.fromkeys(_abbreviations(term, context.givens)))[: limits.ABBREVIATIONS]:
+    for written in list(dict.fromkeys(_abbreviations(term, context.givens)))[: budget().abbreviations]:
         if not set(unknowns).isdisjoint(t.free_symbols(t.unfold(written, givens))):
             continue  # a solution must not mention what it solves for
         parameters = tuple(each for each in t.free_symbols(written) if each not in free)
         name = t.Symbol(f"#{len(standing)}", t.shape_of(written), tuple(each.domain for each in parameters))
         standing[name] = t.Definition(name, written, parameters)
         try:
-            with context.ring.allowance(limits.ABBREVIATION_WORK):
+            with context.ring.allowance(budget().abbreviation_work):
                 for changed in _changes(context, value, standing[name]):
                     opened = t.unfold(printed(changed), [t.Given(each) for each in standing.values()])
                     if opened != term and (size := score(changed)) < best:

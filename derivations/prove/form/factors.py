@@ -7,7 +7,8 @@ from fractions import Fraction
 from math import ceil, floor, gcd, lcm
 from typing import TYPE_CHECKING, Any
 
-from .. import limits
+from derivations.terms.budget import budget
+
 from . import powers, signs, symbols
 from .poly import NONNEGATIVE, Atom, Kind, Monomial, Poly, Rational, argument, ratio, rational
 
@@ -141,10 +142,10 @@ def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
         for atom, exponent in monomial:
             exponents.setdefault(atom, []).append(exponent)
     is_plain = all(c.denominator == 1 for c in poly.terms.values()) and all(min(e) > 0 for e in exponents.values())
-    if not is_plain or not 1 < len(poly.terms) <= limits.FACTORED_TERMS or [1] in exponents.values():
+    if not is_plain or not 1 < len(poly.terms) <= budget().factored_terms or [1] in exponents.values():
         return [(poly, 1)]
     units = {atom: lcm(*(exponent.denominator for exponent in each)) for atom, each in exponents.items()}
-    if max(max(each) * units[atom] for atom, each in exponents.items()) > limits.FACTORED_DEGREE:
+    if max(max(each) * units[atom] for atom, each in exponents.items()) > budget().factored_degree:
         return [(poly, 1)]
     from flint import fmpz_mpoly_ctx
 
@@ -205,7 +206,7 @@ def primes(number: Rational) -> list[tuple[int, int]]:
     found = []
     for rest, direction in ((number.numerator, 1), (number.denominator, -1)):
         divisor = 2
-        while divisor * divisor <= rest and divisor < limits.TRIAL_DIVISOR:
+        while divisor * divisor <= rest and divisor < budget().trial_divisor:
             count = 0
             while rest % divisor == 0:
                 rest, count = rest // divisor, count + 1

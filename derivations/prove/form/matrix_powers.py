@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import floor
 
 from derivations.terms import LimitReached, Unsupported
+from derivations.terms.budget import budget
 
-from .. import limits
 from . import exponentials, inverses, rules, signs, structure, symbols
 from .matrices import Matrix
 from .matrix_functions import MatrixFunction, equations, operand, split_arguments, whole_function
@@ -58,8 +58,8 @@ def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
     """A fractional power takes the matrix to be positive semidefinite."""
     ring, constant = matrix.ring, exponent.constant
     if constant is not None and constant.denominator == 1:
-        if abs(int(constant)) > limits.EXPONENT:
-            raise LimitReached(f"a power above {limits.EXPONENT:,} to multiply out")
+        if abs(int(constant)) > budget().exponent:
+            raise LimitReached(f"a power above {budget().exponent:,} to multiply out")
         return (matrix if constant >= 0 else inverses.inverse(matrix)) ** abs(int(constant))
     if len(matrix.rows) == 1 and matrix.cells[0][0]:
         if (entry := structure.diagonal(matrix)) is not None:

@@ -12,8 +12,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from derivations.terms import Given, LimitReached, Symbol, Term, Unsupported
-
-from .. import limits
+from derivations.terms.budget import Budget, budget
 
 if TYPE_CHECKING:
     from .ring import Ring
@@ -48,7 +47,7 @@ class Index(int):
     value: Poly | None = None
 
 
-SLOTS = tuple(Index(number) for number in range(limits.INDICES))
+SLOTS = tuple(Index(number) for number in range(Budget().indices))
 
 
 class Kind:
@@ -176,15 +175,15 @@ class Poly:
                     terms[product] = total
                 else:
                     del terms[product]
-        if len(terms) > limits.TERMS:
-            raise LimitReached(f"more than {limits.TERMS:,} terms in a normal form")
+        if len(terms) > budget().terms:
+            raise LimitReached(f"more than {budget().terms:,} terms in a normal form")
         return Poly(ring, terms)
 
     __rmul__ = __mul__
 
     def __pow__(self, exponent: int) -> Poly:
-        if exponent > limits.EXPONENT:
-            raise LimitReached(f"a power above {limits.EXPONENT:,} to multiply out")
+        if exponent > budget().exponent:
+            raise LimitReached(f"a power above {budget().exponent:,} to multiply out")
         return self.ring.multiply([self] * exponent)
 
     @property

@@ -8,8 +8,8 @@ from math import floor
 from typing import TYPE_CHECKING, Any
 
 from derivations.terms import LimitReached
+from derivations.terms.budget import budget
 
-from .. import limits
 from . import factors, signs
 from .poly import (
     NEGATIVE,
@@ -72,8 +72,8 @@ PRIME, ABSOLUTE = _Prime(), _Absolute()
 def _number_power(base: Rational, exponent: int) -> Rational:
     if abs(base) == 1:
         return base if exponent % 2 else 1
-    if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > limits.NUMBER_BITS:
-        raise LimitReached(f"a number of more than {limits.NUMBER_BITS:,} bits")
+    if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > budget().number_bits:
+        raise LimitReached(f"a number of more than {budget().number_bits:,} bits")
     return rational(Fraction(base) ** exponent)
 
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from math import comb
 
 from derivations.terms import Unsupported
+from derivations.terms.budget import budget
 
-from .. import limits
 from . import exponentials, factors, matrix_powers, powers, signs, substitution, sums, symbols
 from .poly import NONNEGATIVE, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
 
@@ -48,8 +48,8 @@ class _NoPrefix(Exception):
 
 
 def _written_out(poly: Poly, index: Index, first: Poly, count: int) -> Poly:
-    if count > limits.EXPLICIT_TERMS:
-        raise Unsupported(f"a range that is shifted by more than {limits.EXPLICIT_TERMS}")
+    if count > budget().explicit_terms:
+        raise Unsupported(f"a range that is shifted by more than {budget().explicit_terms}")
     return poly.ring.add(substitution.substitute(poly, {index: first + step}) for step in range(count))
 
 
@@ -203,7 +203,7 @@ def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:
     degree = dict(monomial).get(number.atoms()[0], 0)
     growth = Poly(ring, {tuple([factor for factor in monomial if factor[0] != number.atom]): coefficient})
     varying = [atom for atom in growth.atoms() if index in atom[1]]
-    if degree.denominator != 1 or not 0 <= degree <= limits.FACTORED_DEGREE:
+    if degree.denominator != 1 or not 0 <= degree <= budget().factored_degree:
         return None
     if any(atom[0].kind not in (exponentials.EXP, exponentials.RAISED) for atom in varying):
         return None

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from derivations.terms import Given, LimitReached, Symbol, require_time
+from derivations.terms.budget import budget
 
-from .. import limits
 from . import labelling, rules, signs
 from .matrices import Matrix
 from .poly import (
@@ -55,7 +55,7 @@ class Ring:
         self._sorts: dict[Hashable, Sort] = {}
         self._pinned: dict[Poly, Index] = {}
         self._last_index = len(SLOTS)
-        self._most_work = limits.WORK
+        self._most_work = budget().work
 
     def spend(self, steps: int) -> None:
         self.work += steps
@@ -64,7 +64,7 @@ class Ring:
             require_time()
             if self.work > self._most_work:
                 self._next_check = 0
-                raise LimitReached(f"more than {limits.WORK:,} steps of algebra")
+                raise LimitReached(f"more than {budget().work:,} steps of algebra")
 
     @contextmanager
     def allowance(self, steps: int) -> Iterator[None]:
@@ -213,7 +213,7 @@ class Ring:
             for atom, exponent in monomial
         ]
         candidates = []
-        for order in islice(labelling.orders(factors, free, (), exhaustive=False), limits.LABELLINGS):
+        for order in islice(labelling.orders(factors, free, (), exhaustive=False), budget().labellings):
             names = dict(zip(order, SLOTS, strict=False))
             bodies = tuple(renamed(each, names) if names else each for each in arguments)
             sign = 1
@@ -235,7 +235,7 @@ class Ring:
         tagged = [(exponent, atom) for atom, exponent in factors]
         candidates = [
             (*renamed_monomial(factors, dict(zip(order, SLOTS, strict=False))), order)
-            for order in islice(labelling.orders(tagged, free, bound, skew), limits.LABELLINGS)
+            for order in islice(labelling.orders(tagged, free, bound, skew), budget().labellings)
         ]
         body, sign, order = min(candidates)
         outer = order[: len(free)]
@@ -248,8 +248,8 @@ class Ring:
 
     @staticmethod
     def _require_few(indices: Sequence[Index]) -> None:
-        if len(indices) > len(SLOTS):
-            raise LimitReached(f"more than {len(SLOTS)} indices in one sum")
+        if len(indices) > (most := min(len(SLOTS), budget().indices)):
+            raise LimitReached(f"more than {most} indices in one sum")
 
 
 def _group(order: list[Index], ties: list[tuple[list[Index], int]]) -> Group:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from derivations.terms import Given, Shape
+from derivations.terms.budget import budget
 
-from .. import limits
 from . import factors, matching, substitution, symbols
 from .poly import (
     ANY_SIGN,
@@ -85,8 +85,8 @@ def by_terms(poly: Poly) -> int:
 
 def by_bounds(poly: Poly) -> int:
     """The sign as far as it shows without factoring."""
-    sign = _from_below(poly, limits.SIGN_DEPTH)
-    return sign if sign == POSITIVE else sign & negated(_from_below(-poly, limits.SIGN_DEPTH))
+    sign = _from_below(poly, budget().sign_depth)
+    return sign if sign == POSITIVE else sign & negated(_from_below(-poly, budget().sign_depth))
 
 
 def sign(poly: Poly) -> int:
@@ -97,7 +97,7 @@ def sign(poly: Poly) -> int:
     ring = poly.ring
     if poly.atom is None:
         found &= by_bounds(poly)
-    if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= limits.FACTORED_TERMS:
+    if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= budget().factored_terms:
         coefficient, parts = factors.factorised(poly)
         found &= of_factors(parts, coefficient)
     if found not in (POSITIVE, NEGATIVE) and not ring.signs.asking_oracles:
@@ -114,7 +114,7 @@ def sign(poly: Poly) -> int:
 def by_coefficients(poly: Poly) -> int:
     """As a polynomial in one atom: x - q x + q is (1 - q) x + q."""
     ring = poly.ring
-    for atom in poly.atoms() if len(poly.terms) <= limits.COLLECTED_TERMS else ():
+    for atom in poly.atoms() if len(poly.terms) <= budget().collected_terms else ():
         by_power: dict[Rational, dict[Monomial, Rational]] = {}
         for monomial, coefficient in poly.terms.items():
             rest = tuple([factor for factor in monomial if factor[0] != atom])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .. import limits
+from derivations.terms.budget import budget
+
 from . import factors, inverses, matrices, signs, substitution, sums, symbols
 from .matrices import Matrix
 from .matrix_functions import operand
@@ -167,7 +168,7 @@ def low_rank_update(matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:
                 break
         else:
             products.append((Poly(ring, {left: 1}), right))
-    if not connected or not 0 < len(products) <= limits.UPDATE_RANK:
+    if not connected or not 0 < len(products) <= budget().update_rank:
         return None
     inner: list[matrices.Part] = [()] * len(products)
     return (

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from .. import limits
+from derivations.terms.budget import budget
+
 from . import derivatives, matching, ranges, rules, signs, substitution, symbols
 from .poly import (
     NULL,
@@ -74,7 +75,7 @@ def total(poly: Poly, indices: Sequence[Index]) -> Poly:
         for index in indices:
             first, size = index.sort.first, index.sort.size
             count = None if size is None else size.constant
-            if first is not None and count is not None and count <= limits.EXPLICIT_TERMS:
+            if first is not None and count is not None and count <= budget().explicit_terms:
                 values = (substitution.substitute(poly, {index: first + step}) for step in range(int(count)))
                 return total(ring.add(values), [other for other in indices if other != index])
     terms: dict[Monomial, Rational] = {}

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
-from .. import form, limits
+from .. import form
 from ..form import NONNEGATIVE, NONZERO, POSITIVE, Poly, exponentials, ranges, signs, symbols
 from ..form.poly import HALF
 from . import matrices
@@ -113,7 +114,7 @@ def _written_out(scope: Scope, index: t.Symbol, skip: tuple[t.Term, ...]) -> lis
         return None
     first = scope.scalar(domain.first)
     count = (scope.scalar(domain.last) - first + 1).constant
-    if count is None or count > (limits.EXPLICIT_TERMS if scope.ring.explicit else 1):
+    if count is None or count > (budget().explicit_terms if scope.ring.explicit else 1):
         return None
     values, left_out = [first + step for step in range(int(count))], [scope.scalar(each) for each in skip]
     if any((value - each).constant is None for value in values for each in left_out):

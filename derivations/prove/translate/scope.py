@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
+from derivations.terms.budget import budget
 
-from .. import form, limits
+from .. import form
 from ..form import NONNEGATIVE, NONZERO, POSITIVE, Index, Matrix, Poly, Ring, Sort, derivatives, marks, ranges, symbols
 from . import matrices, scalars
 from .positions import Grid, Layout, Pair, Position, Stack, Within, common_layouts, indices_of, layouts, merged
@@ -67,7 +68,7 @@ class Scope:
     def along(self, size: t.Term, layout: Layout = None) -> list[Position]:
         ring, length = self.ring, self.scalar(size)
         count = length.constant
-        if count is not None and count <= (limits.EXPLICIT_SIZE if ring.explicit else 1):
+        if count is not None and count <= (budget().explicit_size if ring.explicit else 1):
             return [ring.pin(ring.number(k + 1)) for k in range(int(count))]
         match layout:
             case Stack(sizes, parts):

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from derivations.terms import Given
+from derivations.terms.budget import budget
 
-from .. import form, limits
+from .. import form
 from ..form import Poly, Rational
 from ..form.poly import ratio
 
@@ -115,4 +116,4 @@ class System:
 
     @property
     def is_open(self) -> bool:
-        return bool(self._overlaps) and self._steps < limits.COMPLETION_STEPS
+        return bool(self._overlaps) and self._steps < budget().completion_steps

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from .. import form, limits
+from derivations.terms.budget import budget
+
+from .. import form
 from ..form import Atom, Equation, Index, Poly, Ring, Sort, signs
 from ..form.matrix_functions import MatrixFunction
 from ..form.poly import renamed
@@ -40,7 +42,7 @@ class Rewriter:
                 self._closed[head, ()] = None
         if not self._hypotheses and not any(isinstance(head.kind, MatrixFunction) for head in poly.heads()):
             return poly
-        for _ in range(limits.REWRITE_ROUNDS):
+        for _ in range(budget().rewrite_rounds):
             before, poly = poly, self._deep(poly)
             if poly == before:
                 break
@@ -125,7 +127,7 @@ def _instances(equation: Equation, selectors: Sequence[Index]) -> Iterator[Equat
     if not equation.ends:
         return
     ring = equation.poly.ring
-    for values in islice(product(selectors, repeat=len(variables)), limits.EQUATIONS):
+    for values in islice(product(selectors, repeat=len(variables)), budget().equations):
         with ring.aside() as used, form.rules.without_sum_rules(ring):
             if not all(signs.is_within(value, index.sort) for index, value in zip(variables, values, strict=True)):
                 continue

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from .. import limits
+from derivations.terms.budget import budget
+
 from ..form import Sort
 from .chains import Alphabet, Letter
 from .completion import Because, Combination, Rule, System, add_into, oriented, simplest
@@ -25,7 +26,7 @@ class Traces:
                     if any(head in each for head in self._system.rules):
                         value, because = self._system.reduced({each: sign})
                         relation = self._classes(value, each)
-                        if len(waiting) < limits.TRACE_CLASSES:
+                        if len(waiting) < budget().trace_classes:
                             waiting += [new for new in relation if new not in waiting]
                         add_into(relation, self._classes({word: 1}, word).items(), -1)
                         self._add(relation, because)
