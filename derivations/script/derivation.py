@@ -150,6 +150,7 @@ class Derivation:
             counterexample=outcome.counterexample,
             derivation=self._sheet.name,
             expected=expected_wrong,
+            confirmed=True if outcome.verdict is Verdict.PROVED else None,  # every case was tried
         )
         self._sheet.fact(text, reason, result)
         return Shown(self._sheet, verdict=outcome.verdict)

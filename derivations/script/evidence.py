@@ -7,8 +7,9 @@ from itertools import islice
 
 from derivations import prove
 from derivations import terms as t
-from derivations.check import Outcome, check_step, suggest_fix
+from derivations.check import Outcome, check_step, condition_latex, vacuity
 from derivations.check.results import StepResult, Verdict
+from derivations.fixes import suggest_fix
 
 from . import session
 from .declaration import Context, Named, clash, mentioned, merge, needed
@@ -61,9 +62,8 @@ def joined(claim: Claim, links: Sequence[Evidence]) -> Evidence:
 
 @lru_cache(maxsize=256)
 def _can_be_met(evidence: Evidence) -> bool:
-    nothing = Claim(t.Relation("=", t.ZERO, t.ZERO), evidence.claim.context)
-    step = step_of(nothing, [*evidence.hypotheses, *evidence.conditions])
-    return check_step(step, session.options(), search=False).verdict is Verdict.PROVED
+    givens = step_of(Claim(evidence.claim.statement, evidence.context), evidence.hypotheses).givens
+    return vacuity(givens, tuple(each.statement for each in evidence.conditions), session.options().seed) is None
 
 
 def _aligned_groups(*groups: Sequence[Claim]) -> list[tuple[Claim, ...]]:
@@ -175,8 +175,9 @@ def step_result(statement: t.Statement, outcome: Outcome, derivation: str | None
         outcome.verdict,
         outcome.reason,
         tuple(dict.fromkeys(given.label for given in outcome.uses)),
-        tuple(map(t.latex, outcome.conditions)),
+        tuple(map(condition_latex, outcome.conditions)),
         outcome.counterexample,
         derivation=derivation,
         expected=expected,
+        confirmed=outcome.confirmed if outcome.verdict is Verdict.PROVED else None,
     )

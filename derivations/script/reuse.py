@@ -83,8 +83,9 @@ class Instance:
             return judge(claim, hypotheses)
         uses = tuple(dict.fromkeys(given for outcome, _ in checked for given in outcome.uses))
         conditions = tuple(each.statement for each in evidence.conditions)
+        is_confirmed = all(outcome.confirmed for outcome, _ in checked)
         reason = f"each of its {len(checked)} links was checked again in these symbols"
-        return Outcome(evidence.verdict, reason, uses, conditions), evidence
+        return Outcome(evidence.verdict, reason, uses, conditions, confirmed=is_confirmed), evidence
 
 
 def _plainer(tree: t.Node) -> t.Node:

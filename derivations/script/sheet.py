@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations import terms as t
-from derivations.check import Outcome
+from derivations.check import Outcome, condition_latex
 from derivations.check.results import StepResult, Verdict
 from derivations.report import page
 
@@ -118,7 +118,7 @@ class Sheet:
         evidence = evidence and pruned(evidence)
         result = self.results[name] = Result(name, require_text(text), self.name, self.title, verdict, evidence)
         if verdict in (Verdict.PROVED, Verdict.TESTED):
-            conditions = tuple(t.latex(each.statement) for each in result.conditions)
+            conditions = tuple(condition_latex(each.statement) for each in result.conditions)
             self.blocks.append(page.Result(name, text, repr(evidence.claim) if evidence else "", conditions, verdict))
         return result
 
