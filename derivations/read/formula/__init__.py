@@ -3,6 +3,6 @@
 from .chains import Chain, Sign, split
 from .parsing import parse
 from .syntax import Syntax, Unread, joined
-from .tokens import bold
+from .tokens import bold, is_macro
 
-__all__ = ["Chain", "Sign", "Syntax", "Unread", "bold", "joined", "parse", "split"]
+__all__ = ["Chain", "Sign", "Syntax", "Unread", "bold", "is_macro", "joined", "parse", "split"]

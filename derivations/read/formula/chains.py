@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .layout import laid_bare
-from .parsing import CLOSERS, parse_tokens
+from .parsing import parse_tokens
+from .spellings import CLOSERS
 from .syntax import Syntax, Unread, joined
 from .tokens import Token, outer_signs, tokenize
 
@@ -16,7 +17,7 @@ _PUNCTUATION = (".", ",", ";", "。", r"\quad", "&", r"\\")
 
 
 class Sign(NamedTuple):
-    text: str  # = != < <= > >= := =: ~ perp propto approx in : to other
+    text: str  # = != < <= > >= := =: ~ perp propto approx in notin : to gets preceq succeq prec succ other
     start: int
     end: int
     note: str = ""  # what is written over it
@@ -45,7 +46,7 @@ class _Piece(NamedTuple):
 
     @property
     def is_binary(self) -> bool:
-        return self.token.kind in ("sign", "times") or self.token.text in ("+", "-")
+        return self.token.kind in ("sign", "times") or self.token.text in ("+", "-", r"\pm", r"\mp")
 
 
 def split(text: str) -> list[Chain]:

@@ -1,11 +1,16 @@
 """What only arranges the statements of a display: wrappers around them, and bracketed remarks beside them."""
 
-from .tokens import Token
+from collections.abc import Sequence
+
+from .spellings import CASES, CLOSERS
+from .tokens import Token, is_macro
 
 _CONDITIONS = ("if", "for", "where", "when", "with", "since", "because", "as", "assuming")
 _BREAKS = (r"\\", "&", r"\quad")
 _ENDINGS = (".", ",", ";", *_BREAKS)
 _SYSTEMS = ("array", "cases", "dcases", "rcases", "matrix")
+_UNSEEN = (r"\left.", r"\right.", r"\quad")
+_OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "o/w", r"\mathrm{else}", r"\mathrm{elsewhere}")
 _JOINS = (r"\Rightarrow", r"\Leftrightarrow")
 
 
@@ -49,7 +54,7 @@ def _without_free_groups(tokens: list[Token]) -> list[Token]:
 
 
 def _is_command(token: Token) -> bool:
-    return not token.kind and token.text[:1] == "\\" and token.text[1:].isalpha()
+    return is_macro(token.text) or (not token.kind and token.text[:1] == "\\" and token.text[1:].isalpha())
 
 
 def _holds_sign(tokens: list[Token], first: int, last: int) -> bool:
@@ -112,3 +117,68 @@ def _with_plain_remarks(tokens: list[Token]) -> list[Token]:
         kept += tokens[done:first] + remark
         done = last + 1
     return kept + tokens[done:]
+
+
+def without_layout(tokens: Sequence[Token]) -> list[Token]:
+    """Drop what only places things: alignment and breaks outside matrices, empty groups, fences that are not drawn."""
+    kept: list[Token] = []
+    fences: list[int] = []
+    matrices = 0
+    for token in tokens:
+        matrices += (token.kind == "begin") - (token.kind == "end")
+        if token.note == "left":
+            fences.append(len(kept))
+        elif token.note == "right" and fences:
+            opening = fences.pop()
+            if kept[opening].text == r"\left." and token.text == "|":
+                kept[opening] = kept[opening]._replace(note="evaluation")
+        if token.text == r"\right." and kept and kept[-1].kind == "end":
+            kept.append(token._replace(note="cases"))
+        elif token.text == "}" and kept and kept[-1].text == "{" and (len(kept) < 2 or kept[-2].text not in ("_", "^")):
+            kept.pop()
+        elif matrices or token.text not in ("&", r"\\"):
+            kept.append(token)
+    return [token for token in kept if token.text not in _UNSEEN or token.note in ("evaluation", "cases")]
+
+
+def cases_in(tokens: Sequence[Token], first: int) -> tuple[list[tuple[list[Token], list[Token]]], int] | None:
+    """The value and the condition of each case that begins here, and where the cases end."""
+    is_braced = tokens[first].text == r"\{" and tokens[first + 1].kind == "begin"
+    if not is_braced and not (tokens[first].kind == "begin" and tokens[first].text in CASES):
+        return None
+    rows: list[list[Token]] = [[]]
+    depth = 0
+    for at in range(first + is_braced + 1, len(tokens)):
+        token = tokens[at]
+        if token.kind == "end" and not depth:
+            if is_braced != (tokens[at + 1].note == "cases") or not (filled := [row for row in rows if row]):
+                return None
+            return list(map(_case, filled)), at + 1 + is_braced
+        depth += (token.kind == "begin") - (token.kind == "end")
+        if token.text == r"\\" and not depth:
+            rows.append([])
+        else:
+            rows[-1].append(token)
+    return None
+
+
+def _case(row: list[Token]) -> tuple[list[Token], list[Token]]:
+    depth, cut = 0, len(row)
+    for at, token in enumerate(row):
+        depth += (token.kind == "begin" or token.text in CLOSERS) - (
+            token.kind == "end" or token.text in CLOSERS.values()
+        )
+        if at and not depth and (token.text in ("&", ",", ";") or token.kind == "words"):
+            cut = at
+            break
+    condition = _stripped(row[cut:])
+    if condition and condition[0].kind == "words" and condition[0].text.lower() in _CONDITIONS:
+        condition = _stripped(condition[1:])
+    if len(condition) == 1 and condition[0].text.lower() in _OTHERWISE:
+        return _stripped(row[:cut]), []
+    return _stripped(row[:cut]), condition or [Token("words", "?", row[-1].end, row[-1].end)]
+
+
+def _stripped(tokens: list[Token]) -> list[Token]:
+    kept = [at for at, token in enumerate(tokens) if token.text not in (*_ENDINGS, ":")]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []

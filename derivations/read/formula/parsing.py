@@ -1,16 +1,21 @@
 """Tokens to a syntax tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from .layout import cases_in, without_layout
 from .limits import DEEPEST_NESTING, MOST_DIGITS
-from .spellings import MATRICES
-from .syntax import Syntax, Unread, joined
-from .tokens import Token, tokenize
+from .spellings import CLOSERS, INFIXES, MATRICES, SIGN_SPELLINGS
+from .syntax import Kind, PastLimit, Syntax, Unread, joined
+from .tokens import Token, is_macro, tokenize
 
-CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle"}
-_ENDS_A_RUN = frozenset((*CLOSERS.values(), "", "+", "-", ",", ";", ":", "&", r"\\", r"\mid", r"\over", r"\choose"))
+_ADDITIVE = ("+", "-", r"\pm", r"\mp")
+_LOGIC = {r"\land": "land", r"\lor": "lor", "and": "land", "or": "lor"}
+_SEPARATORS = ("", ",", ";", ":", "&", r"\\", r"\mid", r"\over", r"\choose")
+_ENDS_A_RUN = frozenset((*CLOSERS.values(), *_ADDITIVE, *_LOGIC, *INFIXES, *_SEPARATORS))
+_GREEK_BINDERS = {r"\Sigma": "sum", r"\Pi": "prod"}
 _BARS = ("|", r"\|")
-_UNSEEN = (r"\left.", r"\right.", r"\quad")
+_LEAVES: dict[str, Kind] = {"name": "name", "operator": "operator", "words": "words"}
+UNBALANCED = "the brackets do not balance"
 
 
 def parse(text: str) -> Syntax:
@@ -35,11 +40,11 @@ def parse_tokens(tokens: Sequence[Token], place: int = 0) -> Syntax:
 
 
 class _Parser:
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens = _without_layout(tokens)
+    def __init__(self, tokens: Sequence[Token], depth: int = 0) -> None:
+        self.tokens = without_layout(tokens)
         self.tokens += [Token("", "", tokens[-1].end, tokens[-1].end)] * 3
         self.at = 0
-        self.depth = 0
+        self.depth = depth
         self.open_bar = ""  # the plain bar that would close here; only `\right` closes a `\left`
         # The bars that open nothing, and why. Without this, trying each as an opening would take exponential time.
         self.unpaired: dict[int, Unread | None] = {}
@@ -66,12 +71,10 @@ class _Parser:
         token = self.peek()
         if not token.text:
             return Unread("the formula breaks off")
-        if token.kind == "words":
-            return Unread("words inside a formula are not read")
         if token.kind == "begin":
             return Unread(f"the environment `{token.text}` is not read")
         if token.text in CLOSERS.values():
-            return Unread("the brackets do not balance")
+            return Unread(UNBALANCED)
         return Unread(f"`{token.text}` is not read" if not token.kind else "a sign stands where a term should")
 
     def contents(self) -> Syntax:
@@ -93,29 +96,49 @@ class _Parser:
         return joined("given", (tree, right), ";" if mark == ";" else "||" if doubled or mark == r"\|" else "|")
 
     def listed(self) -> Syntax:
-        items = [self.related()]
+        items = [self.logical()]
         while self.accept(","):
-            items.append(self.related())
+            items.append(self.logical())
         return joined("list", items)
 
-    def related(self) -> Syntax:
+    def logical(self) -> Syntax:
+        tree = self.related()
+        for _ in range(DEEPEST_NESTING):
+            if self.peek().text not in _LOGIC:
+                break
+            connective = _LOGIC[self.take().text]
+            tree = joined("infix", (tree, self.related()), connective)
+        return tree
+
+    def combined(self) -> Syntax:
         tree = self.added()
+        for _ in range(DEEPEST_NESTING):
+            if self.peek().text not in INFIXES:
+                break
+            operator = self.take().text[1:]
+            tree = joined("infix", (tree, self.added()), operator)
+        return tree
+
+    def related(self) -> Syntax:
+        tree = self.combined()
         for _ in range(DEEPEST_NESTING):
             if self.peek().kind != "sign" and (self.peek().text != ":" or self.peek(1).text in (",", "}", "]")):
                 break
             sign = self.take().text
-            tree = joined("relation", (tree, self.added()), sign)
+            tree = joined("relation", (tree, self.combined()), sign)
         return tree
 
     def added(self) -> Syntax:
         terms: list[Syntax] = []
-        while not terms or self.peek().text in ("+", "-"):
+        while not terms or self.peek().text in _ADDITIVE:
             signs: list[Token] = []
-            while self.peek().text in ("+", "-") and len(signs) < 2:
+            while self.peek().text in _ADDITIVE and len(signs) < 2:
                 signs.append(self.take())
             term = self.run()
             for sign in reversed(signs):
-                if sign.text == "-":
+                if sign.text in (r"\pm", r"\mp"):  # a factor that is 1 or -1
+                    term = joined("run", (Syntax("name", r"\pm", (), sign.start, sign.end), *term.items("run")))
+                if sign.text in ("-", r"\mp"):
                     term = Syntax("neg", "", (term,), sign.start, term.end)
             terms.append(term)
         return joined("add", terms)
@@ -139,8 +162,11 @@ class _Parser:
                 factors.append(Syntax("neg", "", (rest,), token.start, rest.end))
             elif token.text == ":" and not factors:
                 factors.append(Syntax("name", ":", (), token.start, self.take().end))
-            elif token.kind in ("sign", "end") or (not token.kind and token.text in _ENDS_A_RUN):
+            elif token.kind in ("sign", "end") or (token.kind in ("", "words") and token.text in _ENDS_A_RUN):
                 break
+            elif self.is_evaluation() and not expecting:
+                inner = joined("run", factors)
+                factors = [self.scripted(Syntax("bracket", ".", (inner,), inner.start, self.take().end))]
             elif token.text in _BARS:
                 if not (fenced := self.bars(expecting)):
                     break
@@ -150,7 +176,12 @@ class _Parser:
         if not factors or factors[-1].kind == "times":
             raise self.unexpected()
         self.depth = depth
-        return joined("run", factors)
+        return joined("run", [_as_binder(factor, factors[at + 1 :]) for at, factor in enumerate(factors)])
+
+    def is_evaluation(self) -> bool:
+        """Whether the bar of F(x) |_a^b is next."""
+        token = self.peek()
+        return token.text == "|" and token.note != "right" and not self.open_bar and self.peek(1).text in ("_", "^")
 
     def bars(self, expecting: bool) -> Syntax | None:
         """What this bar opens, or None if it closes something or means "given"."""
@@ -165,7 +196,7 @@ class _Parser:
             self.at, self.open_bar = before + width, "" if token.note == "left" else token.text
             try:
                 self.descend()
-                inner = self.added()
+                inner = self.combined()
                 if all(self.accept(token.text) for _ in range(width)):
                     fence = "|" if token.text == "|" and width == 1 else "||"
                     return Syntax("bracket", fence, (inner,), token.start, self.reached)
@@ -202,30 +233,37 @@ class _Parser:
             return base
         if base.kind == "brace" and len(base.parts) == 1:
             return Syntax("brace", "", (*base.parts, above), base.start, self.reached)
-        if above.bare.is_a("name", "'"):
-            return Syntax("prime", "", (base,), base.start, self.reached)
+        if above.bare.is_a("name", "'", "''"):
+            for _ in above.bare.text:
+                base = Syntax("prime", "", (base,), base.start, self.reached)
+            return base
         return Syntax("sup", "", (base, above), base.start, self.reached)
 
     def argument(self) -> Syntax:
         token = self.peek()
         if token.kind == "digit":
             return Syntax("number", self.take().text, (), token.start, token.end)
-        if token.kind == "times" or token.text in ("'", "+", "-"):
+        if token.kind == "times" or token.text in ("'", "+", "-", "perp"):
             return Syntax("name", self.take().text, (), token.start, token.end)
-        if token.text == "{" and self.peek(1).text in ("'", "+", "-") and self.peek(2).text == "}":
+        if token.text == "{" and self.peek(1).text in ("'", "+", "-", "perp") and self.peek(2).text == "}":
             self.at += 3
             return Syntax("name", self.peek(-2).text, (), token.start, self.reached)
+        if [each.text for each in self.tokens[self.at : self.at + 4]] == ["{", "'", "'", "}"]:
+            self.at += 4
+            return Syntax("name", "''", (), token.start, self.reached)
+        if token.kind == "name":
+            return Syntax("name", self.take().text, (), token.start, token.end)
         return self.atom()
 
     def descend(self) -> None:
         self.depth += 1
         if self.depth > DEEPEST_NESTING:
-            raise Unread(f"the formula is past the nesting limit of {DEEPEST_NESTING}")
+            raise PastLimit(f"the formula is past the nesting limit of {DEEPEST_NESTING}")
 
     def atom(self) -> Syntax:
         token = self.peek()
-        if token.kind in ("name", "operator"):
-            return Syntax("name" if token.kind == "name" else "operator", self.take().text, (), token.start, token.end)
+        if token.kind in _LEAVES and not (is_macro(token.text) and self.peek(1).text == "{"):
+            return _leaf(self.take())
         if token.kind == "digit" or (token.text == "." and self.peek(1).kind == "digit"):
             return self.number()
         outer, self.open_bar = self.open_bar, ""
@@ -237,6 +275,11 @@ class _Parser:
     def nested(self, token: Token) -> Syntax:
         if token.kind == "begin" and token.text in MATRICES:
             return self.matrix(self.take().text)
+        if found := cases_in(self.tokens, self.at):
+            rows, self.at = found
+            return Syntax("cases", "", tuple(joined("row", [self.within(part) for part in row]) for row in rows))
+        if token.kind == "name":
+            return Syntax("macro", self.take().text, tuple(self.groups()))
         if token.text in CLOSERS and self.accept(token.text):
             return self.bracket(token.text)
         if self.accept(r"\left."):
@@ -257,6 +300,33 @@ class _Parser:
             return Syntax("dots")
         raise self.unexpected()
 
+    def groups(self) -> Iterator[Syntax]:
+        while self.peek().text == "{":
+            yield self.atom()
+
+    def within(self, tokens: Sequence[Token]) -> Syntax:
+        """Some of the tokens, parsed on their own."""
+        if not tokens:
+            return Syntax("empty", "", (), self.reached, self.reached)
+        parser = _Parser(tokens, self.depth)
+        return parser.up_to("")
+
+    def up_to(self, closer: str) -> Syntax:
+        """What stands before the closing bracket. If that cannot be parsed, it costs no more than this bracket."""
+        first, depth = self.at, self.depth
+        try:
+            inner = self.contents()
+            if self.peek().text in (closer, *((")", "]") if inner.kind == "list" and closer in ")]" else ())):
+                return inner
+            raise self.unexpected() if self.peek().text else Unread(UNBALANCED)
+        except PastLimit:
+            raise
+        except Unread as problem:
+            if (last := _closing(self.tokens, first, closer)) is None:
+                raise
+            self.at, self.depth = last, depth
+            return joined("unread", [_leaf(token) for token in self.tokens[first:last]], problem.cause)
+
     def brace(self) -> Syntax:
         inner = self.argument()
         if self.peek().text in ("_", "^") and self.peek(1).kind == "words":
@@ -274,12 +344,10 @@ class _Parser:
         return Syntax("brace", "", (inner, parse_tokens(note) if simple else Syntax("empty")))
 
     def bracket(self, opening: str) -> Syntax:
-        inner = Syntax("empty") if self.peek().text == CLOSERS[opening] else self.contents()
+        inner = Syntax("empty") if self.peek().text == CLOSERS[opening] else self.up_to(CLOSERS[opening])
         if self.accept(CLOSERS[opening]):
             return Syntax("bracket", "<" if opening == r"\langle" else opening, (inner,))
-        if inner.kind == "list" and opening in "([" and self.peek().text in (")", "]"):
-            return Syntax("bracket", opening + self.take().text, (inner,))  # a half-open interval
-        raise self.unexpected() if self.peek().text else Unread("the brackets do not balance")
+        return Syntax("bracket", opening + self.take().text, (inner,))  # a half-open interval
 
     def number(self) -> Syntax:
         start, digits = self.peek().start, ""
@@ -288,7 +356,7 @@ class _Parser:
                 raise Unread("two numbers stand side by side")
             digits += self.take().text
         if len(digits) > MOST_DIGITS:
-            raise Unread(f"a number is past the limit of {MOST_DIGITS} digits")
+            raise PastLimit(f"a number is past the limit of {MOST_DIGITS} digits")
         return Syntax("number", digits, (), start, self.reached)
 
     def matrix(self, name: str) -> Syntax:
@@ -319,21 +387,30 @@ def _is_operator(tree: Syntax) -> bool:
     return tree.kind == "operator"
 
 
-def _without_layout(tokens: Sequence[Token]) -> list[Token]:
-    """Drop what only places things: alignment and breaks outside matrices, empty groups, fences that are not drawn."""
-    kept: list[Token] = []
-    fences: list[int] = []
-    matrices = 0
-    for token in tokens:
-        matrices += (token.kind == "begin") - (token.kind == "end")
-        if token.note == "left":
-            fences.append(len(kept))
-        elif token.note == "right" and fences:
-            opening = fences.pop()
-            if kept[opening].text == r"\left." and token.text == "|":
-                kept[opening] = kept[opening]._replace(note="evaluation")
-        if token.text == "}" and kept and kept[-1].text == "{" and (len(kept) < 2 or kept[-2].text not in ("_", "^")):
-            kept.pop()
-        elif matrices or token.text not in ("&", r"\\"):
-            kept.append(token)
-    return [token for token in kept if token.text not in _UNSEEN or token.note == "evaluation"]
+def _leaf(token: Token) -> Syntax:
+    text = SIGN_SPELLINGS.get(token.text, token.text) if token.kind == "sign" else token.text
+    return Syntax(_LEAVES.get(token.kind, "raw"), text, (), token.start, token.end)
+
+
+def _closing(tokens: Sequence[Token], first: int, closer: str) -> int | None:
+    """Where the bracket closes that opened just before `first`, counting only brackets of its kind."""
+    depth = 0
+    for at in range(first, len(tokens)):
+        if tokens[at].text == closer and not depth:
+            return at if at > first else None
+        depth += (CLOSERS.get(tokens[at].text) == closer) - (tokens[at].text == closer)
+    return None
+
+
+def _as_binder(factor: Syntax, rest: Sequence[Syntax]) -> Syntax:
+    """A capital sigma with `i = 1` below it, or with an index and a function of that after it, is a sum."""
+    if factor.kind == "sup":
+        return Syntax("sup", "", (_as_binder(factor.parts[0], rest), factor.parts[1]), factor.start, factor.end)
+    if factor.kind != "sub" or not rest or not factor.parts[0].is_a("name", *_GREEK_BINDERS):
+        return factor
+    letter, below = factor.parts[0], factor.parts[1].bare
+    uses_index = rest[0].is_a("operator", "exp", "log") and any(below in part.walk() for part in rest)
+    if not (below.is_a("relation", "=", "in") or uses_index):
+        return factor
+    operator = Syntax("operator", _GREEK_BINDERS[letter.text], (), letter.start, letter.end)
+    return Syntax("sub", "", (operator, factor.parts[1]), factor.start, factor.end)

@@ -16,7 +16,10 @@ _GREEK = (
     "phi chi psi omega"
 )
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-LETTERS = _commands(f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varsigma varpi ell hbar infty top ast")
+LETTERS = _commands(
+    f"{_GREEK} {_CAPITALS} varepsilon vartheta varphi varrho varsigma varpi varkappa ell hbar infty top ast dagger "
+    "emptyset"
+)
 
 
 def _character(name: str) -> str:
@@ -37,6 +40,20 @@ for _meaning, _spellings in {
     r"\ell": "ℓ",
     r"\infty": "∞",
     r"\top": r"⊤ ⊺ \intercal",
+    r"\dagger": r"† \dag",
+    r"\emptyset": r"∅ \varnothing",
+    r"\pm": "±",
+    r"\mp": "∓",
+    r"\cap": "∩",
+    r"\cup": "∪",
+    r"\setminus": r"∖ \backslash \smallsetminus",
+    r"\land": r"∧ \wedge \&",
+    r"\lor": r"∨ \vee",
+    r"\neg": r"¬ \lnot",
+    r"\lfloor": "⌊",
+    r"\rfloor": "⌋",
+    r"\lceil": "⌈",
+    r"\rceil": "⌉",
     r"\ast": r"\star",
     "-": "− – — ‐ ‑ －",
     "'": r"′ ’ \prime",
@@ -86,6 +103,14 @@ SHORTHANDS = {
     r"\Tr": r"\tr",
     r"\KL": r"\mathrm{KL}",
     r"\dd": r"\mathrm d",
+    r"\diff": r"\mathrm d",
+    r"\ud": r"\mathrm d",
+    r"\Prob": r"\mathbb P",
+    r"\Ind": r"\mathbb 1",
+    r"\ind": r"\mathbb 1",
+    r"\iint": r"\int\int",
+    r"\iiint": r"\int\int\int",
+    r"\%": r"\times\frac{1}{100}",
 }
 TRANSPOSES = _commands("T tran trans transpose")
 FENCES = {r"\abs": "|", r"\norm": r"\|"}
@@ -94,23 +119,32 @@ SIGNS = _table(
     perp=r"\perp ⊥ \bot \Perp ⫫ \indep",
     propto=r"\propto ∝",
     approx=r"\approx ≈ ≃ ≅ \simeq \cong \doteq",
-    to=r"\to → \rightarrow \mapsto \longrightarrow",
-    other=r"\subset \subseteq \supset \supseteq \notin \ll \gg \succ \succeq \prec \preceq \gets \leftarrow \ni \nsim"
-    r" ⊂ ⊆ ⊃ ⊇ ∉ ≪ ≫ ≻ ⪰ ≺ ⪯ ← \lesssim \gtrsim \asymp \nleq \ngeq \subsetneq \succcurlyeq \preccurlyeq"
-    r" \leqq \geqq \lessapprox \gtrapprox \approxeq \nless \ngtr \supsetneq \nsubseteq \leadsto \rightsquigarrow",
+    to=r"\to → \rightarrow \mapsto \longrightarrow \uparrow \downarrow \searrow \nearrow",
+    preceq=r"\preceq ⪯ \preccurlyeq",
+    succeq=r"\succeq ⪰ \succcurlyeq",
+    prec=r"\prec ≺",
+    succ=r"\succ ≻",
+    gets=r"\gets \leftarrow ← \longleftarrow",
+    notin=r"\notin ∉",
+    other=r"\subset \subseteq \supset \supseteq \ll \gg \ni \nsim ⊂ ⊆ ⊃ ⊇ ≪ ≫ \lesssim \gtrsim \asymp \nleq \ngeq"
+    r" \subsetneq \lessapprox \gtrapprox \approxeq \nless \ngtr \supsetneq \nsubseteq \leadsto \rightsquigarrow",
     **{
         "=": "= ＝",
         "!=": r"\ne \neq ≠",
         "<": r"< \lt",
         ">": r"> \gt",
-        "<=": r"\le \leq \leqslant ≤ ⩽ ≦",
-        ">=": r"\ge \geq \geqslant ≥ ⩾ ≧",
+        "<=": r"\le \leq \leqslant \leqq ≤ ⩽ ≦",
+        ">=": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧",
         ":=": r"\coloneqq \coloneq \colonequals \eqdef \triangleq \equiv \defeq ≔ ≡ ≜",
         "=:": r"\eqqcolon \eqcolon",
         "~": r"\sim ∼",
         "in": r"\in ∈",
     },
 )
+SIGN_SPELLINGS = {sign: spelling for spelling, sign in reversed(SIGNS.items())}  # the first of each
+CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"} | {
+    rf"\l{word}": rf"\r{word}" for word in ("angle", "floor", "ceil")
+}
 TIMES = _table(
     times=r"\times ×", otimes=r"\otimes ⊗", odot=r"\odot ⊙ \circ", **{"*": r"\cdot * · ⋅ \bullet", "/": r"/ \div"}
 )
@@ -124,8 +158,20 @@ OPERATORS = _table(
     argmax="argmax",
     argmin="argmin",
     digamma="digamma",
-    **{word: word for word in "exp sin cos tanh det diag vec sum prod int partial nabla max min arg lim".split()},
+    **{word: word for word in "exp sin cos tan sinh cosh tanh arctan det diag vec max min sup inf arg lim".split()},
 )
+# These are operators only as commands: an upright "prod" is some function of the author's.
+COMMAND_OPERATORS = _commands(
+    "sum prod int partial nabla cot sec csc coth arcsin arccos neg exists limsup liminf oint "
+    "bigcup bigcap bigoplus bigotimes bigvee bigwedge dim ker gcd deg"
+)
+INFIXES = _commands("cup cap setminus oplus ominus oslash sqcup uplus bmod mod diamond triangle boxplus")
+# Commands that give a formula its structure. Any other that is not known is a name of the author's.
+STRUCTURE = INFIXES | _commands(
+    "frac binom sqrt underbrace overbrace substack dots mid over choose langle rangle lfloor rfloor lceil rceil "
+    "quad Rightarrow Leftrightarrow forall not pm mp land lor"
+)
+SIZES = _commands("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
 BARE_WORDS = frozenset("log ln exp det tr Tr trace var Var cov Cov diag vec KL RSS MSE Pr argmax argmin".split())
 
 BOLD = _commands("mathbf boldsymbol bm pmb symbf bf vec bold textbf mathbfit")
@@ -152,9 +198,9 @@ SPACES = {r"\!": -0.17, r"\hfill": 1.0, r"\enspace": 0.5} | {
     for space in spaces
 }
 UNITS = {"em": 1.0, "ex": 0.43, "pt": 0.1, "mu": 0.056, "mm": 0.28, "cm": 2.8, "in": 7.2}
-IGNORED = _commands(
+IGNORED = SIZES | _commands(
     "limits nolimits nonumber notag displaystyle textstyle scriptstyle small tiny large Large normalsize footnotesize "
-    "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm middle qedhere blacksquare square qed "
+    "middle qedhere blacksquare square qed "
     "hline allowbreak strut mathstrut relax displaylines eqalign delimsize IEEEnonumber IEEEyesnumber IEEEyessubnumber "
     "scriptscriptstyle scriptsize normalfont boldmath"
 )
@@ -168,6 +214,7 @@ LAYOUTS = frozenset(
     "aligned align alignat alignedat split gather gathered eqnarray equation "
     "multline multlined lgathered rgathered flalign".split()
 )
+CASES = ("cases", "dcases")
 MATRICES = {f"{kind}{size}matrix": "|" * (kind == "v") for kind in ("", *"pbBv") for size in ("", "small")} | {
     "array": ""
 }

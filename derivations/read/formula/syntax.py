@@ -16,7 +16,7 @@ Kind = Literal[
     "sup",  # base, superscript
     "prime",
     "factorial",
-    "bracket",  # text: ( [ \{ < for visible ones, | and || for bars, { for a TeX group, . for \left. ... \right|
+    "bracket",  # text: ( [ \{ < \lfloor \lceil for visible ones, | and || for bars, { for a TeX group, . for F|_a
     "list",
     "given",  # left, right. text: | or ; or ||
     "relation",  # left, right. text: the sign
@@ -26,8 +26,13 @@ Kind = Literal[
     "matrix",  # rows
     "row",  # cells
     "brace",  # what stands in an \underbrace, and its note
+    "cases",  # rows of a value and its condition, which is "empty" for "otherwise"
+    "infix",  # left, right. text: land, lor, cup, cap, setminus, ...
+    "macro",  # a command that is not known, and the groups after it. With none, it is a name
+    "words",
+    "raw",  # a token of what is unread
     "empty",
-    "unread",  # text: the cause
+    "unread",  # text: the cause. Inside a bracket, it has its tokens as parts
 ]
 
 
@@ -92,3 +97,7 @@ class Unread(Exception):
     def __init__(self, cause: str, start: int = 0, end: int = 0) -> None:
         super().__init__(cause)
         self.cause, self.start, self.end = cause, start, end
+
+
+class PastLimit(Unread):
+    """This costs the whole formula, where anything else costs only the bracket around it."""

@@ -81,6 +81,11 @@ def outer_signs(text: str) -> Iterator[Token]:
             yield Token("sign", known.SIGNS.get(spelled, spelled), *match.span())
 
 
+def is_macro(name: str) -> bool:
+    """Whether the name is a command whose definition was not found."""
+    return name[:1] == "\\" and name[1:].isalpha() and name not in known.LETTERS and name not in known.STRUCTURE
+
+
 def bold(name: str) -> str:
     """The accent goes outside, so that \\hat{\\mathbf{x}} and \\mathbf{\\hat{x}} are one name."""
     accent = re.fullmatch(r"\\(\w+)\{(.*)\}", name)
@@ -187,7 +192,13 @@ class _Tokenizer:
             found.append(Token("gap", r"\quad", start, self.reached))
 
     def command(self, found: list[Token], text: str, start: int) -> None:
-        if text in known.BOLD or text in known.FONTS or text in known.ACCENTS:
+        if (
+            text in known.SIZES
+            and self.peek() == "{"
+            and "}" in (each[0] for each in self.raw[self.at + 2 : self.at + 3])
+        ):
+            found += self.argument()
+        elif text in known.BOLD or text in known.FONTS or text in known.ACCENTS:
             found += self.decorated(text, start)
         elif text in known.UPRIGHT or text in known.TRANSPARENT:
             found += self.upright(text, start)
@@ -195,7 +206,7 @@ class _Tokenizer:
             words = _BLANKS.sub(" ", self.skip_argument())
             if _WORD.fullmatch(words) and words.lower() not in _CONNECTIVES:
                 found.append(_word(words, start, self.reached))
-            elif words.strip(" .") in ("const", "constant"):
+            elif words.strip(" .").lower() in ("const", "constant", "constants"):
                 found.append(_word("const", start, self.reached))
             elif words.strip(" .,~"):
                 found.append(Token("words", words.strip(" .,~"), start, self.reached))
@@ -230,8 +241,11 @@ class _Tokenizer:
                 found.append(Token(kind, name, start, self.reached))
         elif text[1:] in known.OPERATORS:
             found.append(_word(text[1:], start, self.reached))
+        elif text in known.COMMAND_OPERATORS:
+            found.append(Token("operator", text[1:], start, self.reached))
         elif text not in known.IGNORED:
-            found.append(Token("", r"\\" if text.startswith("\\\\") else text, start, self.reached))
+            kind = "name" if is_macro(text) else ""
+            found.append(Token(kind, r"\\" if text.startswith("\\\\") else text, start, self.reached))
 
     def decorated(self, command: str, start: int) -> list[Token]:
         inner = self.argument(rest_of_group=command in (r"\bf", r"\cal"))
@@ -247,13 +261,18 @@ class _Tokenizer:
             if all(token.kind == "name" for token in inner):
                 inner = [inner[0]._replace(text=" ".join(token.text for token in inner))]
             elif inner[1:] and inner[1].text not in ("_", "^"):
-                return [Token("", command, start, self.reached)]
+                return self.applied(command, start, inner)
             elif decoration == "bar" and any(token.text == "^" for token in inner):
-                return [Token("", command, start, self.reached)]  # a mean of squares is not the square of a mean
+                return self.applied(command, start, inner)  # a mean of squares is not the square of a mean
             inner[0] = inner[0]._replace(kind="name", text=rf"\{decoration}{{{inner[0].text}}}")
         else:
-            return [Token("", command, start, self.reached)]
+            return self.applied(command, start, inner)
         return [inner[0]._replace(start=start, end=self.reached)] if len(inner) == 1 else inner
+
+    def applied(self, command: str, start: int, inner: list[Token]) -> list[Token]:
+        """A command over more than a letter, as a macro that is not known."""
+        opening, closing = Token("", "{", start, start), Token("", "}", self.reached - 1, self.reached)
+        return [Token("name", command, start, start), opening, *inner, closing]
 
     def upright(self, command: str, start: int) -> list[Token]:
         inner = self.argument(rest_of_group=command in (r"\rm", r"\sf"))
@@ -269,7 +288,7 @@ class _Tokenizer:
         if len(base) == 1 and base[0].kind == "sign":
             return [_annotated(base[0], note, start, self.reached)]
         if command != r"\underset" or not base or base[-1].kind != "operator":
-            return [Token("", command, start, self.reached)]
+            return base if command != r"\underset" and len(base) > 1 else self.applied(command, start, base)
         after, self.at = self.at, before
         below = self.argument()
         self.at = after

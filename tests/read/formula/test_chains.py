@@ -49,7 +49,7 @@ def test_a_row_without_a_sign_continues_the_side_above(rows):
 
 
 def test_a_side_that_is_not_read_costs_only_itself():
-    (chain,) = split(r"a = \foo = b = c")
+    (chain,) = split(r"a = (x + = b = c")
     assert [side.kind for side in chain.sides] == ["name", "unread", "name", "name"]
 
 

@@ -68,7 +68,6 @@ def test_each_part_knows_its_text():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (r"a \foo b", r"`\foo` is not read"),
         ("(a + b", "do not balance"),
         ("a + b)", "do not balance"),
         ("a +", "breaks off"),
