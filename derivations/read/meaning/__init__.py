@@ -1,9 +1,9 @@
 """From syntax to terms: what a formula means among the facts that a document states."""
 
 from ..formula import Unread
-from .legacy import ANY_SIZE, Fact, Reading
+from .assembling import is_well_formed
+from .legacy import ANY_SIZE, ROW_GRADIENTS, Fact, Reading, each_reading, readings
 from .names import Head, head, names
-from .readings import ROW_GRADIENTS, each_reading, is_well_formed, readings
 
 __all__ = [
     "ANY_SIZE",

@@ -1,10 +1,16 @@
-"""Lists, sums and matrices written with dots, as a pattern in a running index."""
+"""Lists, sums and products written with dots, as a pattern in a running index."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..formula import Syntax, Unread
-from .names import names, spelled
+from ..formula import Syntax, Unread, joined
+from . import customs
+from .names import head, names
+
+INFINITY = Syntax("name", r"\infty")
+_ONE = Syntax("number", "1")
+Affine = Counter[Syntax]  # how often each letter is added. The constant is the count of 1
 
 
 class Pattern(NamedTuple):
@@ -12,6 +18,11 @@ class Pattern(NamedTuple):
     letter: str
     first: Syntax
     last: Syntax
+    descending: bool = False  # it is written from `last` down to `first`
+
+    @property
+    def is_from_one(self) -> bool:
+        return self.first == _ONE and not self.descending
 
 
 def has_dots(items: Sequence[Syntax]) -> bool:
@@ -19,38 +30,184 @@ def has_dots(items: Sequence[Syntax]) -> bool:
 
 
 def pattern(items: Sequence[Syntax], taken: Sequence[str] = ()) -> Pattern | None:
-    """What a_1, a_2, ..., a_n runs through. Every item that is shown must fit."""
+    """What a_1, a_2, ..., a_n runs through, or with nothing after the dots a_1, a_2, ... Every item must fit."""
     items = [item.bare for item in items]
     gaps = [position for position, item in enumerate(items) if item.kind == "dots"]
-    if len(gaps) != 1 or gaps[0] == 0 or gaps[0] != len(items) - 2:
+    if len(gaps) != 1 or gaps[0] == 0:
         return None
-    used = {*taken, *names(items[0]), *names(items[-1])}
-    index = next((name for name in ("i", "j", "k", "l", "i'", "j'") if name not in used), None)
-    ends: list[tuple[Syntax, Syntax]] = []
-    body = _generalised(items[0], items[-1], Syntax("name", index), ends) if index else None
-    if body is None or index is None or len(set(ends)) != 1:
+    shown, after = items[: gaps[0]], items[gaps[0] + 1 :]
+    used = {*taken, *(name for item in items for name in names(item))}
+    letter = next((name for name in customs.FRESH_INDICES if name not in used), None)
+    if letter is None or (not after and len(shown) < 2):
         return None
-    first, last = ends[0]
-    for offset, item in enumerate(items[: gaps[0]]):
-        if spelled(_with(body, index, Syntax("number", str(int(first.text) + offset)))) != spelled(item):
+    return _between(shown, after, letter) if after else _endless(shown, letter)
+
+
+def _between(shown: list[Syntax], after: list[Syntax], letter: str) -> Pattern | None:
+    if (found := _Likeness.of(shown[0], after[-1], letter)) is None:
+        return None
+    first, last = found.first, found.last
+    step = -1 if _descends(found, shown) else 1
+    fitting = all(found.is_at(item, _plus(first, step * at)) for at, item in enumerate(shown))
+    fitting &= all(found.is_at(item, _plus(last, -step * at)) for at, item in enumerate(reversed(after)))
+    ends = (_written(first), _written(last))[::step]
+    return Pattern(found.body, letter, *ends, descending=step < 0) if fitting else None
+
+
+def _descends(found: "_Likeness", shown: list[Syntax]) -> bool:
+    if shown[1:]:
+        return found.is_at(shown[1], _plus(found.first, -1))
+    return all(count <= 0 for count in _minus(found.last, found.first).values()) or (
+        _is_constant(found.last) and not _is_constant(found.first)
+    )
+
+
+def _endless(shown: list[Syntax], letter: str) -> Pattern | None:
+    """Two terms that differ in one place show too little: 1 + x + ... need not be a geometric series."""
+    found = _Likeness.of(shown[0], shown[-1], letter)
+    if found is None or (len(shown) < 3 and found.places < 2 and not head(shown[0])):
+        return None
+    fitting = all(found.is_at(item, _plus(found.first, at)) for at, item in enumerate(shown))
+    return Pattern(found.body, letter, _written(found.first), INFINITY) if fitting else None
+
+
+def are_alike(one: Syntax, other: Syntax) -> bool:
+    """Whether they differ only in their numbers, so that they were meant to follow one rule."""
+    one, other = one.bare, other.bare
+    if one.kind == other.kind == "number":
+        return True
+    same_top = (one.kind, one.text, len(one.parts)) == (other.kind, other.text, len(other.parts))
+    return same_top and all(map(are_alike, one.parts, other.parts))
+
+
+class _Likeness:
+    """What two items have in common, with an index wherever they differ. All such places must move in step."""
+
+    def __init__(self, letter: str) -> None:
+        self.index = Syntax("name", letter)
+        self.body = self.index
+        self.first, self.last = Affine(), Affine()  # the values of the index in the two items
+        self.places = 0
+
+    @classmethod
+    def of(cls, one: Syntax, other: Syntax, letter: str) -> "_Likeness | None":
+        found = cls(letter)
+        body = found._common(one, other)
+        if body is None or not found.places:
             return None
-    return Pattern(body, index, first, last)
+        found.body = body
+        return found
 
+    def is_at(self, item: Syntax, value: Affine) -> bool:
+        return _plain(self.body, self.index, value) == _plain(item, self.index, value)
 
-def _generalised(first: Syntax, last: Syntax, index: Syntax, ends: list[tuple[Syntax, Syntax]]) -> Syntax | None:
-    first, last = first.bare, last.bare
-    if first == last:
-        return last
-    if first.kind == "number" and first.text.isdigit():
-        if len(first.text) == 2 and (last.kind == "run" or len(last.text) == 2):
-            return _generalised(_digits(first), _digits(last), index, ends)
-        ends.append((first, last))
-        return Syntax("name", index.text, (), last.start, last.end)
-    if (first.kind, first.text, len(first.parts)) != (last.kind, last.text, len(last.parts)):
+    def _common(self, one: Syntax, other: Syntax) -> Syntax | None:
+        one, other = one.bare, other.bare
+        if one == other:
+            return other
+        if one.kind == "number" and len(one.text) == 2 and (other.kind == "run" or len(other.text) == 2):
+            if _affine(other) is None or (other.kind == "number" and one.text[0] == other.text[0] != "0"):
+                one, other = _digits(one), _digits(other)
+        if one.kind != "sub" or other.kind != "sub" or one.parts[0] != other.parts[0]:
+            if (start := _affine(one)) is not None and (end := _affine(other)) is not None:
+                if one.kind != "name" or other.kind != "name":
+                    return self._place(start, end)
+        one = _padded(one, other)
+        if (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
+            return None
+        parts = [self._script(one, *pair) for pair in zip(one.parts, other.parts, strict=True)]
+        kept = tuple(part for part in parts if part is not None)
+        return Syntax(other.kind, other.text, kept, other.start, other.end) if len(kept) == len(parts) else None
+
+    def _script(self, whole: Syntax, one: Syntax, other: Syntax) -> Syntax | None:
+        """Two lone letters differ as indices only where they are scripts, as in x_m, ..., x_n."""
+        if whole.kind == "sub" and one is whole.parts[1] and one != other and one.kind == other.kind == "name":
+            return self._place(Affine([one]), Affine([other]))
+        found = self._common(one, other)
+        if found is not None and found.kind == "add" and other.bare.kind != "add" and whole.kind == "run":
+            return Syntax("bracket", "(", (found,))
+        return found
+
+    def _place(self, start: Affine, end: Affine) -> Syntax | None:
+        self.places += 1
+        if self.places == 1:
+            self.first, self.last = start, end
+            return self.index
+        span = _minus(self.last, self.first)
+        if _minus(end, start) == span:
+            return _written(_minus(_minus(start, self.first), Affine({self.index: -1})))
+        if _minus(start, end) == span:
+            return _written(_minus(_minus(start, _minus(Affine(), self.first)), Affine([self.index])))
         return None
-    parts = [_generalised(*pair, index, ends) for pair in zip(first.parts, last.parts, strict=True)]
-    kept = tuple(part for part in parts if part is not None)
-    return Syntax(last.kind, last.text, kept, last.start, last.end) if len(kept) == len(parts) else None
+
+
+def _padded(tree: Syntax, model: Syntax) -> Syntax:
+    """With the powers 1 and 0 written out that the model has: `r` against `g r` is `g^0 r`."""
+    if model.kind == "run" and len(factors := tree.items("run")) == len(model.parts) - 1:
+        lacking = model.parts[0].parts[0] if model.parts[0].kind == "sup" else model.parts[0]
+        return joined("run", (joined("sup", (lacking, Syntax("number", "0"))), *factors))
+    if model.kind == "sup" and tree == _ONE:
+        return joined("sup", (model.parts[0], Syntax("number", "0")))
+    if model.kind == "sup" and tree == model.parts[0].bare:
+        return joined("sup", (tree, _ONE))
+    if model.is_a("bracket", "(") and tree.kind in ("name", "number"):
+        return Syntax("bracket", "(", (tree,))
+    return tree
+
+
+def _plain(tree: Syntax, index: Syntax, value: Affine) -> Syntax:
+    """At this value of the index, and without the powers, factors and brackets that an author would leave out."""
+    tree = tree.bare
+    if tree.kind != "sub" and (form := _affine(tree)) is not None:
+        count = form.pop(index, 0)
+        return _written(_minus(form, Affine({letter: -count * each for letter, each in value.items()})))
+    parts = tuple(_plain(part, index, value) for part in tree.parts)
+    if tree.kind == "sup" and parts[1].is_a("number", "0", "1"):
+        return parts[0] if parts[1] == _ONE else _ONE
+    if (tree.kind == "frac" and parts[1] == _ONE) or (tree.kind == "factorial" and parts[0] == _ONE):
+        return parts[0]
+    if tree.kind == "run" and all(part.kind == "number" for part in parts):
+        return Syntax("number", "".join(part.text for part in parts))
+    if tree.kind == "run":
+        return joined("run", [part for part in parts if part != _ONE] or [_ONE])
+    return Syntax(tree.kind, tree.text, parts)
+
+
+def _affine(tree: Syntax) -> Affine | None:
+    """A whole number, a letter, or a sum of those."""
+    tree = tree.bare
+    if tree.kind == "number":
+        return Affine({_ONE: int(tree.text)}) if tree.text.isdigit() else None
+    if tree.is_a("bracket", "("):
+        return _affine(tree.parts[0])
+    if tree.kind not in ("add", "neg"):
+        return Affine([tree]) if (lone := head(tree)) and not lone.arguments and tree.kind != "sup" else None
+    total = Affine()
+    for part in map(_affine, tree.parts):
+        if part is None:
+            return None
+        (total.update if tree.kind == "add" else total.subtract)(part)
+    return total
+
+
+def _is_constant(form: Affine) -> bool:
+    return all(letter == _ONE or not count for letter, count in form.items())
+
+
+def _minus(one: Affine, other: Affine) -> Affine:
+    return Affine({letter: one[letter] - other[letter] for letter in (*one, *other) if one[letter] != other[letter]})
+
+
+def _plus(form: Affine, count: int) -> Affine:
+    return _minus(form, Affine({_ONE: -count}))
+
+
+def _written(form: Affine) -> Syntax:
+    terms = []
+    for letter, count in sorted(form.items(), key=lambda each: (each[0] == _ONE, each[1] < 0, repr(each[0]))):
+        parts = [Syntax("number", str(abs(count)))] if letter == _ONE else [letter] * abs(count)
+        terms += [part if count > 0 else joined("neg", (part,)) for part in parts if count]
+    return joined("add", terms) if terms else Syntax("number", "0")
 
 
 def _digits(subscript: Syntax) -> Syntax:
@@ -60,18 +217,12 @@ def _digits(subscript: Syntax) -> Syntax:
     return Syntax("run", "", tuple(Syntax("number", digit) for digit in subscript.text))
 
 
-def _with(tree: Syntax, index: str, value: Syntax) -> Syntax:
-    if tree.is_a("name", index):
-        return value
-    return Syntax(tree.kind, tree.text, tuple(_with(part, index, value) for part in tree.parts))
-
-
 def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
     """The pattern of (x_1, ..., x_n), of its transpose, or of a row or column; and whether it runs downwards."""
     tree, downwards = tree.bare, False
     if tree.kind == "sub" and tree.parts[0].bare.kind in ("matrix", "bracket"):
         tree = tree.parts[0].bare
-    if tree.kind == "prime" or (tree.kind == "sup" and spelled(tree.parts[1]) in ("T", r"\top", r"\mathrm{T}")):
+    if tree.kind == "prime" or (tree.kind == "sup" and tree.parts[1].bare.is_a("name", *customs.TRANSPOSES)):
         tree, downwards = tree.parts[0].bare, True
     if tree.is_a("bracket", "(", "[", r"\{"):
         tree = tree.parts[0].bare
@@ -90,9 +241,9 @@ def subjects_in(tree: Syntax) -> list[Syntax | Pattern]:
     found: list[Syntax | Pattern] = []
     while has_dots(items):
         gap = next(at for at, item in enumerate(items) if item.bare.kind == "dots")
-        start, running = next(((at, each) for at in range(gap) if (each := pattern(items[at : gap + 2]))), (0, None))
-        if running is None:
+        spans = ((start, end) for start in range(gap) for end in (gap + 3, gap + 2, gap + 1))
+        if (fitting := next((span for span in spans if pattern(items[slice(*span)])), None)) is None:
             raise Unread("the dots follow no pattern that is read", tree.start, tree.end)
-        found += [*items[:start], running]
-        del items[: gap + 2]
+        found += [*items[: fitting[0]], *filter(None, [pattern(items[slice(*fitting)])])]
+        del items[: fitting[1]]
     return found + items

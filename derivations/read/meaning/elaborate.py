@@ -1,64 +1,171 @@
 """A claim and the facts around it, as steps: one for each plausible reading."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
 
 from derivations import terms as t
 
-from ..formula import joined, parse
-from . import facts as f
-from . import legacy
-from .names import spelled
-from .reading import Claim, Conventions, Guess, Guessed, Reading, Unused
-from .readings import each_reading
+from ..formula import Unread, joined
+from . import variants
+from .assembling import Assembler, is_well_formed
+from .drafting.claims import claim as drafted
+from .drafting.reader import Choice, Reader
+from .facts import Fact
+from .fitting import Fit, fits
+from .reading import Claim, Convention, Conventions, Guess, Guessed, Reading
+from .setting import OBSTACLES, Setting, setting_for
+from .shapes.inference import Form
+from .sketches import sketcher
+from .suppositions import suppositions
+from .tidying import Tidier, may_be_raised, plain, raised_letters
 
+MOST_CHOICES = 8  # ways in which the ambiguities of one formula are turned
 _UNSET = Conventions()
 
 
-def elaborate(claim: Claim, facts: tuple[f.Fact, ...], conventions: Conventions = _UNSET) -> Iterator[Reading]:
+def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = _UNSET) -> Iterator[Reading]:
     """The likeliest reading first, and each only when it is asked for. Raises `Unread` if there is none."""
-    old = [each for at, fact in enumerate(facts) if (each := _old(fact, str(at)))]
-    old += [legacy.Fact("opening", (claim.opening,))] if claim.opening else []
-    for found in each_reading(joined("relation", (claim.left, claim.right), claim.sign), tuple(old)):
-        givens = {t.Given(each.statement): each.label for each in found.step.givens}
-        guesses = [
-            Guess(Guessed.SIZE if shape == legacy.ANY_SIZE else Guessed.SHAPE, name)
-            for name, shape in found.inferred.items()
-        ]
-        guesses += [Guess(Guessed.FUNCTION, name) for name in found.opaque]
-        guesses += [Guess(Guessed.SCALAR, name) for name in found.demoted]
-        yield Reading(
-            t.Step(found.step.claim, tuple(givens)),
-            {given: facts[int(label)] for given, label in givens.items() if label.isdigit()},
-            tuple(guesses),
-            tuple(Unused(facts[int(fact.label)], why) for fact, why in found.dropped if fact.label.isdigit()),
-            choices=(found.note,) if found.note else (),
-            stray=found.stray,
-            sketcher=found.sketcher,
+    problems: list[Unread] = []
+    steps: set[t.Step] = set()
+    for reading in _readings(claim, facts, conventions, problems):
+        if reading.step not in steps:
+            steps.add(reading.step)
+            yield reading
+    if not steps:
+        problem = problems[0]
+        raise problem if problem.end else Unread(problem.cause, claim.left.start, claim.right.end)
+
+
+def _readings(
+    claim: Claim, facts: tuple[Fact, ...], conventions: Conventions, problems: list[Unread]
+) -> Iterator[Reading]:
+    usual = _Elaboration(claim, facts, conventions, problems)
+    first = None
+    for reading in usual.readings():
+        first = first or reading
+        yield reading
+    scope = usual.setting.scope
+    for more, guesses in suppositions(scope, usual.relation, first):
+        yield from _Elaboration(claim, (*facts, *more), conventions, problems, supposed=more).readings(guesses)
+    if raised := may_be_raised(scope, usual.relation):
+        others = _Elaboration(claim, facts, conventions, problems, raised=raised).readings()
+        yield from (replace(each, choices=(*each.choices, "with a superscript as an index")) for each in others)
+    rows = Convention.ROW_VECTORS
+    if (
+        first
+        and not is_well_formed(first.step.claim)
+        and scope.has_vectors
+        and rows not in conventions.forbidden | conventions.fixed
+    ):
+        turned = _Elaboration(claim, facts, replace(conventions, fixed=conventions.fixed | {rows}), problems).readings()
+        yield from (each for each in turned if is_well_formed(each.step.claim))
+
+
+class _Elaboration:
+    def __init__(
+        self,
+        claim: Claim,
+        facts: tuple[Fact, ...],
+        conventions: Conventions,
+        problems: list[Unread],
+        raised: frozenset[tuple[str, str]] = frozenset(),
+        supposed: tuple[Fact, ...] = (),
+    ) -> None:
+        self.claim, self.problems = claim, problems
+        relation = joined("relation", (claim.left, claim.right), claim.sign)
+        plainer = tuple(plain(fact, facts) for fact in facts)
+        scope = setting_for(plainer, [claim.left, claim.right], conventions).scope
+        self.tidy = Tidier(scope, raised | raised_letters(scope))
+        self.relation, self.opening = self.tidy(relation), claim.opening and self.tidy(claim.opening)
+        self.originals = {
+            self.tidy.fact(new): old for new, old in zip(plainer, facts, strict=True) if old not in supposed
+        }
+        self.setting: Setting = setting_for(tuple(map(self.tidy.fact, plainer)), self.relation.parts, conventions)
+
+    def readings(self, guesses: tuple[Guess, ...] = ()) -> Iterator[Reading]:
+        ambiguities: list[Choice] = []
+        for other_way in _choices(ambiguities):
+            reader = self.setting.reader("claim")
+            reader.other_way = other_way
+            try:
+                for reading in self._read(reader):
+                    yield from self._variants(self._as_asked(reading, reader, guesses))
+            except RecursionError:
+                self.problems.append(Unread("a name is defined in terms of itself"))
+            except OBSTACLES as problem:
+                self.problems.append(problem if isinstance(problem, Unread) else Unread(str(problem)))
+            ambiguities += () if other_way else reader.ambiguities
+
+    def _read(self, reader: Reader) -> Iterator[Reading]:
+        draft = drafted(reader, self.relation, self.opening)
+        for fit in fits(self.setting, draft, {}):
+            assembler = Assembler(self.setting, reader, fit, self.relation)
+            reading = assembler.reading(draft)
+            is_guessed = bool(reading.guessed(Guessed.SHAPE))
+            if not is_guessed and self._is_relaxed(assembler, draft):
+                yield self._with_sketcher(Assembler(self.setting, reader, fit, self.relation, strict=True), draft)
+            general = partial(self._general, reader, draft, assembler.commuting) if assembler.commuting else None
+            quick = partial(sketcher, self.relation, self.opening, self.tidy, reader, assembler.finish, fit.is_clean)
+            # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
+            yield replace(reading, general=general, sketcher=quick if fit.is_clean or not is_guessed else None)
+
+    def _is_relaxed(self, assembler: Assembler, draft: t.Statement) -> bool:
+        """Whether the core notation would call the claim ill-formed, which stands unless the convention proves it."""
+        found = assembler.finish.conventions(draft).items()
+        is_core = (
+            isinstance(part, t.Add | t.Div | t.Pow | t.Inverse) and each not in self.setting.conventions.fixed
+            for part, each in found
+        )
+        return any(is_core)
+
+    def _with_sketcher(self, assembler: Assembler, draft: t.Statement) -> Reading:
+        quick = partial(sketcher, self.relation, self.opening, self.tidy, assembler.reader, assembler.finish, False)
+        return replace(assembler.reading(draft), sketcher=quick)
+
+    def _general(self, reader: Reader, draft: t.Statement, letters: list[t.Symbol]) -> t.Step | None:
+        try:
+            fit: Fit = next(fits(self.setting, draft, dict.fromkeys(letters, Form.SQUARE)))
+            is_plain = fit.is_clean and fit.drafts == self.setting.drafts
+            reading = Assembler(self.setting, reader, fit, self.relation).reading(draft)
+        except OBSTACLES:
+            return None
+        return reading.step if is_plain and not reading.conventions else None
+
+    def _as_asked(self, reading: Reading, reader: Reader, guesses: tuple[Guess, ...]) -> Reading:
+        """In the facts as they were passed, and with the choices that were made."""
+        turned = (reader.ambiguities[at] for at in sorted(reader.other_way) if at < len(reader.ambiguities))
+        rows = self.setting.conventions.fixed & {Convention.ROW_VECTORS} if self.setting.scope.has_vectors else ()
+        return replace(
+            reading,
+            sources={given: self.originals[fact] for given, fact in reading.sources.items() if fact in self.originals},
+            unused=tuple(
+                replace(each, fact=self.originals[each.fact]) for each in reading.unused if each.fact in self.originals
+            ),
+            guesses=(*guesses, *reading.guesses),
+            conventions=(*rows, *reading.conventions),
+            choices=tuple(dict.fromkeys(each for each in turned if not isinstance(each, Convention))),
         )
 
+    def _variants(self, reading: Reading) -> Iterator[Reading]:
+        claim = self.claim
+        if not is_well_formed(reading.step.claim):
+            yield from variants.layouts(reading, self.setting.conventions) if claim.sign != "approx" else ()
+            return
+        loosely = variants.rounded(reading, claim)
+        if claim.sign == "approx" or claim.order is not None:
+            if (found := loosely or variants.approximated(reading, claim)) is None and claim.sign == "approx":
+                raise Unread("an approximation is checked only between numbers, or in one small letter")
+            yield from filter(None, (reading if claim.sign != "approx" else None, found))
+            return
+        yield from variants.layouts(reading, self.setting.conventions)
+        yield from filter(None, (loosely, variants.to_order(reading, claim)))
 
-def _old(fact: f.Fact, label: str) -> legacy.Fact | None:
-    word = getattr(fact, "members", "").replace("unrelated", "")
-    match fact:
-        case f.Holds(relation):
-            return legacy.Fact("hypothesis", (relation,), label, word)
-        case f.Defines(relation):
-            return legacy.Fact("definition", (relation,), label)
-        case f.IsA(subject, _, sizes) if sizes:
-            space = parse(r"\mathbb{R}^{" + r" \times ".join(f"({spelled(size)})" for size in sizes) + "}")
-            return legacy.Fact("hypothesis", (joined("relation", (subject, space), "in"),), label)
-        case f.IsA(subject, noun) if noun not in ("integer", "function"):
-            return legacy.Fact("set" if noun == "set" else "kind", (subject,), label, noun)
-        case f.HasProperty(subject, name):
-            return legacy.Fact("property", (subject,), label, name)
-        case f.HasSign(subject, sign):
-            return legacy.Fact("hypothesis", (joined("relation", (subject, parse("0")), sign),), label)
-        case f.IsRandom(subject, _, mean, covariance):
-            return legacy.Fact("random", (subject,), label, word, mean, covariance)
-        case f.AreIndependent(parts, ()):
-            return legacy.Fact("independent", parts, label)
-        case f.IsMass(subject, on):
-            return legacy.Fact("mass", (subject, on) if on else (subject,), label)
-        case f.Shows(formula):
-            return legacy.Fact("evidence", (formula,))
-    return None
+
+def _choices(ambiguities: list[Choice]) -> Iterator[frozenset[int]]:
+    """The usual reading, then each kind of ambiguity turned throughout, then each one alone."""
+    yield frozenset()
+    kinds = (frozenset(at for at, each in enumerate(ambiguities) if each == kind) for kind in ambiguities)
+    few = (frozenset(chosen) for size in (1, 2) for chosen in combinations(range(min(len(ambiguities), 8)), size))
+    yield from list(dict.fromkeys((*kinds, *few)))[: MOST_CHOICES - 1]

@@ -5,12 +5,15 @@ Facts know neither their label nor their place: equal facts say the same, wherev
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from derivations import terms as t
 
 from ..formula import Syntax
+from .usage import Seen
 
+MATRIX_PROPERTIES = get_args(t.Property)
+SAMPLE_MEAN = "sample mean"
 Members = Literal["iid", "independent", "unrelated"]
 Noun = Literal["scalar", "integer", "vector", "row", "matrix", "square", "covariance", "function", "set"]
 
@@ -74,6 +77,28 @@ class IsRandom(Fact):
 
 
 @dataclass(frozen=True)
+class HasLaw(Fact):
+    """A law that is given in words. Each of `roles` is the word for the parameter at that place in `values`."""
+
+    subject: Syntax
+    law: t.LawName
+    roles: tuple[str, ...] = ()
+    values: tuple[Syntax, ...] = ()
+    members: Members = "unrelated"
+    given: tuple[Syntax, ...] = ()
+
+
+@dataclass(frozen=True)
+class IsChain(Fact):
+    """A Markov chain, or with `emitted` a hidden one. If the words name no letter, `states` is empty."""
+
+    states: Syntax
+    emitted: Syntax | None = None
+    homogeneous: bool = False
+    stationary: Syntax | None = None
+
+
+@dataclass(frozen=True)
 class AreIndependent(Fact):
     parts: tuple[Syntax, ...]
     given: tuple[Syntax, ...] = ()
@@ -108,6 +133,7 @@ class IsNamed(Fact):
 
     subject: Syntax
     notion: str
+    of: tuple[Syntax, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -117,6 +143,16 @@ class IsOptimum(Fact):
     subject: Syntax
     kind: Literal["min", "max"]
     of: Syntax
+
+
+@dataclass(frozen=True)
+class IsUsed(Fact):
+    """One way in which a name is used elsewhere, as a `Survey` finds it."""
+
+    seen: Seen
+
+    def trees(self) -> Iterator[Syntax]:
+        return iter(())
 
 
 @dataclass(frozen=True)

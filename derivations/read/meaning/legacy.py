@@ -1,35 +1,23 @@
-"""What goes into reading a step, and what comes out."""
+"""The entry points that `documents/argument` calls, until it has moved to `elaborate`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
-from derivations.terms import Statement, Step
+from derivations import terms as t
 
 from ..formula import Syntax
+from . import facts as f
+from .elaborate import elaborate
+from .reading import Claim, Convention, Guessed
 
-ANY_SIZE = "any size"  # stands for the shape of a size that the document never names
-
-Role = Literal[
-    "hypothesis",  # a relation of any sign. For ~, `word` may be "iid" or "independent"
-    "definition",  # a relation whose left side has a `head`
-    "evidence",  # says nothing, but shows how symbols are used. Unless `word` is "firm", it gives way in a clash
-    "opening",  # the first side of the claim's chain
-    "average",  # the subscript of every moment in the claim, which is taken as any one distribution
-    "property",  # `word` is the property of each subject
-    "random",  # with `mean` and `covariance` if known; `word` as for ~
-    "independent",
-    "set",
-    "mass",  # p or p(x, y), and then perhaps its domain
-    "kind",  # `word` is scalar, vector, matrix, square or covariance
-]
+ANY_SIZE = "any size"
+ROW_GRADIENTS = Convention.ROW_GRADIENTS.words
 
 
 @dataclass(frozen=True)
 class Fact:
-    """Something that the document says. It stays syntax, as shapes are often learnt only later."""
-
-    role: Role
+    role: str
     subjects: tuple[Syntax, ...]
     label: str = ""
     word: str = ""
@@ -39,13 +27,57 @@ class Fact:
 
 @dataclass(frozen=True)
 class Reading:
-    """One plausible meaning of a claim, with the givens that bear on it."""
+    step: t.Step
+    note: str = ""
+    inferred: dict[str, str] = field(default_factory=dict)
+    opaque: tuple[str, ...] = ()
+    dropped: tuple[tuple[Fact, str], ...] = ()
+    stray: tuple[str, ...] = ()
+    sketcher: Callable[[], Callable[[Syntax], t.Statement | None]] | None = None
+    demoted: tuple[str, ...] = ()
 
-    step: Step
-    note: str = ""  # how it differs from the first reading
-    inferred: dict[str, str] = field(default_factory=dict)  # undeclared symbols, and the shape taken for each
-    opaque: tuple[str, ...] = ()  # functions and densities that were neither declared nor defined
-    dropped: tuple[tuple[Fact, str], ...] = ()  # facts about its symbols that could not be used, and why
-    stray: tuple[str, ...] = ()  # indices that are summed over in the claim, and free on just one side
-    sketcher: Callable[[], Callable[[Syntax], Statement | None]] | None = None  # makes a quick reader of its edits
-    demoted: tuple[str, ...] = ()  # undeclared symbols that are bold or transposed, and that fit only as scalars
+
+def readings(claim: Syntax, facts: tuple[Fact, ...]) -> list[Reading]:
+    return list(each_reading(claim, facts))
+
+
+def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
+    old = {new: fact for fact in facts for new in _new(fact)}
+    opening = next((fact.subjects[0] for fact in facts if fact.role == "opening"), None)
+    sign = "other" if claim.text == "approx" else claim.text
+    for found in elaborate(Claim(sign, claim.parts[0], claim.parts[1], opening), tuple(old)):
+        labels = {given: old[fact].label for given, fact in found.sources.items()}
+        givens = tuple(
+            t.Given(each.statement, labels.get(each, f"`{t.latex(each.statement)}`")) for each in found.step.givens
+        )
+        inferred = {each.name: t.describe_shape(each.shape) for each in found.guessed(Guessed.SHAPE) if each.shape}
+        yield Reading(
+            t.Step(found.step.claim, givens),
+            ", and ".join((*found.choices, *(each.words for each in found.conventions))),
+            inferred | {each.name: ANY_SIZE for each in found.guessed(Guessed.SIZE)},
+            tuple(
+                each.name for each in found.guessed(Guessed.FUNCTION, Guessed.OPAQUE, Guessed.MEANING, Guessed.RANDOM)
+            ),
+            tuple((old[each.fact], each.cause) for each in found.unused),
+            found.stray,
+            found.sketcher,
+            tuple(each.name for each in found.guessed(Guessed.SCALAR)),
+        )
+
+
+def _new(fact: Fact) -> list[f.Fact]:
+    word: Any = fact.word
+    members = word if word in ("iid", "independent") else "unrelated"
+    first = fact.subjects[0]
+    made: dict[str, list[f.Fact]] = {
+        "hypothesis": [f.Holds(first, members)],
+        "definition": [f.Defines(first)],
+        "evidence": [f.Shows(first)],
+        "property": [f.HasProperty(each, word) for each in fact.subjects],
+        "random": [f.IsRandom(each, members, fact.mean, fact.covariance) for each in fact.subjects],
+        "independent": [f.AreIndependent(fact.subjects)],
+        "set": [f.IsA(each, "set") for each in fact.subjects],
+        "mass": [f.IsMass(*fact.subjects[:2])],
+        "kind": [f.IsA(each, word) for each in fact.subjects],
+    }
+    return made.get(fact.role, [])

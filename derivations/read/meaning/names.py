@@ -1,27 +1,16 @@
 """What can be told about names from syntax alone."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..formula import Syntax
+from ..formula import Syntax, joined
+from . import customs
+from .customs import DIFFERENTIALS, EXPECTATIONS, IDENTITIES, PROBABILITIES, TRANSPOSES, is_capital, stem  # noqa: F401
+from .spelling import spelled
 
-BINDERS = ("sum", "prod", "max", "min", "argmax", "argmin")
-PROBABILITIES = ("p", "P", "q", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{q}", r"\mathrm{Pr}", r"\mathbb{P}")
-EXPECTATIONS = (r"\mathbb{E}", r"\mathrm{E}", "E", r"\mathbf{E}")
-TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}")
-IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
-FUNCTION_LETTERS = ("f", "g", "h", "O", "o", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\ell")
-STARS = ("*", r"\ast")
-DIFFERENTIALS = ("d", r"\mathrm{d}")
-NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", r"\mathrm{const}", r"\mathbb{R}", r"\mathbb{N}", ":")
-_ACCENTED = re.compile(r"\\(?:hat|tilde|check)\{(.*)\}")
-_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
-_KEYED = re.compile(r"\{(.*?)\}\^\{(.*?)=?\}")
-_NESTED = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*"
-_KEYED_CALL = re.compile(rf"(?<![\w}}])\{{({_NESTED})\}}\^\{{{_NESTED}\}}(?=\(|\\left\(|_)")
-_CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "<": r"\rangle", "|": "|", "||": r"\|"}
+EXTREMA = ("max", "min", "sup", "inf", "argmax", "argmin")
+BINDERS = ("sum", "prod", "lim", *EXTREMA)
 
 
 class Scripted(NamedTuple):
@@ -39,76 +28,13 @@ def scripts(tree: Syntax) -> Scripted:
     return Scripted(tree, below, above)
 
 
-def spelled(tree: Syntax) -> str:
-    """One spelling of a tree, in LaTeX, for a symbol that is named by all of it."""
-    tree = tree.bare
-    parts = [spelled(part) for part in tree.parts]
-    match tree.kind:
-        case "sub" | "sup":
-            return (
-                parts[0]
-                + ("_" if tree.kind == "sub" else "^")
-                + (parts[1] if len(parts[1]) == 1 else f"{{{parts[1]}}}")
-            )
-        case "run":
-            return "".join(part + " " * (part[:1] == "\\" and part[-1].isalpha()) for part in parts).strip()
-        case "add":
-            return "+".join(parts).replace("+-", "-")
-        case "neg":
-            return "-" + parts[0]
-        case "prime":
-            return parts[0] + "'"
-        case "bracket":
-            return {"<": r"\langle ", "||": r"\|"}.get(tree.text, tree.text) + parts[0] + _CLOSING.get(tree.text, "")
-        case "list":
-            return ",".join(parts)
-        case "given" | "relation":
-            return f" {tree.text} ".join(parts)
-        case "dots":
-            return r"\dots"
-        case "times":
-            return r" \cdot " if tree.text == "*" else tree.text
-        case "name" if tree.text in STARS:
-            return "*"
-    return tree.text if not parts else f"\\{tree.kind}" + "".join(f"{{{part}}}" for part in parts)
-
-
-def as_written(name: str) -> str:
-    """p(y|x), for the symbol that is named after its arguments to tell it from the other densities."""
-    keyed = _KEYED.fullmatch(name)
-    return name if keyed is None else keyed[1] if keyed[2] == "*" else f"{keyed[1]}({keyed[2]})"
-
-
-def plainly(latex: str) -> str:
-    """Printed terms, without the marks that tell one density from another."""
-    return _KEYED_CALL.sub(r"\1", latex)
-
-
-def is_word(name: str) -> bool:
-    return name.startswith(r"\mathrm{") and len(name) > len(r"\mathrm{x}")
-
-
-def is_bold(name: str) -> bool:
-    return bool(_BOLD.search(name))
-
-
-def is_capital(name: str) -> bool:
-    letters = re.sub(r"\\(?:math\w+|boldsymbol|hat|bar|tilde|check)|[{}\\]", "", name)
-    return letters[:1].isupper() and not is_word(name)
-
-
-def stem(name: str) -> str:
-    """The variable of which this is an estimate or another value: x for x', x^* and \\hat{x}."""
-    name = name.replace("^*", "").rstrip("'")
-    return accented[1] if (accented := _ACCENTED.fullmatch(name)) else name
-
-
 def raised_index(above: Syntax | None) -> Syntax | None:
     """The i of x^{(i)}."""
     if above is None or not above.is_a("bracket", "(", "["):
         return None
     inner = above.parts[0].bare
-    return inner if inner.kind in ("name", "number") or (inner.kind == "add" and len(inner.parts) == 2) else None
+    is_index = inner.kind in ("name", "number", "sub") or (inner.kind == "add" and len(inner.parts) == 2)
+    return inner if is_index else None
 
 
 def plain_name(tree: Syntax) -> str | None:
@@ -125,9 +51,11 @@ def plain_name(tree: Syntax) -> str | None:
 
 def is_mark(above: Syntax) -> bool:
     above = above.bare
+    if above.kind == "words" or (above.is_a("bracket", "(") and is_mark(above.parts[0])):
+        return True
     if above.kind == "run":
-        return spelled(above) in ("new", "old")
-    return above.kind == "name" and (above.text in STARS or is_word(above.text))
+        return spelled(above) in customs.VERSIONS
+    return above.kind == "name" and (above.text in customs.STARS or customs.is_word(above.text))
 
 
 def index_parts(below: Syntax) -> tuple[Syntax, ...]:
@@ -156,6 +84,7 @@ class Head(NamedTuple):
     arguments: tuple[Syntax, ...] = ()
     bar: int | None = None
     squared: bool = False
+    is_raised: bool = False  # its first index stands above, as in x^{(i)}
 
     @property
     def key(self) -> str:
@@ -168,8 +97,9 @@ def argument_key(argument: Syntax) -> str:
     found = head(argument)
     if found is None or found.arguments:
         return spelled(argument)
-    is_member = any((plain_name(index) or "").rstrip("'") in tuple("ijklmnt") for index in found.indices)
-    return stem(found.name) + ("_i" if is_member else found.whole[len(found.name) :])
+    letters = (name.rstrip("'") for index in found.indices for name in names(index))
+    runs = any(letter in (*customs.INDICES, *customs.COUNTERS) for letter in letters)
+    return stem(found.name) + ("_i" if runs else found.whole[len(found.name) :])
 
 
 @lru_cache(maxsize=4096)
@@ -179,12 +109,12 @@ def head(tree: Syntax) -> Head | None:
         if len(tree.parts) != 2 or not tree.parts[1].bare.is_a("bracket", "(", "["):
             return None
         callee = head(tree.parts[0])
-        if callee is None or callee.squared or callee.arguments or callee.name in EXPECTATIONS[:2]:
+        if callee is None or callee.squared or callee.arguments or callee.name in customs.MEANS:
             return None
         arguments, bar = arguments_in(tree.parts[1].bare.parts[0])
         return callee._replace(arguments=arguments, bar=bar)
     if name := plain_name(tree):
-        return None if name in NOT_NAMES else Head(name, name)
+        return None if name in customs.NOT_NAMES else Head(name, name)
     base, below, above = scripts(tree)
     if (name := plain_name(base)) is None:
         return None
@@ -198,7 +128,7 @@ def head(tree: Syntax) -> Head | None:
     if raised is not None:
         whole += f"^{{({spelled(raised)})}}"
     indices = (() if raised is None else (raised,)) + (() if below is None else index_parts(below))
-    return Head(name, whole, indices, squared=squared)
+    return Head(name, whole, indices, squared=squared, is_raised=raised is not None)
 
 
 def bound_by(binder: Syntax) -> tuple[str, ...]:
@@ -212,7 +142,10 @@ def bound_by(binder: Syntax) -> tuple[str, ...]:
     if not base.is_a("operator", *BINDERS):
         return ()
     found: list[str] = []
+    below = below.parts[0] if below.kind == "given" else below
     for item in below.items():
+        if item.is_a("relation", "<", "<=", ">", ">=", "!=", "=", "in") and item.parts[0].is_a("relation", ":"):
+            item = item.parts[0].parts[0]  # j : y_j = 1
         if item.kind == "relation" and item.parts[0].kind == "relation":
             item = item.parts[0].parts[1]  # 1 <= i <= n
         variable = item.parts[0] if item.kind == "relation" else item
@@ -225,13 +158,15 @@ def names(tree: Syntax) -> tuple[str, ...]:
     """The free names. x_i gives x, x_i and i, since only a scope can tell a member from a name."""
     if tree.kind == "run":
         return _names_in_run(tree.parts)
+    if tree.kind == "name" and (accent := customs.accent_of(tree.text)) and accent[0] in ("dot", "ddot"):
+        return tree.text, accent[1]
     if tree.kind == "brace":
         return names(tree.parts[0])
     found = [name for part in tree.parts for name in names(part)]
     if (lone := head(tree)) is not None:
         found = [lone.name, lone.whole, *found]
-    elif tree.kind == "sup" and tree.parts[1].bare.is_a("name", "T"):
-        found = list(names(tree.parts[0])) + ["T"] * (scripts(tree).base.kind == "operator")
+    elif tree.kind == "sup" and tree.parts[1].bare.is_a("name", customs.TRANSPOSE_OR_SIZE):
+        found = list(names(tree.parts[0])) + [customs.TRANSPOSE_OR_SIZE] * (scripts(tree).base.kind == "operator")
     return tuple(dict.fromkeys(found))
 
 
@@ -240,7 +175,37 @@ def _names_in_run(factors: Sequence[Syntax]) -> tuple[str, ...]:
     bound: set[str] = set()
     for factor in factors:
         # The variable of a maximum is a declared symbol, and what is said of it still matters.
-        if not scripts(factor).base.is_a("operator", "max", "min", "argmax", "argmin"):
+        if not scripts(factor).base.is_a("operator", *EXTREMA):
             bound.update(bound_by(factor))
         found += [name for name in names(factor) if name not in bound]
     return tuple(dict.fromkeys(found))
+
+
+def called(callee: Syntax, *arguments: Syntax, bar: int | None = None) -> Syntax:
+    """The tree of a call."""
+    inside = joined("list", arguments)
+    if bar is not None:
+        inside = joined("given", (joined("list", arguments[:bar]), joined("list", arguments[bar:])), "|")
+    return Syntax("run", "", (callee, Syntax("bracket", "(", (inside,))), callee.start, callee.end)
+
+
+def rewritten(tree: Syntax, change: Callable[[Syntax], Syntax | None]) -> Syntax:
+    """The tree with each outermost part replaced for which `change` gives something."""
+    if (changed := change(tree)) is not None:
+        return changed
+    parts = tuple(rewritten(part, change) for part in tree.parts)
+    is_same = all(new is old for new, old in zip(parts, tree.parts, strict=True))
+    return tree if is_same else Syntax(tree.kind, tree.text, parts, tree.start, tree.end)
+
+
+def keyed_name(name: str, call: Head) -> str:
+    """p_{x|y}: one of several functions of one letter, which are told apart by the names of their arguments."""
+    return f"{name if name.isalpha() else f'{{{name}}}'}_{{{call.key}}}"
+
+
+def as_written(name: str) -> str:
+    """Kept for `documents/argument`, as is `plainly`."""
+    return name
+
+
+plainly = as_written

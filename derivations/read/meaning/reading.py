@@ -16,6 +16,8 @@ class Claim:
     left: Syntax
     right: Syntax
     opening: Syntax | None = None  # the first side of its chain, which tells what a proportion is about
+    order: int | None = None  # the words say that it holds only to this order
+    small: Syntax | None = None  # and in this letter
 
 
 class Convention(StrEnum):
@@ -78,6 +80,7 @@ class Guess:
     kind: Guessed
     name: str  # in LaTeX, as the author wrote it
     shape: t.Shape | None = None
+    cause: str = ""  # in words, why it is OPAQUE, or which MEANING it is given
 
 
 @dataclass(frozen=True)

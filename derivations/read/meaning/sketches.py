@@ -7,16 +7,18 @@ from collections.abc import Callable, Collection
 
 from derivations import terms as t
 
-from ..formula import Syntax, Unread
-from . import statements
-from .reader import Reader
-from .resolving import Resolver
+from ..formula import Syntax
+from .drafting.claims import claim as drafted
+from .drafting.reader import Choice, Reader
+from .setting import OBSTACLES
+from .shapes.finishing import Finisher
 
 
 class _Remembering(Reader):
     def __init__(self, model: Reader) -> None:
-        super().__init__(model.scope, model.read, model.tag, model.other_way)
-        self.turned: Collection[str] | None = None
+        super().__init__(model.scope, model.read, model.tag, model.settings)
+        self.other_way = model.other_way
+        self.turned: Collection[Choice] | None = None
         self.known: dict[tuple[object, ...], t.Term] = {}
 
     def term(self, tree: Syntax) -> t.Term:
@@ -25,28 +27,29 @@ class _Remembering(Reader):
             found = self.known[key] = super().term(tree)
         return found
 
-    def otherwise(self, how: str) -> bool:
+    def otherwise(self, how: Choice) -> bool:
         return super().otherwise(how) if self.turned is None else how in self.turned
 
 
-def sketcher(claim: Syntax, model: Reader, resolver: Resolver, fits: bool) -> Callable[[Syntax], t.Statement | None]:
+def sketcher(
+    claim: Syntax, opening: Syntax | None, tidy: Callable[[Syntax], Syntax], model: Reader, finish: Finisher, fits: bool
+) -> Callable[[Syntax], t.Statement | None]:
     """`fits` says that the claim is well formed. If it is not, the sizes found for its I and 0 are not to be kept."""
-    reader, inference = _Remembering(model), resolver.inference
-    statements.claim(reader, claim)
+    reader, inference = _Remembering(model), finish.inference
+    drafted(reader, claim, opening)
     reader.turned = {how for at, how in enumerate(model.ambiguities) if at in model.other_way}
-    inference.lenient = True
-    sizes = inference.sizes
+    sizes = inference.sizes.found
 
     def sketch(edited: Syntax) -> t.Statement | None:
-        inference.sizes = dict(sizes)
+        inference.sizes.found = dict(sizes)
         if not fits:
             reader.known.clear()
         try:
-            draft = statements.claim(reader, edited)
+            draft = drafted(reader, tidy(edited), opening)
             inference.statement(draft)
-            finished: t.Statement = resolver(draft)
+            finished: t.Statement = finish(draft)
             t.require_well_formed(finished)
-        except (Unread, t.IllFormed, t.Unsupported, RecursionError):
+        except OBSTACLES:
             return None
         return finished
 

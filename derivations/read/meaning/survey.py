@@ -3,26 +3,34 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from ..formula import Syntax
-from .facts import Fact, Shows
-from .names import TRANSPOSES, head, names, plain_name
-from .scope import Scope
-from .usage import Usage, uses
+from . import customs
+from .dots import has_dots
+from .facts import Fact, IsUsed, Shows
+from .names import head, names
+from .resolve.entities import Scope
+from .usage import Seen, Usage, Use, uses
 
+Found = TypeVar("Found")
 MOST_EVIDENCE = 4  # formulas that are shown beside a claim
+_NEAREST = 2  # uses of one name on either side of the claim that are looked at
+_TELLING = (Use.RUNNING, Use.AVERAGED, Use.CALLED, Use.RAISED, Use.PROPORTION)
 
 
 class Survey:
     """`formulas` are the sides and the relations of a section, in order. A place is a position among them."""
 
     def __init__(self, formulas: Sequence[Syntax]) -> None:
-        self._scope = Scope(Usage(use for formula in formulas for use in uses(formula)))
-        self._telling: defaultdict[str, list[tuple[int, Syntax]]] = defaultdict(list)
+        self._scope = Scope(Usage(seen for formula in formulas for seen in uses(formula)))
+        self._shapes: defaultdict[str, list[tuple[int, Syntax]]] = defaultdict(list)
+        self._uses: defaultdict[tuple[str, Use], list[tuple[int, Seen]]] = defaultdict(list)
         for place, formula in enumerate(formulas):
-            if any(part.is_a("name", *TRANSPOSES) or part.kind == "matrix" for part in formula.walk()):
-                for name in names(formula):
-                    self._telling[name].append((place, formula))
+            for name in names(formula) if _tells_shapes(formula) else ():
+                self._shapes[name].append((place, formula))
+            for seen in uses(formula):
+                self._uses[seen.name, seen.use].append((place, seen))
 
     def is_index(self, name: str) -> bool:
         return self._scope.is_index(name)
@@ -30,16 +38,16 @@ class Survey:
     def is_member(self, tree: Syntax) -> bool:
         """x_n, rather than x_a or x_0."""
         lone = head(tree)
-        return lone is not None and any(self.is_index(plain_name(index) or "") for index in lone.indices)
+        return lone is not None and self._scope.is_member(lone)
 
     def subjects(self, tree: Syntax) -> tuple[str, ...]:
         """The names that the left side of a declaration introduces: `x` of x_1, ..., x_N, but `x_a` of x_a."""
         tree = tree.bare
-        if tree.kind == "list" and any(part.kind == "dots" for part in tree.parts):
+        if tree.kind == "list" and has_dots(tree.parts):
             return tuple(dict.fromkeys(lone.name for part in tree.parts if (lone := head(part))))
         if tree.kind in ("list", "matrix", "row") or tree.is_a("bracket", "(", "["):
             return tuple(name for part in tree.parts for name in self.subjects(part))
-        if tree.kind == "given" or (tree.kind == "sup" and tree.parts[1].bare.is_a("name", *TRANSPOSES)):
+        if tree.kind == "given" or (tree.kind == "sup" and tree.parts[1].bare.is_a("name", *customs.TRANSPOSES)):
             return self.subjects(tree.parts[0])
         lone = head(tree)
         return () if lone is None else (lone.name if self.is_member(tree) else lone.whole,)
@@ -47,10 +55,27 @@ class Survey:
     def evidence(self, undeclared: Iterable[str], place: int, claimed: Sequence[Syntax] = ()) -> tuple[Fact, ...]:
         """What to add to the facts of a claim at this place. A claim is no evidence for itself."""
         distances: dict[Syntax, int] = {}
+        habits: dict[Fact, None] = {}
         for name in undeclared:
-            found = self._telling.get(name, [])
-            at = bisect_left(found, place, key=lambda each: each[0])
-            for other, formula in found[max(0, at - 2) : at + 2]:
+            for other, formula in _around(self._shapes.get(name, []), place):
                 distances.setdefault(formula, abs(other - place))
+            for use in _TELLING:
+                habits.update({IsUsed(seen): None for _, seen in _around(self._uses.get((name, use), []), place)})
         nearest = sorted((each for each in distances if each not in claimed), key=distances.__getitem__)
-        return tuple(map(Shows, nearest[:MOST_EVIDENCE]))
+        return (*map(Shows, nearest[:MOST_EVIDENCE]), *habits)
+
+
+def _around(found: list[tuple[int, Found]], place: int) -> list[tuple[int, Found]]:
+    at = bisect_left(found, place, key=lambda each: each[0])
+    return found[max(0, at - _NEAREST) : at + _NEAREST]
+
+
+def _tells_shapes(tree: Syntax) -> bool:
+    """Whether it shows that something in it is no scalar."""
+    return any(
+        part.kind == "matrix"
+        or part.is_a("operator", "tr", "det", "diag")
+        or part.is_a("bracket", "||")
+        or (part.kind == "sup" and part.parts[1].bare.is_a("name", *customs.TRANSPOSES))
+        for part in tree.walk()
+    )

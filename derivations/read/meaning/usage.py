@@ -1,90 +1,125 @@
 """How a document uses its names, which is all there is to go on for those it never declares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..formula import Syntax
+from . import customs
 from .dots import has_dots, pattern
-from .names import (
-    FUNCTION_LETTERS,
-    PROBABILITIES,
-    TRANSPOSES,
-    Head,
-    bound_by,
-    head,
-    names,
-    plain_name,
-    raised_index,
-    scripts,
-    spelled,
-    stem,
-)
+from .names import EXTREMA, Head, bound_by, head, names, plain_name, raised_index, scripts
 
-# ("value", name)      stands alone as a value
-# ("indexed", name)    has a subscript that is a letter; that letter follows
-# ("subscript", name)  stands as a subscript
-# ("summed", name)     is the index of a sum or a product; the binder follows
-# ("varied", name)     is integrated, differentiated or optimised over
-# ("size", name)       stands in an upper limit, or as the size of a matrix
-# ("transposed", name) is transposed with a subscript on it
-# ("turned", name)     is transposed as it stands
-# ("averaged", name)   is the index of a sum without limits that stands after 1/N; that N follows
-# ("called", name)     stands before a bracket around a lone name, which no product needs
-# ("before", name)     stands before another bracket, as a factor or a function
-# ("density", name)    is called like a probability; the call's Head follows
-Use = tuple[str, str, Syntax | Head | str | None]
+
+class Use(Enum):
+    VALUE = auto()  # stands alone as a value
+    INDEXED = auto()  # has indices; the detail is the whole
+    RUNNING = auto()  # has an index that is summed over or shifted; the detail is the whole
+    SUBSCRIPT = auto()  # stands in an index
+    SHIFTED = auto()  # stands in an index with something added
+    RAISED = auto()  # has a bare letter above it where a power makes no sense; the detail is that letter
+    SUMMED = auto()  # is the index of a sum or a product
+    FROM_ZERO = auto()  # is that of one that starts at 0
+    RANGED = auto()  # is a set that a sum runs over
+    DRAWN = auto()  # is the variable of E_{x ~ p}
+    VARIED = auto()  # is integrated, differentiated or optimised over
+    SIZE = auto()  # stands in an upper limit, or as the size of a matrix
+    COUNTED = auto()  # is the index of a sum without limits that stands after 1/N; the detail is that N
+    TRANSPOSED = auto()  # is transposed with an index on it
+    TURNED = auto()  # is transposed as it stands
+    CALLED = auto()  # stands before a bracket that no product needs; the detail is the call
+    BEFORE = auto()  # stands before another bracket, as a factor or a function; the detail is the call
+    DENSITY = auto()  # is called like a probability; the detail is the call
+    AVERAGED = auto()  # stands alone under a moment, or is conditioned on in one
+    UNDER = auto()  # is a moment with a subscript, which is the detail
+    PROPORTION = auto()  # is taken from 1
+
+
+class Seen(NamedTuple):
+    use: Use
+    name: str
+    detail: Syntax | None = None
 
 
 class Usage:
-    def __init__(self, uses: Iterable[Use]) -> None:
-        self._found: dict[str, dict[str, list[Syntax | Head | str | None]]] = {}
-        for how, name, detail in uses:
-            self._found.setdefault(how, {}).setdefault(name, []).append(detail)
-        for name in self.named("before"):
-            if not self.has("called", name) and stem(name) not in FUNCTION_LETTERS:
-                self._found.setdefault("value", {}).setdefault(name, [])
+    def __init__(self, seen: Iterable[Seen]) -> None:
+        self._found: dict[Use, dict[str, list[Syntax]]] = {use: {} for use in Use}
+        for use, name, detail in seen:
+            self._found[use].setdefault(name, []).extend([detail] if detail else ())
+        for name in self.named(Use.BEFORE):
+            if not self.has(Use.CALLED, name) and customs.stem(name) not in customs.FUNCTIONS:
+                self._found[Use.VALUE].setdefault(name, [])
 
-    def has(self, how: str, name: str) -> bool:
-        return name in self._found.get(how, ())
+    def has(self, use: Use, name: str) -> bool:
+        return name in self._found[use]
 
-    def named(self, how: str) -> Iterable[str]:
-        return self._found.get(how, ())
+    def named(self, use: Use) -> Iterable[str]:
+        return self._found[use]
 
-    def details(self, how: str, name: str) -> list[Syntax | Head | str | None]:
-        return self._found.get(how, {}).get(name, [])
+    def details(self, use: Use, name: str) -> list[Syntax]:
+        return self._found[use].get(name, [])
 
-
-@lru_cache(maxsize=8192)
-def uses(tree: Syntax) -> tuple[Use, ...]:
-    found: list[Use] = []
-    _survey(tree, found)
-    return tuple(dict.fromkeys(found))
+    def heads(self, use: Use, name: str) -> list[Head]:
+        return [found for detail in self.details(use, name) if (found := head(detail))]
 
 
-def sizes_in(tree: Syntax) -> list[Use]:
-    leaves = tree.items("run") if tree.bare.kind == "run" else tree.items("add") if tree.bare.kind == "add" else ()
-    if leaves or tree.bare.kind == "neg" or tree.bare.is_a("bracket", "("):
-        return [use for leaf in leaves or tree.bare.parts for use in sizes_in(leaf)]
-    return [("size", lone.whole, None)] if (lone := head(tree)) else []
+@lru_cache(maxsize=16384)
+def uses(tree: Syntax) -> tuple[Seen, ...]:
+    return tuple(dict.fromkeys(_uses(tree.bare)))
 
 
-def _survey(tree: Syntax, found: list[Use]) -> None:
-    tree = tree.bare
+def _uses(tree: Syntax) -> Iterator[Seen]:
     if name := plain_name(tree):
-        found.append(("value", name, None))
+        yield Seen(Use.VALUE, name)
+        yield from _dotted(name, customs.TIME)
     elif tree.kind in ("sub", "sup"):
-        _survey_scripts(tree, found)
+        yield from _in_scripts(tree)
     elif tree.kind == "run":
-        _survey_run(tree.parts, found)
+        yield from _in_run(tree.parts)
     elif (listed := _listed(tree)) and (running := pattern(listed)):
-        found += [("summed", running.letter, None), *sizes_in(running.last), *uses(running.body)]
+        yield from _sizes(running.last)
+        yield from _bound((running.letter,), uses(running.body))
     else:
-        if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", "d", r"\mathrm{d}"):
-            found += [("varied", name, None) for part in below[1:] for name in names(part)]
-        if tree.kind == "add" and spelled(tree) == r"1-\pi":
-            found.append(("varied", r"\pi", None))  # a probability
-        for part in tree.parts:
-            found += uses(part)
+        yield from _by_layout(tree)
+        yield from (seen for part in tree.parts for seen in uses(part))
+
+
+def _by_layout(tree: Syntax) -> Iterator[Seen]:
+    if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", *customs.DIFFERENTIALS):
+        yield from (seen for part in below[1:] for seen in _varied(part))
+    elif tree.kind == "add" and tree.parts[0].is_a("number", "1") and tree.parts[-1].kind == "neg":
+        yield from (Seen(Use.PROPORTION, name) for name in filter(None, [plain_name(tree.parts[-1].parts[0])]))
+    elif tree.is_a("bracket", "<") and tree.parts[0].bare.kind != "list":
+        yield from _averaged(tree.parts[0])
+    elif tree.is_a("relation", "=", ":="):
+        yield from _raised(tree.parts[0].bare) if scripts(tree.parts[0]).below else ()
+
+
+def _varied(tree: Syntax) -> Iterator[Seen]:
+    """The index of x_i is not varied with it."""
+    lone = head(tree) or head(scripts(tree).base)
+    yield from (Seen(Use.VARIED, name) for name in ((lone.name, lone.whole) if lone else names(tree)))
+    yield from _raised(tree.bare)
+
+
+def _dotted(name: str, time: str | None) -> Iterator[Seen]:
+    if time and (accent := customs.accent_of(name)) and accent[0] in ("dot", "ddot"):
+        yield Seen(Use.VARIED, time)
+
+
+def _raised(tree: Syntax) -> Iterator[Seen]:
+    if tree.kind == "sup" and (lone := head(tree.parts[0])) and (above := tree.parts[1].bare).kind == "name":
+        if above.text not in customs.TRANSPOSES and not head(tree):
+            yield Seen(Use.RAISED, lone.name, above)
+
+
+def _sizes(tree: Syntax) -> Iterator[Seen]:
+    tree = tree.bare
+    if lone := head(tree) if tree.kind != "run" else None:
+        yield Seen(Use.SIZE, lone.whole)
+        yield from uses(tree) if lone.indices else ()
+    elif tree.kind in ("run", "add", "neg") or tree.is_a("bracket", "("):
+        yield from (seen for part in tree.parts for seen in _sizes(part))
 
 
 def _listed(tree: Syntax) -> tuple[Syntax, ...]:
@@ -94,69 +129,133 @@ def _listed(tree: Syntax) -> tuple[Syntax, ...]:
     return items if has_dots(items) else ()
 
 
-def _survey_scripts(tree: Syntax, found: list[Use]) -> None:
+def _bound(letters: Sequence[str], within: Iterable[Seen]) -> Iterator[Seen]:
+    """A letter that is bound here says nothing of the same letter elsewhere, save that it can be an index."""
+    yield from (Seen(Use.SUMMED, letter) for letter in letters)
+    for seen in within:
+        if seen.use is Use.INDEXED and seen.detail and not set(letters).isdisjoint(_index_names(seen.detail)):
+            yield seen._replace(use=Use.RUNNING)
+        if seen.name not in letters or seen.use not in (Use.SIZE, Use.VALUE):
+            yield seen
+
+
+def _index_names(member: Syntax) -> list[str]:
+    lone = head(member)
+    return [name for index in lone.indices for name in names(index)] if lone else []
+
+
+def _in_scripts(tree: Syntax) -> Iterator[Seen]:
     base, below, above = scripts(tree)
+    if is_moment(base) and below is not None:
+        yield Seen(Use.UNDER, base.text, below)
+        yield from (Seen(Use.DRAWN, name) for name in bound_by(tree))
     if base.kind == "operator":
-        if base.text in ("var", "cov"):
-            found += [("summed", name, None) for name in bound_by(tree)]
-        elif base.text in ("sum", "prod"):
-            found += [("summed", name, tree) for name in bound_by(tree)]
-            found += sizes_in(above) if above else []
-        elif below is not None and base.text != "log":
-            found += [("varied", name, None) for name in bound_by(tree) or names(below)]
+        yield from _in_operator(base.text, tree, below, above)
         return
-    if base.is_a("name", r"\mathbb{R}", "I", r"\mathbf{I}", r"\mathbf{1}", r"\mathbf{0}") or base.is_a(
-        "number", "0", "1"
-    ):
-        if size := above if base.text == r"\mathbb{R}" else below:
-            found += sizes_in(size)
+    if base.is_a("name", *customs.REALS) and above:
+        yield from _sizes(above)
         return
-    found += [("summed", name, None) for name in bound_by(tree)]
-    member = head(tree if raised_index(above) or tree.kind == "sub" else tree.parts[0])
-    if member is None or not member.indices:
-        _survey(base, found)
-        if above is not None and above.is_a("name", *TRANSPOSES) and base.kind == "name":
-            found.append(("turned", base.text, None))
+    if base.text in (*customs.IDENTITIES, *customs.ONES, *customs.ZEROS, "0", "1") and below and not above:
+        yield from _sizes(below) if below.kind != "name" or below.text not in customs.INDICES else _in_member(tree)
+        return
+    is_turned = above is not None and above.is_a("name", *customs.TRANSPOSES)
+    member = tree if tree.kind == "sub" or head(tree) else tree.parts[0].bare
+    if (lone := head(member)) and lone.indices:
+        yield from _in_member(member)
+        yield from [Seen(Use.TRANSPOSED, lone.name)] * is_turned
+    elif is_turned and base.is_a("bracket", "(") and (inner := head(base.parts[0])) and inner.indices:
+        yield from (*uses(base), Seen(Use.TRANSPOSED, inner.name))
     else:
-        letters = [name for index in member.indices for name in names(index)]
-        found += [("indexed", member.name, letter) for letter in letters]
-        found += [("subscript", letter, None) for letter in letters]
-        if above is not None and above.is_a("name", *TRANSPOSES):
-            found.append(("transposed", member.name, None))
-    if above is not None and not raised_index(above) and not above.is_a("name", *TRANSPOSES):
-        found += () if spelled(above) in ("t", "-t") else uses(above)
+        yield from uses(base)
+        yield from [Seen(Use.TURNED, base.text)] * (is_turned and base.kind == "name")
+    if above is not None and not (lone and raised_index(above)) and not is_turned:
+        yield from _raised(base.parts[0].bare) if base.is_a("bracket", "(") else ()
+        yield from _raised(tree) if customs.is_bold(base.text) and not customs.is_capital(base.text) else ()
+        yield from () if names(above) == (customs.TRANSPOSE_OR_POWER,) and above.kind != "add" else uses(above)
 
 
-def _survey_run(factors: tuple[Syntax, ...], found: list[Use]) -> None:
-    position = 0
+def _in_operator(name: str, tree: Syntax, below: Syntax | None, above: Syntax | None) -> Iterator[Seen]:
+    if name in ("sum", "prod"):
+        yield from _sizes(above) if above else ()
+        memberships = (each for each in (below.items() if below else ()) if each.is_a("relation", "in"))
+        yield from (Seen(Use.RANGED, lone.whole) for each in memberships if (lone := head(each.parts[1])))
+        if below is not None and below.is_a("relation", "=") and below.parts[1].is_a("number", "0"):
+            yield from (Seen(Use.FROM_ZERO, letter) for letter in bound_by(tree))
+    elif name in (*EXTREMA, "arg"):
+        yield from (Seen(Use.VARIED, each) for each in bound_by(tree) or (names(below) if below else ()))
+    elif name in ("nabla", "partial") and below is not None:
+        yield from _varied(below)
+
+
+def _in_member(member: Syntax) -> Iterator[Seen]:
+    lone = head(member)
+    if lone is None:
+        return
+    yield Seen(Use.INDEXED, lone.name, member)
+    for index in lone.indices:
+        yield from (Seen(Use.SUBSCRIPT, letter) for letter in names(index))
+        yield from _dotted(lone.name, plain_name(index))
+        yield from uses(index) if index.kind == "sub" else ()
+        if index.kind == "add" and (letters := names(index)):
+            yield from (Seen(Use.RUNNING, lone.name, member), Seen(Use.SHIFTED, letters[0]))
+
+
+def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
     integrating = False
-    while position < len(factors):
-        factor = factors[position]
-        integrating |= scripts(factor).base.is_a("operator", "int")
-        following = factors[position + 1] if position + 1 < len(factors) else None
-        found += _average(factor, following) if following else ()
-        call = following and head(Syntax("run", "", (factor, _without_power(following))))
-        if call and call.name in PROBABILITIES and all(head(argument) for argument in call.arguments):
-            found.append(("density", call.whole, call))
-            found += [use for argument in call.arguments if not plain_name(argument) for use in uses(argument)]
-            position += 1
-        elif integrating and following and factor.is_a("name", "d", r"\mathrm{d}"):
-            found += [("varied", name, None) for name in names(following)]
-        elif not call or call.indices:
-            found += uses(factor)
-        if call and len(call.arguments) == 1 and following:
-            is_lone = head(call.arguments[0]) is not None and following.bare.text == "("
-            found.append(("called" if is_lone else "before", call.whole, None))
-        position += 1
+    positions = iter(range(len(factors)))
+    for at in positions:
+        factor, following = factors[at], factors[at + 1] if at + 1 < len(factors) else None
+        operator = scripts(factor).base
+        integrating |= operator.is_a("operator", "int")
+        if operator.is_a("operator", "sum", "prod"):
+            yield from uses(factor)
+            yield from _counted(factors[at - 1], factor) if at else ()
+            yield from _bound(bound_by(factor), _in_run(factors[at + 1 :]))
+            return
+        if following is None:
+            yield from uses(factor)
+        elif factor.is_a("name", *customs.DIFFERENTIALS, *customs.DIFFERENCES) and following.kind != "times":
+            yield from _varied(following) if integrating and factor.text in customs.DIFFERENTIALS else ()
+        elif is_moment(operator) and (bracket := scripts(following).base).is_a("bracket", "(", "[", r"\{"):
+            yield from (*(uses(factor) if factor.kind != "name" else ()), *_averaged(bracket.parts[0]))
+        elif call := head(tree := Syntax("run", "", (factor, _without_power(following)))):
+            yield from _in_call(call, tree)
+            if _is_density(call):
+                next(positions)
+        else:
+            yield from uses(factor)
 
 
-def _average(weight: Syntax, operator: Syntax) -> list[Use]:
-    if weight.kind != "frac" or not weight.parts[1].bare.is_a("name", *"nNmM"):
-        return []
-    base, below, above = scripts(operator)
-    if not base.is_a("operator", "sum") or above or not below or below.kind != "name":
-        return []
-    return [("averaged", below.text, weight.parts[1].bare.text), ("size", weight.parts[1].bare.text, None)]
+def _is_density(call: Head) -> bool:
+    return call.name in customs.PROBABILITIES and all(map(head, call.arguments))
+
+
+def _in_call(call: Head, tree: Syntax) -> Iterator[Seen]:
+    callee, bracket = tree.parts
+    yield from uses(callee) if call.indices else _dotted(call.name, plain_name(call.arguments[0]))
+    if _is_density(call):
+        yield Seen(Use.DENSITY, call.whole, tree)
+        yield from (seen for argument in call.arguments if not plain_name(argument) for seen in uses(argument))
+    argument = head(call.arguments[0])
+    is_lone = argument is not None and not argument.squared and bracket.bare.text == "("
+    yield Seen(Use.CALLED if is_lone or call.arguments[1:] else Use.BEFORE, call.whole, tree)
+
+
+def is_moment(name: Syntax) -> bool:
+    return name.is_a("operator", "var", "cov") or name.is_a("name", *customs.EXPECTATIONS, *customs.VARIANCES)
+
+
+def _averaged(inside: Syntax) -> Iterator[Seen]:
+    for item in (item for half in inside.items("given") for item in half.items()):
+        if (lone := head(item)) and not lone.arguments and not lone.squared:
+            yield Seen(Use.AVERAGED, lone.name, item)
+
+
+def _counted(weight: Syntax, operator: Syntax) -> Iterator[Seen]:
+    if weight.kind == "frac" and (count := weight.parts[1].bare).is_a("name", *customs.SAMPLE_SIZES):
+        base, below, above = scripts(operator)
+        if base.text == "sum" and not above and below and below.kind == "name":
+            yield from (Seen(Use.COUNTED, below.text, count), Seen(Use.SIZE, count.text))
 
 
 def _without_power(tree: Syntax) -> Syntax:

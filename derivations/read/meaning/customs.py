@@ -1,0 +1,126 @@
+"""What letters customarily stand for. No other module names a letter.
+
+A custom counts only for a letter that is neither declared nor bound, so renaming one that is changes no verdict.
+"""
+
+import re
+
+from ..formula import is_macro
+
+INDICES = ("i", "j", "k")  # as a subscript, it runs
+COUNTERS = ("l", "m", "n", "t", "s", r"\ell", r"\tau")  # as a subscript, it runs if its base has members anyway
+FRESH_INDICES = ("i", "j", "k", "l", "i'", "j'")  # for a pattern that is written with dots
+SIZES = ("n", "d", "D", "k", "p", "N", "m")  # may be the length of a vector though nothing says so
+SAMPLE_SIZES = ("n", "N", "m", "M")  # of 1/N before a sum without limits
+TIMES = ("t", "s", r"\tau", "u")  # as a subscript, an argument if it is differentiated or integrated over
+TIME = "t"  # what a dot accent differentiates by
+PRIMED_BY = ("x", "t", "z")  # what the prime on an expression differentiates by
+PARAMETERS = (r"\theta", r"\phi", r"\psi", r"\varphi", r"\vartheta", "w", r"\omega", r"\eta")  # as for TIMES
+SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\Delta")  # tends to 0 in O(h^2)
+NOISES = (r"\varepsilon", r"\epsilon")  # random under a mean
+SQUARE_MATRICES = (r"\Sigma",)  # a matrix even among scalars, whose double bars may be a determinant
+MATRICES = tuple("ABCDFGHJMPQRSUVWXY")  # may not commute. The other capitals are mostly counts and constants
+FUNCTIONS = ("f", "g", "h", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\ell")
+ACTIVATIONS = (r"\sigma", r"\phi", r"\varphi", "g")  # of an array, it may act on each entry
+SPREADS = (r"\sigma",)  # with an index, a standard deviation and no function
+ORDERS = ("O", r"\mathcal{O}", r"\mathrm{O}")
+LITTLE_ORDERS = ("o",)
+PROBABILITIES = ("p", "P", "q", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{q}", r"\mathrm{Pr}", r"\mathbb{P}")
+MEANS = (r"\mathbb{E}", r"\mathrm{E}")  # nothing else is written so
+EXPECTATIONS = (*MEANS, "E", r"\mathbf{E}")
+VARIANCES = (r"\mathbb{V}",)
+NORMALISERS = ("Z", r"\mathcal{Z}")
+CONSTANTS = (r"\mathrm{const}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}", r"\const")
+LOG_LIKELIHOODS = (r"\ell",)
+TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathbf{T}", r"\mathrm{t}")
+TRANSPOSE_OR_SIZE = "T"
+TRANSPOSE_OR_POWER = "t"
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
+ONES = (r"\mathbf{1}", r"\mathbb{1}")
+ZEROS = (r"\mathbf{0}",)
+INDICATORS = (*ONES, *IDENTITIES)
+KRONECKER = r"\delta"
+EULER = ("e", r"\mathrm{e}")
+PI = r"\pi"
+FROBENIUS = ("F", r"\mathrm{F}", r"\mathrm{Fro}", r"\mathrm{fro}")
+DIFFERENTIALS = ("d", r"\mathrm{d}")
+BESIDE_D = "c"  # where this is a value, so is d
+DIFFERENCES = (r"\Delta", r"\delta")
+STARS = ("*", r"\ast")
+VERSIONS = ("new", "old")
+REALS = (r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}", r"\mathcal{R}", r"\mathfrak{R}")
+PLAIN_REALS = "R"
+NATURALS = (r"\mathbb{N}",)
+INTEGERS = (r"\mathbb{Z}",)
+NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", *CONSTANTS, r"\mathbb{R}", r"\mathbb{N}", ":", r"\pm")
+
+# What a call of an undefined letter may be, by its number of arguments. It is tried after "any function".
+SUPPOSED = {(r"\sigma", 1): "sigmoid", ("B", 2): "beta", (r"\mathrm{B}", 2): "beta", (r"\psi", 1): "digamma"}
+# What it is, unless the text says otherwise.
+NAMED = {
+    (r"\Gamma", 1): "gamma",
+    (r"\lambda_{\max}", 1): "largest eigenvalue",
+    (r"\lambda_{\min}", 1): "smallest eigenvalue",
+    (r"\sigma_{\max}", 1): "spectral norm",
+    (r"\sigma_{\min}", 1): "smallest singular value",
+}
+
+_DECORATION = re.compile(r"\\(?:math\w+|boldsymbol|hat|bar|tilde|check|dot|ddot)(?![a-zA-Z])|[{}]")
+_ACCENTED = re.compile(r"\\(hat|tilde|check|bar|dot|ddot)\{(.*)\}")
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{")
+_WORD = re.compile(r"\\mathrm\{(\w[\w-]+)\}")
+
+
+def letter_of(name: str) -> str:
+    """The letter of a name, without its font, accents and scripts."""
+    return re.split(r"[_^']", _DECORATION.sub("", name))[0]
+
+
+def word_of(name: str) -> str | None:
+    """The word, in lower case, that an upright name or an unknown command spells."""
+    word = _WORD.fullmatch(name)
+    return word[1].lower() if word else name[1:].lower() if is_macro(name) else None
+
+
+def accent_of(name: str) -> tuple[str, str] | None:
+    """The outer accent of a name, and what it stands on."""
+    accented = _ACCENTED.fullmatch(name)
+    return (accented[1], accented[2]) if accented else None
+
+
+def is_word(name: str) -> bool:
+    return bool(_WORD.fullmatch(name))
+
+
+def is_bold(name: str) -> bool:
+    return bool(_BOLD.search(name.partition("_")[0]))
+
+
+def is_capital(name: str) -> bool:
+    return letter_of(name).lstrip("\\")[:1].isupper() and not _WORD.match(name)
+
+
+def is_set_name(name: str) -> bool:
+    return name.startswith(r"\mathcal")
+
+
+def is_operator_like(name: str) -> bool:
+    """In a font that is seldom that of a factor."""
+    return name.startswith((r"\mathcal", r"\mathrm", r"\mathbb")) or is_macro(name)
+
+
+def is_noisy(name: str) -> bool:
+    """An error or an estimate."""
+    return letter_of(name) in NOISES or name.startswith(r"\hat")
+
+
+def stem(name: str) -> str:
+    """The variable of which this is an estimate or another value: x for x', x^* and \\hat{x}."""
+    name = name.replace("^*", "").rstrip("'")
+    accent = accent_of(name)
+    return accent[1] if accent and accent[0] in ("hat", "tilde", "check") else name
+
+
+def probability_name(name: str) -> str:
+    """P(...), \\Pr(...) and p(...) are one probability."""
+    return "p" if name in PROBABILITIES and "q" not in name.lower() else name

@@ -1,0 +1,77 @@
+"""Relations as claims."""
+
+from collections.abc import Iterator
+from typing import cast, get_args
+
+from derivations import terms as t
+
+from ...formula import Syntax, joined
+from .. import customs, probability
+from ..names import head, names, scripts
+from . import symbols
+from .reader import Reader, unread
+
+_ORDERS: dict[str, t.Property] = {"eq": "positive semidefinite", "": "positive definite"}
+
+
+def claim(reader: Reader, relation: Syntax, opening: Syntax | None = None) -> t.Statement:
+    if relation.kind != "relation":
+        raise unread(relation.text if relation.kind == "unread" else "there is no relation here", relation)
+    left, right = (part.bare for part in relation.parts)
+    for side in (left, right):
+        if side.kind == "unread":
+            raise unread(side.text, side)
+    sign = "=" if relation.text in (":=", "=:", "approx") else relation.text
+    if statement := probability.claim(reader, relation):
+        return statement
+    if sign.startswith(("prec", "succ")):
+        larger, smaller = (left, right) if sign.startswith("succ") else (right, left)
+        gap = reader.term(larger) if _is_zero(smaller) else t.subtract(reader.term(larger), reader.term(smaller))
+        return t.HasProperty(gap, _ORDERS[sign[4:]])
+    if sign == "propto" or (sign == "=" and any(map(_is_constant, (*left.items("add"), *right.items("add"))))):
+        return _proportion(reader, sign, left, right, opening or left)
+    if sign not in get_args(t.Sign):
+        raise unread("a relation of this kind is not checked", relation)
+    return t.Relation(cast(t.Sign, sign), reader.term(left), reader.term(right))
+
+
+def _is_zero(tree: Syntax) -> bool:
+    return tree.is_a("number", "0") or tree.is_a("name", *customs.ZEROS)
+
+
+def _is_constant(term: Syntax) -> bool:
+    return (term.parts[0] if term.kind == "neg" else term).bare.is_a("name", *customs.CONSTANTS)
+
+
+def _without_constant(side: Syntax) -> Syntax:
+    kept = [term for term in side.items("add") if not _is_constant(term)]
+    return joined("add", kept) if kept else Syntax("number", "0")
+
+
+def _proportion(reader: Reader, sign: str, left: Syntax, right: Syntax, opening: Syntax) -> t.Statement:
+    is_log = opening.items("run")[0].text in ("log", *customs.LOG_LIKELIHOODS)
+    additive = sign == "=" or (is_log and reader.otherwise("up to an additive constant"))
+    left, right = _without_constant(left), _without_constant(right)
+    variables = _varying(reader, left, right, opening)
+    with reader.binding({each.name: each for each in variables}):
+        return t.Proportional(reader.term(left), reader.term(right), variables, additive)
+
+
+def _calls_in(side: Syntax) -> Iterator[tuple[Syntax, ...]]:
+    for run in (part for part in side.walk() if part.kind == "run"):
+        for name, bracket in zip(run.parts, run.parts[1:], strict=False):
+            if (call := head(Syntax("run", "", (name, scripts(bracket).base)))) and all(
+                map(head, call.arguments[: call.bar])
+            ):
+                yield call.arguments[: call.bar]
+
+
+def _varying(reader: Reader, left: Syntax, right: Syntax, opening: Syntax) -> tuple[t.Symbol, ...]:
+    """What a proportion is about: the variables of the function or density that opens its chain, or else of its own."""
+    arguments = next((each for side in (opening, left, right) for each in _calls_in(side)), ())
+    # In p(y, m) \\propto f(m), the data y are held fixed.
+    shown = [each for each in arguments if not set(names(each)).isdisjoint(names(right))]
+    variables = [symbols.variable(reader, each) for each in shown or arguments]
+    if not variables or not all(isinstance(each, t.Symbol) for each in variables):
+        raise unread("it is not clear of which variable the constant must be free", left)
+    return tuple(each for each in variables if isinstance(each, t.Symbol))

@@ -1,0 +1,45 @@
+"""Finished givens with the facts that they come from, and which of them go with a claim."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from derivations import terms as t
+
+from .facts import Fact
+
+
+class Premise(NamedTuple):
+    statement: t.Statement
+    fact: Fact | None = None  # none if it goes without saying
+
+
+def definitions(premises: Iterable[Premise]) -> dict[t.Symbol, t.Definition]:
+    return {each.symbol: each for premise in premises if isinstance(each := premise.statement, t.Definition)}
+
+
+def behind(tree: t.Node, defined: dict[t.Symbol, t.Definition]) -> list[t.Symbol]:
+    """The free symbols of the tree, and of the definitions that those lead to."""
+    found = list(t.free_symbols(tree))
+    for symbol in found:
+        if symbol in defined:
+            found += [each for each in t.free_symbols(defined[symbol]) if each not in found]
+    return found
+
+
+def connected(claim: t.Statement, premises: Sequence[Premise]) -> list[Premise]:
+    """Those that share a symbol with the claim, or with such a premise. A definition counts only once it is used."""
+    reached = set(t.symbols_in(claim))
+    chosen: set[t.Statement] = set()
+    while new := [each for each, _ in premises if each not in chosen and not reached.isdisjoint(_about(each))]:
+        chosen.update(new)
+        reached.update(symbol for each in new for symbol in t.symbols_in(each))
+    return list({premise.statement: premise for premise in premises if premise.statement in chosen}.values())
+
+
+def _about(statement: t.Statement) -> Collection[t.Symbol]:
+    if isinstance(statement, t.Definition):
+        parts = [row[0] for row in statement.body.rows] if isinstance(statement.body, t.Block) else []
+        return (statement.symbol, *(part for part in parts if isinstance(part, t.Symbol)))
+    free = t.free_symbols(statement)
+    # A hypothesis about a matrix is not about every other matrix of that size.
+    return [symbol for symbol in free if symbol.domain != t.NATURALS] or free

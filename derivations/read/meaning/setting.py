@@ -1,0 +1,156 @@
+"""The facts as drafts, with the forms of the names in them. One setting serves every claim that uses names alike."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from derivations import terms as t
+
+from ..formula import Syntax, Unread
+from . import facts as f
+from . import probability
+from .drafting import givens
+from .drafting.claims import claim
+from .drafting.expressions import new_reader
+from .drafting.reader import Reader
+from .names import head, names
+from .premises import behind
+from .reading import Convention, Conventions, Guess
+from .resolve.declaring import resolve
+from .shapes.guessing import Guesser
+from .shapes.inference import Premises
+from .shapes.likelihood import Likelihoods
+from .usage import Seen, Usage, Use, uses
+
+OBSTACLES = (Unread, t.Unsupported, t.IllFormed, RecursionError)
+
+
+class Draft(NamedTuple):
+    statement: t.Statement
+    fact: f.Fact
+
+
+@lru_cache(maxsize=256)
+def seen_in(facts: tuple[f.Fact, ...]) -> tuple[Seen, ...]:
+    return tuple(dict.fromkeys(seen for fact in facts for seen in _seen(fact)))
+
+
+def _seen(fact: f.Fact) -> Iterator[Seen]:
+    if isinstance(fact, f.IsUsed):
+        yield fact.seen
+    elif isinstance(fact, f.HasProperty | f.IsOptimum | f.IsNamed | f.DependsOn | f.IsConstant):
+        subject = fact.subject.bare  # a function that is described is not used as a value
+        yield from (
+            each
+            for each in uses(subject)
+            if each.use is not Use.VALUE or getattr(fact, "property", "") in f.MATRIX_PROPERTIES
+        )
+    else:
+        yield from (seen for tree in fact.trees() for seen in uses(tree))
+
+
+def setting_for(facts: tuple[f.Fact, ...], trees: Sequence[Syntax], conventions: Conventions) -> "Setting":
+    known = set(seen_in(facts))
+    return _setting(facts, tuple(seen for tree in trees for seen in uses(tree) if seen not in known), conventions)
+
+
+@lru_cache(maxsize=64)
+def _setting(facts: tuple[f.Fact, ...], news: tuple[Seen, ...], conventions: Conventions) -> "Setting":
+    return Setting(facts, Usage((*news, *seen_in(facts))), conventions)
+
+
+class Setting:
+    def __init__(self, facts: Sequence[f.Fact], usage: Usage, conventions: Conventions) -> None:
+        self.conventions = conventions
+        self._resolved = resolve(facts, usage)
+        self.scope = self._resolved.scope
+        self.dropped = self._resolved.dropped
+        self.guesses: dict[Guess, None] = {}
+        self.taken = {name for fact in facts for tree in fact.trees() for name in names(tree)}
+        if Convention.ROW_VECTORS in conventions.fixed:
+            self.scope.turn_vectors()
+        drafts = [
+            Draft(statement, fact)
+            for number, fact in enumerate(facts)
+            if fact not in self._resolved.absorbed and not isinstance(fact, f.IsUsed)
+            for statement in self._drafted(fact, str(number))
+        ]
+        self.evidence = [each.statement for each in drafts if isinstance(each.fact, f.Shows)]
+        self.drafts = self._without_circles([each for each in drafts if not isinstance(each.fact, f.Shows)])
+        for fact in self.dropped:
+            self._keep_dependence(fact)
+        self.fits: dict = {}  # type: ignore[type-arg]
+
+    def reader(self, tag: str) -> Reader:
+        return new_reader(self.scope, tag, self.conventions)
+
+    def _drafted(self, fact: f.Fact, tag: str) -> list[t.Statement]:
+        reader = self.reader(tag)
+        try:
+            if isinstance(fact, f.Shows):
+                formula = fact.formula.bare
+                return [
+                    claim(reader, formula) if formula.kind == "relation" else t.Independent((reader.term(formula),))
+                ]
+            if fact in self._resolved.columns:
+                return [givens.columns(reader, fact, *self._resolved.columns[fact])]
+            if fact not in self.dropped:
+                found = list(givens.givens(reader, fact))
+                self.guesses.update(reader.guesses)
+                return found
+        except OBSTACLES as problem:
+            if not isinstance(fact, f.Shows):
+                self.dropped[fact] = str(problem)
+        # Whatever its law is, the variable is random.
+        variables = probability.made_random(fact) if isinstance(fact, f.Holds) else ()
+        plain = [f.IsRandom(variable, getattr(fact, "members", "unrelated")) for variable in variables]
+        return [statement for each in plain for statement in self._drafted(each, tag)]
+
+    def _without_circles(self, drafts: list[Draft]) -> list[Draft]:
+        """Of definitions that lead back to themselves, or that define one name twice, the later ones stand."""
+        defined: dict[t.Symbol, t.Definition] = {}
+        kept = []
+        for statement, fact in reversed(drafts):
+            if isinstance(statement, t.Definition):
+                symbol, body, parameters = statement.symbol, statement.body, statement.parameters
+                is_recursive = symbol in t.free_symbols(body)
+                if symbol in defined or (
+                    (is_recursive and (symbol.subscripts or len(parameters)) != len(parameters))
+                    or (is_recursive and not parameters)
+                ):
+                    self.dropped[fact] = (
+                        f"`{symbol.name}` is defined anew"
+                        if symbol in defined
+                        else f"`{symbol.name}` is defined in terms of itself"
+                    )
+                    continue
+                if symbol in behind(body, defined):
+                    equation = t.Relation("=", t.Apply(symbol, parameters) if parameters else symbol, body)
+                    statement = t.ForAll(parameters, equation) if parameters else equation
+                else:
+                    defined[symbol] = statement
+            kept.append(Draft(statement, fact))
+        return kept[::-1]
+
+    def _keep_dependence(self, fact: f.Fact) -> None:
+        """What is left of a definition that could not be used."""
+        if isinstance(fact, f.Defines) and (lone := head(fact.relation.bare.parts[0])):
+            body = fact.relation.bare.parts[1]
+            for name in {lone.name, lone.whole}.difference(
+                each.symbol.name for each, _ in self.drafts if isinstance(each, t.Definition)
+            ):
+                self.scope.sources.setdefault(name, None if body.kind == "unread" else (body,))
+
+    def premises(self, drafts: Sequence[Draft]) -> Premises:
+        statements = [each.statement for each in drafts]
+        defined = {each.symbol: each for each in statements if isinstance(each, t.Definition)}
+        return Premises(
+            {**probability.sources(statements), **defined},
+            self.scope.opaque,
+            self.conventions.forbidden,
+            self.conventions.fixed,
+        )
+
+    def guesser(self, drafts: Sequence[Draft], claims: Sequence[t.Statement]) -> Guesser:
+        likelihoods = Likelihoods((*(each.statement for each in drafts), *self.evidence, *claims), self.scope)
+        return Guesser(self.premises(drafts), likelihoods, self.fits.setdefault(tuple(drafts), {}))

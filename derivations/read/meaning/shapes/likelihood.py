@@ -1,0 +1,113 @@
+"""How unlikely each form is for an undeclared name: what its use, its font and its letter weigh."""
+
+from collections.abc import Iterable, Mapping
+
+from derivations import terms as t
+
+from .. import customs
+from ..resolve.entities import Scope
+from ..usage import Use
+from .drafts import OPEN, Bars, ByRow, Inner, Slope, Subscripted, TwoNorm
+from .inference import Form
+from .rules import arguments_of
+
+Costs = Mapping[Form, float]
+DEMOTION = 4.0  # a smaller form makes almost anything fit, and proves only a special case
+
+_SCALAR, _COLUMN, _ROW, _MATRIX = Form.SCALAR, Form.COLUMN, Form.ROW, Form.MATRIX
+_BY_NOUN: dict[str, Costs] = {
+    "scalar": {_SCALAR: 0},
+    "vector": {_COLUMN: 0, _ROW: 1.5},
+    "row": {_ROW: 0},
+    "matrix": {_MATRIX: 0},
+    "square": {Form.SQUARE: 0},
+    "covariance": {Form.SQUARE: 0},
+}
+_PLAIN: Costs = {_SCALAR: 0, _COLUMN: 1, _MATRIX: 2, _ROW: 3}
+_TUPLE: Costs = {_ROW: 0, _COLUMN: 0.5}
+
+
+class Likelihoods:
+    def __init__(self, statements: Iterable[t.Statement], scope: Scope) -> None:
+        self.scope = scope
+        self.turned: set[t.Term] = set()  # transposed as they stand
+        self._arrays: set[t.Term] = set()  # in what is transposed, or under a trace or a norm
+        self._entries: dict[t.Term, int] = {}
+        self._has_matrices = False
+        self._costs: dict[t.Term, Costs] = {}
+        for statement in statements:
+            for part in t.walk(statement):
+                self._notice(part)
+
+    def _notice(self, part: t.Node) -> None:
+        match part:
+            case t.Transpose(inner) | t.Trace(inner) | t.Det(inner) | t.Norm(inner) | TwoNorm(inner) | t.Column(inner):
+                self._mark(inner)
+                self.turned.update(filter(None, [isinstance(part, t.Transpose) and _own_symbol(inner)]))
+            case t.HasProperty(inner) | t.Notion("softmax" | "logsumexp" | "1-norm", (inner,)) | ByRow(inner):
+                self._mark(inner)
+            case Inner(left, right) | t.Hadamard(left, right):
+                self._mark(left)
+                self._mark(right)
+            case Subscripted(whole, indices) | t.Entry(whole, indices) if symbol := _own_symbol(whole):
+                self._entries[symbol] = len(indices)
+            case t.Symbol(domain=t.Shape() as shape) if shape != OPEN:
+                self._has_matrices |= not shape.is_column
+            case t.Inverse(t.Symbol(name)) | Bars(t.Symbol(name)):
+                self._has_matrices |= customs.is_capital(name)
+            case t.Identity():
+                self._has_matrices = True
+
+    def _mark(self, term: t.Node) -> None:
+        self._has_matrices = True
+        match term:
+            case t.Symbol() | t.Apply():
+                self._arrays.add(term.symbol if isinstance(term, t.Apply) else term)
+            case t.Add() | t.Neg() | t.Inverse() | t.Norm():
+                for part in t.children(term):
+                    self._mark(part)
+            case t.Mul((*_, inner)) | t.Div(inner) | t.Sum(_, inner) | t.Expectation(inner) | t.Derivative(_, inner):
+                self._mark(inner)
+            case Slope(call, positions):
+                self._mark(arguments_of(call)[positions[0]])
+
+    def __call__(self, term: t.Term) -> Costs:
+        if term not in self._costs:
+            self._costs[term] = self._of_symbol(term) if isinstance(term, t.Symbol) else _TUPLE
+        return self._costs[term]
+
+    def likeliest(self, term: t.Term) -> Form:
+        return next(iter(self(term)))
+
+    def _of_symbol(self, symbol: t.Symbol) -> Costs:
+        entity = self.scope.entity_of(symbol)
+        if entity and entity.noun in _BY_NOUN:
+            return _BY_NOUN[entity.noun]
+        opaque = self.scope.opaque.get(symbol.name)
+        costs = self._by_look(symbol, opaque.like if opaque else symbol.name, bool(opaque))
+        is_unary = len(symbol.parameters) == (symbol.subscripts or 0) + 1
+        if is_unary and not opaque and symbol.name in customs.ACTIVATIONS:
+            return {**costs, Form.ENTRYWISE: costs[_COLUMN] / 2 + 0.1}
+        return costs
+
+    def _by_look(self, symbol: t.Symbol, name: str, is_opaque: bool) -> Costs:
+        is_capital = customs.is_capital(name) and not customs.is_set_name(name)
+        is_random = self.scope.is_random(name) or self.scope.usage.has(Use.AVERAGED, name)
+        if symbol in self._entries and symbol not in self._arrays:
+            return {_MATRIX: 0, _SCALAR: 1} if self._entries[symbol] == 2 else {_COLUMN: 0, _SCALAR: 1, _MATRIX: 2}
+        if symbol in self._arrays or customs.is_bold(name):
+            first, second = (_MATRIX, _COLUMN) if is_capital and not is_random else (_COLUMN, _MATRIX)
+            is_shown = symbol in self.turned or customs.is_bold(name)
+            return {first: 0, second: 1.25, _ROW: 2.25 if is_capital else 1.5, _SCALAR: DEMOTION if is_shown else 1.75}
+        is_function = len(symbol.parameters) > (symbol.subscripts or 0) and not is_opaque
+        if (
+            is_capital
+            and not is_function
+            and (self._has_matrices or customs.letter_of(name) in customs.SQUARE_MATRICES)
+        ):
+            return {_COLUMN: 0, _MATRIX: 1, _SCALAR: 1.1} if is_random else {_MATRIX: 0, _SCALAR: 0.75, _COLUMN: 1.25}
+        return _PLAIN
+
+
+def _own_symbol(term: t.Term) -> t.Symbol | None:
+    return term.symbol if isinstance(term, t.Apply) else term if isinstance(term, t.Symbol) else None

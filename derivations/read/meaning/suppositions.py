@@ -1,0 +1,74 @@
+"""What a text often leaves unsaid. Each is tried only after the readings that do without it."""
+
+from collections.abc import Iterator
+
+from derivations import terms as t
+
+from ..formula import Syntax, joined
+from . import customs
+from . import facts as f
+from .names import names
+from .reading import Guess, Guessed, Reading
+from .resolve.entities import Scope
+from .usage import Use
+
+
+def suppositions(
+    scope: Scope, claim: Syntax, first: Reading | None
+) -> Iterator[tuple[tuple[f.Fact, ...], tuple[Guess, ...]]]:
+    """Further facts, and the guesses that they are."""
+    meanings = [*_functions(scope), *_means(scope, claim)]
+    if meanings:
+        yield (
+            tuple(meanings),
+            tuple(Guess(Guessed.MEANING, fact.subject.text, cause=f"the {fact.notion}") for fact in meanings),
+        )
+    if first and (sized := _size(scope, claim, first)):
+        yield sized
+
+
+def _functions(scope: Scope) -> Iterator[f.IsNamed]:
+    for (name, arity), notion in customs.SUPPOSED.items():
+        calls = [*scope.usage.heads(Use.CALLED, name), *scope.usage.heads(Use.BEFORE, name)]
+        if (
+            any(len(call.arguments) == arity for call in calls)
+            and not scope.is_declared(name)
+            and name not in scope.notions
+        ):
+            yield f.IsNamed(Syntax("name", name), notion)
+
+
+def _means(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
+    for name in names(claim):
+        accent = customs.accent_of(name)
+        if accent and accent[0] == "bar" and scope.usage.has(Use.VALUE, name) and not scope.is_declared(name):
+            if scope.is_indexed(accent[1]) and not scope.usage.has(Use.INDEXED, name):
+                yield f.IsNamed(Syntax("name", name), f.SAMPLE_MEAN)
+
+
+def _size(scope: Scope, claim: Syntax, reading: Reading) -> tuple[tuple[f.Fact, ...], tuple[Guess, ...]] | None:
+    """The n of (2 pi)^n is the length of the vector beside it, though nothing says so."""
+    invented = {guess.name for guess in reading.guessed(Guessed.SIZE)}
+    shapes = {guess.name: guess.shape for guess in reading.guessed(Guessed.SHAPE) if guess.shape}
+    counts = [
+        each.name
+        for each in t.free_symbols(reading.step.claim)
+        if not each.parameters and (each.domain == t.NATURALS or shapes.get(each.name) == t.SCALAR)
+    ]
+    letters = [name for name in customs.SIZES if name in counts and name not in invented and name in names(claim)]
+    squares = [
+        name
+        for name, shape in shapes.items()
+        if shape.is_square
+        and getattr(shape.rows, "name", "") in invented
+        and name in names(claim)
+        and scope.stands_alone(name)
+    ]
+    if not letters or not squares or "_" in squares[0]:
+        return None
+    size = Syntax("name", letters[0])
+    space = joined("sup", (Syntax("name", customs.REALS[0]), joined("list", (size, size))))
+    shape = t.shape(*[t.Symbol(letters[0], t.NATURALS)] * 2)
+    return (f.Holds(joined("relation", (Syntax("name", squares[0]), space), "in")),), (
+        Guess(Guessed.SHAPE, squares[0], shape),
+    )

@@ -1,0 +1,172 @@
+"""Other things that a finished claim may mean: another layout of its derivatives, or a rounded or limiting equality."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from derivations import terms as t
+
+from ..formula import Syntax
+from . import customs
+from .names import head
+from .reading import Claim, Convention, Conventions, Guessed, Reading
+
+ROUNDED = "to the digits shown"
+_ROUNDED_DIGITS = range(3, 7)  # of a decimal among other terms. A shorter one, such as 0.25, is meant exactly
+
+
+def _with_claim(reading: Reading, claim: t.Statement, *choices: str) -> Reading:
+    return replace(
+        reading, step=t.Step(claim, reading.step.givens), choices=(*reading.choices, *choices), sketcher=None
+    )
+
+
+def layouts(reading: Reading, settings: Conventions) -> Iterator[Reading]:
+    """The reading as it is, and with its derivatives by vectors turned. One that the settings fix stands alone."""
+    claim = reading.step.claim
+    others = []
+    for convention in (Convention.DENOMINATOR_LAYOUT, Convention.ROW_GRADIENTS):
+        if convention in settings.forbidden or not any(isinstance(each, t.Derivative) for each in t.walk(claim)):
+            continue
+        try:
+            turned = _turned(claim, of_scalars=convention is Convention.ROW_GRADIENTS)
+        except (t.IllFormed, t.Unsupported):
+            break
+        if turned != claim:
+            others.append(replace(_with_claim(reading, turned), conventions=(*reading.conventions, convention)))
+    yield from [each for each in others if each.conventions[-1] in settings.fixed] or (reading, *others)
+
+
+def _turned(tree: Any, of_scalars: bool) -> Any:
+    if isinstance(tree, t.Derivative) and not isinstance(tree.body, t.Derivative):
+        of, by = t.shape_of(tree.body), t.shape_of(tree.variable)
+        if of.is_scalar == of_scalars and by.is_column and not by.is_scalar:
+            return t.Transpose(tree)
+    return t.map_children(tree, partial(_turned, of_scalars=of_scalars))
+
+
+def rounded(reading: Reading, asked: Claim) -> Reading | None:
+    """A side that is written in decimals, or a worked example, claims only the digits that it shows."""
+    claim = reading.step.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=":
+        return None
+    sides = (asked.left.bare, asked.right.bare)
+    gap = t.Norm(t.subtract(claim.lhs, claim.rhs))
+    if shown := [places for side in sides if (places := _places(side, asked.sign == "approx"))]:
+        unit = Fraction(1 if len(shown[-1]) == 1 else len(shown[-1]) // 2 + 1, 10 ** min(min(each) for each in shown))
+        return _with_claim(reading, t.Relation("<", gap, t.number(unit)), ROUNDED)
+    decimals = (part.text for side in sides for part in side.walk() if part.kind == "number" and "." in part.text)
+    digits = [count for each in decimals if (count := len(each.replace(".", "").lstrip("0"))) in _ROUNDED_DIGITS]
+    if digits and (reading.guesses or not t.free_symbols(claim)):
+        share = t.number(Fraction(10, 10 ** min(digits)))
+        return _with_claim(reading, t.Relation("<=", gap, t.Mul((share, t.Norm(claim.lhs)))), ROUNDED)
+    return None
+
+
+def _places(side: Syntax, counts_whole: bool) -> list[int]:
+    """The decimal places of each number, if the side is one number or an array of them."""
+    parts = [part for part in side.walk() if part.kind not in ("neg", "matrix", "row", "list", "bracket")]
+    if not all(part.kind == "number" for part in parts):
+        return []
+    return [len(part.text.partition(".")[2]) for part in parts if "." in part.text or counts_whole]
+
+
+def to_order(reading: Reading, asked: Claim) -> Reading | None:
+    """f = g + O(h^k) says that (f - g) / h^{k-1} tends to 0, whatever multiple of h^k each O stands for."""
+    claim = reading.step.claim
+    orders = [part for part in t.walk(claim) if isinstance(part, t.Apply) and _order_letter(part)]
+    powers = {each: _power(each.arguments[0]) for each in orders}
+    letters = {power and power[0] for power in powers.values()}
+    if not isinstance(claim, t.Relation) or claim.sign != "=" or len(letters) != 1 or not (letter := letters.pop()):
+        return None
+    least = min(power[1] - (_order_letter(each) in customs.ORDERS) for each, power in powers.items() if power)
+    multiples = {
+        each: t.Mul(
+            (
+                t.Pow(letter, t.number(power[1] + (_order_letter(each) not in customs.ORDERS))),
+                t.Symbol(f"c_{{{at}}}", each.symbol.domain),
+            )
+        )
+        for at, (each, power) in enumerate(powers.items(), 1)
+        if power
+    }
+    left = [guess for guess in reading.guesses if guess.kind is not Guessed.OPAQUE or not _is_order(guess.name)]
+    return replace(
+        _with_claim(reading, _vanishes(_replaced(claim, multiples), letter, least), f"as `{letter.name}` tends to 0"),
+        guesses=tuple(left),
+    )
+
+
+def approximated(reading: Reading, asked: Claim) -> Reading | None:
+    """To the order that the text names, or else to that of the right side, in the one letter that is small."""
+    claim = reading.step.claim
+    if not isinstance(claim, t.Relation):
+        return None
+    small = [
+        each
+        for each in t.free_symbols(claim)
+        if each.domain == t.SCALAR and not each.parameters and customs.letter_of(each.name) in customs.SMALL
+    ]
+    named = [
+        each
+        for each in t.free_symbols(claim)
+        if asked.small and (lone := head(asked.small)) and each.name == lone.whole
+    ]
+    if len(named or small) != 1:
+        return None
+    letter = (named or small)[0]
+    order = asked.order if asked.order is not None else _degree(claim.rhs, letter)
+    if not order:
+        return None
+    return _with_claim(reading, _vanishes(claim, letter, order), f"to order {order} in `{letter.name}`")
+
+
+def _vanishes(claim: t.Relation, letter: t.Symbol, order: int) -> t.Statement:
+    gap = t.subtract(claim.lhs, claim.rhs)
+    shape = t.shape_of(gap)
+    limit = t.Limit(letter, t.Div(gap, t.Pow(letter, t.number(order))) if order else gap, t.ZERO)
+    return t.Relation("=", limit, t.ZERO if shape.is_scalar else t.Zeros(shape.rows, shape.columns))
+
+
+def _degree(term: t.Term, letter: t.Symbol) -> int | None:
+    """Of a polynomial in the letter."""
+    if letter not in t.free_symbols(term):
+        return 0
+    if power := _power(term):
+        return power[1]
+    parts = [_degree(each, letter) for each in t.children(term) if isinstance(each, t.Term)]
+    degrees = [each for each in parts if each is not None]
+    if (
+        len(degrees) < len(parts)
+        or not isinstance(term, t.Add | t.Neg | t.Mul | t.Div)
+        or (isinstance(term, t.Div) and degrees[1])
+    ):
+        return None
+    return max(degrees) if isinstance(term, t.Add) else sum(degrees)
+
+
+def _order_letter(call: t.Apply) -> str | None:
+    return next((each for each in (*customs.ORDERS, *customs.LITTLE_ORDERS) if call.symbol.name == f"{each}(#1)"), None)
+
+
+def _is_order(written: str) -> bool:
+    return written.partition("(")[0] in (*customs.ORDERS, *customs.LITTLE_ORDERS)
+
+
+def _power(term: t.Term) -> tuple[t.Symbol, int] | None:
+    base, exponent = (term.base, term.exponent) if isinstance(term, t.Pow) else (term, t.ONE)
+    is_small = isinstance(base, t.Symbol) and base.domain == t.SCALAR and customs.letter_of(base.name) in customs.SMALL
+    return (
+        (base, int(exponent.value))
+        if is_small
+        and isinstance(base, t.Symbol)
+        and isinstance(exponent, t.Number)
+        and exponent.value.denominator == 1
+        else None
+    )
+
+
+def _replaced(tree: Any, values: dict[t.Apply, t.Mul]) -> Any:
+    return values.get(tree) or t.map_children(tree, partial(_replaced, values=values))
