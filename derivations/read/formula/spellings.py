@@ -146,7 +146,11 @@ CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"} | {
     rf"\l{word}": rf"\r{word}" for word in ("angle", "floor", "ceil")
 }
 TIMES = _table(
-    times=r"\times ×", otimes=r"\otimes ⊗", odot=r"\odot ⊙ \circ", **{"*": r"\cdot * · ⋅ \bullet", "/": r"/ \div"}
+    times=r"\times ×",
+    otimes=r"\otimes ⊗",
+    odot=r"\odot ⊙",
+    circ=r"\circ ∘",
+    **{"*": r"\cdot * · ⋅ \bullet", "/": r"/ \div"},
 )
 
 # By the lower-case word, whether that is a command, set upright, or typed bare before a bracket.

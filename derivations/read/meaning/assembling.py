@@ -29,6 +29,7 @@ class Assembler:
     def __init__(self, setting: Setting, reader: Reader, fit: Fit, syntax: Syntax, strict: bool = False) -> None:
         self.setting, self.scope, self.reader, self.fit, self.syntax = setting, setting.scope, reader, fit, syntax
         self.finish = Finisher(fit.inference, setting.taken | set(names(syntax)), self.scope.counts, strict)
+        self.names: dict[t.Symbol, str] = {}  # of the family, for a symbol that stands for one member
         self.dropped = dict(setting.dropped)
         self.guesses = {**setting.guesses, **reader.guesses}
 
@@ -84,23 +85,19 @@ class Assembler:
         """With a symbol for each member of a sequence, if few are needed. Also the symbols that nothing declares."""
         if isinstance(claim, t.Proportional):  # what is varied is not also defined
             premises = [each for each in premises if getattr(each.statement, "symbol", None) not in claim.variables]
-        before = {each for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)}
-        claim, premises = sequences.unrolled(claim, connected(claim, premises)) or (claim, premises)
-        symbols = dict.fromkeys(
-            each for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)
+        claim, premises, families = sequences.unrolled(claim, connected(claim, premises)) or (claim, premises, {})
+        self.names.update({member: family.name for member, family in families.items()})
+        members = [each for each, family in families.items() if family in drafts and each not in definitions(premises)]
+        symbols = (each for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree))
+        return (
+            claim,
+            premises,
+            [*drafts, *members, *dict.fromkeys(each for each in symbols if each.name in self.scope.opaque)],
         )
-        defined, guessed = definitions(premises), {each.name for each in drafts}
-        members = [
-            each
-            for each in symbols
-            if each not in before and each not in defined and each.name.rpartition("_")[0] in guessed
-        ]
-        opaque = [each for each in symbols if each.name in self.scope.opaque]
-        return claim, premises, [*drafts, *members, *opaque]
 
     def _supposed(self, claim: t.Statement, premises: list[Premise], unsaid: list[t.Symbol]) -> list[Premise]:
         """What the step means nothing without: that a name varies, or is random."""
-        varying = dependence(claim, premises, unsaid, self.scope)
+        varying = dependence(claim, premises, unsaid, self.scope, self.names)
         found = [Premise(each) for each in varying.definitions]
         named = [guess.name for guess in self.guesses if guess.kind is Guessed.RANDOM]
         random, constants = probability.taken_as_random(claim, premises + found, named, self.scope)

@@ -4,7 +4,7 @@ A name that nothing defines would stand as a constant, which passes through ever
 a step shows that it varies, it is defined as an arbitrary function of what it varies with, and the chain rule follows.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ from ..formula import Unread
 from . import customs
 from .drafting.derivatives import INCREMENT
 from .names import names
-from .premises import Premise, behind, definitions
+from .premises import Premise, behind, definitions, is_value
 from .resolve.entities import Scope
 from .shapes.finishing import POINT
+from .spelling import spelled
+from .usage import Use
 
 
 class Dependence(NamedTuple):
@@ -32,13 +34,17 @@ class _Variation(NamedTuple):
 
 
 def dependence(
-    claim: t.Statement, premises: Sequence[Premise], unsaid: Collection[t.Symbol], scope: Scope
+    claim: t.Statement,
+    premises: Sequence[Premise],
+    unsaid: Collection[t.Symbol],
+    scope: Scope,
+    families: Mapping[t.Symbol, str],
 ) -> Dependence:
     own = list(_variations(claim))
     variations = own + [each for premise in premises for each in _variations(premise.statement)]
     if not variations:
         return Dependence([], [])
-    graph = _Graph(definitions(premises), variations, unsaid, scope)
+    graph = _Graph(definitions(premises), variations, unsaid, scope, families)
     for variation in variations:
         graph.take_stated(variation)
         graph.take_lone(variation, is_zero=_is_said_to_be_zero(variation, claim))
@@ -77,8 +83,9 @@ class _Graph:
         variations: Sequence[_Variation],
         unsaid: Collection[t.Symbol],
         scope: Scope,
+        families: Mapping[t.Symbol, str],
     ) -> None:
-        self.defined, self.unsaid, self.scope = defined, unsaid, scope
+        self.defined, self.unsaid, self.scope, self._families = defined, unsaid, scope, families
         self.on: dict[t.Symbol, list[t.Symbol]] = {}
         self._variations = variations
         self._variables = {t.base_symbol(each.variable) for each in variations}
@@ -110,13 +117,22 @@ class _Graph:
         base, inside = self._open(variation)
         for symbol in inside if base else ():
             opaque = self.scope.opaque.get(symbol.name)
-            if symbol.name in self.scope.sources or (opaque and opaque.is_loose):
-                on = self.scope.sources.get(symbol.name)
+            name = self._families.get(symbol, symbol.name)
+            if base and self._is_seen_to_vary(symbol, base):
+                self._add(symbol, base)
+            if name in self.scope.sources or (opaque and opaque.is_loose):
+                on = self.scope.sources.get(name)
                 named = {name for tree in on or () for name in names(tree)}
                 sources = [each for each in (*self.defined, *self._variables) if each and each.name in named]
                 for source in [base] if on is None else [each for each in sources if base in self.reach(each)]:
                     if source and symbol not in self.reach(source):
                         self._add(symbol, source)
+
+    def _is_seen_to_vary(self, symbol: t.Symbol, base: t.Symbol) -> bool:
+        """Whether another formula differentiates it by the same variable."""
+        variables = map(spelled, self.scope.usage.details(Use.DEPENDENT, symbol.name))
+        is_free = symbol in self.unsaid and not symbol.parameters and symbol not in self.reach(base)
+        return is_free and base.name in variables
 
     def take_lone(self, variation: _Variation, is_zero: bool) -> None:
         """The y of dy/dx."""
@@ -142,7 +158,7 @@ class _Graph:
     def held_fixed(self, variation: _Variation) -> list[t.Symbol]:
         base, inside = self._open(variation)
         fixed = (each for each in inside if each in self.unsaid and base not in self.reach(each))
-        return [each for each in fixed if each.subscripts is None and each not in self._variables]
+        return [each for each in fixed if is_value(each) and each not in self._variables]
 
     def definition(self, symbol: t.Symbol) -> t.Definition:
         """What it depends on through another variable, it is taken to depend on only through that."""

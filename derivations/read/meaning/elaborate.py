@@ -49,7 +49,10 @@ def _readings(
     scope = usual.setting.scope
     for more, guesses in suppositions(scope, usual.relation, first):
         yield from _Elaboration(claim, (*facts, *more), conventions, problems, supposed=more).readings(guesses)
-    if raised := may_be_raised(scope, usual.relation):
+    is_plain = (
+        first and is_well_formed(first.step.claim) and not first.conventions and not first.guessed(Guessed.SCALAR)
+    )
+    if not is_plain and (raised := may_be_raised(scope, usual.relation)):
         others = _Elaboration(claim, facts, conventions, problems, raised=raised).readings()
         yield from (replace(each, choices=(*each.choices, "with a superscript as an index")) for each in others)
     rows = Convention.ROW_VECTORS
@@ -103,13 +106,19 @@ class _Elaboration:
         for fit in fits(self.setting, draft, {}):
             assembler = Assembler(self.setting, reader, fit, self.relation)
             reading = assembler.reading(draft)
-            is_guessed = bool(reading.guessed(Guessed.SHAPE))
+            is_guessed = any(guess.shape != t.SCALAR for guess in reading.guessed(Guessed.SHAPE))
             if not is_guessed and self._is_relaxed(assembler, draft):
                 yield self._with_sketcher(Assembler(self.setting, reader, fit, self.relation, strict=True), draft)
+                if Convention.BROADCASTING in reading.conventions and any(
+                    isinstance(each, t.Ones) for each in t.walk(draft)
+                ):
+                    continue  # an author who writes out a vector of ones does not leave it out beside that
             general = partial(self._general, reader, draft, assembler.commuting) if assembler.commuting else None
             quick = partial(sketcher, self.relation, self.opening, self.tidy, reader, assembler.finish, fit.is_clean)
             # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
-            yield replace(reading, general=general, sketcher=quick if fit.is_clean or not is_guessed else None)
+            yield replace(
+                reading, general=general, sketcher=quick if fit.is_clean or not reading.guessed(Guessed.SHAPE) else None
+            )
 
     def _is_relaxed(self, assembler: Assembler, draft: t.Statement) -> bool:
         """Whether the core notation would call the claim ill-formed, which stands unless the convention proves it."""

@@ -17,6 +17,12 @@ def definitions(premises: Iterable[Premise]) -> dict[t.Symbol, t.Definition]:
     return {each.symbol: each for premise in premises if isinstance(each := premise.statement, t.Definition)}
 
 
+def is_value(symbol: t.Symbol) -> bool:
+    """A number, an array or a family of those: no index, no size and no function."""
+    is_family = all(isinstance(each, t.Range) for each in symbol.parameters) and symbol.subscripts is None
+    return isinstance(symbol.domain, t.Shape) and is_family
+
+
 def behind(tree: t.Node, defined: dict[t.Symbol, t.Definition]) -> list[t.Symbol]:
     """The free symbols of the tree, and of the definitions that those lead to."""
     found = list(t.free_symbols(tree))

@@ -40,6 +40,12 @@ def _time(index: t.Term) -> _Time | None:
     )
 
 
+class Unrolled(NamedTuple):
+    claim: t.Statement
+    premises: list[Premise]
+    families: dict[t.Symbol, t.Symbol]  # of each symbol that stands for a member
+
+
 def _members(tree: t.Node) -> Iterator[t.Apply]:
     return (
         part
@@ -100,7 +106,7 @@ def _rule(premise: Premise) -> tuple[t.Symbol, _Rule] | None:
     return None
 
 
-def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> tuple[t.Statement, list[Premise]] | None:
+def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None:
     """A step about x_{t+1} and x_t, with a symbol for each, and the later defined by the earlier.
 
     None if it speaks of no recurrence and varies no member, or if it needs all the members.
@@ -152,7 +158,7 @@ class _Unroller:
             len(set(offsets)) == 1 and self.earliest == offsets[0]
         )  # of one time alone, one step back is taken
 
-    def step(self, premises: Sequence[Premise]) -> tuple[t.Statement, list[Premise]]:
+    def step(self, premises: Sequence[Premise]) -> Unrolled:
         claim = self._named(self.claim)
         own = [rule.premise for rule in self.rules.values()]
         plain = [each for each in premises if each not in own and not self._is_general(each.statement)]
@@ -163,9 +169,8 @@ class _Unroller:
             found += self._defining(family, time, symbol)
             done += 1
         general = (each for each in premises if each not in own and each not in plain)
-        return claim, found + [
-            Premise(each, fact) for statement, fact in general for each in self._instances(statement)
-        ]
+        found += [Premise(each, fact) for statement, fact in general for each in self._instances(statement)]
+        return Unrolled(claim, found, {symbol: family for (family, _), symbol in self.symbols.items()})
 
     def _is_general(self, statement: t.Statement) -> bool:
         if self.families.isdisjoint(t.free_symbols(statement)):

@@ -16,7 +16,7 @@ from .drafting.reader import Reader
 from .names import head, names
 from .premises import behind
 from .reading import Convention, Conventions, Guess
-from .resolve.declaring import resolve
+from .resolve.declaring import relation_of, resolve
 from .shapes.guessing import Guesser
 from .shapes.inference import Premises
 from .shapes.likelihood import Likelihoods
@@ -77,7 +77,7 @@ class Setting:
         ]
         self.evidence = [each.statement for each in drafts if isinstance(each.fact, f.Shows)]
         self.drafts = self._without_circles([each for each in drafts if not isinstance(each.fact, f.Shows)])
-        for fact in self.dropped:
+        for fact in facts:
             self._keep_dependence(fact)
         self.fits: dict = {}  # type: ignore[type-arg]
 
@@ -133,13 +133,14 @@ class Setting:
         return kept[::-1]
 
     def _keep_dependence(self, fact: f.Fact) -> None:
-        """What is left of a definition that could not be used."""
-        if isinstance(fact, f.Defines) and (lone := head(fact.relation.bare.parts[0])):
-            body = fact.relation.bare.parts[1]
-            for name in {lone.name, lone.whole}.difference(
-                each.symbol.name for each, _ in self.drafts if isinstance(each, t.Definition)
-            ):
-                self.scope.sources.setdefault(name, None if body.kind == "unread" else (body,))
+        """An equation that is not opened as a definition still shows what its left side depends on."""
+        if (equation := relation_of(fact, "=", ":=")) is None or (lone := head(equation.parts[0])) is None:
+            return
+        defined = {each.symbol.name for each, _ in self.drafts if isinstance(each, t.Definition)}
+        name, body = lone.name if self.scope.is_member(lone) else lone.whole, equation.parts[1]
+        if name not in defined and (isinstance(fact, f.Defines) or not self.scope.is_declared(name)):
+            known = self.scope.sources.get(name, ())
+            self.scope.sources[name] = None if body.kind == "unread" or known is None else (*known, body)
 
     def premises(self, drafts: Sequence[Draft]) -> Premises:
         statements = [each.statement for each in drafts]

@@ -16,7 +16,7 @@ from .usage import Seen, Usage, Use, uses
 Found = TypeVar("Found")
 MOST_EVIDENCE = 4  # formulas that are shown beside a claim
 _NEAREST = 2  # uses of one name on either side of the claim that are looked at
-_TELLING = (Use.RUNNING, Use.AVERAGED, Use.CALLED, Use.RAISED, Use.PROPORTION)
+_TELLING = (Use.RUNNING, Use.AVERAGED, Use.CALLED, Use.RAISED, Use.DEPENDENT, Use.PROPORTION)
 
 
 class Survey:

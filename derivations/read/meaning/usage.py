@@ -23,6 +23,7 @@ class Use(Enum):
     RANGED = auto()  # is a set that a sum runs over
     DRAWN = auto()  # is the variable of E_{x ~ p}
     VARIED = auto()  # is integrated, differentiated or optimised over
+    DEPENDENT = auto()  # is differentiated as it stands; the detail is the variable, or the d of a differential
     SIZE = auto()  # stands in an upper limit, or as the size of a matrix
     COUNTED = auto()  # is the index of a sum without limits that stands after 1/N; the detail is that N
     TRANSPOSED = auto()  # is transposed with an index on it
@@ -87,6 +88,9 @@ def _uses(tree: Syntax) -> Iterator[Seen]:
 def _by_layout(tree: Syntax) -> Iterator[Seen]:
     if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", *customs.DIFFERENTIALS):
         yield from (seen for part in below[1:] for seen in _varied(part))
+        top = tree.parts[0].items("run")
+        if len(top) == len(below) == 2 and (lone := head(top[1])):
+            yield Seen(Use.DEPENDENT, lone.name, below[1])
     elif tree.kind == "add" and tree.parts[0].is_a("number", "1") and tree.parts[-1].kind == "neg":
         yield from (Seen(Use.PROPORTION, name) for name in filter(None, [plain_name(tree.parts[-1].parts[0])]))
     elif tree.is_a("bracket", "<") and tree.parts[0].bare.kind != "list":
@@ -155,8 +159,8 @@ def _in_scripts(tree: Syntax) -> Iterator[Seen]:
     if base.is_a("name", *customs.REALS) and above:
         yield from _sizes(above)
         return
-    if base.text in (*customs.IDENTITIES, *customs.ONES, *customs.ZEROS, "0", "1") and below and not above:
-        yield from _sizes(below) if below.kind != "name" or below.text not in customs.INDICES else _in_member(tree)
+    if base.text in (*customs.IDENTITIES, *customs.ONES, *customs.ZEROS, "0", "1") and below:
+        yield from _sizes(below)
         return
     is_turned = above is not None and above.is_a("name", *customs.TRANSPOSES)
     member = tree if tree.kind == "sub" or head(tree) else tree.parts[0].bare
@@ -212,10 +216,16 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
             yield from _counted(factors[at - 1], factor) if at else ()
             yield from _bound(bound_by(factor), _in_run(factors[at + 1 :]))
             return
+        if factor.is_a("operator", "nabla"):
+            densities = (seen.detail for seen in _in_run(factors[at + 1 : at + 4]) if seen.use is Use.DENSITY)
+            yield from (
+                each for tree in densities if tree and (call := head(tree)) for each in _varied(call.arguments[0])
+            )
         if following is None:
             yield from uses(factor)
         elif factor.is_a("name", *customs.DIFFERENTIALS, *customs.DIFFERENCES) and following.kind != "times":
-            yield from _varied(following) if integrating and factor.text in customs.DIFFERENTIALS else ()
+            if factor.text in customs.DIFFERENTIALS:
+                yield from _varied(following) if integrating else _incremented(following)
         elif is_moment(operator) and (bracket := scripts(following).base).is_a("bracket", "(", "[", r"\{"):
             yield from (*(uses(factor) if factor.kind != "name" else ()), *_averaged(bracket.parts[0]))
         elif call := head(tree := Syntax("run", "", (factor, _without_power(following)))):
@@ -224,6 +234,11 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
                 next(positions)
         else:
             yield from uses(factor)
+
+
+def _incremented(tree: Syntax) -> Iterator[Seen]:
+    if name := plain_name(tree):
+        yield Seen(Use.DEPENDENT, name, Syntax("name", customs.DIFFERENTIALS[1]))
 
 
 def _is_density(call: Head) -> bool:

@@ -1,6 +1,7 @@
 """Factors side by side: where each operator's argument ends, and which brackets are calls."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivations import terms as t
 
@@ -23,6 +24,8 @@ _MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | t.Block | t.Derivative | Subscrip
 def product(reader: Reader, factors: Factors) -> t.Term:
     if any(map(_may_be_infix, factors[1:-1])) or any(factor.kind == "words" for factor in factors):
         raise unread("a command or words between two factors are not read", joined("run", tuple(factors)))
+    if any(sign.is_a("times", "circ") and _may_be_function(reader, left) for left, sign in pairwise(factors)):
+        raise unread("a composition of functions is not read", joined("run", tuple(factors)))
     read: list[t.Term] = []
     while factors:
         sign = factors[0]
@@ -31,7 +34,7 @@ def product(reader: Reader, factors: Factors) -> t.Term:
             read.append(term)
         elif not read or len(factors) == 1:
             raise unread("a sign stands where a term should", sign)
-        elif sign.text in ("otimes", "odot"):
+        elif sign.text in ("otimes", "odot", "circ"):
             combine = t.Kronecker if sign.text == "otimes" else t.Hadamard
             return combine(_multiplied(read), product(reader, factors[1:]))
         elif sign.text == "/":
@@ -45,6 +48,11 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         else:
             factors = factors[1:]
     return _multiplied(read)
+
+
+def _may_be_function(reader: Reader, factor: Syntax) -> bool:
+    name = scripts(factor).base.text
+    return reader.scope.is_function(name) or (reader.is_free(name) and customs.letter_of(name) in customs.FUNCTIONS)
 
 
 def _may_be_infix(factor: Syntax) -> bool:

@@ -1,6 +1,6 @@
 """Sums and products: what they bind, over what, and how far a binder reaches."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from derivations import terms as t
@@ -8,7 +8,7 @@ from derivations import terms as t
 from ...formula import Syntax, Unread, joined
 from .. import customs
 from ..dots import has_dots
-from ..names import EXTREMA, bound_by, head, index_parts, names, scripts
+from ..names import EXTREMA, Head, bound_by, head, index_parts, names, scripts
 from ..shapes.drafts import OPEN, Unknown
 from ..spelling import spelled
 from . import sets
@@ -171,12 +171,9 @@ def _confinement(below: Syntax) -> _Confinement:
             item, found.others = item.parts[0], [*found.others, item.parts[1]]
         relations = _on_the_index(item)
         letters = [head(part) for part in index_parts(relations[0].parts[0] if relations else item)]
-        if not all(lone and not lone.arguments and not lone.squared for lone in letters) or (
-            relations
-            and found.bounds
-            and not waiting
-            and any(set(names(item.parts[0])) & found.bounds.keys() and lone and lone.indices for lone in letters)
-        ):
+        is_index = all(lone and not lone.arguments and not lone.squared for lone in letters)
+        is_member = any(lone and lone.whole not in found.bounds and _has_index(lone, found.bounds) for lone in letters)
+        if not is_index or (relations and is_member):
             if not found.bounds or not relations:
                 raise unread("the range of this sum or product is not read", below)
             found.others.append(item)
@@ -187,6 +184,10 @@ def _confinement(below: Syntax) -> _Confinement:
             found.bounds[name] += relations
         waiting = [] if relations else waiting
     return found
+
+
+def _has_index(lone: Head, among: Container[str]) -> bool:
+    return any(name in among for index in lone.indices for name in names(index))
 
 
 def _on_the_index(item: Syntax) -> list[Syntax]:

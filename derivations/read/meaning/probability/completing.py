@@ -78,6 +78,8 @@ def _implied(
                 yield t.HasProperty(
                     spread, "positive definite" if spread in guessed or opened != spread else "positive semidefinite"
                 )
+        if isinstance(part, t.Under) and isinstance(mass := part.mass, t.Apply) and mass.symbol in guessed:
+            yield t.MassFunction(mass.symbol, tuple(at for at, each in enumerate(mass.arguments) if each == part.index))
         if isinstance(part, t.Symbol) and part.name in scope.joints and part not in masses:
             if len(part.parameters) == len(scope.joints[part.name][1]):
                 yield t.MassFunction(part, tuple(range(len(part.parameters))))

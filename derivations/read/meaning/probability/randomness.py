@@ -10,7 +10,7 @@ from derivations import terms as t
 from ...formula import Unread
 from .. import customs
 from ..names import names
-from ..premises import Premise, behind, definitions
+from ..premises import Premise, behind, definitions, is_value
 from ..resolve.entities import Scope
 from ..usage import Use
 
@@ -32,13 +32,13 @@ def taken_as_random(
         symbol
         for law in laws
         for symbol in t.free_symbols(law.variable)
-        if _is_value(symbol) or symbol == t.base_symbol(law.variable)
+        if is_value(symbol) or symbol == t.base_symbol(law.variable)
     }
     parameters = {symbol for law in laws for symbol in t.free_symbols(law)} - random
 
     def may_be(symbol: t.Symbol) -> bool:
         is_fixed = symbol in parameters or scope.is_constant(symbol.name) or (laws and scope.is_declared(symbol.name))
-        return _is_value(symbol) and symbol not in defined and (symbol.name in named or not is_fixed)
+        return is_value(symbol) and symbol not in defined and (symbol.name in named or not is_fixed)
 
     insides = sorted(
         ([each for each in behind(body, defined) if each in random or may_be(each)] for body in bodies), key=len
@@ -86,17 +86,12 @@ def _outside(tree: t.Node) -> Iterator[t.Symbol]:
         yield from (symbol for child in t.children(tree) for symbol in _outside(child))
 
 
-def _is_value(symbol: t.Symbol) -> bool:
-    """No index, no size and no function."""
-    is_family = all(isinstance(each, t.Range) for each in symbol.parameters) and symbol.subscripts is None
-    return isinstance(symbol.domain, t.Shape) and is_family
-
-
 def _looks_random(symbol: t.Symbol, scope: Scope, random: Collection[t.Symbol]) -> bool:
     name = symbol.name
     if name in scope.sources or name in scope.opaque:
         on = scope.sources.get(name)
-        return on is None or any(each.name in names(tree) for tree in on for each in random)
+        if on is None or any(each.name in names(tree) for tree in on for each in random):
+            return True
     accent = customs.accent_of(name)
     is_mean = (
         accent is not None and accent[0] == "bar" and any(each.name == accent[1] and each.parameters for each in random)

@@ -143,7 +143,12 @@ class Scope:
         return customs.letter_of(letter) in (*customs.TIMES, *(customs.PARAMETERS if of.arguments else ()))
 
     def runs(self, letter: str, of: Head) -> bool:
-        return self.is_index(letter) or self.is_argument(letter, of)
+        if self.is_index(letter) or self.is_argument(letter, of):
+            return True
+        shifted = (
+            index for each in self.usage.heads(Use.RUNNING, of.name) for index in each.indices if index.kind == "add"
+        )
+        return letter not in self.values and any(names(index)[:1] == (letter,) for index in shifted)
 
     def is_indexed(self, name: str) -> bool:
         """Whether the name carries a running index anywhere, so that x_1 and x_n are members too."""

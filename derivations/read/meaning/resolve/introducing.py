@@ -46,7 +46,10 @@ class Introducer:
     def _axes(self, subject: Syntax | Pattern, lone: Head) -> tuple[str, tuple[t.Domain, ...]]:
         """The name of the entity, and what each of its indices runs over."""
         letters = (subject.letter,) if isinstance(subject, Pattern) else ()
-        member = self.scope.member(lone, letters) if letters or self.scope.is_member(lone) else None
+        is_general = (
+            letters or self.scope.is_member(lone) or all(plain_name(each) in customs.COUNTERS for each in lone.indices)
+        )
+        member = self.scope.member(lone, letters) if is_general else None
         if member is None:
             return lone.whole, ()
         ranges = dict(self.scope.ranges)

@@ -86,7 +86,7 @@ class Guesser:
 
     def _choice(self, statements: Sequence[t.Statement], forms: Forms) -> _Choice:
         fits = [self._fit(statement, forms) for statement in statements]
-        relaxed = sum(bool(fit.relaxed) for fit in fits)
+        relaxed = sum(max((0.25 if isinstance(part, t.Call) else 1 for part in fit.relaxed), default=0) for fit in fits)
         return _Choice(self._price(forms) + _RELAXATION * relaxed, sum(len(fit.clashes) for fit in fits), forms)
 
     def _fit(self, statement: t.Statement, forms: Forms) -> _Fit:

@@ -97,6 +97,7 @@ class Inference:
 
     def statement(self, statement: t.Statement) -> None:
         outer, self._at = self._at, statement
+        self.bound.update(each for each in t.bound_symbols(statement) if each.domain == t.NATURALS)
         rules.statement(self, statement)
         self._at = outer
 

@@ -12,7 +12,7 @@ from .inference import Form
 from .rules import arguments_of
 
 Costs = Mapping[Form, float]
-DEMOTION = 4.0  # a smaller form makes almost anything fit, and proves only a special case
+DEMOTION = 6.0  # a smaller form makes almost anything fit, and proves only a special case
 
 _SCALAR, _COLUMN, _ROW, _MATRIX = Form.SCALAR, Form.COLUMN, Form.ROW, Form.MATRIX
 _BY_NOUN: dict[str, Costs] = {
@@ -24,6 +24,7 @@ _BY_NOUN: dict[str, Costs] = {
     "covariance": {Form.SQUARE: 0},
 }
 _PLAIN: Costs = {_SCALAR: 0, _COLUMN: 1, _MATRIX: 2, _ROW: 3}
+_AMONG_ARRAYS = [{**_PLAIN, _COLUMN: cost} for cost in (0.5, 0.75)]  # a Latin letter, and a Greek one
 _TUPLE: Costs = {_ROW: 0, _COLUMN: 0.5}
 
 
@@ -100,13 +101,11 @@ class Likelihoods:
             is_shown = symbol in self.turned or customs.is_bold(name)
             return {first: 0, second: 1.25, _ROW: 2.25 if is_capital else 1.5, _SCALAR: DEMOTION if is_shown else 1.75}
         is_function = len(symbol.parameters) > (symbol.subscripts or 0) and not is_opaque
-        if (
-            is_capital
-            and not is_function
-            and (self._has_matrices or customs.letter_of(name) in customs.SQUARE_MATRICES)
-        ):
+        if customs.letter_of(name) in customs.SQUARE_MATRICES and not is_function:
+            return {_MATRIX: 0, _SCALAR: 3}
+        if is_capital and not is_function and self._has_matrices:
             return {_COLUMN: 0, _MATRIX: 1, _SCALAR: 1.1} if is_random else {_MATRIX: 0, _SCALAR: 0.75, _COLUMN: 1.25}
-        return _PLAIN
+        return _AMONG_ARRAYS[name.startswith("\\")] if self._has_matrices else _PLAIN
 
 
 def _own_symbol(term: t.Term) -> t.Symbol | None:
