@@ -1,6 +1,6 @@
 """A formula as it is laid out, with the place of every part. What it means is decided elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 Kind = Literal[
@@ -84,7 +84,7 @@ class Syntax:
         return self.bare.parts if self.bare.kind == kind else (self.bare,)
 
 
-def joined(kind: Kind, parts: tuple[Syntax, ...] | list[Syntax], text: str = "") -> Syntax:
+def joined(kind: Kind, parts: Sequence[Syntax], text: str = "") -> Syntax:
     """A node that spans its parts. A run, a sum or a list of one is that one."""
     if len(parts) == 1 and kind in ("run", "add", "list"):
         return parts[0]

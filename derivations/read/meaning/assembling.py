@@ -67,9 +67,9 @@ class Assembler:
         )
 
     def _premises(self) -> list[Premise]:
-        for draft in self.setting.drafts:
-            if draft not in self.fit.drafts:
-                self.dropped[draft.fact] = "its shapes do not fit those of later formulas"
+        for each in self.setting.drafts:
+            if each not in self.fit.drafts:
+                self.dropped[each.fact] = "its shapes do not fit those of later formulas"
         premises = []
         for draft, fact in self.fit.drafts:
             try:

@@ -50,8 +50,8 @@ def _between(shown: list[Syntax], after: list[Syntax], letter: str) -> Pattern |
     step = -1 if _descends(found, shown) else 1
     fitting = all(found.is_at(item, _plus(first, step * at)) for at, item in enumerate(shown))
     fitting &= all(found.is_at(item, _plus(last, -step * at)) for at, item in enumerate(reversed(after)))
-    ends = (_written(first), _written(last))[::step]
-    return Pattern(found.body, letter, *ends, descending=step < 0) if fitting else None
+    low, high = (last, first) if step < 0 else (first, last)
+    return Pattern(found.body, letter, _written(low), _written(high), descending=step < 0) if fitting else None
 
 
 def _descends(found: "_Likeness", shown: list[Syntax]) -> bool:

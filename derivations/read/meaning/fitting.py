@@ -18,7 +18,7 @@ class Fit(NamedTuple):
 
 
 def fits(setting: Setting, claim: t.Statement, fixed: Forms) -> Iterator[Fit]:
-    """Mostly one. If the claim is at odds with shapes that were only guessed, first that clash and then a way round it."""
+    """Mostly one. If the claim clashes with shapes that were only guessed, first that and then a way round it."""
     drafts = setting.drafts
     guesser = setting.guesser(drafts, [claim])
     statements = [each.statement for each in drafts]

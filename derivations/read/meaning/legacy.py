@@ -67,7 +67,7 @@ def each_reading(claim: Syntax, facts: tuple[Fact, ...]) -> Iterator[Reading]:
 
 def _new(fact: Fact) -> list[f.Fact]:
     word: Any = fact.word
-    members = word if word in ("iid", "independent") else "unrelated"
+    members: Any = word if word in ("iid", "independent") else "unrelated"
     first = fact.subjects[0]
     made: dict[str, list[f.Fact]] = {
         "hypothesis": [f.Holds(first, members)],

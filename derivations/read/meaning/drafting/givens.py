@@ -30,7 +30,7 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
         case f.Holds(relation, _, for_all):
             yield from _quantified(reader, relation.bare, for_all)
         case f.HasProperty(subject, name, constant) if name in get_args(t.FunctionProperty):
-            bound = constant and reader.term(constant)
+            bound = None if constant is None else reader.term(constant)
             yield from (
                 t.FunctionHas(each, cast(t.FunctionProperty, name), bound) for each in _functions(reader, subject)
             )

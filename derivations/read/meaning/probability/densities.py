@@ -54,7 +54,7 @@ def _calls(scope: Scope, name: str) -> list[Head]:
 
 
 def is_overloaded(scope: Scope, lone: Head) -> bool:
-    """Whether the letter of a defined density names others too. Calls at declared values or bound indices do not count."""
+    """Whether a defined density's letter names others too. Calls at declared or bound values do not count."""
     own = [stem(name) for name in _variables(lone)]
     for call in _calls(scope, probability_name(lone.whole)) if lone.name in customs.PROBABILITIES else ():
         used = _variables(call)

@@ -8,6 +8,7 @@ from ...formula import Syntax, Unread
 from .. import customs
 from ..drafting import sums
 from ..drafting.reader import Reader, unread
+from ..facts import Holds
 from ..names import called, head, names, plain_name, rewritten
 from ..reading import Guessed
 from ..usage import Use
@@ -37,7 +38,8 @@ def moment(reader: Reader, kind: str, below: Syntax | None, inside: Syntax) -> t
     try:
         under = _named_mass(reader, below) if below is not None else _current_mass(reader, arguments, given)
     except Unread:
-        under = _take_as_any_law(reader, below or inside)
+        under = None
+        _take_as_any_law(reader, below or inside)
     if under is None:
         return _moment(reader, kind, arguments, given)
     if below is not None and given:
@@ -57,7 +59,8 @@ def _take_as_any_law(reader: Reader, below: Syntax) -> None:
     hidden = [name for name in names(below) if name not in variables]
     if len(subscripts) > 1 or any(scope.usage.has(Use.VARIED, name) or name in reader.bound for name in hidden):
         raise unread("the subscript of this moment is not read", below)
-    if any(scope.is_random(name) for name in variables) and below.kind != "name" and below.kind != "list":
+    origins = (each.origin for name in variables for each in scope.entities(name) if each.is_random)
+    if any(isinstance(each, Holds) for each in origins) and below.kind not in ("name", "list"):
         raise unread("the subscript of this moment names another law than the text does", below)
     for name in variables:
         reader.guess(Guessed.RANDOM, name)

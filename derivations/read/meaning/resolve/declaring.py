@@ -183,12 +183,12 @@ class _Declarer:
         match fact:
             case f.Defines(relation) if fact not in self.resolved.columns:
                 define(self.new, fact, relation.bare)
-            case f.Holds() if relation := relation_of(fact, "<", "<=", ">", ">=", "in"):
-                self._bounded(fact, relation)
+            case f.Holds() if bound := relation_of(fact, "<", "<=", ">", ">=", "in"):
+                self._bounded(fact, bound)
             case f.IsA(subject, noun):
                 for each in subjects_in(subject):
                     self._noun(each, noun, fact)
-            case f.HasProperty(subject, name) if name not in f.MATRIX_PROPERTIES:
+            case f.HasProperty(subject, quality) if quality not in f.MATRIX_PROPERTIES:
                 self._functions(subject, fact)
             case f.IsOptimum(_, _, function):
                 self._functions(function, fact)

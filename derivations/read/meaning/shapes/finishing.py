@@ -156,7 +156,7 @@ class Finisher:
                     t.Entry(self(whole), tuple(map(self, indices)))
                     if has_entries(self.inference, tree)
                     else self(member)
-                )  # type: ignore[no-any-return]
+                )
             case Slope(call, positions):
                 return self._slope(call, positions)
             case Bars() | TwoNorm() | Inner():
@@ -187,7 +187,7 @@ class Finisher:
                 return self._primed(self(argument))
             case ByRow(inner) | Tuple(inner):
                 is_same = self.shape(tree) == self.shape(inner)
-                return self(inner) if is_same else t.Transpose(self(inner))  # type: ignore[no-any-return]
+                return self(inner) if is_same else t.Transpose(self(inner))
             case Listed(items):
                 return t.Block(tuple((self(item),) for item in items))
         shape, index, body = self.shape(tree.body), self(tree.index), self(tree.body)

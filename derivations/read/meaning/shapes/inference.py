@@ -172,7 +172,7 @@ class Inference:
         return result
 
     def _model(self, call: t.Apply) -> tuple[t.Term, ...]:
-        """The arguments that show what a function takes: its parameters, or those of a call at indices if there is one."""
+        """The arguments that show what a function takes: its parameters, or else by preference a call at indices."""
         source = self.premises.sources.get(call.symbol)
         calls = self.calls.setdefault(call.symbol, [source.parameters] if isinstance(source, t.Definition) else [])
         is_better = not isinstance(source, t.Definition) and bool(calls) and not any(map(self.domain_of, calls[0]))

@@ -44,7 +44,8 @@ class Likelihoods:
         match part:
             case t.Transpose(inner) | t.Trace(inner) | t.Det(inner) | t.Norm(inner) | TwoNorm(inner) | t.Column(inner):
                 self._mark(inner)
-                self.turned.update(filter(None, [isinstance(part, t.Transpose) and _own_symbol(inner)]))
+                if isinstance(part, t.Transpose) and (symbol := _own_symbol(inner)):
+                    self.turned.add(symbol)
             case t.HasProperty(inner) | t.Notion("softmax" | "logsumexp" | "1-norm", (inner,)) | ByRow(inner):
                 self._mark(inner)
             case Inner(left, right) | t.Hadamard(left, right):

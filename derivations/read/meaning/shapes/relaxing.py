@@ -56,7 +56,7 @@ def _by_entries(finisher: "Finisher", draft: t.Term, term: t.Node, shape: t.Shap
         case _, t.Call(function, argument):
             return t.entrywise(lambda entry: t.Call(function, entry), (argument,), shape)
         case _, t.Apply(_, (*indices, array)) if is_by_entries(finisher.inference, draft):
-            return t.entrywise(lambda entry: replace(term, arguments=(*indices, entry)), (array,), shape)  # type: ignore[type-var]
+            return t.entrywise(lambda entry: replace(term, arguments=(*indices, entry)), (array,), shape)
     return None
 
 

@@ -99,7 +99,7 @@ def _sum(it: "Inference", terms: Sequence[t.Term]) -> Size:
 
 
 def _spreads(it: "Inference", small: Size, wide: Size) -> bool:
-    """A number over a vector, or a vector over the rows of a matrix. A number beside a matrix is more often a lost I."""
+    """A number over a vector, or a vector over the rows of a matrix. Beside a matrix, a number is likelier a lost I."""
     sizes = it.sizes
     if sizes.is_scalar(small) and not sizes.is_scalar(wide):
         return (sizes.is_vector(wide) or Convention.BROADCASTING in it.premises.fixed) and it.allows(
@@ -138,8 +138,8 @@ def _of_binder(it: "Inference", term: t.Term) -> Size | None:
             it.same(it.shape(variable), it.shape(value))
             return it.shape(body)
         case t.Extremum(_, variables, body) | t.ArgExtremum(_, variables, body):
-            point = _block(it, tuple((variable,) for variable in variables))
-            return point if it.scalars(body) and isinstance(term, t.ArgExtremum) else SCALAR
+            stacked = _block(it, tuple((variable,) for variable in variables))
+            return stacked if it.scalars(body) and isinstance(term, t.ArgExtremum) else SCALAR
         case t.Derivative(body, variable):
             return _derivative(it, it.shape(body), it.shape(variable))
         case ByRow(derivative):
@@ -215,7 +215,7 @@ def _of_parts(it: "Inference", term: t.Term) -> Size | None:
             return _block(it, tuple((item,) for item in items))
         case Tuple(row):
             is_column = it.sizes.is_one(it.shape(row)[0]) and it.is_turned(term)
-            return it.shape(row)[:: -1 if is_column else 1]
+            return it.shape(row)[::-1] if is_column else it.shape(row)
         case t.Entry(of, indices):
             return _entry(it, it.shape(of), indices)
         case Subscripted(whole, indices, member):
@@ -267,7 +267,7 @@ def is_inner(it: "Inference", dotted: Dotted) -> bool:
 def _factor(it: "Inference", term: t.Term) -> list[Size]:
     if not isinstance(term, Dotted):
         return [it.shape(term)]
-    return [it.shape(term.left)[:: -1 if is_inner(it, term) else 1], it.shape(term.right)]
+    return [it.shape(t.Transpose(term.left) if is_inner(it, term) else term.left), it.shape(term.right)]
 
 
 def _product(it: "Inference", shapes: list[Size]) -> Size:
