@@ -192,7 +192,7 @@ class _Declarer:
                 self._functions(subject, fact)
             case f.IsOptimum(_, _, function):
                 self._functions(function, fact)
-            case f.IsNamed(subject, notion) if lone := head(subject):
+            case f.IsNamed(subject, notion) if not probability.is_about_laws(fact) and (lone := head(subject)):
                 return self._named(subject, lone.whole, notion, fact)
             case f.IsConstant(subject) | f.DependsOn(subject):
                 for name in self.new.names_in(subject):
