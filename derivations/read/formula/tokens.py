@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from . import spellings as known
@@ -22,10 +23,11 @@ _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
 _SKIP = re.compile(r"\\(?:m?kern|[mh]skip|([hm]space\*?\s*\{))\s*(-?\d*\.?\d+)\s*([a-z]{2})(?(1)\s*\})")
 _RAW = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\]|\[[-\d. ]*\\(?:jot|[a-z]*(?:skip|amount))\])?|"
-    r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\]|(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
+    r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\](?:\[[\d.]+[a-z]{2}\])?|(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
     rf"{_SKIP.pattern}|{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
-    rf"(?<![a-zA-Z])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
+    r"(?<![a-zA-Z])argm(?:ax|in)(?![a-zA-Z])|"
+    rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
@@ -204,11 +206,13 @@ class _Tokenizer:
             found += self.upright(text, start)
         elif text in known.TEXT:
             words = _BLANKS.sub(" ", self.skip_argument())
-            if _WORD.fullmatch(words) and words.lower() not in _CONNECTIVES:
+
+            if _WORD.fullmatch(words) and words.lower() not in _CONNECTIVES and not self.is_remark(found):
                 found.append(_word(words, start, self.reached))
             elif words.strip(" .").lower() in ("const", "constant", "constants"):
                 found.append(_word("const", start, self.reached))
             elif words.strip(" .,~"):
+                del found[len(found) - (bool(found) and found[-1].kind == "gap") :]
                 found.append(Token("words", words.strip(" .,~"), start, self.reached))
         elif text in known.IGNORED_WITH_ARGUMENT:
             self.skip_argument()
@@ -247,8 +251,17 @@ class _Tokenizer:
             kind = "name" if is_macro(text) else ""
             found.append(Token(kind, r"\\" if text.startswith("\\\\") else text, start, self.reached))
 
+    def is_remark(self, found: list[Token]) -> bool:
+        """Whether what was just read ends its row, and is set apart from a finished term before it."""
+        before = list(dropwhile(lambda token: token.text in (r"\quad", "&"), reversed(found[-4:])))
+        is_apart = bool(before) and before[0] is not found[-1]
+        is_finished = is_apart and before[0].kind not in ("sign", "times") and before[0].text not in ("+", "-", r"\\")
+        return is_finished and (self.peek() in ("", r"\\") or self.peek()[5:-1].rstrip("*") in known.LAYOUTS)
+
     def decorated(self, command: str, start: int) -> list[Token]:
         inner = self.argument(rest_of_group=command in (r"\bf", r"\cal"))
+        while len(inner) == 3 and (inner[0].text, inner[2].text) == ("{", "}"):  # as a macro leaves them
+            inner = inner[1:2]
         if command in known.BOLD:
             inner = [
                 token._replace(kind="name", text=bold(token.text))
