@@ -59,6 +59,12 @@ function replaceText(text, from = file) {
   changed();
 }
 
+function load(text, from) {
+  replaceText(text, from);
+  show("report");
+  report.scrollTop = source.scrollTop = 0;
+}
+
 function show(part) {
   page.dataset.shown = part;
   for (const tab of document.querySelectorAll("[data-show]")) tab.ariaPressed = tab.dataset.show === part;
@@ -79,8 +85,7 @@ async function open(chosen) {
     return say(`${chosen.name} is not UTF-8 text. Save it as UTF-8, and open it again.`, "done");
   }
   if (/\.ipynb$/i.test(chosen.name)) return say("A notebook cannot be edited here. Paste its text instead.", "done");
-  replaceText(text, { name: chosen.name, lineEnd: text.includes("\r\n") ? "\r\n" : "\n" });
-  show("report");
+  load(text, { name: chosen.name, lineEnd: text.includes("\r\n") ? "\r\n" : "\n" });
 }
 
 function save() {
@@ -94,8 +99,9 @@ function save() {
 report.addEventListener("click", ({ target }) => {
   const edit = edits[target.dataset.edit];
   if (!edit) return;
-  if (edit.text === null) select(edit.start, edit.end);
-  else replaceText(source.value.slice(0, edit.start) + edit.text + source.value.slice(edit.end));
+  if (edit.text === null) return select(edit.start, edit.end);
+  replaceText(source.value.slice(0, edit.start) + edit.text + source.value.slice(edit.end));
+  element("undo").focus(); // as the button that had the focus is about to go
 });
 
 source.addEventListener("input", () => {
@@ -105,9 +111,8 @@ source.addEventListener("input", () => {
 });
 
 element("examples").addEventListener("change", ({ target }) => {
-  replaceText(examples[target.value], { name: target.value, lineEnd: "\n", isExample: true });
+  load(examples[target.value], { name: target.value, lineEnd: "\n", isExample: true });
   target.value = "";
-  show("report");
 });
 
 element("file").addEventListener("change", async ({ target }) => {
