@@ -119,6 +119,13 @@ def test_a_file_is_mended_and_saved_with_its_own_line_ends(checker):
     assert Path(download.value.path()).read_bytes() == content.replace(b"-2 X y", rb"-2 X^\top y")
 
 
+def test_latex_pasted_over_a_markdown_file_is_read_as_latex(loaded):
+    loaded.open("notes.md", b"Some words.")
+    loaded.paste(example("gradient.tex"))
+    loaded.status()
+    expect(loaded.page.locator(".document h2")).to_have_text("The gradient of a squared error")
+
+
 def test_a_file_that_is_not_utf8_is_refused_and_the_text_stays(loaded):
     before = loaded.text()
     assert "old.tex is not UTF-8" in loaded.open("old.tex", "Café".encode("latin-1"))

@@ -10,7 +10,9 @@ const element = (id) => document.getElementById(id);
 const page = document.querySelector(".checker");
 const [source, report, progress] = ["source", "report", "progress"].map(element);
 
-let file = { name: UNNAMED, lineEnd: "\n" };
+const named = (name, text = "") => ({ name, lineEnd: text.includes("\r\n") ? "\r\n" : "\n" });
+
+let file;
 let edits = []; // what the buttons of the report stand for
 let earlier = []; // the texts that a button replaced, for Undo
 let timer;
@@ -85,7 +87,7 @@ async function open(chosen) {
     return say(`${chosen.name} is not UTF-8 text. Save it as UTF-8, and open it again.`, "done");
   }
   if (/\.ipynb$/i.test(chosen.name)) return say("A notebook cannot be edited here. Paste its text instead.", "done");
-  load(text, { name: chosen.name, lineEnd: text.includes("\r\n") ? "\r\n" : "\n" });
+  load(text, named(chosen.name, text));
 }
 
 function save() {
@@ -104,14 +106,18 @@ report.addEventListener("click", ({ target }) => {
   element("undo").focus(); // as the button that had the focus is about to go
 });
 
+// A text that takes the place of a whole file may be of another kind.
+source.addEventListener("beforeinput", () => {
+  if (source.selectionEnd - source.selectionStart === source.value.length) file = named(UNNAMED);
+});
+
 source.addEventListener("input", () => {
   earlier = []; // Undo would now throw away what was typed
-  if (file.isExample) file = { name: UNNAMED, lineEnd: "\n" };
   changed(PAUSE);
 });
 
 element("examples").addEventListener("change", ({ target }) => {
-  load(examples[target.value], { name: target.value, lineEnd: "\n", isExample: true });
+  load(examples[target.value], named(target.value));
   target.value = "";
 });
 
@@ -139,6 +145,5 @@ for (const tab of document.querySelectorAll("[data-show]")) tab.addEventListener
 // The tab keeps the text, so that following a link or reloading loses nothing.
 addEventListener("pagehide", () => sessionStorage.setItem("draft", JSON.stringify({ text: source.value, file })));
 const [[name, text]] = Object.entries(examples);
-const first = { text, file: { name, lineEnd: "\n", isExample: true } };
-({ text: source.value, file } = JSON.parse(sessionStorage.getItem("draft")) ?? first);
+({ text: source.value, file } = JSON.parse(sessionStorage.getItem("draft")) ?? { text, file: named(name) });
 changed();
