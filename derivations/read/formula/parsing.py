@@ -162,11 +162,11 @@ class _Parser:
                 factors.append(Syntax("neg", "", (rest,), token.start, rest.end))
             elif token.text == ":" and not factors:
                 factors.append(Syntax("name", ":", (), token.start, self.take().end))
-            elif token.kind in ("sign", "end") or (token.kind in ("", "words") and token.text in _ENDS_A_RUN):
-                break
             elif self.is_evaluation() and not expecting:
                 inner = joined("run", factors)
                 factors = [self.scripted(Syntax("bracket", ".", (inner,), inner.start, self.take().end))]
+            elif token.kind in ("sign", "end") or (token.kind in ("", "words") and token.text in _ENDS_A_RUN):
+                break
             elif token.text in _BARS:
                 if not (fenced := self.bars(expecting)):
                     break
@@ -181,7 +181,8 @@ class _Parser:
     def is_evaluation(self) -> bool:
         """Whether the bar of F(x) |_a^b is next."""
         token = self.peek()
-        return token.text == "|" and token.note != "right" and not self.open_bar and self.peek(1).text in ("_", "^")
+        is_bar = token.text in ("|", r"\mid") and token.note != "right"
+        return is_bar and not self.open_bar and self.peek(1).text in ("_", "^")
 
     def bars(self, expecting: bool) -> Syntax | None:
         """What this bar opens, or None if it closes something or means "given"."""

@@ -29,6 +29,7 @@ PROBABILITIES = ("p", "P", "q", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{q}"
 MEANS = (r"\mathbb{E}", r"\mathrm{E}")  # nothing else is written so
 EXPECTATIONS = (*MEANS, "E", r"\mathbf{E}")
 VARIANCES = (r"\mathbb{V}",)
+SAMPLE_SPACES = (r"\Omega",)
 NORMALISERS = ("Z", r"\mathcal{Z}")
 CONSTANTS = (r"\mathrm{const}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}", r"\const")
 LOG_LIKELIHOODS = (r"\ell",)

@@ -101,32 +101,25 @@ class _Likeness:
     def is_at(self, item: Syntax, value: Affine) -> bool:
         return _plain(self.body, self.index, value) == _plain(item, self.index, value)
 
-    def _common(self, one: Syntax, other: Syntax) -> Syntax | None:
+    def _common(self, one: Syntax, other: Syntax, in_script: bool = False) -> Syntax | None:
         one, other = one.bare, other.bare
         if one == other:
             return other
         if one.kind == "number" and len(one.text) == 2 and (other.kind == "run" or len(other.text) == 2):
             if _affine(other) is None or (other.kind == "number" and one.text[0] == other.text[0] != "0"):
                 one, other = _digits(one), _digits(other)
-        if one.kind != "sub" or other.kind != "sub" or one.parts[0] != other.parts[0]:
-            if (start := _affine(one)) is not None and (end := _affine(other)) is not None:
-                if one.kind != "name" or other.kind != "name":
-                    return self._place(start, end)
+        start, end = _affine(one), _affine(other)
+        if start is not None and end is not None and _are_counts(start, end, in_script):
+            place = self._place(start, end)
+            return Syntax("bracket", "(", (place,)) if place and other.kind == "bracket" else place
         one = _padded(one, other)
+        other = _padded(other, one) if one.kind == "sup" else other
         if (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
             return None
-        parts = [self._script(one, *pair) for pair in zip(one.parts, other.parts, strict=True)]
+        pairs = enumerate(zip(one.parts, other.parts, strict=True))
+        parts = [self._common(*pair, in_script or (one.kind in ("sub", "sup") and at == 1)) for at, pair in pairs]
         kept = tuple(part for part in parts if part is not None)
         return Syntax(other.kind, other.text, kept, other.start, other.end) if len(kept) == len(parts) else None
-
-    def _script(self, whole: Syntax, one: Syntax, other: Syntax) -> Syntax | None:
-        """Two lone letters differ as indices only where they are scripts, as in x_m, ..., x_n."""
-        if whole.kind == "sub" and one is whole.parts[1] and one != other and one.kind == other.kind == "name":
-            return self._place(Affine([one]), Affine([other]))
-        found = self._common(one, other)
-        if found is not None and found.kind == "add" and other.bare.kind != "add" and whole.kind == "run":
-            return Syntax("bracket", "(", (found,))
-        return found
 
     def _place(self, start: Affine, end: Affine) -> Syntax | None:
         self.places += 1
@@ -139,6 +132,13 @@ class _Likeness:
         if _minus(start, end) == span:
             return _written(_minus(_minus(start, _minus(Affine(), self.first)), Affine([self.index])))
         return None
+
+
+def _are_counts(start: Affine, end: Affine, in_script: bool) -> bool:
+    """Outside a script, x and y are just two names, and x_1 and x_n two members."""
+    first, last = ({letter for letter in form if letter != _ONE} for form in (start, end))
+    are_members = len(first) == len(last) == 1 and all(each.kind == "sub" for each in first | last)
+    return first <= last or not last or (in_script and not are_members)
 
 
 def _padded(tree: Syntax, model: Syntax) -> Syntax:
@@ -160,6 +160,9 @@ def _plain(tree: Syntax, index: Syntax, value: Affine) -> Syntax:
     tree = tree.bare
     if tree.kind != "sub" and (form := _affine(tree)) is not None:
         count = form.pop(index, 0)
+        form = Affine(
+            {_plain(letter, index, value) if letter.kind == "sub" else letter: each for letter, each in form.items()}
+        )
         return _written(_minus(form, Affine({letter: -count * each for letter, each in value.items()})))
     parts = tuple(_plain(part, index, value) for part in tree.parts)
     if tree.kind == "sup" and parts[1].is_a("number", "0", "1"):

@@ -79,6 +79,7 @@ def _uses(tree: Syntax) -> Iterator[Seen]:
         yield from _in_run(tree.parts)
     elif (listed := _listed(tree)) and (running := pattern(listed)):
         yield from _sizes(running.last)
+        yield from [Seen(Use.FROM_ZERO, running.letter)] * running.first.is_a("number", "0")
         yield from _bound((running.letter,), uses(running.body))
     else:
         yield from _by_layout(tree)

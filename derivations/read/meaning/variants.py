@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from derivations import terms as t
@@ -126,8 +127,21 @@ def approximated(reading: Reading, asked: Claim) -> Reading | None:
 def _vanishes(claim: t.Relation, letter: t.Symbol, order: int) -> t.Statement:
     gap = t.subtract(claim.lhs, claim.rhs)
     shape = t.shape_of(gap)
-    limit = t.Limit(letter, t.Div(gap, t.Pow(letter, t.number(order))) if order else gap, t.ZERO)
-    return t.Relation("=", limit, t.ZERO if shape.is_scalar else t.Zeros(shape.rows, shape.columns))
+    below = (each.denominator for each in t.walk(gap) if isinstance(each, t.Div))
+    if any(_vanishes_with(each, letter) for each in below):
+        total: t.Term = t.Limit(letter, t.Div(gap, t.Pow(letter, t.number(order))) if order else gap, t.ZERO)
+    else:  # the first terms of its series, less their factorials
+        slopes = accumulate(range(order), lambda body, _: t.Derivative(body, letter), initial=gap)
+        total = t.add(
+            *(t.Mul((t.Pow(letter, t.number(at)), t.At(letter, each, t.ZERO))) for at, each in enumerate(slopes))
+        )
+    return t.Relation("=", total, t.ZERO if shape.is_scalar else t.Zeros(shape.rows, shape.columns))
+
+
+def _vanishes_with(term: t.Term, letter: t.Symbol) -> bool:
+    if isinstance(term, t.Mul):
+        return any(_vanishes_with(each, letter) for each in term.factors)
+    return (term.base if isinstance(term, t.Pow) else term) == letter
 
 
 def _degree(term: t.Term, letter: t.Symbol) -> int | None:

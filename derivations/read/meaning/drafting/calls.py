@@ -2,7 +2,7 @@
 
 from derivations import terms as t
 
-from ...formula import Syntax
+from ...formula import Syntax, bold
 from .. import customs
 from ..dots import has_dots
 from ..names import Head, called, head, keyed_name, names, plain_name
@@ -161,4 +161,9 @@ def undefined(reader: Reader, found: Head, tree: Syntax) -> t.Term:
         )
     arguments = tuple(symbols.index_value(reader, each) for each in (*indices, *values))
     bar = None if found.bar is None else len(indices) + found.bar
-    return t.Apply(t.Symbol(name, OPEN, (OPEN,) * len(arguments), len(indices), bar), arguments)
+    value = t.Apply(t.Symbol(name, OPEN, (OPEN,) * len(arguments), len(indices), bar), arguments)
+    twins = reader.scope.usage.heads(Use.CALLED, bold(found.name)) if member and not customs.is_bold(name) else ()
+    if member and any(len(each.arguments) == len(values) for each in twins):  # an entry of a function in bold
+        whole = reader.term(called(Syntax("name", bold(found.name)), *found.arguments, bar=found.bar))
+        return symbols.entries(reader, member, whole, arguments[: len(indices)], value)
+    return value

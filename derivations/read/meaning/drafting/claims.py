@@ -1,14 +1,17 @@
 """Relations as claims."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import cast, get_args
 
 from derivations import terms as t
 
-from ...formula import Syntax, joined
+from ...formula import Syntax, Unread, joined
 from .. import customs, probability
+from ..dots import has_dots
 from ..names import head, names, scripts
-from . import symbols
+from ..reading import Guess, Guessed
+from . import conditions, symbols
 from .reader import Reader, unread
 
 _ORDERS: dict[str, t.Property] = {"eq": "positive semidefinite", "": "positive definite"}
@@ -52,18 +55,22 @@ def _proportion(reader: Reader, sign: str, left: Syntax, right: Syntax, opening:
     is_log = opening.items("run")[0].text in ("log", *customs.LOG_LIKELIHOODS)
     additive = sign == "=" or (is_log and reader.otherwise("up to an additive constant"))
     left, right = _without_constant(left), _without_constant(right)
-    variables = _varying(reader, left, right, opening)
+    try:
+        variables = _varying(reader, left, right, opening)
+    except Unread as problem:
+        variables = ()
+        reader.guesses[Guess(Guessed.OPAQUE, "the constant", cause=problem.cause)] = None
     with reader.binding({each.name: each for each in variables}):
         return t.Proportional(reader.term(left), reader.term(right), variables, additive)
 
 
 def _calls_in(side: Syntax) -> Iterator[tuple[Syntax, ...]]:
     for run in (part for part in side.walk() if part.kind == "run"):
-        for name, bracket in zip(run.parts, run.parts[1:], strict=False):
-            if (call := head(Syntax("run", "", (name, scripts(bracket).base)))) and all(
-                map(head, call.arguments[: call.bar])
-            ):
-                yield call.arguments[: call.bar]
+        for name, bracket in pairwise(run.parts):
+            call = head(Syntax("run", "", (name, scripts(bracket).base)))
+            if call and call.name not in customs.EXPECTATIONS and not conditions.is_condition(call.arguments[0]):
+                if call.arguments[1:] or head(call.arguments[0]):
+                    yield call.arguments[: call.bar]
 
 
 def _varying(reader: Reader, left: Syntax, right: Syntax, opening: Syntax) -> tuple[t.Symbol, ...]:
@@ -71,7 +78,6 @@ def _varying(reader: Reader, left: Syntax, right: Syntax, opening: Syntax) -> tu
     arguments = next((each for side in (opening, left, right) for each in _calls_in(side)), ())
     # In p(y, m) \\propto f(m), the data y are held fixed.
     shown = [each for each in arguments if not set(names(each)).isdisjoint(names(right))]
-    variables = [symbols.variable(reader, each) for each in shown or arguments]
-    if not variables or not all(isinstance(each, t.Symbol) for each in variables):
+    if not arguments or has_dots(arguments) or not all(map(head, arguments)):
         raise unread("it is not clear of which variable the constant must be free", left)
-    return tuple(each for each in variables if isinstance(each, t.Symbol))
+    return tuple(symbols.bindable(reader, each) for each in shown or arguments)

@@ -29,6 +29,12 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     first, rest = factors[0].bare, factors[1:]
     if (found := _operator(first)) is None:
         return _differential(reader, first, rest)
+    if any(
+        reader.scope.is_index(name) or name in customs.INDICES
+        for each in found.variables
+        if (name := plain_name(each)) and reader.scope.is_free(name) and first.kind != "frac"
+    ):
+        raise unread("a derivative by the number of a coordinate is not read", first)
     if found.body is not None:
         return _of_numerator(reader, found, found.body, rest)
     if not rest:

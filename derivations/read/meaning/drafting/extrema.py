@@ -30,7 +30,7 @@ def _bindings(reader: Reader, item: Syntax, body: Syntax) -> list[tuple[str, t.S
     """For each variable: its name, the symbol that is bound, and what the name then stands for."""
     scope = reader.scope
     if item.kind != "relation":
-        variables = [_symbol(reader, each) for each in scope.tuples.get(plain_name(item) or "", (item,))]
+        variables = [symbols.bindable(reader, each) for each in scope.tuples.get(plain_name(item) or "", (item,))]
         return [(each.name, each, each) for each in variables]
     letter = plain_name(item.parts[0]) or _only_name(item.parts[0], body)
     over = sets.declared_domain(reader, item.parts[1]) if item.text == "in" and plain_name(item.parts[0]) else OPEN
@@ -57,16 +57,6 @@ def _only_name(constraint: Syntax, body: Syntax) -> str:
     if len(shared) != 1:
         raise Unread("this constraint is not read", constraint.start, constraint.end)
     return shared[0]
-
-
-def _symbol(reader: Reader, tree: Syntax) -> t.Symbol:
-    lone = head(tree)
-    if lone and lone.indices and not lone.arguments and not lone.squared and not reader.scope.is_member(lone):
-        return reader.scope.value(lone.whole)
-    variable = symbols.variable(reader, tree)
-    if not isinstance(variable, t.Symbol) or (lone and lone.squared and lone.whole not in reader.scope.squares):
-        raise unread("a maximum or minimum is read only over a symbol", tree)
-    return variable
 
 
 def limit(reader: Reader, below: Syntax | None, operator: Syntax, factors: Sequence[Syntax]) -> t.Term:

@@ -107,11 +107,19 @@ def _region(
     if below is not None and sets.is_reals(below) and not sets.bounds(below):
         return *_WHOLE_LINE, sets.domain(reader, below), None
     entity = reader.scope.values.get(name)
+    if below is not None and above is None and _is_whole_space(reader, below, name):
+        return *_WHOLE_LINE, None, None
     if below is None or spelled(below) == name:
         if above is None and not (entity and entity.is_bounded):
             return *_WHOLE_LINE, None, None
         below = Syntax("words", "its range")
     return *_WHOLE_LINE, None, below if below.kind == "relation" else Syntax("relation", "in", (letter, below))
+
+
+def _is_whole_space(reader: Reader, region: Syntax, variable: str) -> bool:
+    """The set in which a variable lies is mostly named by its letter."""
+    letter = customs.letter_of(variable)
+    return region.is_a("name", rf"\mathcal{{{letter.upper()}}}", *customs.SAMPLE_SPACES) and reader.is_free(region.text)
 
 
 def _is_among_members(body: t.Term, letter: Syntax) -> bool:
@@ -132,13 +140,23 @@ def evaluated(reader: Reader, body: Syntax, below: Syntax, above: Syntax | None)
     ends = [below] if above is None else [below, above]
     named = next((end.parts[0] for end in ends if end.is_a("relation", "=")), None)
     points = [end.parts[1] if end.is_a("relation", "=") else end for end in ends]
-    variable = symbols.variable(reader, named or _evaluated_letter(reader, body, ends))
-    if not isinstance(variable, t.Symbol):
-        raise unread("only a symbol can be given a value", below)
-    with reader.binding({variable.name: variable}):
+    letters = _listed(named or _evaluated_letter(reader, body, ends))
+    variables = [symbols.bindable(reader, each) for each in letters]
+    with reader.binding({each.name: each for each in variables}):
         term = reader.term(body)
-    values = [_at(variable, term, sets.limit(reader, point) if above else reader.term(point)) for point in points]
+    values = []
+    for point in points:
+        coordinates = _listed(point) if variables[1:] else (point,)
+        if len(coordinates) != len(variables):
+            raise unread("these values are not read", point)
+        values.append(term)
+        for variable, each in zip(variables, coordinates, strict=True):
+            values[-1] = _at(variable, values[-1], sets.limit(reader, each) if above else reader.term(each))
     return t.subtract(values[1], values[0]) if above else values[0]
+
+
+def _listed(tree: Syntax) -> tuple[Syntax, ...]:
+    return tree.bare.parts[0].items() if tree.bare.is_a("bracket", "(") else (tree,)
 
 
 def _at(variable: t.Symbol, body: t.Term, point: t.Term) -> t.Term:

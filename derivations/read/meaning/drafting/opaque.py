@@ -40,7 +40,7 @@ class _Holes:
         self.is_loose = False  # a name is left in the text that may stand for something that varies
 
     def filled(self, tree: Syntax) -> Syntax | None:
-        if any(tree is each for each in self.values):
+        if tree in self.values:
             return self._hole(self.reader.term(tree))
         if tree.kind == "sup" and tree.parts[1].bare.is_a("name", *customs.TRANSPOSES):
             return Syntax("sup", "", (rewritten(tree.parts[0], self.filled), tree.parts[1]))
@@ -48,7 +48,13 @@ class _Holes:
         if lone is None or lone.squared or (tree is self.whole and lone.indices):
             return None
         scope = self.reader.scope
-        is_fixed = lone.name in _FIXED or customs.is_word(lone.name) or lone.name.startswith(r"\mathbb")
+        is_called = (call := head(self.whole)) is not None and bool(call.arguments) and call.whole == lone.whole
+        is_fixed = (
+            (is_called and not scope.entities(lone.whole))
+            or lone.name in _FIXED
+            or customs.is_word(lone.name)
+            or lone.name.startswith(r"\mathbb")
+        )
         if is_fixed and self.reader.is_free(lone.whole) and not lone.indices:
             return tree
         if lone.whole not in self.reader.bound and (scope.is_function(lone.whole) or lone.whole in scope.families):

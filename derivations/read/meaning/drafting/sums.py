@@ -8,8 +8,8 @@ from derivations import terms as t
 from ...formula import Syntax, Unread, joined
 from .. import customs
 from ..dots import has_dots
-from ..names import EXTREMA, Head, bound_by, head, index_parts, names, scripts
-from ..shapes.drafts import OPEN, Unknown
+from ..names import EXTREMA, Head, bound_by, head, index_parts, names, plain_name, scripts
+from ..shapes.drafts import OPEN, Unknown, extent
 from ..spelling import spelled
 from . import sets
 from .conditions import condition
@@ -113,6 +113,7 @@ def indexed(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> t.Te
         raise unread("a sum or a product stands without its terms", operator)
     body = joined("run", tuple(factors))
     confinement = _confinement(below or _implied_index(reader, operator, body))
+    confinement.bounds = {**_partners(reader, confinement), **confinement.bounds}
     build = t.Sum if base.text == "sum" else t.Product
 
     def nested(pending: list[tuple[str, list[Syntax]]]) -> t.Term:
@@ -124,6 +125,17 @@ def indexed(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> t.Te
             return build(index, nested(pending[1:]), skip)
 
     return nested(list(confinement.bounds.items()))
+
+
+def _partners(reader: Reader, confinement: _Confinement) -> dict[str, list[Syntax]]:
+    """The j of a sum over i < j, which runs too."""
+    relations = [each for bounds in confinement.bounds.values() for each in bounds]
+    letter = plain_name(relations[0].parts[1]) if len(relations) == len(confinement.bounds) == 1 else None
+    if letter is None or not reader.is_free(letter) or not reader.scope.is_index(letter):
+        return {}
+    if relations[0].text in ("<", ">", "<="):
+        return {} if reader.otherwise(f"with `{letter}` held fixed") else {letter: []}
+    return {letter: []} if relations[0].text == "!=" and reader.otherwise(f"with `{letter}` summed over too") else {}
 
 
 def _where(reader: Reader, conditions: Sequence[Syntax], body: t.Term, neutral: t.Term) -> t.Term:
@@ -221,9 +233,9 @@ def _index(
     if over is None and last is not None:
         over = t.Range(first or t.ONE, last)
     elif over is None and first is not None:
-        is_counted = first == t.ONE or bounds[0].text != "="
-        over = t.Range(first, reader.unknown_range(name).last if is_counted else t.INFINITY)
-        over = t.Range(first, t.INFINITY) if bounds[0].text == ">=" and isinstance(first, t.Number) else over
+        is_series = isinstance(first, t.Number) and (first, bounds[0].text) != (t.ONE, "=")
+        is_series = is_series and not reader.otherwise("with a last term to the sum")
+        over = t.Range(first, t.INFINITY if is_series else extent(name).last)
     return t.Symbol(name, over) if over else index_without_limits(reader, name), tuple(skip)
 
 

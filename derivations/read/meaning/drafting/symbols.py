@@ -166,10 +166,18 @@ def _member(reader: Reader, lone: Head, tree: Syntax) -> t.Term:
     has_own_shape = scope.usage.has(Use.TRANSPOSED, lone.name) or (customs.is_bold(lone.name) and len(indices) == 1)
     is_given = scope.is_declared(owner or "") and not customs.is_bold(lone.name)
     if isinstance(whole, t.Symbol | t.Apply) and (is_given or not has_own_shape):
-        return Subscripted(whole, indices, family)
+        return entries(reader, lone, whole, indices, family)
     if len(indices) == 2 and (vector := _with_one_index(reader, lone)):
         return Subscripted(_member(reader, vector, tree), indices[1:], family)
     return family
+
+
+def entries(reader: Reader, lone: Head, whole: t.Term, indices: tuple[t.Term, ...], member: t.Apply) -> t.Term:
+    scope = reader.scope
+    is_timed = len(indices) == 1 and scope.is_timed(lone.name)
+    if len(indices) == 1 and not is_timed and scope.is_from_zero(lone.name):
+        indices = (t.Add((indices[0], t.ONE)),)
+    return Subscripted(whole, indices, member, is_timed)
 
 
 def _with_one_index(reader: Reader, lone: Head) -> Head | None:
@@ -210,6 +218,22 @@ def variable(reader: Reader, tree: Syntax) -> t.Term:
     if lone.squared and lone.whole in reader.scope.squares:
         return square(reader, lone.whole)
     return named(reader, lone, tree)
+
+
+def bindable(reader: Reader, tree: Syntax) -> t.Symbol:
+    """A symbol for a binder to run over. One member of a family is taken as a name of its own."""
+    lone, scope = head(tree), reader.scope
+    if lone and lone.indices and not lone.arguments and not lone.squared and reader.is_free(lone.whole):
+        members = scope.usage.heads(Use.RUNNING, lone.name)
+        if not any(
+            scope.usage.has(Use.SUMMED, name) for each in members for index in each.indices for name in names(index)
+        ):
+            family = scope.families.get(lone.name)
+            return t.Symbol(lone.whole, family.symbol.domain if family else OPEN)
+    found = variable(reader, tree)
+    if not isinstance(found, t.Symbol) or (lone and lone.squared and lone.whole not in scope.squares):
+        raise unread("one member of a family cannot be varied here while all of them are summed over", tree)
+    return found
 
 
 def is_known_name(reader: Reader, tree: Syntax) -> bool:

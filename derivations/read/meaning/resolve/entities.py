@@ -180,17 +180,26 @@ class Scope:
             return False
         whole = self.values.get(self.owner_of_entries(lone) or "")
         if whole is not None and isinstance(shape := whole.symbol.domain, t.Shape) and shape != OPEN:
-            if not shape.is_scalar:
+            if not shape.is_scalar and not self._is_sequence(lone.name):
                 return not is_zero and all(self.value(each) in t.symbols_in(whole.symbol) for each in letters)
         return self.is_indexed(lone.name)
 
     def _is_sequence(self, name: str) -> bool:
         """Whether x_0 comes before x_1, and is not a name of its own as \\mu_0 is."""
-        members = self.usage.heads(Use.INDEXED, name)
-        indices = [(index, each) for each in members for index in each.indices]
-        if any(index.kind == "add" or self.is_argument(plain_name(index) or "", each) for index, each in indices):
-            return True
-        return any(self.usage.has(Use.FROM_ZERO, letter) for index, _ in indices for letter in names(index))
+        return self.is_timed(name) or self.is_from_zero(name)
+
+    def is_timed(self, name: str) -> bool:
+        members = (each for each in self.usage.heads(Use.INDEXED, name) if len(each.indices) == 1)
+        return any(
+            each.indices[0].kind == "add"
+            or (letter := plain_name(each.indices[0]) or "") == customs.TIME
+            or self.is_argument(letter, each)
+            for each in members
+        )
+
+    def is_from_zero(self, name: str) -> bool:
+        indices = (index for each in self.usage.heads(Use.INDEXED, name) for index in each.indices)
+        return any(self.usage.has(Use.FROM_ZERO, letter) for index in indices for letter in names(index))
 
     def _with_labels_in_name(self, lone: Head, bound: Collection[str]) -> Head | None:
         """W^{(1)}_{jk} is an entry of W^{(1)}, and x_{i, obs} a member of x_{obs}."""

@@ -47,6 +47,20 @@ class Subscripted(Term):
     whole: Term
     indices: tuple[Term, ...]
     member: Apply
+    is_timed: bool = False  # its index is shifted somewhere, or is a letter for time
+
+    @property
+    def choice(self) -> "Choice":
+        return Choice(self.member.symbol, self.is_timed, getattr(self.whole, "domain", OPEN) != OPEN)
+
+
+@node
+class Choice(Term):
+    """Whether x_t are the entries of x, which is the form of a scalar, or other values like it."""
+
+    family: Symbol
+    is_timed: bool
+    is_declared: bool
 
 
 @node

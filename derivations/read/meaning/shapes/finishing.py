@@ -157,6 +157,8 @@ class Finisher:
                     if has_entries(self.inference, tree)
                     else self(member)
                 )
+            case t.Proportional(lhs, rhs, (), additive):
+                return _in_any_variable(self(lhs), self(rhs), additive)
             case Slope(call, positions):
                 return self._slope(call, positions)
             case Bars() | TwoNorm() | Inner():
@@ -164,6 +166,8 @@ class Finisher:
             case Primed() | ByRow() | Tuple() | Listed() | Stacked():
                 return self._arranged(tree)
         finished = t.map_children(tree, self)
+        if isinstance(finished, t.Cases) and any(isinstance(part, t.ForAll) for part in t.walk(finished)):
+            raise Unread("a condition between vectors is not read")
         if relaxed := relaxing.relaxed(self, tree, finished):
             if self._strict and not isinstance(tree, t.Call | t.Apply | t.Notion):
                 return finished
@@ -231,6 +235,16 @@ class Finisher:
             return (self(factor),)
         left, right = self(factor.left), self(factor.right)
         return (t.Mul((t.Transpose(left), right)),) if is_inner(self.inference, factor) else (left, right)
+
+
+def _in_any_variable(left: t.Term, right: t.Term, additive: bool) -> t.Statement:
+    """A proportion whose variable is not known must hold in every letter that is left on its right."""
+    shape = t.shape_of(left)
+    if not additive and shape.is_column and not shape.is_scalar:
+        return t.Relation("=", t.Mul((left, t.Transpose(right))), t.Mul((right, t.Transpose(left))))
+    letters = [each for each in t.free_symbols(right) if each.domain != t.NATURALS and each.subscripts is None]
+    is_plain = bool(letters) and all(isinstance(each.domain, t.Shape) and not each.parameters for each in letters)
+    return t.Proportional(left, right, tuple(letters), additive) if is_plain else t.Relation("=", left, right)
 
 
 def _applied(symbol: t.Symbol, shape: t.Shape, arguments: tuple[t.Term, ...]) -> t.Term:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from derivations import terms as t
 
-from .drafts import Tuple
+from .drafts import Subscripted
 from .inference import Form, Inference, Premises
 from .likelihood import DEMOTION, Likelihoods
 
@@ -78,7 +78,9 @@ class Guesser:
 
     def _all_scalars(self, statements: Sequence[t.Statement], first: _Choice, fixed: Forms) -> _Choice:
         asked = (term for each in statements for term in self._fit(each, first.forms).forms)
-        scalars = {term: Form.SCALAR for term in asked if Form.SCALAR in self.likelihoods(term)}
+        scalars = {
+            term: Form.SCALAR for term in asked if isinstance(term, t.Symbol) and Form.SCALAR in self.likelihoods(term)
+        }
         return self._choice(statements, {**scalars, **fixed})
 
     def _price(self, forms: Forms) -> float:
@@ -115,7 +117,8 @@ class Guesser:
         for part in found:
             if isinstance(part, t.Symbol) and (source := self.premises.sources.get(part)):
                 found += [each for each in t.walk(source) if each not in found]
-        near = [part for part in found if isinstance(part, t.Symbol | Tuple) and part in fit.forms]
+        terms = (part.choice if isinstance(part, Subscripted) else part for part in found)
+        near = [part for part in terms if isinstance(part, t.Term) and part in fit.forms]
         return near + [term for term in fit.forms if term not in near and isinstance(place, t.Apply)]
 
 

@@ -9,7 +9,7 @@ from derivations import terms as t
 
 from ..reading import Convention
 from . import rules
-from .drafts import OPEN, Axis
+from .drafts import OPEN, Axis, Choice
 from .sizes import SCALAR, Size, Sizes
 
 
@@ -64,6 +64,9 @@ class Inference:
 
     def is_turned(self, listed: t.Term) -> bool:
         return self.form(listed) is Form.COLUMN
+
+    def are_entries(self, choice: Choice) -> bool:
+        return (choice.is_declared and not choice.is_timed) or self.form(choice) is Form.SCALAR
 
     def require(self, condition: bool) -> None:
         if not condition:

@@ -7,7 +7,7 @@ from derivations import terms as t
 from .. import customs
 from ..resolve.entities import Scope
 from ..usage import Use
-from .drafts import OPEN, Bars, ByRow, Inner, Slope, Subscripted, TwoNorm
+from .drafts import OPEN, Bars, ByRow, Choice, Inner, Slope, Subscripted, TwoNorm
 from .inference import Form
 from .rules import arguments_of
 
@@ -25,6 +25,7 @@ _BY_NOUN: dict[str, Costs] = {
 }
 _PLAIN: Costs = {_SCALAR: 0, _COLUMN: 1, _MATRIX: 2, _ROW: 3}
 _AMONG_ARRAYS = [{**_PLAIN, _COLUMN: cost} for cost in (0.5, 0.75)]  # a Latin letter, and a Greek one
+_CHOICE: list[Costs] = [{_SCALAR: 0, _COLUMN: 2}, {_COLUMN: 0, _SCALAR: 0.5}]  # for an index, and for a time
 _TUPLE: Costs = {_ROW: 0, _COLUMN: 0.5}
 
 
@@ -34,6 +35,7 @@ class Likelihoods:
         self.turned: set[t.Term] = set()  # transposed as they stand
         self._arrays: set[t.Term] = set()  # in what is transposed, or under a trace or a norm
         self._entries: dict[t.Term, int] = {}
+        self._twins: dict[t.Term, t.Term] = {}  # for the family x_t, the x that stands alone
         self._has_matrices = False
         self._costs: dict[t.Term, Costs] = {}
         for statement in statements:
@@ -51,6 +53,8 @@ class Likelihoods:
             case Inner(left, right) | t.Hadamard(left, right):
                 self._mark(left)
                 self._mark(right)
+            case Subscripted(whole, _, member, True):
+                self._twins[member.symbol] = whole
             case Subscripted(whole, indices) | t.Entry(whole, indices) if symbol := _own_symbol(whole):
                 self._entries[symbol] = len(indices)
             case t.Symbol(domain=t.Shape() as shape) if shape != OPEN:
@@ -65,6 +69,8 @@ class Likelihoods:
         match term:
             case t.Symbol() | t.Apply():
                 self._arrays.add(term.symbol if isinstance(term, t.Apply) else term)
+            case Subscripted(_, _, member, is_timed):
+                self._arrays.update([member.symbol] * is_timed)
             case t.Add() | t.Neg() | t.Inverse() | t.Norm():
                 for part in t.children(term):
                     self._mark(part)
@@ -75,7 +81,13 @@ class Likelihoods:
 
     def __call__(self, term: t.Term) -> Costs:
         if term not in self._costs:
-            self._costs[term] = self._of_symbol(term) if isinstance(term, t.Symbol) else _TUPLE
+            self._costs[term] = (
+                self._of_symbol(term)
+                if isinstance(term, t.Symbol)
+                else _CHOICE[term.is_timed]
+                if isinstance(term, Choice)
+                else _TUPLE
+            )
         return self._costs[term]
 
     def likeliest(self, term: t.Term) -> Form:
@@ -85,6 +97,8 @@ class Likelihoods:
         entity = self.scope.entity_of(symbol)
         if entity and entity.noun in _BY_NOUN:
             return _BY_NOUN[entity.noun]
+        if isinstance(shape := getattr(self._twins.get(symbol), "domain", OPEN), t.Shape) and shape != OPEN:
+            return {_SCALAR if shape.is_scalar else _COLUMN if shape.is_column else _MATRIX: 0}
         opaque = self.scope.opaque.get(symbol.name)
         costs = self._by_look(symbol, opaque.like if opaque else symbol.name, bool(opaque))
         is_unary = len(symbol.parameters) == (symbol.subscripts or 0) + 1

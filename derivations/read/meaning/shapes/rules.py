@@ -172,6 +172,7 @@ def _limits(index: t.Symbol) -> tuple[t.Term, ...]:
 def _derivative(it: "Inference", of: Size, by: Size) -> Size:
     if it.sizes.is_scalar(of) or it.sizes.is_scalar(by):
         return by if it.sizes.is_scalar(of) else of
+    it.require(it.sizes.is_one(of[1]) and it.sizes.is_one(by[1]))
     return of[0], by[0]
 
 
@@ -233,6 +234,8 @@ def _of_parts(it: "Inference", term: t.Term) -> Size | None:
 
 
 def has_entries(it: "Inference", term: Subscripted) -> bool:
+    if not it.are_entries(term.choice):
+        return False
     found = it.shape(term.whole)
     return not it.sizes.is_scalar(found) and len(term.indices) == (1 if it.sizes.length(found) else 2)
 
@@ -242,8 +245,16 @@ def _entry(it: "Inference", of: Size, indices: tuple[t.Term, ...]) -> Size:
     it.require(not it.sizes.is_scalar(of) or len(indices) == 2)
     it.require(len(indices) == 2 or (len(indices) == 1 and length is not None))
     for index, size in zip(indices, (length,) if length and len(indices) == 1 else of, strict=False):
-        it.relate(index, t.Range(t.ONE, size))
+        _relate(it, index, size)
     return it.scalars(*indices)
+
+
+def _relate(it: "Inference", index: t.Term, size: t.Term) -> None:
+    match index:
+        case t.Add((t.Symbol(domain=t.Range(t.ZERO, last)), t.ONE)) if last != t.INFINITY:  # counted from 0
+            it.sizes.match(t.Range(t.ONE, t.add(last, t.ONE)), t.Range(t.ONE, size))
+        case _:
+            it.relate(index, t.Range(t.ONE, size))
 
 
 def _block(it: "Inference", grid: tuple[tuple[t.Term, ...], ...]) -> Size:

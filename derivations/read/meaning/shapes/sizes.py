@@ -79,6 +79,8 @@ class Sizes:
         one, other = self.extent(one), self.extent(other)
         for own, theirs in ((one, other), (other, one)):
             if isinstance(own, t.Range) and own.first == t.ONE and isinstance(last := self(own.last), Unknown):
+                if any(each.domain != t.NATURALS and not each.parameters for each in t.free_symbols(theirs)):
+                    return  # it depends on an outer index
                 if isinstance(theirs, t.Range) and theirs.first == t.ONE and theirs.last != t.INFINITY:
                     self.fits(last, theirs.last)
                 elif not isinstance(last, Axis) and last not in map(self, t.free_symbols(theirs)):
