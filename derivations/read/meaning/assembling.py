@@ -159,6 +159,10 @@ class Assembler:
         )
         self.commuting = [drafts[each] for each in _may_not_commute(claim, scalars, self.guesses) if each in drafts]
         self._guess(Guessed.COMMUTING, self.commuting)
+        for symbol in self.fit.inference.forms if self.commuting else ():
+            opaque = self.scope.opaque.get(getattr(symbol, "name", ""))
+            if isinstance(symbol, t.Symbol) and opaque and opaque.like in customs.MATRICES:
+                self.commuting.append(symbol)
 
     def _unused(self, mentioned: set[str]) -> tuple[Unused, ...]:
         related = mentioned.union(names(self.syntax))

@@ -15,7 +15,6 @@ SAMPLE_SIZES = ("n", "N", "m", "M")  # of 1/N before a sum without limits
 TIMES = ("t", "s", r"\tau", "u")  # as a subscript, an argument if it is differentiated or integrated over
 TIME = "t"  # what a dot accent differentiates by
 PRIMED_BY = ("x", "t", "z")  # what the prime on an expression differentiates by
-PARAMETERS = (r"\theta", r"\phi", r"\psi", r"\varphi", r"\vartheta", "w", r"\omega", r"\eta")  # as for TIMES
 SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\Delta")  # tends to 0 in O(h^2)
 NOISES = (r"\varepsilon", r"\epsilon")  # random under a mean
 SQUARE_MATRICES = (r"\Sigma",)  # a matrix even among scalars, whose double bars may be a determinant

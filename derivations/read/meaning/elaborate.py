@@ -162,14 +162,14 @@ class _Elaboration:
         if not is_well_formed(reading.step.claim):
             yield from variants.layouts(reading, self.setting.conventions) if claim.sign != "approx" else ()
             return
-        loosely = variants.rounded(reading, claim)
-        if claim.sign == "approx" or claim.order is not None:
-            if (found := loosely or variants.approximated(reading, claim)) is None and claim.sign == "approx":
-                raise Unread("an approximation is checked only between numbers, or in one small letter")
-            yield from filter(None, (reading if claim.sign != "approx" else None, found))
-            return
-        yield from variants.layouts(reading, self.setting.conventions)
-        yield from filter(None, (loosely, variants.to_order(reading, claim)))
+        if claim.sign != "approx":
+            yield from variants.layouts(reading, self.setting.conventions)
+        if claim.sign != "approx" and claim.order is None:
+            yield from filter(None, (variants.rounded(reading, claim), variants.to_order(reading, claim)))
+        elif found := variants.approximation(reading, claim):
+            yield found
+        elif claim.sign == "approx":
+            raise Unread("an approximation is checked only between numbers, or in one small letter")
 
 
 def _choices(ambiguities: list[Choice]) -> Iterator[frozenset[int]]:

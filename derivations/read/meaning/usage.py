@@ -227,6 +227,8 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
         elif factor.is_a("name", *customs.DIFFERENTIALS, *customs.DIFFERENCES) and following.kind != "times":
             if factor.text in customs.DIFFERENTIALS:
                 yield from _varied(following) if integrating else _incremented(following)
+                if integrating and plain_name(following):
+                    next(positions)
         elif is_moment(operator) and (bracket := scripts(following).base).is_a("bracket", "(", "[", r"\{"):
             yield from (*(uses(factor) if factor.kind != "name" else ()), *_averaged(bracket.parts[0]))
         elif call := head(tree := Syntax("run", "", (factor, _without_power(following)))):

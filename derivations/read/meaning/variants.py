@@ -12,7 +12,7 @@ from derivations import terms as t
 from ..formula import Syntax
 from . import customs
 from .names import head
-from .reading import Claim, Convention, Conventions, Guessed, Reading
+from .reading import Claim, Convention, Conventions, Guess, Guessed, Reading
 
 ROUNDED = "to the digits shown"
 _ROUNDED_DIGITS = range(3, 7)  # of a decimal among other terms. A shorter one, such as 0.25, is meant exactly
@@ -53,17 +53,33 @@ def rounded(reading: Reading, asked: Claim) -> Reading | None:
     claim = reading.step.claim
     if not isinstance(claim, t.Relation) or claim.sign != "=":
         return None
-    sides = (asked.left.bare, asked.right.bare)
-    gap = t.Norm(t.subtract(claim.lhs, claim.rhs))
-    if shown := [places for side in sides if (places := _places(side, asked.sign == "approx"))]:
-        unit = Fraction(1 if len(shown[-1]) == 1 else len(shown[-1]) // 2 + 1, 10 ** min(min(each) for each in shown))
-        return _with_claim(reading, t.Relation("<", gap, t.number(unit)), ROUNDED)
-    decimals = (part.text for side in sides for part in side.walk() if part.kind == "number" and "." in part.text)
-    digits = [count for each in decimals if (count := len(each.replace(".", "").lstrip("0"))) in _ROUNDED_DIGITS]
-    if digits and (reading.guesses or not t.free_symbols(claim)):
-        share = t.number(Fraction(10, 10 ** min(digits)))
-        return _with_claim(reading, t.Relation("<=", gap, t.Mul((share, t.Norm(claim.lhs)))), ROUNDED)
+    for shown, other, value in ((asked.right, asked.left, claim.rhs), (asked.left, asked.right, claim.lhs)):
+        if places := _places(shown.bare, asked.sign == "approx"):
+            is_worked = bool(_decimals(other) or t.free_symbols(claim))  # from numbers that were rounded themselves
+            gap = t.subtract(claim.lhs if value is claim.rhs else claim.rhs, value)
+            return _with_claim(reading, _within(gap, value, places, is_worked), ROUNDED)
+    digits = [len(each.replace(".", "").lstrip("0")) for side in (asked.left, asked.right) for each in _decimals(side)]
+    if (digits := [each for each in digits if each in _ROUNDED_DIGITS]) and (
+        reading.guesses or not t.free_symbols(claim)
+    ):
+        bound = t.Mul((t.number(Fraction(10, 10 ** min(digits))), t.Norm(claim.lhs)))
+        return _with_claim(reading, t.Relation("<=", t.Norm(t.subtract(claim.lhs, claim.rhs)), bound), ROUNDED)
     return None
+
+
+def _within(gap: t.Term, shown: t.Term, places: list[int], is_worked: bool) -> t.Statement:
+    """The exact value was rounded or cut off to give what is shown."""
+    unit = Fraction(1, 10) ** min(places)
+    if places[1:] or not t.shape_of(gap).is_scalar:
+        return t.Relation("<=", t.Pow(t.Norm(gap), t.TWO), t.number(len(places) * unit**2 / (1 if is_worked else 4)))
+    if is_worked and min(places) > 1:
+        return t.Relation("<", t.Call("abs", gap), t.number(unit))
+    centre = t.number(-unit / 4 if isinstance(shown, t.Neg) else unit / 4)
+    return t.Relation("<", t.Call("abs", t.subtract(gap, centre)), t.number(unit * 3 / 4 + unit / 10**6))
+
+
+def _decimals(side: Syntax) -> list[str]:
+    return [part.text for part in side.walk() if part.kind == "number" and "." in part.text]
 
 
 def _places(side: Syntax, counts_whole: bool) -> list[int]:
@@ -71,7 +87,18 @@ def _places(side: Syntax, counts_whole: bool) -> list[int]:
     parts = [part for part in side.walk() if part.kind not in ("neg", "matrix", "row", "list", "bracket")]
     if not all(part.kind == "number" for part in parts):
         return []
-    return [len(part.text.partition(".")[2]) for part in parts if "." in part.text or counts_whole]
+    wholes = [len(part.text.rstrip("0") or "0") - len(part.text) for part in parts if "." not in part.text]
+    return [len(each.partition(".")[2]) for each in _decimals(side)] or wholes * counts_whole
+
+
+def approximation(reading: Reading, asked: Claim) -> Reading | None:
+    """How close an approximation is meant to be is a guess, unless it is of numbers or words give its order."""
+    found = rounded(reading, asked)
+    is_definite = asked.order is not None or (bool(_decimals(asked.right)) and not t.free_symbols(reading.step.claim))
+    if (found := found or _to_degree(reading, asked)) is None or is_definite:
+        return found
+    doubt = Guess(Guessed.OPAQUE, r"\approx", cause="it is not said how close the sides are")
+    return replace(found, guesses=(*found.guesses, doubt))
 
 
 def to_order(reading: Reading, asked: Claim) -> Reading | None:
@@ -100,7 +127,7 @@ def to_order(reading: Reading, asked: Claim) -> Reading | None:
     )
 
 
-def approximated(reading: Reading, asked: Claim) -> Reading | None:
+def _to_degree(reading: Reading, asked: Claim) -> Reading | None:
     """To the order that the text names, or else to that of the right side, in the one letter that is small."""
     claim = reading.step.claim
     if not isinstance(claim, t.Relation):

@@ -180,7 +180,7 @@ def _is_difference(reader: Reader, first: Syntax, rest: Factors) -> bool:
         return False
     if not reader.is_free(first.text) or reader.scope.usage.has(Use.VALUE, first.text):
         return False
-    return not reader.otherwise(f"with `{first.text}` as a factor")
+    return customs.is_capital(first.text) or not reader.otherwise(f"with `{first.text}` as a factor")
 
 
 def _difference(reader: Reader, mark: Syntax, of: Syntax) -> t.Term:

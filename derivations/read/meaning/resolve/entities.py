@@ -138,9 +138,11 @@ class Scope:
 
     def is_argument(self, letter: str, of: Head) -> bool:
         """Whether a real subscript is one that its base varies with, as the t of x_t under d/dt."""
-        if not self.usage.has(Use.VARIED, letter) or any(plain_name(each) == letter for each in of.arguments):
+        usage = self.usage
+        calls = (of, *usage.heads(Use.CALLED, of.whole))
+        if not usage.has(Use.VARIED, letter) or any(letter in map(plain_name, each.arguments) for each in calls):
             return False
-        return customs.letter_of(letter) in (*customs.TIMES, *(customs.PARAMETERS if of.arguments else ()))
+        return bool(of.arguments) or customs.letter_of(letter) in customs.TIMES or not usage.has(Use.VALUE, letter)
 
     def runs(self, letter: str, of: Head) -> bool:
         if self.is_index(letter) or self.is_argument(letter, of):
