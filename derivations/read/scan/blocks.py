@@ -119,6 +119,7 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("zero", {"maxNesting": limits.BLOCK_DEPTH})
     parser.enable(["code", "fence", "blockquote", "hr", "list", "heading"]).use(colon_fence_plugin)
     rules = parser.block.ruler
+    rules.before("code", "plain", _plain_paragraph)
     rules.before("code", "body", _body)
     rules.before("colon_fence", "directive", _directive, {"alt": ["paragraph", "blockquote", "list"]})
     rules.before("list", "numbered_title", _numbered_title)
@@ -144,27 +145,39 @@ def _push(state: StateBlock, leaf: Leaf, end: int) -> bool:
     return True
 
 
+def _plain_paragraph(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Most blocks start with a letter or a formula, and need not be shown to every other rule."""
+    opening = state.src[_text_start(state, first)]
+    is_plain = (opening.isalpha() or opening in "$\\") and not state.is_code_block(first)
+    return is_plain and _paragraph(state, first, last, silent)
+
+
 def _paragraph(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     """Markdown's own, but that no line within a formula starts a list, a heading or a quotation."""
     page: _Page = state.env["page"]
     start = _text_start(state, first)
     if _UNDERLINED.match(state.src, start) and lheading(state, first, last, silent):
         return True
-    enders, outer = state.md.block.ruler.getRules("paragraph"), state.parentType
-    state.parentType = "paragraph"
     lines: list[Line] = []
     line = first
-    while not lines or not (
-        line >= state.lineMax
-        or state.isEmpty(line)
-        or (0 <= state.sCount[line] < state.blkIndent + 4 and any(ends(state, line, last, True) for ends in enders))
-    ):
-        marks, end = page.marks.to_line_end(_text_start(state, line), len(state.src))
-        lines.append(Line(_text_start(state, line), end, marks))
+    while not lines or _continues(state, line, last):
+        start = _text_start(state, line)
+        marks, end = page.marks.to_line_end(start, len(state.src))
+        lines.append(Line(start, end, marks))
         line = _line_at(state, end) + 1
-    state.parentType = outer
     page.has_body = any(_HAS_BODY.match(state.src, each.start) for each in lines)
     return _push(state, Paragraph(lines), lines[-1].end)
+
+
+def _continues(state: StateBlock, line: int, last: int) -> bool:
+    if line >= state.lineMax or state.isEmpty(line):
+        return False
+    if state.src[_text_start(state, line)].isalpha() or not 0 <= state.sCount[line] < state.blkIndent + 4:
+        return True
+    outer, state.parentType = state.parentType, "paragraph"
+    ends = any(rule(state, line, last, True) for rule in state.md.block.ruler.getRules("paragraph"))
+    state.parentType = outer
+    return not ends
 
 
 def _body(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from .document import Aside, Begin, Block, Display, End, Formula, Heading, Label, Prose, Reference, Source
-from .labels import citations_in, lone_reference, without_labels
+from .labels import citations_in, has_names, lone_reference, without_labels
 from .silencing import Comment
 from .skipping import NESTED
 from .traced import Traced
@@ -65,7 +66,7 @@ class Builder:
     def paragraph(self, item: bool = False) -> None:
         """End the paragraph so far. `item` says whether the next starts an item of a list."""
         self._gather_words()
-        if any(not isinstance(piece, str) or piece.strip() for piece in self._pieces):
+        if self._pieces and any(not isinstance(piece, str) or piece.strip() for piece in self._pieces):
             self.blocks.append(Prose(tuple(self._pieces), item=self._item))
             self._item = False
         self._pieces = []
@@ -108,17 +109,14 @@ class Builder:
         label: str | None = None,
     ) -> None:
         """Add a formula whose macros are expanded. `label` is one that stands outside its delimiters."""
-        traced = without_comments(traced)
-        while wrapped := list(_WRAPPED.finditer(traced.text)):
-            cuts = (at for match in wrapped for at in (match.start(), *match.span(match.lastindex or 0), match.end()))
-            bounds = [0, *cuts, len(traced)]
-            traced = Traced.join(traced[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-        traced, labels = without_labels(traced.strip())
+        is_bare = _is_bare(traced.text)
+        traced, labels = (traced.strip(), []) if is_bare else without_labels(_unwrapped(traced).strip())
         if not traced.text:
             return
         labels += [Label(label, -1)] if label else []
-        formula = Formula(traced, source, extent, tuple(labels), self.nocheck, problem, citations_in(traced.text))
-        if cited := lone_reference(traced.text):
+        citations = () if is_bare else citations_in(traced.text)
+        formula = Formula(traced, source, extent, tuple(labels), self.nocheck, problem, citations)
+        if citations and (cited := lone_reference(traced.text)):
             self.add(Reference(cited))
         elif display:
             self.block(Display(formula))
@@ -138,6 +136,20 @@ class Builder:
         if text := "".join(self._words):
             self._pieces.append(text)
         self._words = []
+
+
+@lru_cache(maxsize=8192)  # an editor scans the same formulas again at each key
+def _is_bare(text: str) -> bool:
+    return not (_NOT_MATHEMATICS.search(text) or _WRAPPED.search(text) or has_names(text))
+
+
+def _unwrapped(traced: Traced) -> Traced:
+    traced = without_comments(traced)
+    while wrapped := list(_WRAPPED.finditer(traced.text)):
+        cuts = (at for match in wrapped for at in (match.start(), *match.span(match.lastindex or 0), match.end()))
+        bounds = [0, *cuts, len(traced)]
+        traced = Traced.join(traced[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+    return traced
 
 
 def without_comments(traced: Traced) -> Traced:

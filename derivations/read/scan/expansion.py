@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from derivations.terms.errors import LimitReached
 
@@ -21,6 +22,7 @@ _AWAITS_ARGUMENT = re.compile(
     r"|bm|pmb)|\\[dt]?frac(?:\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\d|(?<=\s)[a-zA-Z]|\\[a-zA-Z]+))?)\s*\Z"
 )
 _TAIL = 80
+_SHORT = 2_000  # characters of a text that may be a formula
 READS_FILES = re.compile(
     r"\\(?:input|include|subfile(?:include)?|(?:sub)?(?:import|inputfrom|includefrom)|InputIfFileExists|SweaveInput"
     r"|usepackage|RequirePackage|documentclass|LoadClass(?:WithOptions)?)(?![a-zA-Z@])"
@@ -47,7 +49,22 @@ class _Input:
 def expand(traced: Traced, macros: Macros, hook: Hook | None = None) -> Expanded:
     """Carry out the definitions and calls in `traced`, in order."""
     macros.allowance += limits.WORK_PER_CHARACTER * len(traced)
+    calls = _calls_in(traced.text) if len(traced) < _SHORT else None
+    if calls is not None and not macros.switches and macros.commands.keys().isdisjoint(calls):
+        return Expanded(traced, ())
     return _Expansion(traced, macros, hook).run()
+
+
+@lru_cache(maxsize=8192)  # an editor scans the same formulas again at each key
+def _calls_in(text: str) -> frozenset[str] | None:
+    """None if one of them is TeX's own, and ours to carry out whatever is defined."""
+    calls = frozenset(_CALL.findall(text))
+    return None if any(map(_is_always_ours, calls)) else calls
+
+
+@lru_cache(maxsize=4096)
+def _is_always_ours(name: str) -> bool:
+    return bool(DEFINITION.match(name) or READS_FILES.match(name) or is_conditional(name, Macros({})))
 
 
 class _Expansion:
@@ -105,9 +122,7 @@ class _Expansion:
         return None
 
     def _is_primitive(self, name: str) -> bool:
-        if DEFINITION.match(name) or (self._hook and READS_FILES.match(name)):
-            return True
-        return is_conditional(name, self._macros) or setting(name, self._macros) is not None
+        return _is_always_ours(name) or name in self._macros.switches or setting(name, self._macros) is not None
 
     def _carry_out(self, call: re.Match[str]) -> None:
         source = self._inputs[-1]

@@ -19,6 +19,11 @@ _IN_REMARK = re.compile(rf"{_REFERENCE}|\((?P<number>{NUMBER})\)|\b[Ee]q(?:uatio
 _ROW_MARK = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\.|[{}]")
 
 
+def has_names(text: str) -> bool:
+    """Whether a formula carries or mentions a label."""
+    return bool(_LABEL.search(text) or _TYPED.search(text) or citations_in(text))
+
+
 def without_labels(traced: Traced) -> tuple[Traced, list[Label]]:
     found, removed = [], 0
     for match in _LABEL.finditer(traced.text):

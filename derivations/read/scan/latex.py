@@ -16,6 +16,7 @@ from .skipping import DIRECTIVE, typeset_part
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "exercise": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _OPTION = r"\[[^\[\]\n]*+\]"
+_NOTE = r"\[[^\[\]$]{0,500}+\]"  # of a citation, which may run over lines
 _SETTING = r"\{(?:[^{}$\\]|\\(?![\[(]|begin))*+\}"  # an environment's argument, if it holds no formula
 _SILENT = (
     r"label|index|includegraphics|[vh]space|color|textcolor|bibliography[a-z]*|pagestyle|thispagestyle"
@@ -32,7 +33,7 @@ _MARK = re.compile(
     rf"(?P<option>{_OPTION})?(?:{_OPTION}|(?<!document\}}){_SETTING})*"
     rf"|(?P<item>\\(?:item|question)\b)\s*(?:\[[^\[\]$\n]*+\])?"
     r"|\\(?:eq|c|C|auto|v|labelc)?ref\*?\{(?P<reference>[^{}]*+)\}"
-    rf"|\\(?:(?P<cite>[a-z]{{0,5}}cite[a-z]*)|texttt)\*?(?:{_OPTION})*(?P<aside>{_GROUP})"
+    rf"|\\(?:(?P<cite>[a-z]{{0,5}}cite[a-z]*)|texttt)\*?(?:{_NOTE}|{_OPTION})*+(?P<aside>{_GROUP})"
     rf"|\\title\s*(?:{_OPTION})?{_GROUP}"
     rf"|\\(?:{_SILENT})\*?(?:{_OPTION})*{_GROUP}|\\(?:set|addto)(?:length|counter)(?:{_GROUP}){{2}}"
     r"|(?P<aligned>&[ \t]*=(?![ \t]*&))"
@@ -70,8 +71,12 @@ class LatexScanner:
             return None
         marks = ""
         for path, inner in self._inputs.follow(include):
-            if include.is_package or include.is_chapter:
-                self._inputs.learn(inner, self._macros, quickly=include.is_chapter)
+            if include.is_package:
+                self._inputs.learn(inner, self._macros)
+            elif include.is_chapter:
+                given = len(warnings := self._inputs.project.warnings)
+                self._inputs.learn(inner, self._macros, quickly=True)
+                del warnings[given:]  # the chapter's own check gives them
             else:
                 self._parts.append(self._expand(Source.of(self._inputs.project.name(path), inner, is_latex=True)))
                 marks += f"\\input{{\0{len(self._parts) - 1}}}"

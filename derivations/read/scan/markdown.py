@@ -19,18 +19,20 @@ from .project import Project
 from .silencing import Comment
 from .sites import Headers
 from .skipping import children
+from .traced import Traced
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(?P<body>.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _MYST = re.compile(r"(?:```|:::)\{(?:math|code-cell|note|prf:\w+)\}|format_name: myst|\{(?:math|eq)\}`")
 _MARGIN = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*")
 _LABEL_OPTION = re.compile(r"\b(?:label|name):[ \t]*(\S+)")
-_ESCAPE = re.compile(rf"{R_CODE}|\\\\|\\[_*]|&(?:lt|gt|amp|nbsp);|<br ?/?>|<!--.*?-->|\(\\#(?P<label>eq:[\w-]+)\)")
-_IGNORE = re.compile(r"(?:%+|<!--+)[ \t]*derivations:[ \t]*ignore\b([^\n]*)")
+_ESCAPE = re.compile(rf"{R_CODE}|\\\\|\\[_*]|&(?:lt|gt|amp|nbsp);|<br ?/?>|<!--[^<>]*-->|\(\\#(?P<label>eq:[\w-]+)\)")
+_IGNORE = re.compile(r"(?:%|<!--)[ \t]*derivations:[ \t]*ignore\b([^\n]*)")
+_MAY_HOLD_MARKUP = re.compile(r"[%`<>;]|\\[_*#]")
 _DOUBLED = re.compile(r"\\\\")
 _EQUATION = re.compile(r"(?:[^\n]|\n(?![ \t>]*+\n))++")
 _HAS_ROWS = re.compile(r"\\begin\{|\\\\")
 _HAS_DISPLAY = re.compile(r"^[ \t>]*(?:\$\$|\\\[|\\begin\{(?:align|equation)|\.\. math::)", re.MULTILINE)
-_SHOWS_CODE = re.compile(r"code.*|literal.*|raw|r|python|julia|ojs|bash|sh|tikz|mermaid|dot|verbatim|embed|=.*")
+_SHOWS_CODE = re.compile(r"code.*|literal.*|r|python|julia|ojs|bash|sh|tikz|mermaid|dot|verbatim|embed|=.*")
 _CHUNK_OPTION = re.compile(r"\n#\|.*")
 _MODULE_LINE = re.compile(r"(?:import|export) ")
 
@@ -54,8 +56,7 @@ class MarkdownScanner:
             self._headers.front_matter(front["body"])
             start = max(start, front.end())
         text = self._text[:end]
-        self._marks = Marks(text, self._is_myst)
-        for leaf in leaves(text, start, self._marks, has_indented_code and not self._is_mdx):
+        for leaf in leaves(text, start, Marks(text, self._is_myst), has_indented_code and not self._is_mdx):
             self._take_leaf(leaf)
         self._builder.paragraph()
 
@@ -90,7 +91,7 @@ class MarkdownScanner:
 
     def _take_mark(self, builder: Builder, mark: Mark) -> None:
         match = mark.match
-        if opener := _left_open(mark):
+        if mark.end == len(match.string) and (opener := _left_open(mark)):
             builder.unclosed(opener, self._source, match.start(), "what follows it")
         match mark.kind:
             case "opener":
@@ -112,7 +113,7 @@ class MarkdownScanner:
                 self._include(Included(self._components[match["name"]]))
             case "embed":
                 builder.warn(self._source, match.start(), "embed", "is not followed", "what it shows")
-            case "element" if match["code"] == "script":
+            case "element" | "input" if match["code"] in ("script", None):
                 self._headers.markup(match[0], self._home)
             case "definition":
                 self._define(match)
@@ -134,9 +135,9 @@ class MarkdownScanner:
         elif order != "given:":
             builder.ignores.append(Comment(self._source, comment.match.start(), comment.end, comment.match["said"]))
         elif builder is self._builder:
-            hidden = builder.aside()
+            hidden, reader = builder.aside(), Marks(self._text, self._is_myst)
             while at < end:
-                marks, line_end = self._marks.to_line_end(at, end)
+                marks, line_end = reader.to_line_end(at, end)
                 self._take_line(hidden, Line(at, line_end, marks))
                 at = line_end + 1
             builder.hide(hidden)
@@ -151,6 +152,8 @@ class MarkdownScanner:
             self._math_directive(block, options)
         elif not block.is_directive:
             return
+        elif block.name in ("=html", "raw"):
+            self._headers.markup(self._text[line.end() : block.end], self._home)
         elif block.name == "include":
             self._include(Included(line["info"].partition("}")[2].strip(), options=options[0]))
         elif names := children(line["info"] + "".join(_CHUNK_OPTION.findall(self._text, line.end(), block.end))):
@@ -188,15 +191,20 @@ class MarkdownScanner:
 
     def _add(self, builder: Builder, opening: int, found: Delimited, display: bool, label: str | None = None) -> None:
         traced = self._traced[found.start : found.end]
-        for comment in _IGNORE.finditer(self._text, found.start, found.end):
-            builder.ignores.append(Comment(self._source, *comment.span(), comment[1]))
-        if ">" in traced.text and "\n" in traced.text and (depth := self._quotations_around(opening)):
-            traced = traced.sub(re.compile(rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"), "")
         if self._text.startswith("\\\\", opening):
             traced = traced.sub(_DOUBLED, "\\")
-        expanded = expand(without_comments(traced.sub(_ESCAPE, _unescaped)), self._macros)
+        if _MAY_HOLD_MARKUP.search(traced.text):
+            traced = self._without_markup(traced, opening, found)
+        expanded = expand(traced, self._macros)
         problem = expanded.problems[0][1] if expanded.problems else None
         builder.formula(expanded.traced, self._source, (opening, found.after), display, problem, label)
+
+    def _without_markup(self, traced: Traced, opening: int, found: Delimited) -> Traced:
+        for comment in _IGNORE.finditer(self._text, found.start, found.end):
+            self._builder.ignores.append(Comment(self._source, *comment.span(), comment[1]))
+        if "\n" in traced.text and (depth := self._quotations_around(opening)):
+            traced = traced.sub(re.compile(rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"), "")
+        return without_comments(traced.sub(_ESCAPE, _unescaped))
 
     def _quotations_around(self, offset: int) -> int:
         margin = _MARGIN.match(self._text, self._text.rfind("\n", 0, offset) + 1)

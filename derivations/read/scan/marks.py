@@ -30,6 +30,7 @@ _KINDS = {
     r"|\{(?:%|\{[<%]) *(?:katex|math|latex)\b[\w =\"]{0,50}(?:%|[>%]\})\})"
     r"(?P<math>(?:(?!\{%|\{\{[<%]|</?script).)++)(?:</script>|\{(?:%|\{[<%]) *(?:end|/)\w+ *(?:%|[>%]\})\})",
     "include": _INCLUDE,
+    "input": r"\\(?:input|usepackage)\{[^{}\n]{1,500}\}",
     "embed": r"\{\{< *embed +[^\n<>]{1,500}>\}\}",
     "element": r"<(?P<code>pre|code|script|style)(?=[\s>]).*?(?:(?P<ended></(?P=code)>|(?=<(?P=code)[\s>]))|\Z)",
     "liquid": r"\{%-?\s*(?P<block>highlight|comment)\b.*?(?:(?P<finished>\{%-?\s*end(?P=block)\s*-?%\})|\Z)",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import limits
 from .books import book_around, book_from
 from .builder import Builder
 from .document import Source
@@ -33,13 +32,12 @@ def host_of(files: Files, path: Path, folder: Path | None) -> Path:
     if is_latex(path):
         book = files.once(book_around, path, folder)
         return book.hosts[path] if book else path
-    chain = [path]
-    while len(chain) <= limits.INCLUDE_DEPTH:
-        pages = (page for page in _pages_naming(files, chain[-1]) if page not in chain)
-        if (host := next((page for page in pages if path in files.once(parts_of, page, folder)), None)) is None:
-            break
-        chain.append(host)
-    return chain[-1]
+    above = [path]  # the pages that name it, those that name them, and so on
+    for each in above:
+        above += [page for page in dict.fromkeys(_pages_naming(files, each)) if page not in above]
+    hosts = [page for page in above[1:] if path in files.once(parts_of, page, folder)]
+    outermost = (page for page in hosts if not any(page in files.once(parts_of, each, folder) for each in hosts))
+    return next(outermost, path)
 
 
 def _pages_naming(files: Files, path: Path) -> Iterator[Path]:

@@ -56,11 +56,17 @@ class Project:
         self.open: list[Path] = []
         self.looked_for: dict[Path, None] = {}
         self.warnings: list[tuple[Path | None, str]] = []  # each with the file that names what was not read
+        self._nestings: list[tuple[Path, ...]] = []
         self._names = {resolved(name): name for name in names}
         self._count = self._characters = 0
 
     def name(self, path: Path) -> str:
         return self._names.get(path) or name_beside(next(iter(self._names.values()), str(path)), path)
+
+    def within(self, paths: Iterable[Path]) -> list[Path]:
+        """Those of these files that were read, and all that was read from within them."""
+        outer = set(paths)
+        return list(dict.fromkeys(nesting[-1] for nesting in self._nestings if not outer.isdisjoint(nesting)))
 
     def warn(self, message: str) -> None:
         self.warnings.append((self.open[-1] if self.open else None, message))
@@ -68,6 +74,7 @@ class Project:
     @contextmanager
     def inside(self, path: Path) -> Iterator[None]:
         self.open.append(path)
+        self._nestings.append(tuple(self.open))
         try:
             yield
         finally:

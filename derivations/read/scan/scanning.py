@@ -16,7 +16,7 @@ from .latex import LatexScanner
 from .macros import Macros
 from .notebook import markdown_cells
 from .packages import presumed_macros
-from .parts import host_of, parts_of
+from .parts import host_of
 from .project import Project, repository_of, root_of, site_of
 from .silencing import with_silences
 from .sites import Headers, site_around
@@ -133,25 +133,15 @@ class _Scan:
         named = [resolved(name) for name in self.names]
         if self.path is None or self.path in named:
             return ()
-        inner = (part for path in named for part in self.files.once(parts_of, path, self._surroundings.folder))
-        return tuple(dict.fromkeys((*self.names, *map(self.project.name, inner))))
+        return tuple(dict.fromkeys((*self.names, *map(self.project.name, self.project.within(named)))))
 
     def _warnings(self, wanted: tuple[str, ...]) -> tuple[str, ...]:
         placed = [(source.file if source else None, warning) for source, warning in self._builder.warnings]
         placed += [(self.project.name(path) if path else None, warning) for path, warning in self.project.warnings]
-        own = wanted or [source.file for source in self._builder.sources]
-        # A chapter gives its own warnings. A package has nobody else to give them.
-        chapters = {self.project.name(each) for each in self._chapters()} - set(own)
-        kept = (each for file, each in placed if file in (None, *own) or not (wanted or file in chapters))
-        warnings = list(dict.fromkeys(kept))
+        warnings = list(dict.fromkeys(each for file, each in placed if not wanted or file in (None, *wanted)))
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS:] = [f"and {len(warnings) - _MOST_WARNINGS:,} more warnings"]
         return tuple(warnings)
-
-    def _chapters(self) -> list[Path]:
-        if not (self.project.warnings and self.path and is_latex(self.path)):
-            return []
-        return list(self.files.once(book_from, self.path, self._surroundings.folder).hosts)
 
 
 def _givens(sentences: tuple[str, ...], macros: Macros) -> list[Block]:

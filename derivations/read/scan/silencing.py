@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from .labels import row_at
 
 RELATION = re.compile(r"[=<>≤≥]|\\(?:leq?|geq?|sim|propto|approx|perp)(?![a-zA-Z])")
 _CODES = re.compile(r"[ \t]*\[([^\[\]]*)\]")
+_GAP = re.compile(r"[ \t.,;]*")
 _ROW_END = re.compile(r"(?:\s|\\\\(?:\[[^\[\]]*\])?)*\Z")
 _LONGEST_ROW_END = 200
 
@@ -30,30 +31,35 @@ def with_silences(blocks: list[Block], comments: Sequence[Comment]) -> list[Bloc
     formulas: defaultdict[Source, list[Formula]] = defaultdict(list)
     for formula in sorted(Document("", tuple(blocks)).formulas(), key=lambda each: each.extent):
         formulas[formula.source].append(formula)
+    stating = {
+        source: [each for each in found if each in displays or RELATION.search(each.text)]
+        for source, found in formulas.items()
+    }
     silences: defaultdict[Formula, list[Silence]] = defaultdict(list)
     for comment in comments:
         listed = _CODES.match(comment.said)
         codes = tuple(listed[1].replace(",", " ").split()) if listed else ()
-        for formula, offset in _meant(comment, formulas[comment.source], displays):
+        for formula, offset in _meant(comment, formulas[comment.source], stating.get(comment.source, [])):
             silences[formula].append(Silence(*row_at(formula.text, offset), codes))
     silenced = {formula: replace(formula, silenced=tuple(each)) for formula, each in silences.items()}
     return [_with(block, silenced) for block in blocks]
 
 
-def _meant(comment: Comment, formulas: list[Formula], displays: set[Formula]) -> Iterator[tuple[Formula, int]]:
+def _meant(comment: Comment, formulas: list[Formula], stating: list[Formula]) -> list[tuple[Formula, int]]:
     """Formulas, each with a place in the row that is meant, or -1 for all rows."""
-    text = comment.source.text
-    following = bisect_left(formulas, comment.start, key=lambda each: each.extent[0])
-    if following and not text[formulas[following - 1].extent[1] : comment.start].strip(" \t.,;"):
-        yield formulas[following - 1], _own_row(formulas[following - 1], comment)
-        return
-    line_end = len(text)  # the next formulas are those of the first line that states something
-    for formula in formulas[following:]:
-        if formula.extent[0] > line_end:
-            return
-        if formula in displays or RELATION.search(formula.text):
-            line_end = text.find("\n", formula.extent[0]) % (len(text) + 1)
-            yield formula, -1
+    text, before = comment.source.text, bisect_left(formulas, comment.start, key=_opening) - 1
+    if before >= 0 and _GAP.fullmatch(text, min(formulas[before].extent[1], comment.start), comment.start):
+        return [(formulas[before], _own_row(formulas[before], comment))]
+    # The next formulas are those of the first line that states something.
+    first = bisect_left(stating, comment.start, key=_opening)
+    if first == len(stating):
+        return []
+    line_end = text.find("\n", _opening(stating[first])) % (len(text) + 1)
+    return [(each, -1) for each in stating[first : bisect_left(stating, line_end, key=_opening)]]
+
+
+def _opening(formula: Formula) -> int:
+    return formula.extent[0]
 
 
 def _own_row(formula: Formula, comment: Comment) -> int:

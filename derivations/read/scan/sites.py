@@ -18,15 +18,14 @@ from .project import Project, folders_up, site_of
 # In any folder from the project's root down to the page's. Later ones win.
 _SETTINGS = (
     ".vscode/settings.json docusaurus.config.js docusaurus.config.ts book.toml mkdocs.yml _config.yml conf.py myst.yml"
-    " _site.yml _output.yml _quarto.yml _quarto.yaml _metadata.yml"
+    " _site.yml _output.yml _quarto.yml _quarto.yaml metadata.yml metadata.yaml _metadata.yml"
 ).split()
 # What a site loads without naming it in its settings, by a mark of that kind of site.
 _TEMPLATES = {
     "_layouts": ("_layouts/*.html", "_includes/**/*.html", "assets/js/*.js"),
     "_config.yml": ("_includes/**/*.html", "assets/js/*.js", "_static/**/*.js"),
     "conf.py": ("_static/**/*.js", "_templates/*.html"),
-    "hugo.toml": ("layouts/**/*.html",),
-    "hugo.yaml": ("layouts/**/*.html",),
+    "layouts": ("layouts/**/*.html",),
     "_bookdown.yml": ("index.Rmd",),
     ".obsidian": ("preamble.sty",),
 }
@@ -84,7 +83,7 @@ class Headers:
 
     def __init__(self, project: Project, macros: Macros, home: Path) -> None:
         self._project, self._macros, self._home = project, macros, home
-        self._seen: dict[int, object] = {}  # YAML's aliases can repeat a node beyond all bounds
+        self._seen: dict[tuple[int, str], object] = {}  # YAML's aliases can repeat a node beyond all bounds
 
     def front_matter(self, text: str) -> None:
         if (layout := _LAYOUT.search(text)) and self._project.root:
@@ -135,8 +134,8 @@ class Headers:
                 self.read(node, folder)
             else:
                 self.markup(node, folder)
-        elif id(node) not in self._seen:
-            self._seen[id(node)] = node
+        elif (id(node), key) not in self._seen:
+            self._seen[id(node), key] = node
             if isinstance(node, dict) and _is_table(key, node):
                 self._macros.commands |= tables.macros_of(node)
             else:

@@ -9,14 +9,9 @@ from .document import UnreadableFile
 from .macros import OPTION, PLAIN, Macro
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?:String\.raw)?`(?:[^`\\]|\\.)*+`)"""
-_GAP = r"(?:\s|//[^\n]*+|/\*(?s:.){0,2000}?\*/)*+"
 _TABLE = re.compile(r"""macros["'\]]*\s*[:=]\s*\{""", re.IGNORECASE)
-_ENTRY = re.compile(
-    rf"{_GAP}(?P<name>\w+|{_STRING})\s*:{_GAP}"
-    rf"(?:(?P<body>{_STRING}(?:\s*\+\s*{_STRING})*)|\[(?P<list>(?:{_STRING}|[\s\d,\[\]]|null)*?)\]|(?:[^,{{}}\n]|\{{[^{{}}]*\}})*+)"
-    rf"{_GAP}(?:,|(?=\}}))"
-)
-_ITEM = re.compile(rf"{_STRING}|\d+")
+_TOKEN = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|({_STRING}|\w+|\S)")
+_IS_LITERAL = re.compile(rf"{_STRING}|\d+|[\[\],+]")
 _ESCAPE = re.compile(r"\\(.)")
 _COMMAND = re.compile(r"\\?([a-zA-Z]+|(?<=\\)\d)")
 
@@ -40,13 +35,34 @@ def in_javascript(text: str) -> Iterator[dict[object, object]]:
     """The object literals that are given as `macros`. An entry that is computed is left out."""
     at = 0
     while opening := _TABLE.search(text, at):
-        table: dict[object, object] = {}
-        at = opening.end()
-        while entry := _ENTRY.match(text, at):
-            at = entry.end()
-            items = [_literal(item) for item in _ITEM.findall(entry["body"] or entry["list"] or "")]
-            table[_literal(entry["name"])] = "".join(items) if entry["body"] else items
-        yield table
+        entries, at = _entries(text, opening.end())
+        literal = (each for each in entries if each[1:2] == [":"] and all(map(_IS_LITERAL.fullmatch, each[2:])))
+        yield {_literal(name): _items(value) for name, _, *value in literal}
+
+
+def _entries(text: str, start: int) -> tuple[list[list[str]], int]:
+    """The tokens of each entry of the object whose brace ends at `start`, and where the object ends."""
+    entries: list[list[str]] = [[]]
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        depth += (token[1] in ("(", "[", "{")) - (token[1] in (")", "]", "}"))
+        if depth < 0:
+            return entries, token.end()
+        if token[1] == "," and not depth:
+            entries.append([])
+        elif token[1]:
+            entries[-1].append(token[1])
+    return entries, len(text)
+
+
+def _items(tokens: list[str]) -> list[str]:
+    items = [""]
+    for token in tokens:
+        if token == ",":
+            items.append("")
+        elif token not in ("[", "]", "+"):
+            items[-1] += _literal(token)
+    return items
 
 
 def _literal(written: str) -> str:

@@ -61,7 +61,8 @@ class Traced:
         return made
 
     def strip(self) -> "Traced":
-        return self[len(self) - len(self.text.lstrip()) : len(self.text.rstrip())]
+        start, end = len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
+        return self if end - start == len(self.text) else self[start:end]
 
     def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str] | str) -> "Traced":
         """Like `pattern.sub`. A match that is replaced by itself keeps its places."""

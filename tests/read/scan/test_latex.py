@@ -1,19 +1,11 @@
 import pytest
 
-from derivations.read.scan import Begin, End, Heading, Prose, limits, scan_file, scan_text
-from tests.read.scan.scanned import displays, inlines
+from derivations.read.scan import Begin, End, Heading, Prose, limits, scan_text
+from tests.read.scan.scanned import displays, inlines, scan_project
 
 
 def scan(text):
     return scan_text(text, "notes.tex")
-
-
-def scan_project(folder, files):
-    """Scans the first of the files."""
-    for name, text in {**files, "pyproject.toml": ""}.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return scan_file(folder / next(iter(files)))
 
 
 @pytest.mark.parametrize(
@@ -87,6 +79,11 @@ def test_places_and_edits_point_through_macros_into_the_source():
         r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} a = b \end{eq}",
         "% $$c$$\n\\[ a % = c\n = b \\]",
         r"\begin{verbatim} $$c$$ \end{verbatim} \verb|$$| \iffalse $$c$$ \fi \[a = b\]",
+        r"\excludecomment{draft} \begin{draft} \[c\] \end{draft} \[a = b\]",
+        r"\excludecomment{long}\includecomment{long} \begin{long} \[a = b\] \end{long}",
+        r"\lstinline[style=x]!5 % 2! \mintinline{r}{u %in% v} \[a = b\]",
+        r"\begin{alignat*}3 a = b \end{alignat*}",
+        "<<fit, echo=FALSE>>=\nm$x %*% m$y; '\\[c\\]'\n@\n\\[a = b\\]",
         r"$$c$$ \begin{document} one\\[2pt] two \[a = b\] \end{document} $$c$$",
     ],
 )
@@ -144,7 +141,8 @@ def test_an_input_that_is_not_followed_is_a_warning(tmp_path, name, cause):
     assert cause in document.warnings[0]
 
 
-def test_inputs_that_double_stop_at_the_limit(tmp_path):
+def test_inputs_that_double_stop_at_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "INCLUDED_FILES", 100)
     files = {f"f{n}.tex": rf"\input{{f{n + 1}}}" * 2 for n in range(limits.INCLUDE_DEPTH + 5)}
     warnings = " ".join(scan_project(tmp_path, files).warnings)
     assert "limit on nested includes" in warnings

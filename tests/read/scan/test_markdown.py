@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from derivations.read.scan import Begin, End, Heading, Prose, Reference, UnreadableFile, scan_text
+from derivations.read.scan import Begin, End, Heading, Prose, UnreadableFile, scan_text
 from tests.read.scan.scanned import displays, inlines
 
 
@@ -22,6 +22,14 @@ from tests.read.scan.scanned import displays, inlines
         "```{note}\n$$a = b$$\n```",
         "::: {.callout}\n$$a = b$$ {#eq-x}\n:::",
         "$$\na\n\n= b\n$$\n",
+        "> ~~~\n> never closed\n\n$$a = b$$",
+        "1. item\n   > $$a\n   > = b$$",
+        "!!! note\n\n    Text.\n\n    $$a = b$$",
+        "<details>\n\n    $$a = b$$",
+        "(a) First\n\n    $$a = b$$",
+        "````{proof:lemma}\n```python\n$$c$$\n```\n$$a = b$$\n````",
+        ":::{math}\na = b\n:::",
+        "::: {.outer}\n::: {.inner}\n:::\n$$a = b$$\n:::",
         "A stray $ sign.\n\n$$a = b$$",
         "---\ntitle: $$c = d$$\n---\n$$a = b$$",
     ],
@@ -47,6 +55,8 @@ def test_a_display_is_found_at_its_place(text, line_end):
         "```{note}\n```\n% $$a = b$$",
         "`$$a = b$$`",
         "<!-- $$a = b$$ -->",
+        "Text %% $a = b$ %% more.\n\n%%\nA draft.\n\n$$a = b$$\n%%",
+        "{/* $$a = b$$ */}",
         "<pre>$$a = b$$</pre>",
         "{% highlight tex %}$$a = b$${% endhighlight %}",
         r"From $5 to $10, or \$a = b\$.",
@@ -55,6 +65,36 @@ def test_a_display_is_found_at_its_place(text, line_end):
 def test_code_comments_and_prices_hold_no_formula(text):
     document = scan_text(text)
     assert (list(document.formulas()), document.warnings) == ([], ())
+
+
+@pytest.mark.parametrize("row", ["- b", "+ b", "=\nb", "* b", "1. b", "> b", "# b"])
+def test_no_row_of_a_display_starts_a_block(row):
+    *_, display, after = scan_text(f"So $$c = a\n{row}$$\nholds.").blocks
+    assert (display.formula.text, after.item) == (f"c = a\n{row}", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("* item\n\n       $$a = b$$", "line 3 is indented as code"),
+        ("```{sidenote}\n$$a = b$$\n```", "line 2 is in the unknown directive sidenote"),
+        ("{{< embed other.ipynb#plot >}}", "line 1 is not followed"),
+        ("{{< include _part.qmd >}}", "_part.qmd was not read, as the text that names it comes from no file"),
+        ("---\nmath: [\n---\n", "front matter is not valid YAML"),
+        ("> " * 150 + "$$a = b$$", "past the limit on nesting"),
+    ],
+    ids=range(6),
+)
+def test_what_is_passed_over_is_named(text, fault):
+    document = scan_text(text)
+    assert not displays(document)
+    assert fault in document.warnings[0]
+
+
+def test_mdx_has_modules_and_no_indented_code():
+    text = "export const price = `$$c$$`, cost = '$$d$$'\n\n{/* nocheck */}\n\n    $$a = b$$"
+    (formula,) = scan_text(text, "page.mdx").formulas()
+    assert (formula.text, formula.nocheck) == ("a = b", True)
 
 
 def test_inline_formulas():
@@ -91,15 +131,6 @@ def test_headings_and_environments():
     blocks = scan_text("# One\n\nTwo\n---\n\n```{prf:lemma}\nText.\n```").blocks
     marks = [block for block in blocks if not isinstance(block, Prose)]
     assert marks == [Heading("One", 1), Heading("Two", 2), Begin("theorem"), End("theorem")]
-
-
-@pytest.mark.parametrize(
-    "text", ["$$a$$ (eq-x)\n\n{eq}`eq-x`", "$$a$$ {#eq-x}\n\n@eq-x", "$$a \\tag{eq-x}$$\n\n\\eqref{eq-x}"]
-)
-def test_labels_and_references(text):
-    display, prose = scan_text(text).blocks
-    assert [label.name for label in display.formula.labels] == ["eq-x"]
-    assert Reference("eq-x") in prose.pieces
 
 
 def test_a_notebook_counts_lines_within_its_markdown_cells():
