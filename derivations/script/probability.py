@@ -21,6 +21,20 @@ class Distribution:
         """The density, or the mass, at a point."""
         return build(lambda term: t.Density(self.law, term), point, context=self.context)
 
+    def cdf(self, point: Operand) -> Expression:
+        """The probability of a value up to `point`, which must lie in the support."""
+        box = self.law.spec.support(*self.law.parameters)
+        if box is None or not t.law_shape(self.law).is_scalar:
+            raise TypeError(f"`{self}` is not a law of one number")
+
+        def make(end: t.Term) -> t.Term:
+            domain = t.Range(box[0], end) if self.law.spec.is_discrete else t.SCALAR
+            x = t.fresh(t.Symbol("x", domain), (self.law, end))
+            density = t.Density(self.law, x)
+            return t.Sum(x, density) if self.law.spec.is_discrete else t.Integral(x, density, box[0], end)
+
+        return build(make, point, context=self.context)
+
     def __repr__(self) -> str:
         return t.latex(self.law)
 
@@ -163,11 +177,16 @@ def _moment(
             raise TypeError("`over` names the variable of the mass function `under`, which is missing")
         return moment
     mass = lift(under)
-    if over is None:
-        if not isinstance(mass.term, t.Apply) or not isinstance(mass.term.arguments[0], t.Symbol):
-            raise TypeError(f"say with `over` of which variable `{mass}` is the mass function")
-        over = Expression(mass.term.arguments[0], mass.context)
+    over = variable_of(mass) if over is None else over
     return build(lambda _, weight, inner: t.Under(symbol_of(over), weight, inner), over, mass, moment)
+
+
+def variable_of(mass: Expression) -> Expression:
+    """The first argument of a mass function, or the point of a density."""
+    match mass.term:
+        case t.Apply(_, (t.Symbol() as point, *_)) | t.Density(_, t.Symbol() as point):
+            return Expression(point, mass.context)
+    raise TypeError(f"say with `over` of which variable `{mass}` is the mass function")
 
 
 def E(body: Operand, *, given: Operand = None, under: Operand = None, over: Operand = None) -> Expression:

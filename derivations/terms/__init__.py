@@ -47,7 +47,22 @@ from .laws import LAWS, Law, LawName, LawSpec, require_all_laws
 from .node import Node, Statement, Term
 from .prelude import PRELUDE, NotionSpec
 from .printing import latex, latex_sides
-from .probability.nodes import Covariance, Density, Expectation, Marginal, Moment, Under, Variance
+from .probability.nodes import (
+    Covariance,
+    Density,
+    Depends,
+    Entropy,
+    Expectation,
+    Information,
+    Marginal,
+    Moment,
+    OverPaths,
+    Probability,
+    Separated,
+    Setting,
+    Under,
+    Variance,
+)
 from .shapes import associate, describe_shape, expanded, is_matrix, law_shape, shape_of
 from .sizes import canonical_size, shape
 from .statements import (
@@ -117,6 +132,7 @@ __all__ = [
     "Definition",
     "Delta",
     "Density",
+    "Depends",
     "Derivative",
     "Det",
     "Diag",
@@ -124,6 +140,7 @@ __all__ = [
     "Div",
     "Domain",
     "Eigenvalue",
+    "Entropy",
     "Entry",
     "Expectation",
     "Extremum",
@@ -139,6 +156,7 @@ __all__ = [
     "Identity",
     "IllFormed",
     "Independent",
+    "Information",
     "Integral",
     "Inverse",
     "Kronecker",
@@ -160,13 +178,17 @@ __all__ = [
     "Number",
     "Ones",
     "Or",
+    "OverPaths",
     "Pow",
+    "Probability",
     "Product",
     "Property",
     "Proportional",
     "Random",
     "Range",
     "Relation",
+    "Separated",
+    "Setting",
     "Shape",
     "Sign",
     "Statement",

@@ -125,7 +125,7 @@ LAWS: dict[LawName, LawSpec] = {spec.name: spec for spec in (
         "normal", r"\mathcal{N}", "N Normal Norm Gaussian Gauss MVN", ("normal", "gaussian"),
         (
             _named("mean", "location", "expectation", kind="vector", standard=ZERO),
-            _named("variance", "covariance", kind="square", instead=_SPREADS, standard=ONE),  # may be singular
+            _named("covariance", "variance", kind="square", instead=_SPREADS, standard=ONE),  # may be singular
         ),
         _anywhere, lambda stats, mean, covariance: stats.multivariate_normal(mean, covariance), variable="vector",
         variants=(Variant("its standard deviation", lambda mean, spread: Law("normal", (mean, _squared(spread)))),),

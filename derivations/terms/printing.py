@@ -31,7 +31,7 @@ _HOLE = re.compile(r"#(\d+)")  # in the name of a function that has a notation o
 _TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\begin", r"\binom", r"\left")
 
 # These take in whatever follows them in a product, so anywhere but at its end they need brackets.
-_OPEN_ENDED = a.Sum | a.Product | a.Derivative | a.Limit | a.Extremum | a.ArgExtremum
+_OPEN_ENDED = a.Sum | a.Product | a.Derivative | a.Limit | a.Extremum | a.ArgExtremum | p.OverPaths
 _LOOSER_THAN_A_PRODUCT = a.Add | a.Neg | a.Kronecker | a.Hadamard
 
 
@@ -83,6 +83,15 @@ def latex_sides(claim: Statement) -> tuple[str, str, str]:
             return symbol.name, r"\text{ is }", r"\text{a probability mass function}"
         case s.Random(variable):
             return _term(variable), r"\text{ is }", r"\text{random}"
+        case p.Separated(_, left, right, given):
+            return ", ".join(left), r"\perp", r" \mid ".join(", ".join(side) for side in (right, given) if side)
+        case p.Depends(_, variable, parents):
+            listed = ", ".join(f"{{{name}}}_{{t{f' - {lag}' if lag else ''}}}" for name, lag in parents)
+            return (
+                f"{{{variable}}}_t",
+                r"\text{ depends on }",
+                listed + r" \text{ alone}" if listed else r"\text{no other member}",
+            )
         case s.ForAll(_, statement):
             return latex_sides(statement)
     raise Unsupported(f"LaTeX for {type(claim).__name__}")
@@ -170,15 +179,49 @@ def _term(term: Term) -> str:
             return r"\delta" + _subscript((left, right))
         case a.Sum() | a.Product() | a.Integral() | a.Derivative() | a.At() | a.Extremum() | a.ArgExtremum():
             return _binder(term)
+    return _probability(term) if isinstance(term, p.ProbabilityTerm) else _matrix(term)
+
+
+def _probability(term: p.ProbabilityTerm) -> str:
+    match term:
         case p.Density(law, point):
             return law.spec.latex + _fenced(_term(point) + _given(law.parameters))
-        case p.Expectation() | p.Variance() | p.Covariance():
-            return _moment(term, "")
-        case p.Under(index, mass, moment):
-            return _moment(moment, rf"_{{{index.name} \sim {_mass(index, mass)}}}")
+        case p.Under():
+            return _under(term, [])
         case p.Marginal(joint, of, given):
             return joint.name + _fenced(_listed(value for _, value in of) + _given(value for _, value in given))
-    return _matrix(term)
+        case p.Information("divergence", index, mass, other):
+            return r"\operatorname{KL}" + _fenced(rf"{_mass(index, mass)} \,\|\, {_mass(index, other)}")
+        case p.Information(_, index, mass, other):
+            return r"\operatorname{H}" + _fenced(", ".join(_mass(index, each) for each in dict.fromkeys((mass, other))))
+        case p.Probability(joint, of, given, parameters):
+            name = f"{{{joint}}}_{{{_listed(parameters)}}}" if parameters else joint
+            return name + _fenced(r" \mid ".join(", ".join(map(_setting, side)) for side in (of, given) if side))
+        case p.OverPaths(kind, family, first, last, body, fixed):
+            ends = "".join(f", {_term(Apply(family, (index,)))} = {_term(value)}" for index, value in fixed)
+            return rf"\{kind}_{{{_stretch(family.name, first, last)}{ends}}} {_operand(body)}"
+    return _moment(term, "")
+
+
+def _under(term: p.Under, outer: list[str]) -> str:
+    """A mean over several variables is one within another, of which only the last has a mass."""
+    if term.mass == ONE and isinstance(term.moment, p.Expectation) and isinstance(term.moment.body, p.Under):
+        return _under(term.moment.body, [*outer, term.index.name])
+    return _moment(term.moment, rf"_{{{', '.join([*outer, term.index.name])} \sim {_mass(term.index, term.mass)}}}")
+
+
+def _stretch(name: str, first: Term, last: Term) -> str:
+    name = f"{{{name}}}" if "_" in name else name
+    return f"{name}_{{{_term(first)}{'' if first == last else ':' + _term(last)}}}"
+
+
+def _setting(setting: p.Setting) -> str:
+    if setting.index is not None and setting.last is not None:
+        return _stretch(setting.variable, setting.index, setting.last)
+    name = setting.variable if setting.index is None else _stretch(setting.variable, setting.index, setting.index)
+    symbol = setting.value.symbol if isinstance(setting.value, Apply) else setting.value
+    is_own = isinstance(symbol, Symbol) and symbol.name.rstrip("'") == setting.variable
+    return _term(setting.value) if is_own else f"{name} = {_term(setting.value)}"
 
 
 def _matrix(term: Term) -> str:
@@ -370,7 +413,9 @@ def _call(call: a.Call, last: bool) -> str:
             return _base(call.argument) + "!"
         case "exp" if call.argument == ONE:
             return "e"
-        case "log" if last and isinstance(call.argument, Symbol | Apply | p.Density | p.Marginal | a.Det):
+        case "log" if last and isinstance(
+            call.argument, Symbol | Apply | p.Density | p.Marginal | p.Probability | a.Det
+        ):
             return rf"\log {argument}"
     return f"{FUNCTIONS[call.function].latex}{_fenced(argument)}"
 
@@ -393,6 +438,8 @@ def _application(symbol: Symbol, arguments: tuple[Term, ...]) -> str:
 def _moment(moment: p.Moment, under: str) -> str:
     if isinstance(moment, p.Covariance):
         return r"\operatorname{Cov}" + under + _fenced(_listed((moment.left, moment.right)) + _given(moment.given))
+    if isinstance(moment, p.Entropy):
+        return r"\operatorname{H}" + _fenced(_term(moment.body) + _given(moment.given))
     name = r"\mathbb{E}" if isinstance(moment, p.Expectation) else r"\operatorname{Var}"
     return name + under + _fenced(_term(moment.body) + _given(moment.given), "[", "]")
 

@@ -89,7 +89,7 @@ def shape_of(term: Term) -> Shape:
         case a.ArgExtremum(kind, variables, body):
             require_scalars(f"the argument of arg {kind}", body)
             return shape_of(a.Block(tuple((variable,) for variable in variables)))
-        case p.Density() | p.Expectation() | p.Variance() | p.Covariance() | p.Under() | p.Marginal():
+        case _ if isinstance(term, p.ProbabilityTerm):
             return _probability_shape(term)
     return _matrix_shape(term)
 
@@ -154,6 +154,20 @@ def _probability_shape(term: Term) -> Shape:
             return Shape(length, length)
         case p.Covariance(left, right):
             return Shape(*(_require_column("an argument of a covariance", side) for side in (left, right)))
+        case p.Entropy(body):
+            _require_column("the argument of an entropy", body)
+            return SCALAR
+        case p.Information(_, _, mass, other):
+            return require_scalars("a probability", mass, other)
+        case p.Probability(parameters=parameters):
+            for value in (*(each.value for each in term.settings if each.last is None), *parameters):
+                shape_of(value)
+            return require_scalars(
+                "an index", *(end for each in term.settings for end in (each.index, each.last) if end)
+            )
+        case p.OverPaths(kind, _, first, last, body):
+            require_scalars("an index", first, last)
+            return shape_of(body) if kind == "sum" else require_scalars("the argument of max", body)
         case p.Under(_, mass, moment):
             require_scalars("a probability", mass)
             return shape_of(moment)
@@ -171,14 +185,14 @@ def law_shape(law: Law) -> Shape:
     if len(law.parameters) != len(kinds):
         raise IllFormed(f"the {law.name} law takes {len(kinds)} parameters", law)
     role, lengths = f"a parameter of the {law.name} law", {}
-    for parameter, kind in zip(law.parameters, kinds, strict=True):
+    for parameter, kind, spec in zip(law.parameters, kinds, law.spec.parameters, strict=True):
         if kind == "scalar":
             require_scalars(role, parameter)
         else:
             length = _require_column(role, parameter) if kind == "vector" else require_square(role, parameter).rows
-            lengths[length] = parameter
+            lengths[length] = spec.names[0], parameter
     if len(lengths) > 1:
-        raise IllFormed(f"{' and '.join(map(_is, lengths.values()))}, so they cannot be parameters of one law", law)
+        raise IllFormed(", but ".join(f"the {name} {_is(each)}" for name, each in lengths.values()), law)
     length = next(iter(lengths), ONE)
     return {"scalar": SCALAR, "vector": Shape(length, ONE), "square": Shape(length, length)}[law.spec.variable]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from .algebra import ArgExtremum, At, Columns, Entry, Extremum, Integral, Limit, Product, Sum
 from .node import AnyNode, Node, Term, map_nodes, nodes_in
-from .probability.nodes import Under
+from .probability.nodes import Information, Under
 from .statements import Definition, ForAll
 from .symbols import Apply, Symbol
 
@@ -15,6 +15,7 @@ BINDERS: dict[type[Node], tuple[str, tuple[str, ...]]] = {
     Sum: ("index", ("body",)),
     Product: ("index", ("body",)),
     Columns: ("index", ("body",)),
+    Information: ("index", ("mass", "other")),
     Under: ("index", ("mass", "moment")),
     Integral: ("variable", ("body",)),
     Limit: ("variable", ("body",)),

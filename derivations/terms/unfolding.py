@@ -1,16 +1,18 @@
 """Opening definitions and shorthands. The prover and the refuter both start here: it holds meaning, not mathematics."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, overload
 
-from .algebra import Add, At, Derivative, Div, Integral, Mul, Neg, Notion, Sum, Transpose
+from .algebra import Add, At, Call, Derivative, Div, Integral, Mul, Neg, Notion, Sum, Transpose
 from .errors import Unsupported
+from .laws import Law
 from .node import AnyNode, Node, Term, map_nodes
-from .probability.nodes import Covariance, Expectation, Marginal, Moment, Under, Variance
+from .probability.nodes import Covariance, Density, Expectation, Information, Marginal, Moment, Under, Variance
 from .shapes import expanded, shape_of
 from .statements import Definition, Given, Random
 from .substitution import fresh, substitute
-from .symbols import INFINITY, Apply, Shape, Symbol
+from .symbols import INFINITY, ONE, Apply, Range, Shape, Symbol
 from .traversal import BINDERS, base_symbol, bound_symbols, free_symbols, map_children, walk
 
 
@@ -55,6 +57,9 @@ class Unfolder:
                 return self._unfold(expanded(tree), shadowed)
             case Marginal():
                 return self._unfold(_marginal_as_sums(tree), shadowed)
+            case Information(kind, index, mass, other):
+                body = Call("log", Div(mass, other)) if kind == "divergence" else Neg(Call("log", other))
+                return self._unfold(Under(index, mass, Expectation(body)), shadowed)
             case Under():
                 return self._unfold(_moment_as_sums(tree), shadowed)
             case Derivative(_, variable) if (by := base_symbol(variable)) and self._is_defined(by, shadowed):
@@ -117,6 +122,18 @@ def _total(index: Symbol, body: Term) -> Term:
     return Integral(index, body, Neg(INFINITY), INFINITY) if isinstance(index.domain, Shape) else Sum(index, body)
 
 
+def _over_support(index: Symbol, law: Law, body: Term) -> Term:
+    box = law.spec.support(*law.parameters)
+    if box is None and law.spec.is_discrete and law.spec.variable == "scalar":
+        box = ONE, shape_of(law.parameters[0]).rows
+    if box is None:
+        raise Unsupported(f"a mean under the {law.name} law, which is not declared as that of a variable")
+    if not law.spec.is_discrete:
+        return Integral(index, body, *box)
+    count = replace(index, domain=Range(*box))
+    return Sum(count, substitute(body, {index: count}))
+
+
 def _marginal_as_sums(marginal: Marginal) -> Term:
     def summed_out(kept: dict[int, Term]) -> Term:
         spare = {
@@ -135,7 +152,10 @@ def _marginal_as_sums(marginal: Marginal) -> Term:
 
 def _moment_as_sums(under: Under) -> Term:
     def mean(body: Term) -> Term:
-        return _total(under.index, Mul((under.mass, body)))
+        weighted = body if under.mass == ONE else Mul((under.mass, body))
+        if isinstance(under.mass, Density) and under.mass.point == under.index:
+            return _over_support(under.index, under.mass.law, weighted)
+        return _total(under.index, weighted)
 
     def centred(body: Term) -> Term:
         return Add((body, Neg(mean(body))))

@@ -5,6 +5,7 @@ from .conditions import And, Not, Or, Relation
 from .errors import IllFormed, Unsupported
 from .node import Statement
 from .printing import latex
+from .probability.nodes import Depends, Separated
 from .shapes import (
     common_shape,
     describe_shape,
@@ -44,6 +45,8 @@ def require_well_formed(statement: Statement) -> None:
                     shape_of(part)
         case s.Definition(symbol, body, parameters):
             common_shape((Apply(symbol, parameters) if parameters else symbol, body), "equal")
+        case Separated() | Depends():
+            pass
         case s.MassFunction(symbol):
             require_scalars("a probability", Symbol(symbol.name, symbol.domain))
         case s.Random(variable, law, mean, covariance):

@@ -59,7 +59,7 @@ def _symbols(moments: Moments, *terms: t.Term) -> frozenset[t.Symbol]:
 
 
 def _is_gaussian(moments: Moments, term: t.Term, given: tuple[t.Term, ...]) -> bool:
-    if _are_jointly_gaussian(moments, term, *given):
+    if are_jointly_gaussian(moments, term, *given):
         return True
     if not given or not all(map(whole_symbols, given)):
         return False
@@ -68,7 +68,7 @@ def _is_gaussian(moments: Moments, term: t.Term, given: tuple[t.Term, ...]) -> b
     return is_affine and moments.are_jointly_gaussian(_symbols(moments, term) - known, known)
 
 
-def _are_jointly_gaussian(moments: Moments, *terms: t.Term) -> bool:
+def are_jointly_gaussian(moments: Moments, *terms: t.Term) -> bool:
     is_affine = all(map(moments.dependence.is_affine, _entries(moments, *terms)))
     return is_affine and moments.are_jointly_gaussian(_symbols(moments, *terms))
 
@@ -91,16 +91,29 @@ def _is_ratio(moments: Moments, claim: t.Distributed) -> bool:
         return has_law(scope, t.Distributed(term, law, given))
 
     match claim.law:
-        case t.Law("t", (k,)) if form.has_sign(scope.scalar(bottom), form.NONNEGATIVE):
-            spread = t.Variance(top, given)
+        case t.Law("t", (k,)) if square := _square_of_root(scope, bottom):
+            spread, bottom = t.Variance(top, given), square
             fits = has_law(scope, t.Distributed(top, t.Law("normal", (t.ZERO, spread)), given))
-            fits = fits and is_mean_square(t.Pow(bottom, t.TWO), k, spread)
+            fits = fits and is_mean_square(square, k, spread)
         case t.Law("F", (m, n)):
             mean = t.Expectation(top, given)
             fits = is_mean_square(top, m, mean) and is_mean_square(bottom, n, mean)
         case _:
             return False
     return fits and are_independent(scope, t.Independent((top, bottom), given))
+
+
+def _square_of_root(scope: Scope, term: t.Term) -> t.Term | None:
+    """The term's square, if the term is the root of that. What stands under a root is not asked for its sign."""
+    match term:
+        case t.Call("sqrt", square):
+            return square
+        case t.Div(top, bottom) if (above := _square_of_root(scope, top)) and (below := _square_of_root(scope, bottom)):
+            return t.Div(above, below)
+        case t.Mul(factors) if all(t.shape_of(each).is_scalar for each in factors):
+            squares = [square for each in factors if (square := _square_of_root(scope, each))]
+            return t.multiply(*squares) if len(squares) == len(factors) else None
+    return t.Pow(term, t.TWO) if form.has_sign(scope.scalar(term), form.NONNEGATIVE) else None
 
 
 def _as_fraction(term: t.Term) -> tuple[t.Term, t.Term]:
@@ -156,7 +169,7 @@ def are_independent(scope: Scope, claim: t.Independent) -> bool:
             return True
         if _are_distinct_members(moments, claim, known):
             return True
-    if not _are_jointly_gaussian(moments, *claim.parts, *claim.given):
+    if not are_jointly_gaussian(moments, *claim.parts, *claim.given):
         return _are_independent_quadratics(moments, claim)
     return all(
         zero.vanishes(moments.covariance(left, right, claim.given))

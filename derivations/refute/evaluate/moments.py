@@ -20,6 +20,7 @@ from .joint import Source, random_symbols
 if TYPE_CHECKING:
     from .scope import Scope
 
+_NOT_NORMAL = "a moment needs variables to be jointly normal that are not"
 Quantities = Callable[["Scope"], list[Scalar]]
 
 
@@ -142,7 +143,7 @@ def _ratios(totals: list[Scalar]) -> list[Scalar]:
     return [scale * each for each in totals[1:]]
 
 
-def _observation(scope: Scope, given: Sequence[t.Term]) -> list[Scalar]:
+def observation(scope: Scope, given: Sequence[t.Term]) -> list[Scalar]:
     values = [scope.value(term) for term in given]
     parts = [
         part
@@ -152,13 +153,17 @@ def _observation(scope: Scope, given: Sequence[t.Term]) -> list[Scalar]:
     return [entry for part in parts for entry in m.entries_of(part)]
 
 
+def is_seen(scope: Scope, terms: Sequence[t.Term], seen: list[Scalar]) -> Scalar:
+    return ONE if _same(m.column(observation(scope, terms)), m.column(seen)) else ZERO
+
+
 def _given_an_event(
     scope: Scope, sources: list[Source], quantities: Quantities, given: Sequence[t.Term]
 ) -> list[Scalar]:
-    seen = m.column(_observation(scope, given))
+    seen = observation(scope, given)
 
     def if_seen(inner: Scope) -> list[Scalar]:
-        indicator = ONE if _same(m.column(_observation(inner, given)), seen) else ZERO
+        indicator = is_seen(inner, given, seen)
         return [indicator, *(indicator * each for each in quantities(inner))]
 
     return _ratios(_Average(sources, if_seen).over(scope))
@@ -171,15 +176,8 @@ def _given_linear_normals(
     joint = scope.joint
     normals = joint.with_ancestors(joint.sources_in(scope, given))
     if any(source in normals for tilt in joint.tilts if all(each in sources for each in tilt) for source in tilt):
-        raise t.Unsupported("a moment is conditional on normal variables that are not jointly normal")
-    inner, atoms = scope, list[int]()
-    for source in normals:
-        mean, spread = source.parameters(inner)
-        _linear_map(m.entries_of(mean), atoms)
-        if any(type(primal(entry)) is Form for entry in m.entries_of(spread)):
-            raise t.Unsupported("a moment is conditional on normal variables that are not jointly normal")
-        own = [new_atom() for _ in m.entries_of(mean)]
-        inner, atoms = source.assign(inner, m.column(list(map(atom_form, own)))), atoms + own
+        raise t.Unsupported(_NOT_NORMAL)
+    inner, atoms = normal_atoms(scope, normals, given)
 
     def stacked(each: Scope) -> tuple[list[Scalar], list[Scalar]]:
         entries = [entry for source in normals for entry in m.entries_of(source.current(each))]
@@ -187,7 +185,7 @@ def _given_linear_normals(
 
     mean, spread = _mean_and_covariance(lambda f: _Average(normals, f).over(scope), stacked, len(atoms), len(atoms))
     for (offset, slopes), seen in zip(
-        _linear_map(_observation(inner, given), atoms), _observation(scope, given), strict=True
+        _linear_map(observation(inner, given), atoms), observation(scope, given), strict=True
     ):
         # One observation at a time, so that one which the earlier ones fix is simply passed over.
         reach = m.multiply(spread, m.column(slopes))
@@ -200,11 +198,27 @@ def _given_linear_normals(
     return [integrals.integrate(each, atoms, kernel) for each in rest.over(inner)]
 
 
+def normal_atoms(scope: Scope, sources: list[Source], terms: Sequence[t.Term]) -> tuple[Scope, list[int]]:
+    """With an atom for each entry of the sources. They must be jointly normal, and the terms affine in them."""
+    if any(each.name != "normal" for each in sources) or any(set(tilt) <= set(sources) for tilt in scope.joint.tilts):
+        raise t.Unsupported(_NOT_NORMAL)
+    inner, atoms = scope, list[int]()
+    for source in sources:
+        mean, spread = source.parameters(inner)
+        _linear_map(m.entries_of(mean), atoms)
+        if any(type(primal(entry)) is Form for entry in m.entries_of(spread)):
+            raise t.Unsupported(_NOT_NORMAL)
+        own = [new_atom() for _ in m.entries_of(mean)]
+        inner, atoms = source.assign(inner, m.column(list(map(atom_form, own)))), atoms + own
+    _linear_map(observation(inner, terms), atoms)
+    return inner, atoms
+
+
 def _linear_map(entries: list[Scalar], atoms: list[int]) -> list[tuple[Scalar, list[Scalar]]]:
     rows = []
     for entry in entries:
         found = integrals.coefficients_in(entry, atoms)
         if found is None or any(len(monomial) > 1 for monomial in found):
-            raise t.Unsupported("a moment is conditional on a function of normal variables that is not linear")
+            raise t.Unsupported("a moment needs a function of normal variables to be linear that is not")
         rows.append((found.get((), ZERO), [found.get((atom,), ZERO) for atom in atoms]))
     return rows

@@ -8,7 +8,7 @@ from flint import fmpq
 from derivations.terms import Unsupported
 
 from ..arithmetic import matrices as m
-from ..arithmetic.numbers import HALF, ONE, Scalar, Undefined
+from ..arithmetic.numbers import HALF, ONE, ZERO, Scalar, Undefined
 from ..arithmetic.scalars import divide, exp, pi, power, whole
 
 Key = tuple[int, ...]
@@ -52,9 +52,11 @@ class Function(Table):
     upper: Scalar | None = None
 
     def _split(self, arguments: Sequence[m.Value]) -> tuple[m.Value, list[list[Scalar]]]:
-        pairs = list(zip(arguments, self.real, strict=True))
-        cell = self.cell(tuple(whole(each) for each, real in pairs if not real))
-        return cell, [m.entries_of(each) for each, real in pairs if real]
+        reals = [m.entries_of(each) for each, real in zip(arguments, self.real, strict=True) if real]
+        return self.cell(self._key(arguments)), reals
+
+    def _key(self, arguments: Sequence[m.Value]) -> Key:
+        return tuple(whole(each) for each, real in zip(arguments, self.real, strict=True) if not real)
 
     def at(self, arguments: Sequence[m.Value]) -> m.Value:
         cell, reals = self._split(arguments)
@@ -86,18 +88,43 @@ def features(point: list[Scalar]) -> list[Scalar]:
 class Density(Function):
     """A mass function with real arguments: a weight times normal densities, each centred on the arguments before.
 
-    Each cell is the column (weight, centre, slope, variance).
+    Each cell is the column (weight, centre, slope, variance). The weights move with the real conditions too.
     """
 
     integrated: tuple[bool, ...] = ()  # for each real argument
+    summed: tuple[int, ...] = ()  # the positions in a key over which the weights add up to one
 
     def at(self, arguments: Sequence[m.Value]) -> m.Value:
         cell, reals = self._split(arguments)
-        value, centre, slope, variance = m.entries_of(cell)
+        _, centre, slope, variance = m.entries_of(cell)
         pairs = list(zip(reals, self.integrated, strict=True))
-        before = sum(entry for each, integrated in pairs if not integrated for entry in each)
+        conditions = [entry for each, integrated in pairs if not integrated for entry in each]
+        before = m.dot(conditions, map(fmpq, range(1, len(conditions) + 1))) if conditions else ZERO
+        value = self._weight(self._key(arguments), before)
         for entry in (entry for each, integrated in pairs if integrated for entry in each):
             gap = entry - centre - slope * before
             value = value * exp(divide(gap * gap * -HALF, variance)) * power(pi() * variance * 2, -HALF)
             before = before + entry
         return value
+
+    def _weight(self, key: Key, level: Scalar) -> Scalar:
+        def raw(cell: m.Value) -> Scalar:
+            weight, _, slope, _ = m.entries_of(cell)
+            return weight * (ONE + power(slope * level, fmpq(2)))
+
+        def is_rival(other: Key) -> bool:
+            return all(a == b or at in self.summed for at, (a, b) in enumerate(zip(key, other, strict=True)))
+
+        if not self.summed:
+            return ONE
+        return divide(
+            raw(self.cell(key)), sum((raw(cell) for other, cell in self.cells.items() if is_rival(other)), ZERO)
+        )
+
+    def in_words(self, weight: str, centre: str, slope: str, variance: str) -> str:
+        """Of one cell."""
+        level = "c, the sum of the real conditions' entries weighted 1, 2, 3, ..."
+        share = f"in proportion to {weight} (1 + ({slope} c)^2)" if not all(self.integrated) else weight
+        normal = f"for each integrated entry, N({centre} + {slope} · (c + the entries before), {variance})"
+        parts = [share] * bool(self.summed) + [normal] * any(self.integrated)
+        return " times, ".join(parts) + (" at c = 0" if all(self.integrated) else f", with {level}")
