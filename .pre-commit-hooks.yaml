@@ -3,5 +3,5 @@
   description: Check the derivations in Markdown, LaTeX and notebooks
   entry: derivations check --force-exclude
   language: python
-  files: (?i)\.(md|markdown|qmd|rmd|tex|ipynb)$
+  files: (?i)\.(md|markdown|mdx|qmd|rmd|tex|ltx|rnw|ipynb)$
   require_serial: true

@@ -3,23 +3,34 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from derivations.check.results import FileProblem, Report
-from derivations.read.scan import Source, UnreadableFile, read_sources
+from derivations.check.results import FileProblem, Report, Verdict
 from derivations.report.excerpt import Line, printable
+from derivations.report.spans import texts
+from derivations.report.terminal import Terminal
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _WIDTH = 120  # when the output is no terminal
 _LEAST_WIDTH = 60
+_SECONDS_BEFORE_A_BAR = 0.3
 
 
 def write(lines: Iterable[Line], stream: TextIO) -> None:
-    if not _wants_colour(stream):
-        stream.writelines("".join(text for text, _ in line).rstrip() + "\n" for line in lines)
-        return
+    stream.write(_coloured(lines, stream) if _wants_colour(stream) else _plain(lines))
+    stream.flush()
+
+
+def _plain(lines: Iterable[Line]) -> str:
+    return "".join("".join(text for text, _ in line).rstrip() + "\n" for line in lines)
+
+
+def _coloured(lines: Iterable[Line], stream: TextIO) -> str:
     from rich.console import Console
     from rich.text import Text
 
@@ -27,11 +38,15 @@ def write(lines: Iterable[Line], stream: TextIO) -> None:
     with console.capture() as captured:
         for line in lines:
             console.print(Text.assemble(*line))
-    stream.write(captured.get())
+    return captured.get()
 
 
 def _wants_colour(stream: TextIO) -> bool:
     return not os.environ.get("NO_COLOR") and (stream.isatty() or bool(os.environ.get("FORCE_COLOR")))
+
+
+def width_of(stream: TextIO) -> int:
+    return max(_LEAST_WIDTH, shutil.get_terminal_size().columns) if stream.isatty() else _WIDTH
 
 
 def fail(message: str) -> int:
@@ -46,50 +61,90 @@ def show_problems(problems: Iterable[FileProblem]) -> None:
         write([[kind, (printable(f": {problem.file}: {problem.message}"), "")]], sys.stderr)
 
 
-def show(report: Report, format: str = "text", strict: bool = False, verbose: bool = False, piped: str = "") -> None:
-    """`piped` is the text that came on standard input."""
-    show_problems(report.problems)
-    if format == "json":
-        from derivations.report.data import as_json
+class Bar:
+    """Progress on a terminal, once a run has taken long enough to need it."""
 
-        sys.stdout.write(as_json(report))
-    elif format == "sarif":
-        from derivations.report.sarif import as_sarif
+    def __init__(self, total: float, unit: str) -> None:
+        self._total, self._unit, self._done = total, unit, 0.0
+        self._due = time.monotonic() + _SECONDS_BEFORE_A_BAR if sys.stderr.isatty() else float("inf")
+        self._shown: Progress | None = None
 
-        sys.stdout.write(as_sarif(report, strict))
-    elif format == "github":
-        from derivations.report.github import as_github
+    def __call__(self, name: str, advance: float = 1, total: float | None = None) -> None:
+        self._done += advance
+        self._total = self._total if total is None else total
+        if self._done < self._total and time.monotonic() > self._due:
+            bar = self._shown or self._show()
+            bar.update(bar.task_ids[0], completed=self._done, total=self._total, description=printable(name))
 
-        sys.stdout.write(as_github(report, strict))
-    else:
-        from derivations.report.terminal import Terminal
+    def clear(self) -> None:
+        """Makes way for other output. The next advance brings the bar back."""
+        if self._shown:
+            self._shown.stop()
+            self._shown = None
 
-        width = max(_LEAST_WIDTH, shutil.get_terminal_size().columns) if sys.stdout.isatty() else _WIDTH
-        write(Terminal(_source_lines(piped), width, strict, verbose).lines(report), sys.stdout)
+    def _show(self) -> "Progress":
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-
-def _source_lines(piped: str) -> Callable[[str, int | None], list[str]]:
-    @lru_cache(maxsize=1)
-    def cells(file: str) -> dict[int | None, list[str]]:
-        try:
-            sources = [Source.of(file, piped)] if file == "-" else read_sources(file)
-        except UnreadableFile:
-            return {}
-        return {source.cell: source.text.split("\n") for source in sources}
-
-    return lambda file, cell: cells(file).get(cell, [])
+        columns = BarColumn(), MofNCompleteColumn(), self._unit, TextColumn("{task.description}", markup=False)
+        self._shown = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._shown.add_task("", completed=int(self._done), total=self._total)
+        self._shown.start()
+        return self._shown
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[[str], None]]:
-    """A bar on a terminal, for more than one item. Gives the function to call with the name of each."""
-    if total < 2 or not sys.stderr.isatty():
-        yield lambda name: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+def progress(total: int = 0, unit: str = "") -> Iterator[Bar]:
+    bar = Bar(total, unit)
+    try:
+        yield bar
+    finally:
+        bar.clear()
 
-    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda name: bar.update(task, advance=1, description=printable(name))
+
+class Printer:
+    """Prints a report in one format. `unsaved` holds the text that came on standard input."""
+
+    def __init__(
+        self,
+        format: str = "text",
+        fail_on: Verdict = Verdict.REFUTED,
+        verbose: bool = False,
+        unsaved: Mapping[str, str] | None = None,
+    ) -> None:
+        self._format = format
+        self._terminal = Terminal(texts(unsaved or {}), width_of(sys.stdout), fail_on, verbose)
+
+    def part(self, report: Report, bar: Bar | None = None) -> None:
+        """What can be said of some files before the rest are checked."""
+        lines = list(self._terminal.findings(report.steps)) if self._format == "text" else []
+        if lines or report.problems:
+            if bar:
+                bar.clear()
+            show_problems(report.problems)
+            write(lines, sys.stdout)
+
+    def end(self, report: Report) -> None:
+        """The whole report, after each of its parts."""
+        terminal = self._terminal
+        if self._format == "json":
+            from derivations.report.data import as_json
+
+            sys.stdout.write(as_json(report))
+        elif self._format == "sarif":
+            from derivations.report.sarif import as_sarif
+
+            sys.stdout.write(as_sarif(report, terminal.texts, terminal.fail_on))
+        elif self._format == "github":
+            from derivations.report.github import as_github
+
+            sys.stdout.write(as_github(report, terminal.texts, terminal.fail_on))
+        else:
+            write(terminal.ending(report), sys.stdout)
+        sys.stdout.flush()
+
+
+def show(report: Report, format: str = "text") -> None:
+    printer = Printer(format)
+    printer.part(report)
+    printer.end(report)

@@ -4,48 +4,64 @@ import atexit
 import gc
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from derivations.check.results import FileProblem, Options, Report
-from derivations.read.scan import UnreadableFile
+from derivations.check.results import Options, Report
 
 from .finding import Finder, Task
+from .remembering import Reports
+from .scanned import Scanned, check_task, failed, scan
+from .spreading import JOBS_THAT_PAY, Spreader
+from .workers import WorkerDied, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# Starting workers costs about as much as checking this much.
-_BYTES_THAT_PAY = 30_000
-_BYTES_FOR_A_FILE = 500
+    from .cache import Cache
+
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_SHARES_OF_A_WORKER = 4  # a document that is more than one such share of all the work would keep the others waiting
 _MARKS_OF_TEXT = re.compile(r"[\n$]|\\[(\[]|\\begin\{")
 
 PathLike = str | os.PathLike[str]
 
 
+class Progress(Protocol):
+    def __call__(self, name: str, advance: float = 1, total: float | None = None) -> None:
+        """Of about `total` steps, this many more are done, in the named file."""
+
+
 def check_notes(
     source: PathLike | Iterable[PathLike],
     *,
+    path: PathLike | None = None,
     seed: int = 0,
     timeout: float | None = None,
     executor: "Executor | None" = None,
 ) -> Report:
-    """Check Markdown or LaTeX text, or a document or folder, or several. No script is run.
+    """Check Markdown or LaTeX text, or a document or folder, or several. No script is run, and no cache is used.
 
-    A string is text if it holds a line break or a formula, and otherwise a path. `timeout` is in seconds for a step.
-    An executor gets one job for each file, so its workers must see the same files. A file that cannot be checked is
-    among the report's `problems`.
+    A string is text if it holds a line break or a formula, and otherwise a path. With `path`, it is text, and is
+    checked as if it were saved there. `timeout` is in seconds for a step. An executor gets one job for each file, so
+    its workers must see the same files. A file that cannot be checked is among the report's `problems`.
     """
-    finder = Finder()
-    if isinstance(source, str) and _MARKS_OF_TEXT.search(source):
-        tasks = finder.text(source, "<text>")
+    if path is not None:
+        if not isinstance(source, str):
+            raise TypeError("with `path`, the source must be the text to check")
+        finder = Finder(buffers={Path(path).resolve(): source})
+        tasks = finder.paths([os.fspath(path)])
+    elif isinstance(source, str) and _MARKS_OF_TEXT.search(source):
+        tasks = (finder := Finder()).text(source, "<text>")
     else:
         paths: Iterable[PathLike] = [source] if isinstance(source, str | os.PathLike) else source
-        tasks = finder.paths(os.fspath(path) for path in paths)
-    reports = check_tasks(tasks, Options(seed, timeout), executor=executor)
+        tasks = (finder := Finder()).paths(os.fspath(each) for each in paths)
+    options = Options(seed, timeout)
+    reports = _on_executor(tasks, options, executor) if executor else (check_task(task, options) for task in tasks)
     return merged([Report(problems=tuple(finder.problems)), *reports])
 
 
@@ -53,22 +69,23 @@ def check_tasks(
     tasks: Sequence[Task],
     options: Options,
     jobs: int | None = 1,
-    executor: "Executor | None" = None,
-    progress: Callable[[str], None] = lambda file: None,
-) -> list[Report]:
-    """A report for each task, in their order. With `jobs` None, workers are started if that pays."""
-    work = partial(check_task, options=options)
-    if executor is not None:
-        answers = _on_executor(work, tasks, executor)
-    elif (count := min(jobs or _jobs_that_pay(tasks), len(tasks))) > 1:
-        answers = _in_workers(work, tasks, count)
-    else:
-        answers = enumerate(map(work, tasks))
-    reports = {}
-    for number, report in answers:
-        reports[number] = report
-        progress(tasks[number].file)
-    return [reports[number] for number in range(len(tasks))]
+    cache: "Cache | None" = None,
+    progress: Progress = lambda name, advance=1, total=None: None,
+) -> Iterator[Report]:
+    """A report for each task, in their order, as soon as it is known. With `jobs` None, as many workers as pay.
+
+    Small documents go to the workers whole. A large one is read here, and its obligations go to them.
+    """
+    stored = Reports(cache)
+    scans = (scan(task, options) for task in tasks)
+    items = [(stored.recall(item) or item) if isinstance(item, Scanned) else item for item in scans]
+    waiting = [item for item in items if isinstance(item, Scanned)]
+    total = sum(scanned.size for scanned in waiting)
+    progress("", 0, total)
+    with closing(Workers(jobs or min(_cores(), 1 + total // JOBS_THAT_PAY), collect_garbage_rarely)) as workers:
+        checked = _checked(waiting, workers, cache, progress)
+        for item in items:
+            yield stored.remember(item, next(checked)) if isinstance(item, Scanned) else item
 
 
 def collect_garbage_rarely() -> None:
@@ -77,68 +94,72 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)  # or Python searches them all once more as it exits
 
 
-def check_task(task: Task, options: Options) -> Report:
-    from .checking import check_document
-
-    try:
-        document = task.scan()
-        steps = check_document(document, options)
-    except UnreadableFile as error:
-        return _failed(task, str(error))
-    except MemoryError:
-        return _failed(task, "was not checked: memory ran out")
-    except Exception as error:  # a defect of ours must not cost the other files their results
-        return _failed(task, f"was not checked: {_described(error)}")
-    return Report(tuple(steps), tuple(FileProblem(task.file, warning, warning=True) for warning in document.warnings))
-
-
-def merged(reports: Sequence[Report]) -> Report:
+def merged(reports: Iterable[Report]) -> Report:
+    reports = list(reports)
     return Report(
         tuple(step for report in reports for step in report.steps),
         tuple(problem for report in reports for problem in report.problems),
     )
 
 
-def _failed(task: Task, message: str) -> Report:
-    return Report(problems=(FileProblem(task.file, message),))
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _described(error: Exception) -> str:
-    from traceback import extract_tb
-
-    place = extract_tb(error.__traceback__)[-1]
-    file = "/".join(Path(place.filename).parts[-2:])
-    return f"internal error at {file}:{place.lineno} ({type(error).__name__}: {error})"
-
-
-def _jobs_that_pay(tasks: Sequence[Task]) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 1 + sum(task.size + _BYTES_FOR_A_FILE for task in tasks) // _BYTES_THAT_PAY)
-
-
-def _in_workers(work: Callable[[Task], Report], tasks: Sequence[Task], count: int) -> Iterator[tuple[int, Report]]:
-    from .workers import Died, run_in_workers
-
-    largest_first = sorted(range(len(tasks)), key=lambda number: -tasks[number].size)
-    for turn, answer in run_in_workers(
-        work, [tasks[number] for number in largest_first], count, collect_garbage_rarely
-    ):
-        number = largest_first[turn]
-        yield number, _lost(tasks[number], answer.cause) if isinstance(answer, Died) else answer
+def _checked(
+    documents: Sequence[Scanned], workers: Workers, cache: "Cache | None", progress: Progress
+) -> Iterator[Report]:
+    share = sum(scanned.size for scanned in documents) // (workers.count * _SHARES_OF_A_WORKER)
+    for is_large, group in groupby(documents, lambda scanned: scanned.size > max(share, 2 * JOBS_THAT_PAY)):
+        alike = list(group)
+        if is_large or len(alike) == 1 or workers.count == 1:
+            yield from (_spread(scanned, workers, cache, progress) for scanned in alike)
+        else:
+            yield from _in_workers(alike, workers, cache, progress)
 
 
-def _on_executor(
-    work: Callable[[Task], Report], tasks: Sequence[Task], executor: "Executor"
-) -> Iterator[tuple[int, Report]]:
-    futures = [executor.submit(work, task) for task in tasks]
+def _spread(scanned: Scanned, workers: Workers, cache: "Cache | None", progress: Progress) -> Report:
+    left = scanned.size
+
+    def advance(count: int) -> None:
+        nonlocal left
+        progress(scanned.file, min(count, left))
+        left -= min(count, left)
+
+    report = scanned.check(Spreader(scanned.options, cache, workers, advance))
+    advance(left)
+    return report
+
+
+def _in_workers(
+    documents: Sequence[Scanned], workers: Workers, cache: "Cache | None", progress: Progress
+) -> Iterator[Report]:
+    early: dict[int, Report] = {}
+    turn, cache_file = 0, cache.file if cache else None
+    for number, answer in workers.run([partial(_in_a_worker, each, cache_file) for each in documents]):
+        done = documents[number]
+        early[number] = failed(done.file, answer) if isinstance(answer, WorkerDied) else answer
+        progress(done.file, done.size)
+        while turn in early:
+            yield early.pop(turn)
+            turn += 1
+
+
+def _in_a_worker(scanned: Scanned, cache_file: Path | None) -> Report:
+    from .cache import Cache
+
+    if cache_file is None:
+        return scanned.check(Spreader(scanned.options))
+    with closing(Cache(cache_file)) as cache:
+        return scanned.check(Spreader(scanned.options, cache))
+
+
+def _on_executor(tasks: Sequence[Task], options: Options, executor: "Executor") -> Iterator[Report]:
+    futures = [executor.submit(check_task, task, options) for task in tasks]
     try:
-        for number, future in enumerate(futures):
+        for task, future in zip(tasks, futures, strict=True):
             error = future.exception()
-            yield number, _lost(tasks[number], f"{type(error).__name__}: {error}") if error else future.result()
+            yield failed(task.file, WorkerDied(f"{type(error).__name__}: {error}")) if error else future.result()
     finally:
         for future in futures:
             future.cancel()
-
-
-def _lost(task: Task, cause: str) -> Report:
-    return _failed(task, f"was not checked: its worker died ({cause})")

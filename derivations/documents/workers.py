@@ -1,85 +1,121 @@
-"""Worker processes that take one job at a time, so that the death of one loses one result.
+"""Worker processes that take one call at a time, so that the death of one loses one result.
 
 A `ProcessPoolExecutor` fails every job that is waiting when a worker dies, and cannot stop one that is running.
+`multiprocessing` is imported only when a worker starts: most runs need none, and a browser has none.
 """
 
-import multiprocessing
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import TypeVar
+from __future__ import annotations
 
-Job = TypeVar("Job")
+import os
+import signal
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
 Answer = TypeVar("Answer")
 
-
-@dataclass(frozen=True)
-class Died:
-    cause: str
+_WORTH_STARTING, _WORTH_SENDING = 2, 0.2
 
 
-def run_in_workers(
-    work: Callable[[Job], Answer], jobs: Sequence[Job], count: int, prepare: Callable[[], None]
-) -> Iterator[tuple[int, Answer | Died]]:
-    """Each job's number and answer, as they come. Each worker calls `prepare` first."""
-    waiting = list(enumerate(jobs))[::-1]
-    processes: dict[Connection, BaseProcess] = {}
-    busy: dict[Connection, int] = {}
+class WorkerDied(Exception):
+    """The message gives the cause."""
 
-    def give(connection: Connection) -> None:
-        busy[connection], job = waiting.pop()
-        with suppress(OSError):  # the worker is dead, as the wait for its answer will show
-            connection.send(job)
 
-    try:
-        while waiting or busy:
-            with _interrupts_held():
-                started = dict(_start(work, prepare) for _ in range(min(count - len(busy), len(waiting))))
-                processes |= started
-            for connection in started:
-                give(connection)
-            ready = wait(list(busy))
-            for connection in [connection for connection in busy if connection in ready]:
-                number = busy.pop(connection)
+class Workers:
+    """Up to `count` processes, each started when it is first needed. Each calls `prepare` first."""
+
+    def __init__(self, count: int, prepare: Callable[[], None]) -> None:
+        self.count = count
+        self._prepare = prepare
+        self._processes: dict[Connection, BaseProcess] = {}
+
+    def are_worth(self, work: float) -> bool:
+        """Whether to share out this much work, in units of what it costs to start a worker."""
+        return self.count > 1 and work > (_WORTH_SENDING if self._processes else _WORTH_STARTING)
+
+    def run(self, calls: Sequence[Callable[[], Answer]]) -> Generator[tuple[int, Answer | WorkerDied], None, None]:
+        """Each call's number and answer, as they come."""
+        from multiprocessing.connection import wait
+
+        waiting = list(enumerate(calls))[::-1]
+        busy: dict[Connection, int] = {}
+
+        def give_out() -> None:
+            self._start(min(self.count, len(busy) + len(waiting)))
+            for connection in [each for each in self._processes if each not in busy][: len(waiting)]:
+                busy[connection], call = waiting.pop()
+                with suppress(OSError):  # the worker is dead, as the wait for its answer will show
+                    connection.send(call)
+
+        try:
+            give_out()
+            while busy:
+                ready = wait(list(busy))
+                connection = next(connection for connection in busy if connection in ready)
                 try:
                     answer = connection.recv()
                 except (EOFError, OSError):
-                    yield number, Died(_cause(processes[connection]))
-                    continue
-                if waiting:
-                    give(connection)
+                    answer = WorkerDied(_cause(self._processes[connection]))
+                    self._end(connection)
+                number = busy.pop(connection)
+                give_out()
                 yield number, answer
-    finally:
-        for connection, process in processes.items():
-            process.kill()
-            process.join()
-            connection.close()
+        finally:
+            for connection in busy.keys() & self._processes.keys():  # their answers would be taken for later ones
+                self._end(connection)
+
+    def close(self) -> None:
+        for connection in list(self._processes):
+            self._end(connection)
+
+    def _start(self, count: int) -> None:
+        import multiprocessing
+
+        context = multiprocessing.get_context("spawn")  # forking is unsafe beside the progress bar's thread
+        while len(self._processes) < count:
+            with _interrupts_held():
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(self._prepare, theirs), daemon=True)
+                process.start()
+                theirs.close()
+                self._processes[ours] = process
+
+    def _end(self, connection: Connection) -> None:
+        process = self._processes.pop(connection)
+        process.kill()
+        process.join()
+        connection.close()
 
 
-def _start(work: Callable[[Job], Answer], prepare: Callable[[], None]) -> tuple[Connection, BaseProcess]:
-    context = multiprocessing.get_context("spawn")  # forking is unsafe beside the progress bar's thread
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(work, prepare, theirs), daemon=True)
-    process.start()
-    theirs.close()
-    return ours, process
+def _serve(prepare: Callable[[], None], connection: Connection) -> None:
+    from threading import Thread
 
-
-def _serve(work: Callable[[Job], Answer], prepare: Callable[[], None], connection: Connection) -> None:
-    prepare()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+    prepare()
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
-            connection.send(work(connection.recv()))
+            connection.send(connection.recv()())
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its workers."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
     """A worker inherits the mask, so Ctrl-C cannot make it print a traceback while it starts."""
+    from multiprocessing import resource_tracker
+
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

@@ -1,24 +1,50 @@
 """A report as workflow commands, which GitHub Actions shows as annotations on the lines."""
 
-from derivations.check.results import Report
+from collections import Counter
+from typing import NamedTuple
 
-from .wording import findings, message, summary
+from derivations.check.results import Report, StepResult, Verdict
 
-_IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-_MESSAGE = str.maketrans(_IN_MESSAGE)
-_PROPERTY = str.maketrans(_IN_MESSAGE | {":": "%3A", ",": "%2C"})
+from .excerpt import printable
+from .spans import Texts
+from .wording import counted, findings, message, summary
 
-
-def as_github(report: Report, strict: bool = False) -> str:
-    lines = [_command(not problem.warning, problem.message, file=problem.file) for problem in report.problems]
-    for step, *_ in findings(report.steps, strict):
-        # The lines of a cell are not those of the notebook's file, so there the message gives the place.
-        place = {"line": step.line, "col": step.column} if step.cell is None else {}
-        title = f"derivations ({step.verdict})"
-        lines.append(_command(step.fails(strict), message(step), file=step.file, **place, title=title))
-    return "".join(f"{line}\n" for line in [*lines, summary(report)])
+_MOST_SHOWN = 10  # of one level, in one step of a workflow
+_IN_PROPERTY = str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def _command(is_error: bool, text: str, **properties: object) -> str:
-    listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items())
-    return f"::{'error' if is_error else 'warning'} {listed}::{text.translate(_MESSAGE)}"
+class _Annotation(NamedTuple):
+    level: str
+    text: str
+    properties: dict[str, object]
+
+    def command(self) -> str:
+        properties = self.properties.items()
+        listed = ",".join(f"{name}={_escaped(str(value)).translate(_IN_PROPERTY)}" for name, value in properties)
+        return f"::{self.level} {listed}::{_escaped(self.text)}"
+
+
+def as_github(report: Report, texts: Texts, fail_on: Verdict = Verdict.REFUTED) -> str:
+    annotations = [
+        _Annotation("warning" if problem.warning else "error", problem.message, {"file": problem.file})
+        for problem in report.problems
+    ]
+    annotations += [_finding(steps, texts, fail_on) for steps in findings(report.steps, fail_on)]
+    for level, count in Counter(annotation.level for annotation in annotations).items():
+        if count > _MOST_SHOWN:
+            text = f"GitHub shows only {_MOST_SHOWN} of the {counted(count, level)}. The log of this step has them all."
+            annotations.append(_Annotation("notice", text, {"title": "derivations"}))
+    return "".join(f"{line}\n" for line in [*(annotation.command() for annotation in annotations), summary(report)])
+
+
+def _finding(steps: list[StepResult], texts: Texts, fail_on: Verdict) -> _Annotation:
+    step, text = steps[0], texts(steps[0].file)
+    line, column = text.position(parts.sign.start) if (parts := text.parts(step)) else (step.line, step.column)
+    title = f"derivations ({step.verdict}: {step.code})" if step.code else f"derivations ({step.verdict})"
+    level = "error" if any(each.fails(fail_on=fail_on) for each in steps) else "warning"
+    return _Annotation(level, message(step), {"file": step.file, "line": line, "col": column, "title": title})
+
+
+def _escaped(text: str) -> str:
+    """The log is shown as a terminal would show it, so nothing may pass that steers one."""
+    return "%0A".join(printable(line) for line in text.replace("%", "%25").split("\n"))

@@ -16,6 +16,15 @@ WRONG_ROW = GIVEN + (
     "\\begin{align}\n(a-b)^2 &= (a-b)(a-b) \\\\\n        &= a^2 + 2ab + b^2 \\\\\n"
     "        &= b^2 - 2ab + a^2\n\\end{align}\n"
 )
+SUSPECT = "We get\n\n$$(u + v)^T W (u + v) = u^T W u + u^T W v - v^T W u + v^T W v$$\n"
+UNDECIDED = GIVEN + r"$$a + b = a^2 + \foo$$" + "\n"
+NEEDS_A_GIVEN = "For the matrix $S$ we get\n\n$$\\nabla_x (x^T S x) = 2 S x$$\n"
+
+
+def squares(count, start=2):
+    """A note of so many true steps, no two alike."""
+    rows = (f"Also\n\n$$(a + {n} b)^2 = a^2 + {2 * n} ab + {n * n} b^2$$\n\n" for n in range(start, start + count))
+    return GIVEN + "".join(rows)
 
 
 def notebook(text):

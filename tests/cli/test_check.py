@@ -4,13 +4,23 @@ import pytest
 
 from derivations import check_notes
 from derivations.version import __version__
-from tests.cli.samples import GIVEN, TRUE, UNREAD, WRONG, notebook, start
+from tests.cli.samples import GIVEN, SUSPECT, TRUE, UNDECIDED, UNREAD, WRONG, notebook, start
 
 
 @pytest.mark.parametrize(("text", "status", "strict_status"), [(TRUE, 0, 0), (UNREAD, 0, 1), (WRONG, 1, 1), ("", 0, 0)])
 def test_exit_status(check, write, text, status, strict_status):
     write("notes.md", text)
     assert (check("notes.md").status, check("--strict", "notes.md").status) == (status, strict_status)
+
+
+@pytest.mark.parametrize(("fail_on", "failing"), [("refuted", 1), ("ill-formed", 1), ("suspect", 2), ("unknown", 3)])
+def test_a_run_fails_on_the_named_verdict_and_the_graver_ones(check, write, fail_on, failing):
+    notes = [write(f"{number}.md", text) for number, text in enumerate([WRONG, SUSPECT, UNDECIDED, TRUE])]
+    expected = [1] * failing + [0] * (4 - failing)
+    assert [check("--fail-on", fail_on, note).status for note in notes] == expected
+    write("pyproject.toml", f"[tool.derivations]\nfail-on = '{fail_on}'")
+    assert [check(note).status for note in notes] == expected
+    assert [check("--fail-on", "refuted", note).status for note in notes] == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -23,6 +33,10 @@ def test_exit_status(check, write, text, status, strict_status):
         "check a.md --format xml",
         "check a.md --yes",
         "check - --fix",
+        "check - --watch",
+        "check a.md --watch --fix",
+        "check a.md --fail-on proved",
+        "check a.md --baseline a.json --write-baseline b.json",
         "regenerate no-such-name",
     ],
 )
@@ -83,6 +97,16 @@ def test_the_python_call_takes_text_a_path_or_several(write):
     for source in (WRONG, "notes.md", Path("."), ["notes.md"]):
         assert [step.verdict for step in check_notes(source).steps] == ["refuted"]
     assert check_notes("gone.md").problems[0].message == "does not exist"
+
+
+def test_text_is_checked_as_if_it_were_saved_at_a_path(write):
+    write("main.tex", r"\documentclass{book}\def\K{2}\begin{document}\include{new}\include{old}\end{document}")
+    write("old.tex", WRONG)
+    for path in ("new.tex", Path("old.tex")):
+        (step,) = check_notes(GIVEN + r"\[ a + a = \K a \]", path=path).steps
+        assert (step.file, step.verdict) == (str(path), "proved")
+    assert check_notes("No formula.", path="old.tex").steps == ()
+    assert (Path("old.tex").read_text(), Path("new.tex").exists()) == (WRONG, False)
 
 
 def test_version(run):

@@ -1,10 +1,11 @@
+import itertools
 import os
 from pathlib import Path
 
 import pytest
 
 from derivations.cli import fixing
-from tests.cli.samples import WRONG_ROW, notebook
+from tests.cli.samples import GIVEN, SUSPECT, WRONG, WRONG_ROW, notebook
 
 MENDED_ROW = WRONG_ROW.replace("+ 2ab", "- 2ab")
 
@@ -44,8 +45,63 @@ def test_a_link_and_permissions_are_kept(run, write):
     assert (Path("notes.md").read_text(), Path("notes.md").stat().st_mode & 0o777) == (MENDED_ROW, 0o640)
 
 
+def test_a_hard_link_stays_one_file(run, write):
+    os.link(write("notes.md", WRONG_ROW), "other.md")
+    run("check", "--fix", "--yes", "notes.md")
+    assert (Path("other.md").read_text(), os.path.samefile("notes.md", "other.md")) == (MENDED_ROW, True)
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
+def test_the_owner_is_kept(run, write):
+    os.chown(write("notes.md", WRONG_ROW), 1234, 5678)
+    run("check", "--fix", "--yes", "notes.md")
+    status = os.stat("notes.md")
+    assert (Path("notes.md").read_text(), status.st_uid, status.st_gid) == (MENDED_ROW, 1234, 5678)
+
+
+def test_a_write_in_place_that_fails_is_undone(run, write, monkeypatch):
+    calls = itertools.count()
+
+    def fails_the_second_time(descriptor):
+        if next(calls) == 1:
+            raise OSError(28, "No space left on device")
+
+    os.link(write("notes.md", WRONG_ROW), "other.md")
+    monkeypatch.setattr(os, "fsync", fails_the_second_time)
+    assert (run("check", "--fix", "--yes", "notes.md").status, Path("notes.md").read_text()) == (2, WRONG_ROW)
+
+
+@pytest.mark.parametrize(
+    ("answers", "fixed"),
+    [("y\nn\ny\n", "ac"), ("n\ny\nn\n", "b"), ("y\nq\ny\n", "a"), ("y\ny\n", "ab"), ("n\nn\nn\n", "")],
+)
+def test_the_fixes_of_suspect_steps_are_offered_one_by_one(run, write, answers, fixed):
+    texts = {"a": WRONG, "b": SUSPECT, "c": SUSPECT}
+    outcome = run("check", "--fix", *(write(f"{name}.md", text) for name, text in texts.items()), stdin=answers)
+    assert "Apply this fix (1 of 2)? [y/N/q]" in outcome.err
+    assert "".join(name for name, text in texts.items() if Path(f"{name}.md").read_text() != text) == fixed
+
+
+def test_yes_does_not_answer_for_a_suspect_step(run, write):
+    outcome = run("check", "--fix", "--yes", write("notes.md", SUSPECT), stdin="y\n")
+    assert (Path("notes.md").read_text(), "one by one" in outcome.err) == (SUSPECT, True)
+
+
+@pytest.mark.parametrize(
+    ("values", "verdicts"), [(("a", "-a"), ["proved", "refuted"]), (("-a", "-a"), ["proved", "proved"])]
+)
+def test_a_snippet_is_fixed_only_if_every_context_asks_for_it(check, write, values, verdicts):
+    write("snippet.tex", r"\[ c + b = a + b \]")
+    for number, value in enumerate(values):
+        write(
+            f"{number}.tex",
+            rf"\documentclass{{article}}\begin{{document}}{GIVEN} Define $c = {value}$. \input{{snippet}}",
+        )
+    assert check("--fix", "--yes", ".").verdicts == verdicts
+
+
 def test_a_file_saved_while_the_question_waits_is_left_alone(run, write, monkeypatch):
-    monkeypatch.setattr(fixing, "_confirmed", lambda amount: write("notes.md", "New words."))
+    monkeypatch.setattr(fixing, "_answer", lambda question: write("notes.md", "New words.") and "y")
     outcome = run("check", "--fix", write("notes.md", WRONG_ROW))
     assert (outcome.status, Path("notes.md").read_text()) == (2, "New words.")
     assert "has changed since it was checked" in outcome.err

@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +10,10 @@ import pytest
 from derivations import check_notes
 from derivations.check.results import Options
 from derivations.documents import checking
-from derivations.documents.finding import Task
+from derivations.documents.finding import Finder, Task
 from derivations.documents.running import check_tasks
-from derivations.read.scan import Surroundings
-from tests.cli.samples import ROOT, TRUE, UNREAD, WRONG, WRONG_ROW, start
+from derivations.read.scan import Document
+from tests.cli.samples import ROOT, TRUE, UNREAD, WRONG, WRONG_ROW, squares, start
 
 
 @pytest.fixture
@@ -24,9 +25,10 @@ def book(write, monkeypatch):
 
 
 def test_the_output_does_not_depend_on_the_jobs(check, book):
-    alone = check("--jobs", "1", "book")
+    alone = check("--no-cache", "--jobs", "1", "book")
     assert len(alone.steps) == 6
     assert check("--jobs", "3", "book") == alone
+    assert check("--jobs", "2", "book") == alone
 
 
 def test_threads_give_the_same_report(book):
@@ -46,13 +48,19 @@ def test_a_dask_cluster_gives_the_same_report(book):
         assert check_notes(book, executor=client.get_executor()) == check_notes(book)
 
 
+class Deadly(Document):
+    def __reduce__(self):
+        return signal.raise_signal, (signal.SIGKILL,)
+
+
 class Fatal(Task):
     def scan(self):
-        os.kill(os.getpid(), signal.SIGKILL)
+        return Deadly(self.file, ())
 
 
 def test_a_dead_worker_loses_one_file_and_says_so(book):
-    tasks = [Fatal("fatal.md", Surroundings(), WRONG_ROW), *(Task(f"{n}.md", Surroundings(), TRUE) for n in range(3))]
+    (task,) = Finder().text(TRUE, "a.md")
+    tasks = [Fatal(**vars(task)), task, task, task]
     lost, *others = check_tasks(tasks, Options(), jobs=2)
     assert "its worker died (signal 9" in lost.problems[0].message
     assert [step.verdict for report in others for step in report.steps] == ["proved"] * 3
@@ -60,7 +68,7 @@ def test_a_dead_worker_loses_one_file_and_says_so(book):
 
 def test_an_internal_error_loses_one_file_and_says_so(check, write, monkeypatch):
     sound = checking.check_document
-    monkeypatch.setattr(checking, "check_document", lambda d, options: 1 / 0 if d.file == "a.md" else sound(d, options))
+    monkeypatch.setattr(checking, "check_document", lambda d, *rest: 1 / 0 if d.file == "a.md" else sound(d, *rest))
     outcome = check(write("a.md", TRUE), write("b.md", TRUE))
     assert (outcome.status, outcome.verdicts) == (2, ["proved"])
     assert "a.md: was not checked: internal error at cli/test_processes.py" in outcome.err
@@ -68,15 +76,15 @@ def test_an_internal_error_loses_one_file_and_says_so(check, write, monkeypatch)
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_ends_it_quietly(write, jobs, monkeypatch):
-    """The bar on a terminal shows when the short file is done, and so that the long one is under way."""
+    """The bar on a terminal shows that the long file is under way."""
     write("a.md", TRUE)
-    write("b.md", WRONG_ROW * 2_000)
+    write("b.md", squares(2_000))
     monkeypatch.setenv("TERM", "xterm")
     ours, terminal = os.openpty()
     process = start("check", "--jobs", jobs, ".", stderr=terminal, start_new_session=True)
     os.close(terminal)
     shown = b""
-    while b"a.md" not in shown:
+    while b"steps" not in shown:
         shown += os.read(ours, 4096)
     os.killpg(process.pid, signal.SIGINT)
     with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # raised once every process has let go
@@ -84,6 +92,23 @@ def test_ctrl_c_ends_it_quietly(write, jobs, monkeypatch):
             shown += more
     assert (process.communicate()[0], process.returncode) == ("", 130)
     assert b"Traceback" not in shown
+
+
+def descendants(pid):
+    children = [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    return [each for each in children if b"spawn_main" in Path(f"/proc/{each}/cmdline").read_bytes()]
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/thread-self/children"), reason="needs Linux")
+def test_findings_come_as_each_file_ends_and_workers_end_with_their_parent(write):
+    long_ones = (write(f"{number}.md", squares(80, start=100 * number)) for number in range(1, 9))
+    process = start("check", "--jobs", "2", write("a.md", WRONG), *long_ones)
+    assert process.stdout.readline().startswith("refuted: ")
+    while process.poll() is None and len(descendants(process.pid)) < 2:
+        time.sleep(0.05)
+    process.terminate()
+    process.communicate(timeout=10)  # the workers hold the pipe open for as long as they live
+    assert process.returncode == -signal.SIGTERM
 
 
 def test_a_closed_pipe_ends_it_quietly(write):

@@ -43,6 +43,10 @@ def test_givens_hold_past_every_heading(check, write, configure):
         ("exclude = [", "is not valid TOML"),
         (r'givens = ["$\theta > 0$"]', "single quotes"),
         (r'givens = ["$\sigma > 0$"]', "single quotes"),
+        ("fail-on = 'proved'", "must be one of refuted"),
+        ("no-cache = 'yes'", "must be true or false"),
+        ("conventions = { bit = true }", "has no 'bit'"),
+        ("baseline = '../base.json'", "outside the project"),
         ("macro-files = ['../macros.tex']", "outside the project"),
     ],
 )

@@ -1,0 +1,13 @@
+"""`derivations server`."""
+
+from argparse import Namespace
+
+from derivations.documents.running import collect_garbage_rarely
+from derivations.server.protocol import Server
+
+
+def serve(arguments: Namespace) -> int:
+    collect_garbage_rarely()
+    server = Server(arguments.no_cache)
+    server.start_io()
+    return 0 if server.was_asked_to_end else 1
