@@ -1,0 +1,57 @@
+"""The language server, as an editor sees it."""
+
+import asyncio
+import os
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from tests.server.editor import editor
+
+from . import documents
+
+TIMED_EDITS = 30
+MANY_EDITS = 2000
+
+
+async def edits(user, uri, text, numbers):
+    """The seconds from each edit to its diagnostics."""
+    seconds = []
+    for number in numbers:
+        start = time.perf_counter()
+        user.type(uri, documents.edited(text, number))
+        await user.pushed()
+        seconds.append(time.perf_counter() - start)
+    return seconds
+
+
+async def opened(user, name, text):
+    user.open(uri := Path(name).absolute().as_uri(), text)
+    await user.pushed()
+    return uri
+
+
+async def latency():
+    async with editor() as user:
+        uri = await opened(user, "large.md", text := documents.note(1000))
+        return statistics.median(await edits(user, uri, text, range(2, 2 + TIMED_EDITS)))
+
+
+async def memory(steps=36):
+    """Megabytes after each quarter of the edits, of which no two are alike."""
+    sizes = []
+    async with editor() as user:
+        uri = await opened(user, "short.md", text := documents.note(steps))
+        for start in range(0, MANY_EDITS, MANY_EDITS // 4):
+            await edits(user, uri, text, range(start + 2, start + 2 + MANY_EDITS // 4))
+            sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(user.client._server.pid)])) / 1024)
+    return sizes
+
+
+def aims():
+    os.environ["DERIVATIONS_CACHE_DIR"] = os.path.abspath("large cache")
+    milliseconds = 1000 * asyncio.run(latency())
+    yield "server: median from an edit of the large note to its diagnostics", "under 300 ms", f"{milliseconds:.0f} ms"
+    sizes = ", ".join(f"{size:.0f}" for size in asyncio.run(memory()))
+    yield f"server: memory after each {MANY_EDITS // 4} edits of a short note", "flat", f"{sizes} MB"
