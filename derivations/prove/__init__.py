@@ -4,21 +4,27 @@ from collections.abc import Sequence
 
 from derivations import terms as t
 
-from .prover import prove
+from . import prover
+from .engine import ENGINE
+from .probability import joints
 from .results import NoProof, Obstacle, Proof
 
 __all__ = ["NoProof", "Obstacle", "Proof", "compute", "prove", "solve"]
+
+
+def prove(step: t.Step) -> Proof | NoProof:
+    return joints.prove(step, prover.prove)
 
 
 def compute(term: t.Term, givens: Sequence[t.Given] = ()) -> t.Term:
     """The term with its derivatives, moments and sums carried out. Raises `Unsupported` where it cannot."""
     from .computing import tidying  # which checking a document never needs
 
-    return tidying.computed(term, givens)
+    return tidying.computed(ENGINE, term, givens)
 
 
 def solve(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given] = ()) -> t.Term:
     """A value of the unknown at which the equation holds, where that value is defined. There may be others."""
     from .computing import solving
 
-    return solving.solved(equation, unknown, givens)
+    return solving.solved(ENGINE, equation, unknown, givens)

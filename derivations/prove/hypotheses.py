@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.terms.budget import budget
 
-from . import extensions, form, orientation
+from . import form, orientation
 from .form import NONNEGATIVE, NONZERO, POSITIVE, Equation, Poly, definiteness, rules, substitution
-from .translate import Scope, indices_of
-
-if TYPE_CHECKING:
-    from .context import Context
+from .translate import Context, Engine, Scope, indices_of
 
 _SYMMETRIES = {"symmetric": 1, "positive definite": 1, "positive semidefinite": 1, "skew-symmetric": -1, "diagonal": 0}
 _SIGNS = {">": POSITIVE, ">=": NONNEGATIVE, "!=": NONZERO, "<": form.NEGATIVE, "<=": form.NONPOSITIVE}
@@ -30,8 +26,33 @@ def is_equation(given: t.Given) -> bool:
     return isinstance(statement, t.Relation) and statement.sign == "="
 
 
-def load(context: Context, equations: Sequence[t.Given]) -> None:
-    ring, givens = context.ring, context.givens
+def has_numeral_size(step: t.Step) -> bool:
+    for part in t.walk(step):
+        domains = (part.domain, *part.parameters) if isinstance(part, t.Symbol) else ()
+        sizes = [size for domain in domains if not isinstance(domain, t.FiniteSet) for size in domain.fields()]
+        if isinstance(part, t.Identity | t.Ones):
+            sizes.append(part.size)
+        if isinstance(part, t.Block):
+            sizes += t.shape_of(part).fields()
+        if any(isinstance(size, t.Number) and size.value > 1 for size in sizes):
+            return True
+    return False
+
+
+def informed(
+    engine: Engine, givens: Sequence[t.Given], equations: Sequence[t.Given] = (), explicit: bool = False
+) -> Context:
+    """A context that knows the givens. Of those that are equations, it takes in only `equations`."""
+    context = Context(engine, givens, equations, explicit)
+    _load(context)
+    context.ring.used.clear()
+    context.conditions.clear()
+    context.is_narrowed = False
+    return context
+
+
+def _load(context: Context) -> None:
+    ring, givens, equations = context.ring, context.givens, context.equations
     statements = {given.statement for given in givens}
     properties = [
         given
@@ -57,7 +78,7 @@ def load(context: Context, equations: Sequence[t.Given]) -> None:
     # A bound on a determinant or the like reads differently now that the matrix has its properties.
     _each(context, [given for given in facts if properties and _mentions_matrix(context, given)], _take_sign)
     for given in givens:
-        extensions.assume(context.scope((given,)), given)
+        context.engine.assume(context.scope((given,)), given)
     if rest := [given for given in stated if is_equation(given) and given not in sizes]:
         _each(context, rest, _take_equations)
         ring.memory.clear()

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from derivations import terms as t
 
-from .context import Context
+from .engine import ENGINE
+from .hypotheses import informed
+from .translate import Context
 
 _NATURALS = t.Range(t.ONE, t.INFINITY)
 Prover = Callable[[Context, t.Statement], bool]
@@ -18,7 +20,7 @@ def used_in_proof(step: t.Step, equations: Sequence[t.Given], proves: Prover) ->
         return None
     gap = t.subtract(claim.lhs, claim.rhs)
     first, following = (t.substitute(claim, {size: value}) for value in (t.ONE, t.Add((size, t.ONE))))
-    context = Context(step.givens, equations)
+    context = informed(ENGINE, step.givens, equations)
     # The claim must be defined at every number, or nothing carries over from the smaller ones.
     if not proves(context, first) or not proves(context, t.Relation("=", gap, gap)) or context.conditions:
         return None
@@ -26,7 +28,7 @@ def used_in_proof(step: t.Step, equations: Sequence[t.Given], proves: Prover) ->
     hypothesis = t.Given(claim)
     grows_alike = t.Relation("=", t.subtract(following.lhs, following.rhs), gap)
     for extra, goal in (((), grows_alike), ((hypothesis,), following)):
-        context = Context((*step.givens, *extra), (*equations, *extra))
+        context = informed(ENGINE, (*step.givens, *extra), (*equations, *extra))
         if proves(context, goal) and not context.conditions:
             return used.union(context.ring.used)
     return None

@@ -1,1 +1,1 @@
-"""Integrals, special functions, inequalities and extrema, on top of the normal form."""
+"""Named functions, integrals, series and limits."""

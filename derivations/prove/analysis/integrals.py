@@ -17,7 +17,7 @@ from ..form.powers import ABSOLUTE
 from ..form.symbols import ENTRY
 from ..probability.wick import gaussian_moment
 from ..translate import Position, Scope
-from . import kernels
+from . import existence, kernels
 from .antiderivatives import NoClosedForm, antiderivative, exact_part
 from .parts import (
     affine,
@@ -25,13 +25,13 @@ from .parts import (
     coefficients,
     collected,
     degrees,
-    inner_forms,
     linearly,
     new_scalar,
+    new_symbol,
     product,
     varying_with,
 )
-from .smoothness import is_smooth, may_jump
+from .smoothness import factors_within, is_smooth, may_jump
 
 HALF = Fraction(1, 2)
 
@@ -112,7 +112,15 @@ def entry(scope: Scope, term: t.Integral, row: Position, column: Position) -> Po
             raise t.Unsupported("an integral between equal infinite limits")
         return -entry(scope, t.Integral(term.variable, term.body, term.upper, term.lower), row, column)
     inner, span = spanned(scope, term.variable, term.lower, term.upper)
-    return span.integral(inner.entry(term.body, row, column))
+    unshown = scope.context.unshown
+    body = inner.entry(term.body, row, column)
+    is_defined, averages = scope.context.unshown == unshown, scope.ring.averages
+    value = span.integral(body)
+    if is_open := scope.ring.averages != averages:
+        existence.require_passable(inner, span.on_closed_range(body)[1] if not _is_arbitrary(body) else body)
+    if not is_defined or (is_open and not span.is_proper(scope.at_the_point(body))):
+        scope.require_existence(term)
+    return value
 
 
 def spanned(scope: Scope, variable: t.Symbol, lower: t.Term, upper: t.Term) -> tuple[Scope, Span]:
@@ -163,6 +171,18 @@ class Span:
     @property
     def is_forward(self) -> bool:
         return self.lower is None or self.upper is None or form.has_sign(self.upper - self.lower, NONNEGATIVE)
+
+    def on_closed_range(self, body: Poly) -> tuple[t.Symbol, Poly]:
+        """The body in a new variable, which may lie on a limit, and of which nothing else is known."""
+        y = new_symbol(self.ring, self.x.domain)
+        if not self.axes:
+            _assume_between(form.entry(self.ring, y), self.lower, self.upper, NONNEGATIVE)
+        return y, form.replace_symbol(body, self.x, lambda places: ENTRY.build(self.ring, y, places))
+
+    def is_proper(self, body: Poly) -> bool:
+        """Whether the integral exists because the body is smooth on a closed and bounded range."""
+        y, moved = self.on_closed_range(body)
+        return self.lower is not None and self.upper is not None and is_smooth(moved, y)
 
     def integral(self, body: Poly) -> Poly:
         def rule(factors: Monomial) -> Poly:
@@ -237,14 +257,14 @@ class Span:
         return self.ring.one
 
     def _quadratics(self, body: Poly) -> list[dict[form.Rational, Poly]]:
-        brackets = [form.argument(atom) for atom in _atoms_within(body) if atom[0].kind is form.factors.PAREN]
+        brackets = [form.argument(atom) for atom, _ in factors_within(body) if atom[0].kind is form.factors.PAREN]
         found = (coefficients(each, self.x) for each in brackets)
         return [each for each in found if each and 2 in each and form.has_sign(each[2], form.NONZERO)]
 
     def _corner(self, body: Poly) -> Poly | None:
-        """A point strictly between the limits at which the argument of an absolute value changes sign."""
-        for atom in _atoms_within(body):
-            if atom[0].kind is ABSOLUTE and (line := affine(form.argument(atom), self.x)):
+        """A point strictly between the limits at which the argument of an absolute value or a step changes sign."""
+        for atom, _ in factors_within(body):
+            if atom[0].kind in (ABSOLUTE, form.steps.SIGNUM) and (line := affine(form.argument(atom), self.x)):
                 if form.has_sign(line[0], form.NONZERO):
                     root = -line[1] * form.reciprocal(line[0])
                     gaps = [(end - root) * side for end, side in ((self.lower, -1), (self.upper, 1)) if end is not None]
@@ -269,10 +289,8 @@ class Span:
 
     def _between(self, body: Poly, lower: Poly, upper: Poly) -> Poly:
         """By the fundamental theorem, if a guess is an antiderivative all the way; or else as a beta integral."""
-        y, value = new_scalar(self.ring)
-        _assume_between(value, lower, upper, NONNEGATIVE)
         try:
-            integrand = at(body, self.x, value)
+            y, integrand = self.on_closed_range(body)
             primitive = antiderivative(integrand, y, budget().parts)
             if is_smooth(primitive, y) and zero.vanishes(form.derivative(primitive, y) - integrand):
                 return at(primitive, y, upper) - at(primitive, y, lower)
@@ -314,11 +332,3 @@ _BOUND = "\\xi#"
 
 def _depth(name: t.Symbol) -> int:
     return int(name.name.removeprefix(_BOUND))
-
-
-def _atoms_within(poly: Poly) -> list[Atom]:
-    return [each for atom in poly.atoms() for each in (atom, *_atoms_below(atom))]
-
-
-def _atoms_below(atom: Atom) -> list[Atom]:
-    return [each for inner in inner_forms(atom) for each in _atoms_within(inner)] if atom[0].bodies else []

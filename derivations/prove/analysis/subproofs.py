@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 
 from derivations import terms as t
 
-from .. import context, hypotheses, prover, zero
-from ..translate import Scope
+from .. import hypotheses, zero
+from ..translate import Context, Scope
 
 
 def are_equal(scope: Scope, left: t.Term, right: t.Term) -> bool:
-    return all(map(zero.vanishes, prover.differences(scope, t.Relation("=", left, right))))
+    return all(map(zero.vanishes, scope.differences(left, right)))
 
 
 def under(
     scope: Scope,
     givens: Sequence[t.Given],
-    attempt: Callable[[context.Context], bool],
+    attempt: Callable[[Context], bool],
     private: Sequence[t.Symbol] = (),
 ) -> bool:
     """Makes an attempt under other givens, which must follow from the scope's. What it learns stays with it.
@@ -26,7 +26,7 @@ def under(
     """
     outer = scope.context
     equations = [g for g in givens if hypotheses.is_equation(g) and (g in outer.equations or g not in outer.givens)]
-    inner = context.Context(givens, equations, scope.ring.explicit)
+    inner = hypotheses.informed(outer.engine, givens, equations, scope.ring.explicit)
     try:
         holds = attempt(inner)
     except t.LimitReached:
@@ -37,4 +37,6 @@ def under(
     if holds:
         scope.ring.use(inner.ring.used)
         outer.conditions.update({c: None for c in inner.conditions if set(private).isdisjoint(t.free_symbols(c))})
+        outer.unshown += len(inner.conditions)
+        outer.is_narrowed |= inner.is_narrowed
     return holds

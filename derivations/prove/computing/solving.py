@@ -7,11 +7,11 @@ from derivations import terms as t
 from .. import form, zero
 from ..form import NONNEGATIVE, Matrix, Poly, exponentials, factors, structure, symbols
 from ..form.poly import ratio
-from ..translate import Scope
+from ..translate import Engine, Scope
 from .tidying import shortest
 
 
-def solved(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given]) -> t.Term:
+def solved(engine: Engine, equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given]) -> t.Term:
 
     def solution(scope: Scope, difference: t.Term) -> Matrix:
         residue, variable = scope.matrix(difference).map(zero.simplified), scope.matrix(unknown)
@@ -23,7 +23,7 @@ def solved(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given]) -
                     return found
         raise t.Unsupported(f"solving for `{unknown.name}`, in which the equation is not linear")
 
-    return shortest(t.subtract(equation.lhs, equation.rhs), [unknown], givens, solution)
+    return shortest(engine, t.subtract(equation.lhs, equation.rhs), [unknown], givens, solution)
 
 
 def _scalar_root(poly: Poly, unknown: t.Symbol) -> Poly:

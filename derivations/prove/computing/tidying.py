@@ -14,31 +14,35 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from .. import form, hypotheses, zero
-from ..context import Context
 from ..form import Matrix, Poly, factors, rules, substitution, symbols
 from ..form.matching import family
 from ..form.sums import SUM
 from ..probability.dependence import Mean
-from ..prover import has_numeral_size
-from ..translate import Scope, indices_of
+from ..translate import Context, Engine, Scope, indices_of
 from .printing import Printer
 from .products import length
 
 
-def computed(term: t.Term, givens: Sequence[t.Given]) -> t.Term:
-    return shortest(term, (), givens, lambda scope, unfolded: scope.matrix(unfolded))
+def computed(engine: Engine, term: t.Term, givens: Sequence[t.Given]) -> t.Term:
+    return shortest(engine, term, (), givens, lambda scope, unfolded: scope.matrix(unfolded))
 
 
 def shortest(
-    term: t.Term, unknowns: Sequence[t.Symbol], givens: Sequence[t.Given], value: Callable[[Scope, t.Term], Matrix]
+    engine: Engine,
+    term: t.Term,
+    unknowns: Sequence[t.Symbol],
+    givens: Sequence[t.Given],
+    value: Callable[[Scope, t.Term], Matrix],
 ) -> t.Term:
     """Tries with the definitions that need no opening left closed, and with all open."""
     found: list[t.Term] = []
     failure = t.Unsupported("the terms are nested too deeply")
     for kept in dict.fromkeys((_needed(term, unknowns, givens), tuple(givens))):
-        for explicit in (False, True)[: 1 + has_numeral_size(t.Step(t.Relation("=", term, term), kept))]:
+        for explicit in (False, True)[: 1 + hypotheses.has_numeral_size(t.Step(t.Relation("=", term, term), kept))]:
             try:
-                context = Context(kept, [given for given in kept if hypotheses.is_equation(given)], explicit)
+                context = hypotheses.informed(
+                    engine, kept, [given for given in kept if hypotheses.is_equation(given)], explicit
+                )
                 unfolded = context.unfold(term)
                 # The first reading finds out what follows from the term's being defined.
                 context.scope().matrix(unfolded)

@@ -1,6 +1,7 @@
 """The normal form in index notation, and the algebra on it. `poly` says what the form is."""
 
 from .ring import Ring  # isort: skip
+from . import steps
 from .derivatives import derivative
 from .exponentials import exp, general_power, log
 from .factors import cancelled, factorised
@@ -80,6 +81,7 @@ __all__ = [
     "rewrite",
     "same",
     "sign",
+    "steps",
     "substitute",
     "total",
 ]  # fmt: skip

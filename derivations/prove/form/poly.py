@@ -56,6 +56,7 @@ class Kind:
     parity = 0  # 1 if f(-x) = f(x), and -1 if f(-x) = -f(x)
     has_places = False  # whether its last arguments are indices that no rule of the kind looks at
     averages = False  # whether a symbol in its arguments takes many values at once, as in an integral
+    is_smooth = False  # whether it is so at every value of its arguments
     settles = False  # whether some powers of its atoms are not in normal form
 
     def build(self, ring: Ring, data: Any, arguments: Sequence[Poly]) -> Poly:
@@ -68,6 +69,10 @@ class Kind:
 
     def sign(self, atom: Atom) -> int:
         return ANY_SIGN
+
+    def bounds(self, atom: Atom) -> Iterable[tuple[Poly, int]]:
+        """Normal forms in the atom, each with the sign POSITIVE or NONNEGATIVE that it always has."""
+        return ()
 
     def is_integer(self, atom: Atom) -> bool:
         return False

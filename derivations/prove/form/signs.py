@@ -197,6 +197,7 @@ def bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
         yield ratio(355, 113) - ring.of(atom), POSITIVE, ()
     elif head.kind is symbols.DELTA:
         yield 1 - ring.of(atom), NONNEGATIVE, ()
+    yield from ((bound, stated, ()) for bound, stated in head.kind.bounds(atom))
     for pattern, bound, stated, because in ring.signs.bounds.get(matching.family(head), ()):
         for values, _ in matching.unified(pattern, atom):
             yield substitution.substitute(bound, values), stated, because

@@ -12,6 +12,7 @@ from derivations import terms as t
 
 from .. import form
 from ..form import Poly
+from . import cases
 from .positions import Position
 
 if TYPE_CHECKING:
@@ -37,7 +38,11 @@ def derivative(scope: Scope, term: t.Derivative, row: Position, column: Position
     target = inner.entry(term.variable, *by).atom
     if target is None:
         raise t.Unsupported(f"a derivative by `{t.latex(term.variable)}`")
-    value = form.derivative(inner.entry(term.body, *of), twin, form.arguments(target))
+    borders = len(scope.context.borders)
+    body = inner.entry(term.body, *of)
+    if any(head.kind is form.steps.SIGNUM and twin in head.symbols for head in body.heads()):
+        cases.keep_off_borders(scope, borders)
+    value = form.derivative(body, twin, form.arguments(target))
     return form.replace_symbol(value, twin, lambda at: scope.lookup(variable, at))
 
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from derivations import terms as t
 
-from .. import extensions, form
+from .. import form
 from ..form import NONNEGATIVE, NONZERO, POSITIVE, Index, Matrix, Poly, definiteness, matrix_powers, signs
-from . import calculus, scalars
+from . import calculus, cases, scalars
 from .positions import Pair, Position, Within, block_sizes, indices_of, layouts, merged
 
 if TYPE_CHECKING:
@@ -73,11 +73,13 @@ def entry(scope: Scope, term: t.Term, row: Position, column: Position) -> Poly:
             )
         case t.Sum(index, body, skip) if not _is_endless(index):
             return scalars.summed(scope, index, skip, lambda inner: inner.entry(body, row, column))
+        case t.Cases():
+            return cases.entry(scope, term, row, column)
         case t.Derivative():
             return calculus.derivative(scope, term, row, column)
         case t.At():
             return calculus.evaluated(scope, term, row, column)
-    return extensions.entry(scope, term, row, column)
+    return scope.context.engine.entry(scope, term, row, column)
 
 
 def _is_endless(index: t.Symbol) -> bool:
@@ -123,8 +125,8 @@ def _power(scope: Scope, base: t.Term, exponent: t.Term) -> Table:
     if not form.symbols.is_integer(power):
         if power.constant is None and form.structure.diagonal(table.matrix) is None:
             raise t.Unsupported("a matrix to a power that is neither whole nor a numeral")
-        if definiteness.least_eigenvalue_sign(table.matrix) & ~NONNEGATIVE and not scope.because:
-            scope.context.conditions[t.HasProperty(base, "positive semidefinite")] = None
+        if definiteness.least_eigenvalue_sign(table.matrix) & ~NONNEGATIVE:
+            scope.require_that(t.HasProperty(base, "positive semidefinite"))
     return replace(table, matrix=matrix_powers.matrix_power(table.matrix, power))
 
 

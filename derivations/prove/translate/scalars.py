@@ -34,8 +34,6 @@ def translate(scope: Scope, term: t.Term) -> Poly:
             return _power(scope, base, t.Neg(t.ONE))
         case t.Pow(base, exponent):
             return _power(scope, base, exponent)
-        case t.Call("exp" | "log" | "sqrt" | "abs" | "tanh"):
-            return _call(scope, term)
         case t.Delta(left, right):
             return form.delta(scope.scalar(left), scope.scalar(right))
         case t.Product(index, body, skip):
@@ -83,22 +81,6 @@ def _power(scope: Scope, base: t.Term, exponent: t.Term) -> Poly:
     elif power and signs.has_sign(-power, POSITIVE):
         scope.require(base, NONZERO)
     return form.general_power(scope.scalar(base), power)
-
-
-def _call(scope: Scope, call: t.Call) -> Poly:
-    value = scope.scalar(call.argument)
-    match call.function:
-        case "exp":
-            return form.exp(value)
-        case "log":
-            scope.require(call.argument, POSITIVE)
-            return form.log(value)
-        case "sqrt":
-            scope.require(call.argument, NONNEGATIVE)
-            return form.power(value, HALF)
-        case "tanh":
-            return 1 - form.reciprocal(form.exp(value * 2) + 1) * 2
-    return form.absolute(value)
 
 
 def product(scope: Scope, index: t.Symbol, body: t.Term, skip: tuple[t.Term, ...]) -> Poly:

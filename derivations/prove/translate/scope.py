@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from . import matrices, scalars
 from .positions import Grid, Layout, Pair, Position, Stack, Within, common_layouts, indices_of, layouts, merged
 
 if TYPE_CHECKING:
-    from ..context import Context
+    from .context import Context
 
 _RELATIONS: dict[int, t.Sign] = {POSITIVE: ">", NONNEGATIVE: ">=", NONZERO: "!="}
 Lookup = Callable[[list[Poly]], Poly]  # from the arguments of an entry of a symbol to its value
@@ -64,6 +65,10 @@ class Scope:
         """Rows and columns, with fresh indices, that between them cover every entry of terms of one shape."""
         size, (down, across) = t.shape_of(terms[0]), common_layouts(*terms)
         return [(row, column) for row in self.along(size.rows, down) for column in self.along(size.columns, across)]
+
+    def differences(self, left: t.Term, right: t.Term) -> list[Poly]:
+        """Normal forms that are all zero just if the terms are equal."""
+        return [self.entry(left, *at) - self.entry(right, *at) for at in self.positions(left, right)]
 
     def along(self, size: t.Term, layout: Layout = None) -> list[Position]:
         ring, length = self.ring, self.scalar(size)
@@ -127,6 +132,14 @@ class Scope:
         """For a term that need not be defined everywhere, so that no facts follow from it."""
         return replace(self, parent=self, symbol=None, value=None, twin=None, is_partial=True)
 
+    @contextmanager
+    def unconditionally(self) -> Iterator[Scope]:
+        """For a term that is needed only in some cases. What it takes to be defined could be no condition on all."""
+        before = self.context.unshown
+        yield self.partial()
+        if self.context.unshown != before:
+            raise t.Unsupported("a case that may not be defined where it is not chosen")
+
     def over(self, symbol: t.Symbol) -> tuple[Scope, Index]:
         """Binds an index or an element to a fresh index."""
         domain = symbol.domain
@@ -188,21 +201,19 @@ class Scope:
         self.require_value(self.scalar(term), sign, t.Relation(_RELATIONS[sign], term, t.ZERO))
 
     def require_value(self, value: Poly, sign: int, condition: t.Statement) -> None:
-        scope: Scope | None = self
-        while scope is not None and scope.parent is not None:
-            if scope.twin is not None and scope.symbol is not None and scope.twin in value.symbols():
+        for scope in self._binders():
+            if scope.twin is not None and scope.twin in value.symbols():
+                if scope.twin not in self.context.stand_ins:
+                    # What a bound variable needs cannot be said of the claim's symbols. Its binder must answer for it.
+                    self.context.unshown += not form.has_sign(self.at_the_point(value), sign)
+                    self.learn(value, sign)
+                    return
                 self.learn(value, sign)
-                outer, symbol = scope.parent, scope.symbol
-                if scope.twin not in scope.context.stand_ins:
-                    return  # a bound variable: what it needs is no condition on the claim's symbols
-                value = form.replace_symbol(value, scope.twin, lambda at: outer.lookup(symbol, at))  # noqa: B023
-            elif (
-                scope.symbol is not None and isinstance(scope.value, Poly) and scope.symbol in t.free_symbols(condition)
-            ):
-                condition = t.ForAll((scope.symbol,), condition)
-            scope = scope.parent
+                value = scope._without_twin(value)
         if form.has_sign(value, sign):
             return
+        self.context.unshown += 1
+        condition = self._quantified(condition)
         if not form.sign(value) & sign:
             raise form.Undefined(f"`{t.latex(condition)}` never holds, so a side is not defined")
         if (self.is_partial or self.needs) and not value.generic_indices() and symbols.is_integer(value):
@@ -212,14 +223,45 @@ class Scope:
             self.context.conditions[condition] = None
         self.learn(value, sign)
 
+    def require_existence(self, term: t.Term) -> None:
+        """The term was not shown to have a value. That stays a condition, even if the term cancels."""
+        self.require_that(t.Relation("=", term, term))
+
+    def require_that(self, condition: t.Statement) -> None:
+        self.context.unshown += 1
+        bound = (each.symbol for each in self._binders() if each.twin and each.twin not in self.context.stand_ins)
+        if not self.because and set(bound).isdisjoint(t.free_symbols(condition)):
+            self.context.conditions[self._quantified(condition)] = None
+
+    def _binders(self) -> Iterator[Scope]:
+        """Innermost first."""
+        scope: Scope | None = self
+        while scope is not None:
+            if scope.symbol is not None:
+                yield scope
+            scope = scope.parent
+
+    def _quantified(self, condition: t.Statement) -> t.Statement:
+        for scope in self._binders():
+            if scope.symbol and isinstance(scope.value, Poly) and scope.symbol in t.free_symbols(condition):
+                condition = t.ForAll((scope.symbol,), condition)
+        return condition
+
+    def moving(self) -> list[t.Symbol]:
+        """The twins by which the enclosing derivatives are taken."""
+        return [scope.twin for scope in self._binders() if scope.twin in self.context.stand_ins and scope.twin]
+
+    def _without_twin(self, value: Poly) -> Poly:
+        outer, symbol = self.parent, self.symbol
+        assert outer is not None and symbol is not None and self.twin is not None
+        return form.replace_symbol(value, self.twin, lambda at: outer.lookup(symbol, at))
+
     def at_the_point(self, value: Poly) -> Poly:
         """The value where the enclosing derivatives are taken, with their variables in place of the twins."""
-        if self.parent is None:
-            return value
-        outer, symbol = self.parent, self.symbol
-        if symbol is not None and self.twin in self.context.stand_ins and self.twin in value.symbols():
-            value = form.replace_symbol(value, self.twin, lambda at: outer.lookup(symbol, at))
-        return outer.at_the_point(value)
+        for scope in self._binders():
+            if scope.twin in self.context.stand_ins and scope.twin in value.symbols():
+                value = scope._without_twin(value)
+        return value
 
     def require_within(self, value: Poly, domain: t.Domain) -> None:
         """A member or an entry exists only within its range."""
@@ -228,6 +270,7 @@ class Scope:
             margins += [] if domain.last == t.INFINITY else [self.scalar(domain.last) - value]
             for margin in margins:
                 if not form.has_sign(margin, NONNEGATIVE) and form.sign(margin) & NONNEGATIVE:
+                    self.context.is_narrowed = True
                     self.learn(margin, NONNEGATIVE)
 
     def learn(self, value: Poly, sign: int) -> None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from derivations import terms as t
 
-from ..context import Context
+from ..analysis.subproofs import under
 from ..hypotheses import bare, is_equation
 from ..probability.densities import implied
-from ..translate import Scope
-from .subproofs import under
+from ..translate import Context, Scope
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,9 @@ class Variation:
         has_derivative = any(isinstance(part, t.Derivative) for part in t.walk(statement))
         return is_equation(t.Given(statement)) and (bool(others) or has_derivative)
 
-    def attempt(self, proves: Callable[[Scope], bool], also: Sequence[t.Statement] = ()) -> bool:
+    def attempt(
+        self, proves: Callable[[Scope], bool], also: Sequence[t.Statement] = (), private: Sequence[t.Symbol] = ()
+    ) -> bool:
         """In a context that knows the twins, and `also` as facts."""
         bounds = self.bounds()
         facts = [t.Given(each) for each in (*(t.substitute(each, self.twins) for each in bounds), *also)]
@@ -56,9 +57,21 @@ class Variation:
             known = context.ring.signs.count
             return proves(context.scope()) or (context.ring.signs.count != known and proves(context.scope()))
 
-        if holds := under(self.scope, [*self.scope.context.givens, *facts], run, tuple(self.twins.values())):
+        if holds := under(self.scope, [*self.scope.context.givens, *facts], run, (*self.twins.values(), *private)):
             self.scope.ring.use(bounds.values())
         return holds
+
+    def needs(self, body: t.Term) -> list[t.Statement] | None:
+        """What the twins must meet, beyond their bounds, for the body to be defined at them."""
+        found: list[t.Statement] = []
+
+        def collects(inner: Scope) -> bool:
+            inner.scalar(set_to(body, self.twins))
+            twins = set(self.twins.values())
+            found.extend(each for each in inner.context.conditions if not twins.isdisjoint(t.free_symbols(each)))
+            return True
+
+        return found if self.attempt(collects) else None
 
 
 def _closed(statement: t.Statement, given: t.Given) -> t.Statement:

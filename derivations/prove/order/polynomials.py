@@ -6,6 +6,10 @@ from typing import Any
 
 from derivations.terms.budget import budget
 
+from ..analysis import maxima
+from ..analysis.goals import Goal, Reductions
+from ..analysis.parts import collected, new_scalar
+from ..analysis.trigonometry import COSINE, SINE
 from ..form import (
     NEGATIVE,
     NONNEGATIVE,
@@ -32,10 +36,6 @@ from ..form.signs import bounds_on, is_within, of_atom
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from ..translate import Scope
-from . import maxima
-from .goals import Goal, Reductions
-from .parts import collected, new_scalar
-from .trigonometry import COSINE, SINE
 
 
 def by_powers_of(poly: Poly, atom: Atom) -> dict[Rational, Poly]:

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from derivations import terms as t
 
 from .. import form, zero
-from ..form import NONNEGATIVE, POSITIVE, Poly
+from ..analysis.parts import collected, varying_with
+from ..form import NONNEGATIVE, NONZERO, POSITIVE, Poly
 from ..form.exponentials import EXP
 from ..translate import Scope
-from .parts import collected, varying_with
 from .variation import Variation, set_to
 
 
@@ -22,15 +22,33 @@ def is_proportional(scope: Scope, claim: t.Proportional) -> bool:
         each: t.fresh(twin, [*scope.context.givens, *first.twins.values()]) for each, twin in first.twins.items()
     }
 
+    doubtful: dict[t.Term, None] = {}
+
     def proves(inner: Scope) -> bool:
+        doubtful.clear()
         a, b = (inner.scalar(set_to(side, first.twins)) for side in (claim.lhs, claim.rhs))
         gap = a - b if claim.additive else form.cancelled(a * form.reciprocal(b))
+        if not claim.additive:
+            if not gap:
+                return False
+            # A factor of zero would make a function proportional to every other.
+            if not all(form.has_sign(inner.ring.of(atom), NONZERO) for atom, _ in form.factorised(gap)[1]):
+                sides = ((claim.lhs, a), (claim.rhs, b))
+                doubtful.update((side, None) for side, value in sides if not form.has_sign(value, NONZERO))
         if gap.symbols().isdisjoint(first.twins.values()):
             return True
         c, d = (inner.scalar(set_to(side, seconds)) for side in (claim.lhs, claim.rhs))
         return zero.vanishes(a - b - c + d if claim.additive else a * d - b * c)
 
-    return first.attempt(proves, [t.substitute(each, seconds) for each in first.bounds()])
+    unshown, known = scope.context.unshown, len(scope.context.conditions)
+    if not first.attempt(proves, [t.substitute(each, seconds) for each in first.bounds()], tuple(seconds.values())):
+        return False
+    if scope.context.unshown - unshown > len(scope.context.conditions) - known:
+        # What the twins needed is lost with them. It is a condition on the variables as they stand.
+        scope.differences(claim.lhs, claim.rhs)
+    for side in doubtful:
+        scope.require_that(t.Relation("!=", side, t.ZERO))
+    return True
 
 
 def have_same_extrema(scope: Scope, left: t.ArgExtremum, right: t.ArgExtremum) -> bool:
@@ -45,7 +63,23 @@ def have_same_extrema(scope: Scope, left: t.ArgExtremum, right: t.ArgExtremum) -
         others = list(dict.fromkeys(_rescalings(g, twins)))
         return any(_is_multiple(a, b, twins) for a in dict.fromkeys(_rescalings(f, twins)) for b in others)
 
-    return variation.attempt(proves)
+    return variation.attempt(proves) and _have_one_domain(variation, left.body, right.body)
+
+
+def _have_one_domain(variation: Variation, left: t.Term, right: t.Term) -> bool:
+    """A maximum is over the points where its body is defined, and a logarithm may leave out the best."""
+    first, second = (variation.needs(each) for each in (left, right))
+    if first is None or second is None:
+        return False
+    originals = {twin: variable for variable, twin in variation.twins.items()}
+    for own, known in ((first, second), (second, first)):
+        for need in (each for each in own if each not in known):
+            if variation.attempt(lambda inner: inner.context.proves(need), known):  # noqa: B023
+                continue
+            if not any(isinstance(each, t.Shape) for symbol in t.free_symbols(need) for each in symbol.parameters):
+                return False
+            variation.scope.require_that(t.ForAll(tuple(variation.twins), t.substitute(need, originals)))
+    return True
 
 
 def direction(extremum: t.Extremum | t.ArgExtremum) -> int:

@@ -10,14 +10,14 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from .. import form, zero
+from ..analysis.goals import Goal, Reductions
+from ..analysis.parts import collected, degrees, new_scalar, new_symbol
 from ..form import ANY_SIGN, NONNEGATIVE, NONZERO, POSITIVE, Atom, Index, Matrix, Poly
 from ..form.definiteness import least_eigenvalue_sign
 from ..form.inverses import INVERSE
 from ..form.sums import SUM
 from ..form.symbols import ENTRY
 from ..translate import Scope
-from .goals import Goal, Reductions
-from .parts import collected, degrees, new_scalar, new_symbol
 from .polynomials import by_powers_of
 
 HALF = Fraction(1, 2)
@@ -144,6 +144,14 @@ def _lacks(monomial: form.Monomial, index: Index) -> bool:
     return all(index not in atom[1] for atom, _ in monomial)
 
 
+def _gradient(poly: Poly, symbol: t.Symbol, part: tuple[Index, ...]) -> Poly:
+    return form.derivative(poly, symbol, [*map(poly.ring.value, part)])
+
+
+def hessian(poly: Poly, symbol: t.Symbol, sorts: tuple[form.Sort, ...]) -> Matrix:
+    return Matrix.of(poly.ring, (sorts,), (sorts,), lambda p, q, i, j: _gradient(_gradient(poly, symbol, i), symbol, j))
+
+
 def by_minimising(scope: Scope, goal: Goal) -> Reductions:
     """A convex quadratic in a vector is at least its minimum."""
     ring = scope.ring
@@ -151,24 +159,20 @@ def by_minimising(scope: Scope, goal: Goal) -> Reductions:
         parts = degrees(goal.poly, symbol)
         if symbol in ring.symmetries or not parts or max(parts) != 2:
             continue
-
-        def gradient(poly: Poly, part: tuple[Index, ...], symbol: t.Symbol = symbol) -> Poly:
-            return form.derivative(poly, symbol, [*map(ring.value, part)])
-
         square, linear, rest = parts[2], parts.get(1, ring.zero), parts.get(0, ring.zero)
-        hessian = Matrix.of(ring, (sorts,), (sorts,), lambda p, q, i, j: gradient(gradient(square, i), j))  # noqa: B023
-        slope = Matrix.of(ring, (sorts,), ((),), lambda p, q, i, j: gradient(linear, i))  # noqa: B023
+        bend = hessian(square, symbol, sorts)
+        slope = Matrix.of(ring, (sorts,), ((),), lambda p, q, i, j: _gradient(linear, symbol, i))  # noqa: B023
         if not linear:
-            if least_eigenvalue_sign(hessian) != ANY_SIGN or _is_projection(hessian.map(lambda cell: cell * HALF)):
+            if least_eigenvalue_sign(bend) != ANY_SIGN or _is_projection(bend.map(lambda cell: cell * HALF)):
                 yield goal.by(rest)
-        elif is_definite(hessian) or _is_positive_diagonal(hessian):
-            yield goal.by(rest - (slope.T @ form.inverse(hessian) @ slope).cells[0][0] * HALF)
-        elif least_eigenvalue_sign(hessian) != ANY_SIGN:
+        elif is_definite(bend) or _is_positive_diagonal(bend):
+            yield goal.by(rest - (slope.T @ form.inverse(bend) @ slope).cells[0][0] * HALF)
+        elif least_eigenvalue_sign(bend) != ANY_SIGN:
             # There is no inverse to find the minimum with, but it often lies at another vector of the goal.
             for other in (each for each, own in _vectors(goal.poly).items() if own == sorts and each != symbol):
                 for side in (1, -1):
                     centre = Matrix.of(ring, (sorts,), ((),), lambda p, q, i, j: form.entry(ring, other, i) * side)  # noqa: B023
-                    if zero.vanishes((hessian @ centre + slope).cells[0][0]):
+                    if zero.vanishes((bend @ centre + slope).cells[0][0]):
                         yield goal.by(rest + (slope.T @ centre).cells[0][0] * HALF)
 
 

@@ -11,14 +11,14 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from .. import form
+from ..analysis.goals import Goal, Reductions
+from ..analysis.integrals import INTEGRAL, span_of
+from ..analysis.parts import collected, is_natural, new_symbol, product
 from ..form import NONNEGATIVE, POSITIVE, Atom, Index, Monomial, Poly, Sort
 from ..form.symbols import ENTRY
 from ..probability.dependence import is_mean
 from ..probability.moments import Moments
 from ..translate import Scope
-from .goals import Goal, Reductions
-from .integrals import INTEGRAL, span_of
-from .parts import collected, is_natural, new_symbol, product
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,14 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from .. import form, zero
+from ..analysis.goals import Goal, Reductions, margin
+from ..analysis.special import may_hide_a_zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
 from ..form.inverses import INVERSE
 from ..hypotheses import is_equation
 from ..translate import Scope
 from . import measures, polynomials, squares, tangents
-from .goals import Goal, Reductions, margin
-from .special import may_hide_a_zero
 from .written import lower_bounds, signed_terms
-
-HURRIED = "hurried"  # in the state of a context whose inequalities are worth only a short search
 
 _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
     polynomials.by_factors,
@@ -57,8 +55,8 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
     context, known = scope.context, scope.ring.signs.count
     difference, wanted = margin(scope, claim)
     # The prover asks again once it knows what the sides need to be defined, and then only one search is a long one.
-    was_long = context.state.get(claim)
-    context.state[claim] = is_long = not was_long and (was_long is not None or scope.ring.signs.count == known)
+    was_long = context.searched.get(claim)
+    context.searched[claim] = is_long = not was_long and (was_long is not None or scope.ring.signs.count == known)
     if was_long:
         return False
     larger, smaller = (claim.lhs, claim.rhs) if claim.sign in (">", ">=") else (claim.rhs, claim.lhs)
@@ -94,9 +92,7 @@ class Search:
         self._scope, self._ring = scope, scope.ring
         context = scope.context
         is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
-        self._most = (
-            budget().goals if is_long and is_informed and HURRIED not in context.state else budget().first_goals
-        )
+        self._most = budget().goals if is_long and is_informed and not context.is_hurried else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed

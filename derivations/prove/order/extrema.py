@@ -8,17 +8,19 @@ from itertools import islice, permutations
 from derivations import terms as t
 from derivations.terms.budget import budget
 
-from .. import form, prover, solve, zero
-from ..context import Context
+from .. import form, zero
+from ..analysis.goals import margin
+from ..analysis.parts import affine, at, degrees, new_scalar, new_symbol
+from ..analysis.smoothness import is_smooth
+from ..analysis.subproofs import are_equal, under
+from ..computing import solving
 from ..form import NONZERO, POSITIVE, Poly
 from ..hypotheses import bare
-from ..translate import Scope
-from .goals import margin
-from .inequalities import HURRIED, is_nonnegative
-from .parts import affine, at, degrees, new_scalar, new_symbol
+from ..translate import Context, Scope
+from .inequalities import is_nonnegative
+from .properties import is_positive_definite
 from .proportion import direction
-from .smoothness import is_smooth
-from .subproofs import are_equal, under
+from .squares import hessian
 from .variation import Variation, set_to
 
 Point = dict[t.Symbol, t.Term]
@@ -32,11 +34,14 @@ def is_attained_at(scope: Scope, extremum: t.Extremum | t.ArgExtremum, value: t.
     for place in scope.positions(value):
         scope.entry(value, *place)  # what it takes for this side to be defined is a condition of the claim
     body = extremum.body if direction(extremum) > 0 else t.Neg(extremum.body)
-    if len(variables) == 1:
-        return _is_maximiser(scope, body, variables[0], value)
     if any(len(set(variables) & set(t.free_symbols(each))) > 1 for each in Variation.of(scope, variables).constraints):
         return False
-    return any(_in_turn(scope, body, order, point) for order in islice(permutations(variables), budget().orders))
+    for order in islice(permutations(variables), budget().orders):
+        if (is_unique := _in_turn(scope, body, order, point)) is not None:
+            if not is_unique and isinstance(extremum, t.ArgExtremum):
+                scope.require_existence(extremum)
+            return True
+    return False
 
 
 def _parts(value: t.Term, variables: tuple[t.Symbol, ...]) -> list[t.Term]:
@@ -49,19 +54,44 @@ def _parts(value: t.Term, variables: tuple[t.Symbol, ...]) -> list[t.Term]:
     raise t.Unsupported("a maximiser that is not written as one block for each variable")
 
 
-def _in_turn(scope: Scope, body: t.Term, order: tuple[t.Symbol, ...], point: Point) -> bool:
-    """Each coordinate is best whatever the later ones are, once the earlier ones are at their best."""
+def _in_turn(scope: Scope, body: t.Term, order: tuple[t.Symbol, ...], point: Point) -> bool | None:
+    """Each coordinate is best whatever the later ones are, once the earlier ones are at their best.
+
+    None if that is not shown, and otherwise whether each is shown to be the only best.
+    """
+    unique: list[bool] = []
 
     def proves(inner: Scope) -> bool:
         current = body
         for variable in order:
             if not _is_maximiser(inner, current, variable, point[variable]):
                 return False
+            unique.append(_has_no_rival(inner, current, variable, point[variable]))
             current = set_to(current, {variable: point[variable]})
         return True
 
     facts = [*scope.context.givens, *map(t.Given, scope.context.conditions)]
-    return under(scope, facts, lambda context: proves(context.scope()), order)
+    is_proved = proves(scope) if len(order) == 1 else under(scope, facts, lambda inner: proves(inner.scope()), order)
+    return all(unique) if is_proved else None
+
+
+def _has_no_rival(scope: Scope, body: t.Term, variable: t.Symbol, value: t.Term) -> bool:
+    """Of a point that is known to be a maximiser."""
+    variation = Variation.of(scope, [variable])
+    twin = variation.twins[variable]
+    other = set_to(body, {variable: twin})
+
+    def proves(inner: Scope) -> bool:
+        if not isinstance(twin.domain, t.Shape):
+            return False
+        function = _increasing_in(inner.scalar(other))
+        return (
+            _is_top_of_quadratic(inner, function, twin, value, strictly=True)
+            or (twin.domain.is_scalar and _rises_then_falls(inner, function, twin, inner.scalar(value), strictly=True))
+            or _is_only_stationary(inner, variation, other, value)
+        )
+
+    return variation.attempt(proves, list(scope.context.conditions))
 
 
 def _is_maximiser(scope: Scope, body: t.Term, variable: t.Symbol, value: t.Term) -> bool:
@@ -112,8 +142,8 @@ def _follows(scope: Scope, statement: t.Statement, also: list[t.Statement]) -> b
     """From the givens and `also`, with no new condition."""
 
     def proves(context: Context) -> bool:
-        context.state[HURRIED] = True
-        return prover.holds(context, statement) and not context.conditions
+        context.is_hurried = True
+        return context.proves(statement) and not context.conditions
 
     return under(scope, [*scope.context.givens, *map(t.Given, also)], proves)
 
@@ -191,7 +221,7 @@ def _side(poly: Poly) -> int:
     return 1 if form.has_sign(poly, POSITIVE) else -1
 
 
-def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly) -> bool:
+def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly, strictly: bool = False) -> bool:
     """On the interval that the linear bounds allow, which holds both the point and every rival."""
     y, point = new_scalar(scope.ring)
     facts = [*(given.statement for given in scope.context.givens), *scope.context.conditions]
@@ -204,7 +234,8 @@ def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly) -> 
     if not is_smooth(moved, y):
         return False
     slope = form.derivative(moved, y)
-    if form.has_sign(form.derivative(slope, y), form.NONPOSITIVE) and zero.vanishes(at(slope, y, c)):
+    bend = form.NEGATIVE if strictly else form.NONPOSITIVE
+    if form.has_sign(form.derivative(slope, y), bend) and zero.vanishes(at(slope, y, c)):
         return True
     distances = [c - point]
     if form.has_sign(point, POSITIVE) and form.has_sign(c, form.NONNEGATIVE):
@@ -212,7 +243,7 @@ def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly) -> 
     return any(_is_multiple_of(slope, distance, POSITIVE) for distance in distances)
 
 
-def _is_top_of_quadratic(scope: Scope, function: Poly, twin: t.Symbol, value: t.Term) -> bool:
+def _is_top_of_quadratic(scope: Scope, function: Poly, twin: t.Symbol, value: t.Term, strictly: bool = False) -> bool:
     """Its gradient vanishes there, and its part of degree two is never positive."""
     ring, parts = scope.ring, degrees(function, twin)
     if not parts or max(parts) != 2 or twin in ring.symmetries:
@@ -226,7 +257,12 @@ def _is_top_of_quadratic(scope: Scope, function: Poly, twin: t.Symbol, value: t.
         slope = form.derivative(function, twin, form.arguments(atom))
         if not zero.vanishes(form.replace_symbol(slope, twin, lambda places: _entry(scope, value, places))):
             return False
-    return is_nonnegative(scope, -square)
+    if not strictly:
+        return is_nonnegative(scope, -square)
+    curvature = hessian(
+        -square, free, tuple(scope.sort(t.Range(t.ONE, n)) for n in t.shape_of(twin).fields() if n != t.ONE)
+    )
+    return is_positive_definite(scope, curvature)
 
 
 def _entry(scope: Scope, value: t.Term, places: list[Poly]) -> Poly:
@@ -242,7 +278,7 @@ def has_value(scope: Scope, extremum: t.Extremum, value: t.Term) -> bool:
     (variable,) = extremum.variables
     size = t.shape_of(variable)
     stationary = t.Relation("=", t.Derivative(extremum.body, variable), t.Zeros(size.rows, size.columns))
-    point = solve(stationary, variable, scope.context.givens)
+    point = solving.solved(scope.context.engine, stationary, variable, scope.context.givens)
 
     def proves(context: Context) -> bool:
         inner = context.scope()

@@ -9,6 +9,11 @@ from derivations.terms import SCALAR
 from derivations.terms.budget import budget
 
 from .. import form, zero
+from ..analysis.goals import Goal, Reductions
+from ..analysis.integrals import INTEGRAL
+from ..analysis.kernels import exponent_of
+from ..analysis.parts import at, collected, new_scalar, product
+from ..analysis.smoothness import is_smooth
 from ..form import NONNEGATIVE, NONPOSITIVE, POSITIVE, Atom, Index, Kind, Matrix, Poly
 from ..form.definiteness import least_eigenvalue_sign
 from ..form.exponentials import EXP, LOG
@@ -19,12 +24,7 @@ from ..form.sums import SUM
 from ..probability.dependence import is_mean
 from ..translate import Scope
 from . import measures
-from .goals import Goal, Reductions
-from .integrals import INTEGRAL
-from .kernels import exponent_of
-from .parts import at, collected, new_scalar, product
 from .polynomials import by_powers_of
-from .smoothness import is_smooth
 from .squares import is_definite, quadratic_form
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from derivations import terms as t
 
 from .. import form
+from ..analysis.subproofs import are_equal
 from ..form import ANY_SIGN, NONZERO, POSITIVE, Matrix
 from ..form.definiteness import least_eigenvalue_sign
 from ..translate import Scope
 from .inequalities import is_nonnegative
 from .squares import quadratic_form
-from .subproofs import are_equal
 from .written import definiteness
 
 

@@ -1,0 +1,1 @@
+"""Inequalities, definiteness and extrema."""

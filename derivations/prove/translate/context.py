@@ -1,0 +1,92 @@
+"""One reading of a step's givens: a ring that knows them, and the scope in which its terms are translated."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Protocol, overload
+
+from derivations import terms as t
+
+from .. import form
+from ..form import NONNEGATIVE, Ring
+from .positions import Position
+from .scope import Scope
+
+
+class Engine(Protocol):
+    """The one way by which the lower layers of the prover reach the rules of the higher."""
+
+    def entry(self, scope: Scope, term: t.Term, row: Position, column: Position) -> form.Poly:
+        """An entry of a term that the algebra has no rule for. A scalar is asked for at `scope.first`."""
+
+    def assume(self, scope: Scope, given: t.Given) -> None:
+        """Called once for each given, as written, after signs and properties are known and before equations are."""
+
+    def holds(self, context: Context, claim: t.Statement) -> bool:
+        """Whether an unfolded claim is proved."""
+
+
+class Context:
+    """It knows nothing of its givens until `hypotheses.informed` has taken them in."""
+
+    def __init__(self, engine: Engine, givens: Sequence[t.Given], equations: Sequence[t.Given], explicit: bool) -> None:
+        self.engine = engine
+        self.givens = tuple(givens)
+        self.equations = tuple(equations)  # of the givens that are equations, those that the ring knows
+        self.ring = Ring(explicit)
+        self.conditions: dict[t.Statement, None] = {}  # an ordered set
+        self.unshown = 0  # how often a term needed something that was not shown, whether or not it became a condition
+        self.is_narrowed = False  # whether an index was taken to be within its range because a member is mentioned
+        self.stand_ins: set[t.Symbol] = set()  # the twins that give way to their originals again
+        self.borders: list[tuple[Scope, form.Poly, t.Statement]] = []  # where cases end, under derivatives
+        self.has_laws = any(isinstance(given.statement, t.Random) for given in givens)
+        self.is_hurried = False  # whether its inequalities are worth only a short search
+        self.searched: dict[t.Statement, bool] = {}  # the claims that were tried, and whether at length
+        self.state: dict[object, Any] = {}  # what a higher layer keeps for each context, by its class
+        self.doubts: list[tuple[form.Poly, int, str]] | None = None  # a list while someone will look at them
+        self._declared: set[t.Symbol] = set()
+        self._twins = 0
+        self._unfolded: dict[t.Node, tuple[t.Node, tuple[t.Given, ...]]] = {}
+
+    def proves(self, claim: t.Statement) -> bool:
+        return self.engine.holds(self, self.unfold(claim))
+
+    def scope(self, because: tuple[t.Given, ...] = ()) -> Scope:
+        """A new root, which translates afresh, under all that is known by now."""
+        return Scope(self, self.ring, because=because)
+
+    @overload
+    def unfold(self, tree: t.Term) -> t.Term: ...
+    @overload
+    def unfold(self, tree: t.Statement) -> t.Statement: ...
+    def unfold(self, tree: t.Node) -> t.Node:
+        """Opens definitions, and relies on them."""
+        if tree not in self._unfolded:
+            unfolder = t.Unfolder(self.givens)
+            self._unfolded[tree] = unfolder(tree), tuple(unfolder.used)
+        unfolded, used = self._unfolded[tree]
+        self.ring.use(used)
+        return unfolded
+
+    def doubt(self, value: form.Poly, sign: int, obstacle: str) -> None:
+        """What follows is right only if the value has this sign, which the rest of a claim may yet show."""
+        if self.doubts is None:
+            raise t.Unsupported(obstacle)
+        self.doubts.append((value, sign, obstacle))
+
+    def twin_of(self, symbol: t.Symbol) -> t.Symbol:
+        self._twins += 1
+        return replace(symbol, name=f"{symbol.name}#{self._twins}")
+
+    def declare(self, symbol: t.Symbol) -> None:
+        """Takes in the range of an integer symbol."""
+        if symbol in self._declared or not isinstance(symbol.domain, t.Range):
+            return
+        self._declared.add(symbol)
+        scope = self.scope()
+        value = form.entry(self.ring, symbol, [self.ring.fresh(scope.sort(each)) for each in symbol.parameters])
+        if symbol.domain.first != t.Neg(t.INFINITY):
+            form.assume(value - scope.scalar(self.unfold(symbol.domain.first)), NONNEGATIVE)
+        if symbol.domain.last != t.INFINITY:
+            form.assume(scope.scalar(self.unfold(symbol.domain.last)) - value, NONNEGATIVE)
