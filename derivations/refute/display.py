@@ -1,57 +1,35 @@
 """A counterexample in the author's symbols."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from derivations import terms as t
 
 from .arithmetic import matrices as m
-from .arithmetic.numbers import ONE, ZERO, Meter, Scalar, Undefined, is_zero, working
+from .arithmetic.numbers import ONE, ZERO, Meter, Scalar, Undefined, working
 from .evaluate.joint import Source
 from .evaluate.moments import centred_bump
 from .evaluate.scope import Scope
-from .evaluate.tables import DEGREES, Density, Function, Table, mixture
+from .evaluate.sequences import Settled, Unrolled, member
+from .evaluate.tables import Function, Key, Table
+from .formatting import DIGITS, decimal, function_text, show
 from .instances.problem import named_in
 from .results import Counterexample
 from .trials import Trial
 
-_DIGITS = (6, 12, 24, 48, 96)
-_LONGEST_FRACTION = 160  # bits; a longer one is shown in decimals
 _LONGEST_TABLE = 18  # outcomes of a joint law that are listed
-_PLAIN_DENOMINATOR, _PLAIN_SIZE, _SHARP_BITS = 64, 10**6, 90  # of a ball that is shown as the fraction it holds
-
-
-def show(value: Any, digits: int = _DIGITS[0]) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, m.Matrix):
-        rows = [", ".join(show(entry, digits) for entry in row) for row in m.rows_of(value)]
-        return f"[{', '.join(rows if value.columns == 1 else (f'[{row}]' for row in rows))}]"
-    if isinstance(value, fmpq) and value.height_bits() <= _LONGEST_FRACTION:
-        return str(value)
-    ball = arb(value)
-    if ball.contains(0):
-        return "≈0"
-    # A value that came by way of logarithms or roots is only enclosed, however simple it is.
-    for denominator in range(1, _PLAIN_DENOMINATOR + 1) if ball.rel_accuracy_bits() > _SHARP_BITS else ():
-        if abs(ball) < _PLAIN_SIZE and (numerator := (ball * denominator).unique_fmpz()) is not None:
-            return f"≈{fmpq(numerator, denominator)}"
-    return "≈" + _decimal(ball, digits)
-
-
-def _decimal(value: Any, digits: int) -> str:
-    return str(arb(value).str(digits, radius=False, more=True))
 
 
 def _digits(lhs: Any, rhs: Any) -> int:
     """As many as it takes to see the difference."""
     if isinstance(lhs, str) or isinstance(rhs, str):
-        return _DIGITS[0]
+        return DIGITS[0]
     pairs = list(zip(m.entries_of(lhs), m.entries_of(rhs), strict=False))
-    return next((n for n in _DIGITS if any(_decimal(a, n) != _decimal(b, n) for a, b in pairs)), _DIGITS[0])
+    return next((n for n in DIGITS if any(decimal(a, n) != decimal(b, n) for a, b in pairs)), DIGITS[0])
 
 
 def size_name(size: t.Symbol | t.FiniteSet) -> str:
@@ -68,7 +46,7 @@ def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
         values = {size_name(name): str(size) for name, size in instance.sizes.items()}
         for symbol in instance.problem.symbols:
             if symbol in scope.values and symbol not in unused:
-                values |= _symbol(symbol, scope.values[symbol])
+                values |= _symbol(symbol, _with_members(scope, scope.values[symbol]))
         values |= _laws(scope)
         digits = _digits(finding.lhs, finding.rhs)
         for name, value in finding.witnesses.items():
@@ -98,40 +76,26 @@ def _symbol(symbol: t.Symbol, value: Any) -> dict[str, str]:
         arguments = [
             next(reals) if isinstance(each, t.Shape) else t.number(next(indices)) for each in symbol.parameters
         ]
-        shown[t.latex(t.Apply(symbol, tuple(arguments)))] = (
-            _function(value, cell) if isinstance(value, Function) else show(cell)
-        )
+        text = function_text(value, key) if isinstance(value, Function) else show(cell) + _continued(value, key)
+        shown[t.latex(t.Apply(symbol, tuple(arguments)))] = text
     return shown
 
 
-def _function(function: Function, cell: m.Value) -> str:
-    if isinstance(function, Density):
-        weight, centre, slope, variance = map(show, m.entries_of(cell))
-        mean = f"{centre} + {slope} · (sum of the entries before)"
-        return f"{weight} times, for each integrated entry, N({mean}, {variance})"
-    width = m.size_of(cell)[1] - 4
-    names = ["t"] if width == 1 else [f"t_{at + 1}" for at in range(width)]
-    mixtures = [
-        " + ".join(
-            name if weight == 1 else f"{weight} {name}"
-            for weight, name in zip(mixture(width, degree), names, strict=True)
-        )
-        for degree in DEGREES
-    ]
-    powers = [f"{each if width == 1 else f'({each})'}^{degree}" for each, degree in zip(mixtures, DEGREES, strict=True)]
-    entries = []
-    for row in m.rows_of(cell):
-        terms = (
-            f"{show(c)} {name}".strip() for c, name in zip(row, ["", *names, *powers], strict=True) if not is_zero(c)
-        )
-        text = " + ".join(terms).replace("+ -", "- ") or "0"
-        lower, upper = (None if end is None else show(end) for end in (function.lower, function.upper))
-        if lower and upper:
-            text = f"{lower} + ({upper} - {lower}) / (3/2 + ({text})^2)"
-        elif lower or upper:
-            text = f"{lower or upper} {'+' if lower else '-'} (1/2 + ({text})^2)"
-        entries.append(text)
-    return entries[0] if len(entries) == 1 else f"[{', '.join(entries)}]"
+def _continued(table: Table, key: Key) -> str:
+    if type(table) is not Settled or not (ends := {at for at, last in enumerate(table.lasts) if last == key[at]}):
+        return ""
+    return ", and each later one half the one before" if ends & table.halving else ", and so are all later ones"
+
+
+def _with_members(scope: Scope, value: Any) -> Any:
+    """The first few that a recurrence gives, beside those that it leaves free."""
+    if type(value) is not Unrolled:
+        return value
+    cells = dict(value.cells)
+    with suppress(Undefined, t.Unsupported):
+        for key in product(*(scope.points(each, True)[: scope.horizon] for each in value.rule.family.parameters)):
+            cells[key] = member(scope, value, key)
+    return Table(dict(sorted(cells.items())))
 
 
 def _name(source: Source) -> str:

@@ -103,6 +103,8 @@ class Hunt:
     def _trials(self) -> Iterator[Trial]:
         ordered = isinstance(self.claim, t.Relation) and self.claim.sign != "="
         stages = [self._planned(plans.THOROUGH), self._sharper(), self._larger()]
+        if ordered and self.problem.has_inequalities:
+            stages.insert(1, self._planned(plans.TIGHT * 4, cheap=True))
         stages += [
             self._planned(
                 plans.SMALL * ((_INEQUALITY_TRIALS if ordered else _EQUATION_TRIALS) // len(plans.SMALL)), cheap=True

@@ -32,6 +32,7 @@ EXTREME: list[Plan] = [(size, size, style) for size in (3, 7, 13, 40, 160) for s
 SMALL: list[Plan] = [(1, 2, "mixed"), (2, 3, "generic"), (1, 3, "simple"), (2, 4, "mixed"), (1, 2, "generic")]
 SMALL += [(1, 3, "large"), (1, 3, "tiny"), (1, 3, "gentle")]
 
+TIGHT: list[Plan] = [(1, 1, "tight"), (1, 2, "tight"), (2, 3, "tight"), (1, 2, "tight")]
 UNEQUAL: list[tuple[int, int, Style]] = [  # the rows and the columns of one matrix
     (rows, columns, style) for style in ("gentle", "generic", "counts") for rows, columns in ((3, 2), (2, 3))
 ]

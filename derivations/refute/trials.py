@@ -23,14 +23,11 @@ class Trial:
     obstacle: Exception | None
     bits: int
     work: int
+    refutes: bool  # it fails, on an instance that certainly meets the givens
 
     @property
     def fails(self) -> bool:
         return self.finding is not None and self.finding.truth is Truth.FALSE
-
-    @property
-    def refutes(self) -> bool:
-        return self.fails and self.instance is not None and self.instance.certain
 
 
 def run(
@@ -45,10 +42,12 @@ def run(
     meter, bits = Meter(), bits or budget().precisions[0]
     instance = finding = None
     obstacle: Exception | None = None
+    refutes = False
     with working(bits, meter):
         try:
             instance = draw(problem, sizes, choices, patient, hint)
             finding = examine(instance, claim)
+            refutes = not finding.truth and instance.is_certain()
         except (Unmet, Undefined, t.Unsupported) as found:
             obstacle = found
         except RecursionError:
@@ -56,4 +55,4 @@ def run(
     if isinstance(obstacle, Imprecise) and bits == budget().precisions[0]:
         again = run(problem, claim, sizes, Choices(choices.style, choices.tape), budget().precisions[1], patient, hint)
         return replace(again, work=again.work + meter.spent)
-    return Trial(instance, finding, obstacle, bits, meter.spent * (1 + bits // 2048) + 100)
+    return Trial(instance, finding, obstacle, bits, meter.spent * (1 + bits // 2048) + 100, refutes)

@@ -67,19 +67,21 @@ class Budget:
     factorisations: int = 3  # of one mass function, tried in turn
 
     # Counterexamples. A unit of work is about one operation on small numbers.
-    instance_work: int = 400_000
-    refuting_work: int = 1_200_000  # on all the instances of one step
-    unmet_work: int = 60_000  # on a search that has found no instance yet
+    instance_work: int = 250_000
+    refuting_work: int = 300_000  # on all the instances of one step
+    unmet_work: int = 20_000  # on a search that has found no instance yet
     move_work: int = 12_000  # on one way of meeting one given
     exact_bits: int = 8_192  # in a rational, past which it is only enclosed
     drawn_entries: int = 400  # of a symbol with numeral sizes, past which smaller sizes are tried first
+    horizon: int = 40  # members of an endless family that are drawn one by one
     size: int = 2_000  # the value of one size
     newton_steps: int = 24  # towards values that satisfy an equation
     shrinks: int = 150  # attempts to make a counterexample smaller
     precisions: tuple[int, ...] = (128, 1024, 8192)  # bits, tried in turn while error bounds are too wide
 
     # Fixes
-    edits: int = 3_000  # screened for one wrong step
+    edits: int = 400  # screened for one wrong step
+    edited_characters: int = 2_000  # of a step that is searched at all
     screen_work: int = 150_000  # of the evaluator, on them all
     repair_proofs: int = 12  # edits that may go on to the prover
 

@@ -91,7 +91,7 @@ def _of_polynomial(scope: Scope, term: Optimum) -> list[Scope]:
         if points := _lowest_points(found, atoms):
             return [placed(scope, term, each) for each in points]
     elif len(atoms) == 1 and all(type(each) is fmpq for each in found.values()):
-        curve = fmpq_poly([found.get((atoms[0],) * degree, ZERO) for degree in range(max(map(len, found)) + 1)])
+        curve = fmpq_poly([found.get((atoms[0],) * degree) or 0 for degree in range(max(map(len, found)) + 1)])
         if curve.degree() % 2 == 0 and curve[curve.degree()] > 0:
             return _best(term, (placed(scope, term, root) for root, _ in real_roots(curve.derivative())))
     raise beyond(term)

@@ -16,7 +16,7 @@ from ..arithmetic import scalars
 from ..arithmetic.functions import FUNCTIONS
 from ..arithmetic.numbers import ONE, ZERO, Undefined
 from ..probability.laws import law_at
-from . import calculus, conditions, limits, moments, optima, series
+from . import calculus, conditions, limits, moments, optima, sequences, series
 
 if TYPE_CHECKING:
     from .scope import Scope
@@ -108,7 +108,7 @@ def _of_argument(function: Callable[[m.Value], m.Value]) -> Callable[[Scope, Any
 
 RULES: dict[type[t.Term], Callable[[Scope, Any], m.Value]] = {
     t.Constant: _constant,
-    t.Apply: lambda s, x: s.value(x.symbol).at([s.value(each) for each in x.arguments]),
+    t.Apply: sequences.applied,
     t.Cardinality: lambda s, x: fmpq(s.values[x.of]),
     t.Add: lambda s, x: reduce(m.add, map(s.value, x.terms)),
     t.Neg: lambda s, x: m.multiply(-ONE, s.value(x.argument)),

@@ -1,6 +1,6 @@
 """A scope gives values to symbols, and through them to terms."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,10 +11,12 @@ from derivations import terms as t
 from ..arithmetic import matrices as m
 from ..arithmetic.numbers import spend
 from ..arithmetic.scalars import whole
+from .indices import is_endless as is_endless
 from .joint import Joint
 from .rules import RULES
 
 Named = t.Symbol | t.FiniteSet
+Follows = Mapping[t.Symbol, frozenset[t.Symbol]]  # for each family that a recurrence gives, all that it depends on
 
 
 class Scope:
@@ -24,22 +26,25 @@ class Scope:
     mean inside a sum is computed once. Terms must be unfolded.
     """
 
-    __slots__ = ("_changed", "_known", "_members", "_parent", "constrained", "horizon", "joint", "values")
+    __slots__ = ("_changed", "_members", "_parent", "constrained", "follows", "horizon", "joint", "known", "values")
 
-    def __init__(self, values: dict[Named, Any], joint: Joint, horizon: int, constrained: frozenset[t.Symbol]) -> None:
+    def __init__(
+        self, values: dict[Named, Any], joint: Joint, horizon: int, constrained: frozenset[t.Symbol], follows: Follows
+    ) -> None:
         self.values: dict[Named, Any] = values
         self.joint = joint
         self.horizon = horizon  # how far an endless range is followed
         self.constrained = constrained  # the symbols of which the givens say more than their domain
+        self.follows = follows
         self._parent: Scope | None = None
         self._changed: frozenset[Named] = frozenset()
-        self._known: dict[t.Term, m.Value] = {}
+        self.known: dict[Hashable, m.Value] = {}
         self._members: dict[tuple[t.Symbol, int, int], Scope] = {}
 
     def bind(self, values: Mapping[Any, Any]) -> "Scope":
         if not values:
             return self
-        inner = Scope({**self.values, **values}, self.joint, self.horizon, self.constrained)
+        inner = Scope({**self.values, **values}, self.joint, self.horizon, self.constrained, self.follows)
         inner._parent, inner._changed = self, frozenset(values)
         return inner
 
@@ -57,21 +62,38 @@ class Scope:
             return found
         if type(term) is t.Number:
             return fmpq(term.value.numerator, term.value.denominator)
-        scope = self
-        if self._parent is not None:
-            needs = self.needs(term)
-            while scope._parent is not None and needs.isdisjoint(scope._changed):
-                scope = scope._parent
-        if (found := scope._known.get(term)) is None:
+        if (found := self.known.get(term)) is not None:
+            return found
+        scope = self if self._parent is None else self.outermost(self.needs(term))
+        if (found := scope.known.get(term)) is None:
             if (rule := RULES.get(type(term))) is None:
                 raise t.Unsupported(f"the evaluator has no rule for {type(term).__name__}")
             spend(4)
-            found = scope._known[term] = m.counted(rule(scope, term))
+            found = scope.known[term] = m.counted(rule(scope, term))
         return found
 
     def needs(self, tree: t.Node) -> frozenset[t.Symbol]:
         """The symbols on whose values this depends."""
-        return dependencies(tree, self.joint.symbols, self.joint.parameters)
+        own = dependencies(tree, self.joint.symbols, self.joint.parameters)
+        return with_followed(own, self.follows) if self.follows else own
+
+    def outermost(self, needs: frozenset[t.Symbol]) -> "Scope":
+        """That agrees with this one on these symbols."""
+        scope = self
+        while scope._parent is not None and needs.isdisjoint(scope._changed):
+            scope = scope._parent
+        return scope
+
+    def random_behind(self, trees: Iterable[t.Node]) -> list[t.Symbol]:
+        """The random symbols on which these depend by way of recurrences."""
+        families = [each for tree in trees for each in t.free_symbols(tree) if each in self.follows]
+        return [each for each in self.joint.members if any(each in self.follows[family] for family in families)]
+
+    def contains(self, domain: t.Domain, point: int) -> bool:
+        if not isinstance(domain, t.Range):
+            return point in self.points(domain)
+        is_after_first = domain.first == t.Neg(t.INFINITY) or point >= self.whole(domain.first)
+        return is_after_first and (domain.last == t.INFINITY or point <= self.whole(domain.last))
 
     def whole(self, term: t.Term) -> int:
         return whole(self.value(term))
@@ -79,27 +101,27 @@ class Scope:
     def size(self, shape: t.Shape) -> tuple[int, int]:
         return (1, 1) if shape is t.SCALAR else (self.whole(shape.rows), self.whole(shape.columns))
 
-    def points(self, domain: t.Domain, truncate: bool = False) -> range:
+    def points(self, domain: t.Domain, truncate: bool = False, overhang: int = 0) -> range:
         if isinstance(domain, t.FiniteSet):
             return range(1, self.values[domain] + 1)
         if isinstance(domain, t.Shape) or (is_endless(domain) and not truncate):
             raise t.Unsupported(f"`{t.latex(domain)}` has too many values to try them all")
         first = self.whole(domain.first) if domain.first != t.Neg(t.INFINITY) else -self.horizon
-        last = max(first, 0) + self.horizon if domain.last == t.INFINITY else self.whole(domain.last)
+        last = max(first, 0) + self.horizon + overhang if domain.last == t.INFINITY else self.whole(domain.last)
         spend(max(last - first, 0))
         return range(first, last + 1)
 
-    def each(self, indices: Sequence[t.Symbol], truncate: bool = False) -> Iterator["Scope"]:
+    def each(self, indices: Sequence[t.Symbol], truncate: bool = False, overhang: int = 0) -> Iterator["Scope"]:
         """One scope for each value of the indices."""
         if not indices:
             yield self
             return
-        for point in self.points(indices[0].domain, truncate):
-            yield from self.bind({indices[0]: fmpq(point)}).each(indices[1:], truncate)
+        for point in self.points(indices[0].domain, truncate, overhang):
+            yield from self.bind({indices[0]: fmpq(point)}).each(indices[1:], truncate, overhang)
 
 
-def is_endless(domain: t.Domain) -> bool:
-    return isinstance(domain, t.Range) and (domain.last == t.INFINITY or domain.first == t.Neg(t.INFINITY))
+def with_followed(symbols: frozenset[t.Symbol], follows: Follows) -> frozenset[t.Symbol]:
+    return symbols.union(*(behind for family, behind in follows.items() if family in symbols))
 
 
 @lru_cache(maxsize=16384)

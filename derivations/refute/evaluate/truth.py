@@ -1,5 +1,6 @@
 """Whether a statement is true in a scope. Only exact numbers or disjoint balls can make it false."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -9,13 +10,12 @@ from flint import arb
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic.forms import Form, atom_form, new_atom, parts_of
-from ..arithmetic.numbers import ONE, ZERO, Imprecise, Undefined
+from ..arithmetic.forms import Form, Support, as_polynomial, parts_of, support_of, variable_of
+from ..arithmetic.numbers import ONE, ZERO, Imprecise, Scalar
 from ..arithmetic.scalars import sign
 from ..probability import claims
 from .conditions import decide
-from .scope import Scope, is_endless
-from .tables import PastHorizon
+from .scope import Scope
 
 _AGREEMENT = arb(2) ** -64
 
@@ -64,9 +64,28 @@ def compare(relation: t.Sign, x: m.Value, y: m.Value) -> Truth:
             raise Imprecise
         return Truth.FALSE if same else Truth.TRUE
     gap = x - y if relation[0] == ">" else y - x
+    if type(gap) is Form and (gram := _gram_matrix(gap)) is not None:
+        if not m.is_definite(gram, strictly=False):
+            return Truth.FALSE
+        if len(relation) == 2:
+            return Truth.TRUE
     if len(relation) == 2 and type(gap) is arb and gap.contains(0):
         return equal(x, y)
     return Truth.TRUE if sign(gap) >= (0 if len(relation) == 2 else 1) else Truth.FALSE
+
+
+def _gram_matrix(x: Form) -> m.Value | None:
+    """G, where x is (1, u) G (1, u)' in variables u that take all real values."""
+    terms = as_polynomial(x)
+    if terms is None or any(len(monomial) > 2 for monomial in terms):
+        return None
+    atoms = sorted({atom for monomial in terms for atom in monomial})
+    if any(atom != variable_of(atom) or support_of(atom) != Support.REAL for atom in atoms):
+        return None
+    basis = [(), *((atom,) for atom in atoms)]
+    known: dict[tuple[int, ...], Scalar] = defaultdict(lambda: ZERO, terms)
+    size = len(basis)
+    return m.tabulate(size, size, lambda i, j: known[tuple(sorted(basis[i] + basis[j]))] * (1 + (i == j)))
 
 
 def judge(scope: Scope, statement: t.Statement) -> Finding:
@@ -104,46 +123,6 @@ def has_property(x: m.Value, name: t.Property) -> Truth:
             return equal(m.multiply(x, x), x)
     symmetric = equal(x, m.transpose(x))
     return symmetric if symmetric and m.is_definite(x, name == "positive definite") else Truth.FALSE
-
-
-def cases(scope: Scope, statement: t.Statement) -> Iterator[tuple[Scope, t.Statement]]:
-    """A given at every value of its quantified indices and at every outcome. Real variables stay forms."""
-    if isinstance(statement, t.ForAll):
-        reals = [each for each in statement.variables if isinstance(each.domain, t.Shape)]
-        for inner in scope.each([each for each in statement.variables if each not in reals], truncate=True):
-            sizes = {each: inner.size(t.shape_of(each)) for each in reals}
-            anywhere = {each: m.tabulate(*size, lambda *_: atom_form(new_atom())) for each, size in sizes.items()}
-            yield from cases(inner.bind(anywhere), statement.statement)
-    elif scope.joint.symbols and not scope.joint.symbols.isdisjoint(scope.needs(statement)):
-        outside = statement.given if isinstance(statement, t.Distributed | t.Independent) else (statement,)
-        for inner in scope.joint.everywhere(scope, outside):
-            yield inner, statement
-    else:
-        yield scope, statement
-
-
-def is_unbounded(statement: t.Statement) -> bool:
-    """Whether it speaks of more members of a family than can be tried."""
-    if not isinstance(statement, t.ForAll):
-        return False
-    return any(is_endless(each.domain) for each in statement.variables) or is_unbounded(statement.statement)
-
-
-def holds(scope: Scope, given: t.Statement) -> Truth:
-    """As a given: it must be defined, and true for every outcome."""
-    truth = Truth.TRUE
-    try:
-        for inner, statement in cases(scope, given):
-            try:
-                truth = min(truth, judge(inner, statement).truth)
-            except PastHorizon:
-                if not is_unbounded(given):
-                    raise
-            if not truth:
-                break
-    except Undefined:
-        return Truth.FALSE
-    return truth
 
 
 def _first_difference(probes: Iterator[claims.Probe]) -> Finding:

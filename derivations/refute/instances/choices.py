@@ -13,7 +13,10 @@ Kind = Literal["real", "positive", "pick"]
 Tape = dict[tuple[str, Kind, int], Scalar]
 # "gentle" keeps most terms defined: numbers between 0 and 1, and square matrices positive definite.
 # Many inequalities are extreme where entries are all 1 ("level"), all but the first ("outlier"), or 0 ("null").
-Style = Literal["generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed", "level", "outlier", "null"]
+# "tight" is generic, but meets the inequalities among the givens with little or nothing to spare.
+Style = Literal[
+    "generic", "gentle", "counts", "binary", "simple", "large", "tiny", "mixed", "level", "outlier", "null", "tight"
+]
 
 SIMPLEST: dict[Kind, tuple[Scalar, ...]] = {
     "real": (ZERO, ONE, -ONE, fmpq(2), fmpq(-2), fmpq(1, 2), fmpq(3)),
@@ -76,7 +79,7 @@ class RandomChoices(Choices):
 
     def _magnitude(self, style: Style) -> Scalar:
         match style:
-            case "generic":
+            case "generic" | "tight":
                 return fmpq(1 + self._below(11), 2 + self._below(4))
             case "gentle":
                 return fmpq(1 + self._below(12), 13)

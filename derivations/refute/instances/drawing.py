@@ -10,13 +10,16 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from ..arithmetic.numbers import Undefined, midpoint
+from ..evaluate.givens import holds, is_unbounded
 from ..evaluate.joint import Joint
 from ..evaluate.scope import Named, Scope, is_endless
 from ..evaluate.tables import Table
-from ..evaluate.truth import Truth, holds
+from ..evaluate.truth import Truth
+from . import rewriting
 from .choices import Choices
+from .continuation import go_on
 from .dependence import at_an_outcome, build_joint
-from .problem import Condition, Declaration, Problem, named_in
+from .problem import Condition, Problem, named_in
 from .solver import Solver, Unmet, redrawn
 from .values import draw_symbol
 
@@ -32,10 +35,15 @@ class Instance:
     choices: Choices
     truths: dict[Condition, Truth]
 
-    @property
-    def certain(self) -> bool:
-        """Whether every given holds exactly, as a counterexample needs, and not only to many digits."""
-        return all(truth is Truth.TRUE for truth in self.truths.values())
+    def is_certain(self) -> bool:
+        """Whether every given holds exactly and everywhere, as a counterexample needs."""
+        if not all(truth is Truth.TRUE for truth in self.truths.values()):
+            return False
+        # An author may well mean a derivative to pass through a given about every member, which here it does not.
+        held_fixed = (each for each in self.truths if each.is_equation and is_unbounded(each.statement))
+        if any(not self.problem.varied.isdisjoint(self.problem.needs(each)) for each in held_fixed):
+            return False
+        return go_on(self.problem, self.scope)
 
     def at_an_outcome(self) -> Scope:
         return at_an_outcome(self.scope, self.choices)
@@ -72,9 +80,7 @@ def draw(
         # The scope is new, and no term that is evaluated here mentions a symbol that has no value yet.
         for symbol in problem.symbols:
             if symbol not in problem.random:
-                scope.values[symbol] = draw_symbol(
-                    scope, symbol, problem.declarations.get(symbol, Declaration()), choices
-                )
+                scope.values[symbol] = draw_symbol(problem, scope, symbol, choices)
             elif symbol.parameters:
                 scope.values[symbol] = Table({}, any(map(is_endless, symbol.parameters)))
         independences = build_joint(scope, problem, choices) if problem.random else []
@@ -84,8 +90,22 @@ def draw(
     solver.meet([each for each in problem.conditions if each.declares])
     if hint is not None:
         solver.meet([Condition(hint, "the claim", hint)])
-    solver.meet(_in_order(problem, [each for each in problem.conditions if not each.declares]) + independences)
+    for condition in _in_order(problem, [each for each in problem.conditions if not each.declares]) + independences:
+        if choices.style != "tight" or not _meets_tightly(solver, condition):
+            solver.meet([condition])
     return Instance(problem, solver.scope, sizes, choices, solver.truths)
+
+
+def _meets_tightly(solver: Solver, condition: Condition) -> bool:
+    """A bound that is too tight fails where those that it follows from are reached."""
+    equation = rewriting.tightened(condition.statement)
+    if equation is None or not solver.choices.below("tight", 6):
+        return False
+    try:
+        solver.meet([Condition(equation, condition.label, equation)])
+    except Unmet:
+        return False
+    return True
 
 
 def _in_order(problem: Problem, conditions: list[Condition]) -> list[Condition]:
@@ -112,8 +132,12 @@ def _in_order(problem: Problem, conditions: list[Condition]) -> list[Condition]:
 
 def _with_sizes(problem: Problem, sizes: Sizes) -> Scope:
     values = {name: size if isinstance(name, t.FiniteSet) else fmpq(size) for name, size in sizes.items()}
-    horizon = min(max(sizes.values(), default=2), 6) + 1
-    return Scope(values, Joint(problem.random, problem.parameters), horizon, problem.constrained)
+    reached = (
+        sum(factor * (1 if name is None else sizes.get(name, 1)) for name, factor in form.items())
+        for form in problem.reaches
+    )
+    horizon = max(min(max(sizes.values(), default=2), 6), min(max(reached, default=0), budget().horizon)) + 1
+    return Scope(values, Joint(problem.random, problem.parameters), horizon, problem.constrained, problem.follows)
 
 
 def _fitted(problem: Problem, wanted: Mapping[Named, int]) -> Sizes:

@@ -16,8 +16,8 @@ from ..arithmetic.duals import Dual, new_tag, partial, primal
 from ..arithmetic.forms import Monomial, as_polynomial, atom_form, new_atom
 from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined, is_zero, midpoint
 from ..evaluate.tables import Table
-from .problem import Declaration
-from .values import SYMMETRIC
+from .declarations import Declaration
+from .structures import SYMMETRIC
 
 Values = dict[t.Symbol, Any]
 Residuals = Callable[[Values], list[Scalar]]  # all zero at a solution

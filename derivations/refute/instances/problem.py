@@ -2,32 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 from derivations import terms as t
 
+from ..evaluate.givens import as_floor, is_unbounded
+from ..evaluate.indices import Linear, highest
 from ..evaluate.joint import random_symbols
-from ..evaluate.scope import Named, dependencies, is_endless
+from ..evaluate.scope import Named, dependencies, is_endless, with_followed
 from . import rewriting
+from .declarations import Bound, Role, applied_to, has_surface, is_function, roles_in
+from .declarations import Declaration as Declaration
+from .recurrences import followed, recurrences_among
 
 Rectangle = tuple[t.Symbol, t.Symbol]  # the numbers of rows and of columns of a matrix, where they are two sizes
-
-
-@dataclass(frozen=True)
-class Bound:
-    limit: t.Term
-    strict: bool
-
-
-@dataclass
-class Declaration:
-    """What is said of one symbol alone, of each of its members, or of each of its entries."""
-
-    properties: set[t.Property] = field(default_factory=set)
-    lower: list[Bound] = field(default_factory=list)
-    upper: list[Bound] = field(default_factory=list)
-    mass: tuple[int, ...] | None = None
 
 
 @dataclass(eq=False)
@@ -43,6 +33,10 @@ class Condition:
     @property
     def core(self) -> t.Statement:
         return rewriting.unquantified(self.statement)[1]
+
+    @property
+    def is_over_reals(self) -> bool:
+        return any(isinstance(each.domain, t.Shape) for each in rewriting.unquantified(self.statement)[0])
 
     @property
     def is_equation(self) -> bool:
@@ -76,10 +70,6 @@ def is_size(name: Named) -> bool:
     return isinstance(name, t.FiniteSet) or (not name.parameters and is_endless(name.domain))
 
 
-def is_function(symbol: t.Symbol) -> bool:
-    return any(isinstance(each, t.Shape) for each in symbol.parameters)
-
-
 class Problem:
     """Everything about a list of givens that does not change from one instance to the next."""
 
@@ -88,6 +78,7 @@ class Problem:
         self.declarations: dict[t.Symbol, Declaration] = defaultdict(Declaration)
         self.conditions: list[Condition] = []
         self.laws: dict[t.Symbol, t.Random] = {}
+        self.roles: dict[t.Symbol, set[Role]] = defaultdict(set)
         self.independences: list[tuple[t.Statement, str]] = []
         self.has_no_sizes = False  # a search for sizes that meet the givens has failed, and is not worth repeating
         self._unfold = t.Unfolder(givens)
@@ -97,14 +88,18 @@ class Problem:
             if isinstance(core := rewriting.unquantified(statement)[1], t.Random):
                 self._add_law(self._unfold(core), label)
         self.random = frozenset(self.laws)
+        for statement, _ in statements:
+            self._note_shape(statement)
         for statement, label in statements:
             self._add(statement, label)
+        self._bound_constants()
         self._complete_laws()
         laws = list(dict.fromkeys(self.laws.values()))
         self.parameters = frozenset(each for law in laws for each in rewriting.law_symbols(law)) - self.random
         trees = [*wanted, *self.laws, *self.declarations, *(each.statement for each in self.conditions)]
         trees += [each for law in laws for each in rewriting.law_symbols(law)]
         trees += [statement for statement, _ in self.independences]
+        self._unroll(trees)
         names = dict.fromkeys(name for tree in trees for name in named_in(tree))
         self.sizes = [name for name in names if is_size(name) and name not in self.random]
         ordered = self._in_order(name for name in names if isinstance(name, t.Symbol))
@@ -117,11 +112,77 @@ class Problem:
         ]
         self.size_conditions = [each for each in self.conditions if set(named_in(each.statement)) <= set(self.sizes)]
         self.conditions = [each for each in self.conditions if each not in self.size_conditions]
+        self.has_endless_conditions = any(is_unbounded(each.statement) for each in self.conditions if not each.declares)
         self.constrained = frozenset(s for each in self.conditions + self.size_conditions for s in self.needs(each))
         self.constrained |= {symbol for symbol, each in self.declarations.items() if each != Declaration()}
 
     def needs(self, condition: Condition) -> frozenset[t.Symbol]:
-        return dependencies(condition.statement, self.random, self.parameters)
+        return with_followed(dependencies(condition.statement, self.random, self.parameters), self.follows)
+
+    def _unroll(self, trees: Sequence[t.Node]) -> None:
+        """Takes the recurrences out of the conditions, and notes how far endless families must be drawn."""
+        self.reaches: list[Linear] = []
+        families = any(each.parameters for tree in trees for each in t.free_symbols(tree))
+        parts = dict.fromkeys(part for tree in (trees if families else ()) for part in t.walk(tree))
+        masses = {symbol for symbol, each in self.declarations.items() if each.mass is not None}
+        for symbol, role in roles_in(parts, masses):
+            self.roles[symbol].add(role)
+        for part in (each for each in parts if isinstance(each, t.Apply)):
+            indices = (
+                index for index, on in zip(part.arguments, part.symbol.parameters, strict=True) if is_endless(on)
+            )
+            self.reaches += filter(None, map(highest, indices))
+        self.varied = frozenset(each for part in parts for each in _varied_by(part))
+        statements = [each.statement for each in self.conditions if families and not each.declares]
+        found = recurrences_among(statements, masses | self.random, self.varied)
+        self.recurrences, self.follows = list(found.values()), followed(found.values())
+        self.conditions = [each for each in self.conditions if each.statement not in found]
+
+    @property
+    def has_inequalities(self) -> bool:
+        """That may hold with nothing to spare."""
+        signs = [
+            getattr(each.core, "sign", "<=") for each in self.conditions if not isinstance(each.core, t.HasProperty)
+        ]
+        return any(each[0] in "<>" for each in signs + [rule.sign for rule in self.recurrences])
+
+    def is_shaped(self, symbol: t.Symbol) -> bool:
+        own = self.declarations.get(symbol, Declaration())
+        return has_surface(symbol) and (bool(own.traits) or Role.BOUNDED in self.roles.get(symbol, ()))
+
+    def _note_shape(self, statement: t.Statement) -> None:
+        """What a function must be built to meet. All of it is checked again, as a condition."""
+        variables, core = rewriting.unquantified(statement)
+        reals = [each for each in variables if isinstance(each.domain, t.Shape)]
+        if isinstance(core, t.FunctionHas) and core.function not in self._defined:
+            if self._may_precede(core.constant or t.ZERO, core.function):
+                self.declarations[core.function].traits.append(self._unfold(core))
+        elif reals and isinstance(core, t.Relation) and core.sign not in ("=", "!="):
+            floor = as_floor(opened := self._unfold(statement))
+            if floor is None or t.free_symbols(floor.limit):
+                for function in applied_to(reals, opened):
+                    self.roles[function].add(Role.BOUNDED)
+            if floor and has_surface(floor.function):
+                own = self.declarations[floor.function]
+                match floor.limit:
+                    case t.Apply(floor.function, (point,)) if self._may_precede(point, floor.function):
+                        own.optimum = point, floor.side
+                    case limit if self._may_precede(limit, floor.function):
+                        own.floor = limit, floor.side
+
+    def _may_precede(self, term: t.Term, symbol: t.Symbol) -> bool:
+        needed = self._in_order(t.free_symbols(self._unfold(term)))
+        return symbol not in needed and self.random.isdisjoint(needed)
+
+    def _bound_constants(self) -> None:
+        """They are positive, and no function is more strongly convex than it is smooth."""
+        for symbol, own in list(self.declarations.items()):
+            constants = [(each.property, each.constant) for each in own.traits if each.constant is not None]
+            bounds = [t.Relation(">", each, t.ZERO) for _, each in constants if t.free_symbols(each)]
+            for (first, low), (second, high) in product(constants, repeat=2):
+                bounds += [t.Relation("<=", low, high)] * ((first, second) == ("strongly convex", "smooth"))
+            for bound in bounds:
+                self._add_condition(bound, bound, f"what is said of `{symbol.name}`")
 
     def _add_law(self, law: t.Random, label: str) -> None:
         symbols = random_symbols(law)
@@ -159,7 +220,7 @@ class Problem:
                         )
             case _:
                 written = rewriting.for_every_element(statement)
-                self._add_condition(self._unfold(written), written, label)
+                self._add_condition(rewriting.without_roots(self._unfold(written)), written, label)
 
     def _add_condition(self, statement: t.Statement, written: t.Statement, label: str) -> None:
         if any(each.statement == statement for each in self.conditions):
@@ -186,7 +247,7 @@ class Problem:
     def _may_bound(self, symbol: t.Symbol, limit: t.Term, variables: tuple[t.Symbol, ...]) -> bool:
         others = t.free_symbols(limit)
         if is_function(symbol):
-            return not others and self.declarations[symbol].mass is None
+            return not others and self.declarations[symbol].mass is None and not self.is_shaped(symbol)
         if is_size(symbol) and not all(map(is_size, others)):
             return False
         return self.random.isdisjoint(others) and not {symbol, *variables} & set(self._in_order(others))
@@ -198,7 +259,7 @@ class Problem:
         def visit(symbol: t.Symbol) -> None:
             if symbol not in ordered:
                 own = self.declarations.get(symbol, Declaration())
-                for tree in (symbol.domain, *symbol.parameters, *(bound.limit for bound in own.lower + own.upper)):
+                for tree in (symbol.domain, *symbol.parameters, *own.terms):
                     for other in t.free_symbols(tree):
                         visit(other)
                 ordered[symbol] = None
@@ -206,6 +267,13 @@ class Problem:
         for symbol in symbols:
             visit(symbol)
         return list(ordered)
+
+
+def _varied_by(part: t.Node) -> tuple[t.Symbol, ...]:
+    """What it binds or differentiates by, as a whole."""
+    if isinstance(part, t.Derivative):
+        return (by,) if (by := t.base_symbol(part.variable)) and not by.parameters else ()
+    return () if isinstance(part, t.ForAll) else t.bound_symbols(part)
 
 
 def _subject(term: t.Term, variables: tuple[t.Symbol, ...]) -> t.Symbol | None:

@@ -8,6 +8,8 @@ from derivations import terms as t
 from ..evaluate.joint import random_symbols
 from ..probability.laws import bounds
 
+_HAIR = t.Div(t.ONE, t.number(100))
+
 
 def unquantified(statement: t.Statement) -> tuple[tuple[t.Symbol, ...], t.Statement]:
     if not isinstance(statement, t.ForAll):
@@ -32,6 +34,35 @@ def for_every_element(statement: t.Statement) -> t.Statement:
     )
     free = [each for each in t.free_symbols(statement) if each in arguments and isinstance(each.domain, t.FiniteSet)]
     return for_all(free, statement)
+
+
+def without_roots(statement: t.Statement) -> t.Statement:
+    """|a| <= c |b| for all real arguments, with each side times its own absolute value, which leaves polynomials."""
+    variables, core = unquantified(statement)
+    reals = {each for each in variables if isinstance(each.domain, t.Shape)}
+    if not reals or not isinstance(core, t.Relation) or core.sign in ("=", "!="):
+        return statement
+    sides = [side.factors if isinstance(side, t.Mul) else (side,) for side in (core.lhs, core.rhs)]
+    varying = [each for side in sides for each in side if not reals.isdisjoint(t.free_symbols(each))]
+    lengths = all(isinstance(each, t.Norm) or getattr(each, "function", None) == "abs" for each in varying)
+    if not lengths or not all(t.shape_of(each).is_scalar for side in sides for each in side):
+        return statement
+    lhs, rhs = (
+        t.multiply(*(t.Pow(each, t.TWO) if each in varying else t.Mul((each, t.Call("abs", each))) for each in side))
+        for side in sides
+    )
+    return for_all(variables, t.Relation(core.sign, lhs, rhs))
+
+
+def tightened(statement: t.Statement) -> t.Statement | None:
+    """An inequality as an equation, with a hair's breadth to spare if it is strict."""
+    variables, core = unquantified(statement)
+    if not isinstance(core, t.Relation) or core.sign in ("=", "!="):
+        return None
+    if any(isinstance(each.domain, t.Shape) for each in variables):
+        return None
+    lesser, greater = (core.lhs, core.rhs) if core.sign[0] == "<" else (core.rhs, core.lhs)
+    return for_all(variables, t.Relation("=", lesser if len(core.sign) == 2 else t.add(lesser, _HAIR), greater))
 
 
 def _total(variables: Sequence[t.Symbol], body: t.Term) -> t.Term:

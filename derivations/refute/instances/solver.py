@@ -15,14 +15,17 @@ from ..arithmetic import matrices as m
 from ..arithmetic.numbers import ONE, Scalar, Undefined, allowance, is_zero
 from ..arithmetic.scalars import divide
 from ..evaluate.calculus import replaced
+from ..evaluate.givens import cases, holds, is_decidable, is_unbounded
 from ..evaluate.scope import Scope
+from ..evaluate.sequences import Unrolled
 from ..evaluate.tables import Density, Function, PastHorizon, Table
-from ..evaluate.truth import Truth, cases, holds, is_unbounded
+from ..evaluate.truth import Truth
 from . import equations as e
 from . import rewriting
 from .choices import Choices
 from .problem import Condition, Declaration, Problem
-from .values import draw_symbol, normalised, orthogonal, structured
+from .structures import orthogonal, structured
+from .values import draw_symbol, normalised
 
 _REDRAWS = 4
 
@@ -57,8 +60,16 @@ class Solver:
                 raise Unmet(condition.label)
 
     def _truth(self, scope: Scope, condition: Condition) -> Truth:
-        truth = holds(scope, condition.statement)
-        return min(truth, Truth.LIKELY) if is_unbounded(condition.statement) and not condition.declares else truth
+        try:
+            truth = holds(scope, condition.statement)
+        except t.LimitReached:
+            raise
+        except t.Unsupported:
+            if not isinstance(condition.statement, t.ForAll):
+                raise
+            return Truth.FALSE  # it could not be shown everywhere, as it may for other values
+        # Members that were not tried are drawn like those that were.
+        return Truth.TRUE if truth and condition.declares and is_unbounded(condition.statement) else truth
 
     def _attempt(self, move: Move, condition: Condition) -> bool:
         try:
@@ -79,7 +90,7 @@ class Solver:
         for each in (condition, *self._affected(proposal.values)):
             if not (truth := self._truth(scope, each)):
                 return False
-            truths[each] = Truth.TRUE if each in proposal.solved and not is_unbounded(each.statement) else truth
+            truths[each] = Truth.TRUE if each in proposal.solved and is_decidable(scope, each.statement) else truth
         self.scope = scope
         self.truths |= truths
         return True
@@ -104,7 +115,7 @@ class Solver:
         elif not isinstance(core, t.HasProperty) or core.property == "invertible":
             for attempt in range(_REDRAWS):
                 yield partial(self._redrawn, symbols if attempt % 2 else [symbols[attempt // 2 % len(symbols)]])
-            if not isinstance(core, t.Relation) or core.sign == "!=":
+            if not isinstance(core, t.Relation) or core.sign == "!=" or condition.is_over_reals:
                 return
         elif len(reals) > 1:
             yield partial(self._partitioned, core)
@@ -292,6 +303,8 @@ def _special_values(symbol: t.Symbol, present: Any, declaration: Declaration, ch
 
 
 def _in_domain(scope: Scope, symbol: t.Symbol) -> bool:
+    if type(table := scope.value(symbol)) is Unrolled and any(table.rule.covers(scope, key) for key in table.cells):
+        return False
     if isinstance(symbol.domain, t.Shape):
         return all(isinstance(x, fmpq | arb) for x in e.numbers_in(scope.value(symbol)))
     points = scope.points(symbol.domain, truncate=True)
@@ -301,7 +314,5 @@ def _in_domain(scope: Scope, symbol: t.Symbol) -> bool:
 def redrawn(problem: Problem, scope: Scope, symbols: Sequence[t.Symbol], choices: Choices) -> e.Values:
     values: e.Values = {}
     for symbol in symbols:
-        values[symbol] = draw_symbol(
-            scope.bind(values), symbol, problem.declarations.get(symbol, Declaration()), choices
-        )
+        values[symbol] = draw_symbol(problem, scope.bind(values), symbol, choices)
     return values

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import product
+from math import prod
 from typing import Any
 
 from flint import fmpq
@@ -9,31 +10,75 @@ from flint import fmpq
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined, midpoint, spend
+from ..arithmetic.numbers import HALF, ZERO, Scalar, Undefined, midpoint, spend
 from ..arithmetic.scalars import sign
 from ..evaluate.scope import Scope, is_endless
-from ..evaluate.tables import Density, Function, Key, Table, features
+from ..evaluate.sequences import Recurrence, Settled, Unrolled
+from ..evaluate.shaped import Integrable
+from ..evaluate.tables import DEGREES, Density, Function, Key, Table
 from .choices import Choices
-from .problem import Bound, Declaration, is_function
+from .declarations import Bound, Declaration, Role, is_function
+from .problem import Problem
+from .structures import SYMMETRIC, structured
+from .surfaces import Shaper
 
-DEFINITE: set[t.Property] = {"positive definite", "positive semidefinite"}
-SYMMETRIC: set[t.Property] = {"symmetric", *DEFINITE}
+_UNDECLARED = Declaration()
 
 
-def draw_symbol(scope: Scope, symbol: t.Symbol, declaration: Declaration, choices: Choices) -> Any:
+def draw_symbol(problem: Problem, scope: Scope, symbol: t.Symbol, choices: Choices) -> Any:
+    declaration, roles = problem.declarations.get(symbol, _UNDECLARED), problem.roles.get(symbol, set())
     drawer = Drawer(scope, symbol, declaration, choices)
     if not symbol.parameters:
         return drawer.value()
-    keys = list(
-        product(*(scope.points(each, truncate=True) for each in symbol.parameters if not isinstance(each, t.Shape)))
-    )
-    endless = any(map(is_endless, symbol.parameters))
-    spend(4 * len(keys))
+    ranges = [scope.points(each, truncate=True) for each in symbol.parameters if not isinstance(each, t.Shape)]
+    spend(4 * prod(map(len, ranges)))
+    keys, endless = list(product(*ranges)), any(map(is_endless, symbol.parameters))
+    if problem.is_shaped(symbol):
+        return Shaper(scope, symbol, declaration, choices).function(keys)
     if is_function(symbol):
-        return drawer.function(keys, endless)
-    if declaration.mass is None:
-        return Table({key: drawer.value() for key in keys}, endless)
-    return Table(_masses(keys, declaration.mass, symbol.name, choices), endless)
+        return drawer.function(keys, endless, roles)
+    lasts = tuple(own[-1] if is_endless(on) else None for own, on in zip(ranges, symbol.parameters, strict=True))
+    if rule := next((each for each in problem.recurrences if each.family == symbol), None):
+        free = {key: drawer.value() for key in keys if not rule.covers(scope, key)}
+        return Unrolled(free, endless, lasts, rule=rule, slacks=_slacks(rule, keys, choices))
+    if declaration.mass is not None:
+        return _mass_table(keys, lasts, declaration.mass, symbol.name, choices)
+    cells = {key: drawer.value() for key in keys}
+    # A given about every member may hold of the first few, and yet of no sequence that settles so soon.
+    if not endless or (problem.has_endless_conditions and choices.style in ("gentle", "counts")):
+        return Table(cells, endless)
+    return _summable(cells, lasts, declaration) if Role.SUMMED in roles else Settled(cells, True, lasts)
+
+
+def _slacks(rule: Recurrence, keys: list[Key], choices: Choices) -> dict[Key, Scalar]:
+    """A claim that is too tight fails where the bound is reached, and one that runs the wrong way where it is not."""
+    label = f"slack of {rule.family.name}"
+    if rule.sign == "=" or (rule.sign in ("<=", ">=") and (choices.style == "tight" or not choices.below(label, 2))):
+        return {}
+    return {key: fmpq(1, 100) if choices.style == "tight" else 1 / (1 + choices.positive(label)) for key in keys}
+
+
+def _summable(cells: dict[Key, m.Value], lasts: tuple[int | None, ...], declaration: Declaration) -> Settled:
+    """It ends in zeros, or if it must stay positive, in halves."""
+    endless = frozenset(at for at, last in enumerate(lasts) if last is not None)
+    if declaration.properties or declaration.upper or any(each.limit != t.ZERO for each in declaration.lower):
+        return Settled(cells, True, lasts)
+    if any(each.strict for each in declaration.lower):
+        return Settled(cells, True, lasts, endless)
+    ends = {key: m.multiply(ZERO, cell) for key, cell in cells.items() if any(key[at] == lasts[at] for at in endless)}
+    return Settled(cells | ends, True, lasts)
+
+
+def _mass_table(
+    keys: list[Key], lasts: tuple[int | None, ...], positions: Collection[int], label: str, choices: Choices
+) -> Table:
+    masses = _masses(keys, positions, label, choices)
+    if all(last is None for last in lasts):
+        return Table(masses)
+    # The last cell shares its mass with all that follow it.
+    halving = frozenset(at for at in positions if lasts[at] is not None)
+    cells = {key: mass * HALF ** sum(key[at] == lasts[at] for at in halving) for key, mass in masses.items()}
+    return Settled(cells, True, lasts, halving)
 
 
 def _masses(keys: list[Key], positions: Collection[int], label: str, choices: Choices) -> dict[Key, Scalar]:
@@ -89,14 +134,18 @@ class Drawer:
         if lower is None and upper is None:
             return choices.real(self._label)
         closed = [end[0] for end in (lower, upper) if end and not end[1]]
-        if closed and choices.style in ("simple", "binary") and (at := choices.below(self._label, 4)) < len(closed):
+        if (
+            closed
+            and choices.style in ("simple", "binary", "tight")
+            and (at := choices.below(self._label, 4)) < len(closed)
+        ):
             return closed[at]
         gap = choices.positive(self._label)
         if lower and upper:
             return lower[0] + (upper[0] - lower[0]) * (gap / (gap + 1))
         return lower[0] + gap if lower else upper[0] - gap if upper else gap
 
-    def function(self, keys: list[Key], endless: bool) -> Function:
+    def function(self, keys: list[Key], endless: bool, roles: set[Role]) -> Function:
         symbol, choices, mass = self._symbol, self._choices, self._declaration.mass
         real = tuple(isinstance(each, t.Shape) for each in symbol.parameters)
         if not isinstance(symbol.domain, t.Shape):
@@ -115,49 +164,19 @@ class Drawer:
             raise Undefined(f"no value is left for `{self._label}`")
         rows, columns = self._scope.size(symbol.domain)
         sizes = [self._scope.size(each) for each in symbol.parameters if isinstance(each, t.Shape)]
-        width = len(features([ZERO] * sum(a * b for a, b in sizes)))
-        cells = {key: m.tabulate(rows * columns, width, lambda *_: choices.real(self._label)) for key in keys}
-        return Function(cells, endless, real, (rows, columns), lower, upper)
+        length = sum(a * b for a, b in sizes)
 
+        def table(width: int, drawn: int) -> dict[Key, m.Value]:
+            def entry(_: int, column: int) -> Scalar:
+                return choices.real(self._label) if column < drawn else ZERO
 
-def orthogonal(size: int, label: str, choices: Choices) -> m.Value:
-    """A product of reflections, in odd or even number, so that both determinants occur."""
-    result = m.identity(size)
-    for _ in range(min(size, 3) + choices.below(label, 2)):
-        normal = m.column([choices.real(label) for _ in range(size)])
-        if length := m.multiply(m.transpose(normal), normal):
-            result = m.subtract(result, m.product(result, normal, 2 / length, m.transpose(normal)))
-    return result
+            return {key: m.tabulate(rows * columns, width, entry) for key in keys}
 
-
-def structured(size: int, properties: set[t.Property], label: str, choices: Choices) -> m.Value:
-    def eigenvalue() -> Scalar:
-        if "orthogonal" in properties:
-            return ONE if properties & DEFINITE or not choices.below(label, 2) else -ONE
-        if "idempotent" in properties:
-            return ONE if properties & {"invertible", "positive definite"} or not choices.below(label, 2) else ZERO
-        if properties & DEFINITE:
-            singular = not properties & {"invertible", "positive definite"} and choices.below(label, 4) == 3
-            return ZERO if singular and choices.style != "gentle" else choices.positive(label)
-        return choices.real(label)
-
-    def triangle(on_diagonal: Scalar) -> m.Value:
-        return m.tabulate(size, size, lambda i, j: choices.real(label) if j < i else on_diagonal if j == i else ZERO)
-
-    if "skew-symmetric" in properties:
-        return m.subtract(lower := triangle(ZERO), m.transpose(lower))
-    if "orthogonal" in properties and not properties & {"diagonal", *SYMMETRIC}:
-        return orthogonal(size, label, choices)
-    middle = m.diagonal([eigenvalue() for _ in range(size)])
-    if "diagonal" in properties:
-        return middle
-    if properties & {"orthogonal", "idempotent"}:
-        basis = (
-            orthogonal(size, label, choices)
-            if properties & SYMMETRIC
-            else m.multiply(triangle(ONE), m.transpose(triangle(ONE)))
-        )
-        return m.product(basis, middle, m.inverse(basis))
-    if properties & DEFINITE:
-        return m.product(lower := triangle(ONE), middle, m.transpose(lower))
-    return m.add(middle, m.add(lower := triangle(ZERO), m.transpose(lower)))
+        if Role.EXPONENT in roles and lower is None and upper is None:
+            bowl = (1, -1)[choices.below(self._label, 2)]
+            return Integrable(table(1 + length, 1 + length), endless, real, (rows, columns), bowl=bowl)
+        if Role.INTEGRATED in roles and upper is None and (lower is None or lower == 0):
+            return Integrable(table(1 + length, 1 + length), endless, real, (rows, columns), lower)
+        width = 1 + length + len(DEGREES)
+        drawn = 1 + length if Role.BOUNDED in roles else width
+        return Function(table(width, drawn), endless, real, (rows, columns), lower, upper)
