@@ -56,9 +56,7 @@ def function_text(function: Function, key: Key) -> str:
     if isinstance(function, Shaped):
         return _surface(function.surfaces[key], cell)
     if isinstance(function, Density):
-        weight, centre, slope, variance = map(show, m.entries_of(cell))
-        mean = f"{centre} + {slope} · (sum of the entries before)"
-        return f"{weight} times, for each integrated entry, N({mean}, {variance})"
+        return function.in_words(*map(show, m.entries_of(cell)))
     entries = [_entry(function, row) for row in m.rows_of(cell)]
     return entries[0] if len(entries) == 1 else f"[{', '.join(entries)}]"
 

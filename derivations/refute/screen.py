@@ -6,6 +6,7 @@ from random import Random
 
 from derivations import terms as t
 from derivations.terms.budget import budget
+from derivations.terms.probability.opening import has_joints
 
 from .arithmetic.numbers import Meter, Undefined, working
 from .claims import Unrelated, examine
@@ -17,12 +18,14 @@ from .instances.problem import Problem, named_in
 from .instances.scaling import Scaling
 from .instances.solver import Unmet
 from .plans import sizes_for
-from .searching import varied_in
+from .results import Counterexample
+from .searching import search, varied_in
 
 _STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed", "large", "tiny", "simple") * 3)
 _INSTANCES = 3
 _HASTY = 3  # attempts at a first instance that leave out the slow ways of meeting an equation
 _FRUITLESS = 5
+_JOINT_WORK = 1_500  # about that of a glance at a claim about densities
 
 
 class Screen:
@@ -44,6 +47,9 @@ class Screen:
 
     def passes(self, claim: t.Statement) -> bool:
         """False if the claim fails on an instance, or is undefined on all. A claim beyond the evaluator passes."""
+        if has_joints(step := t.Step(claim, self._givens)):  # its tables depend on the claim, so none can be kept
+            self.work += _JOINT_WORK
+            return not isinstance(search(step, self._seed, thorough=False, shrunk=False), Counterexample)
         opened = self._unfold(rewriting.unquantified(self._scaling(claim))[1])
         undefined = 0
         for instance in self._instances_for(opened):

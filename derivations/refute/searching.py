@@ -14,12 +14,17 @@ from .instances import rewriting
 from .instances.problem import Problem, connected, is_size
 from .instances.scaling import Scaling
 from .instances.solver import Unmet
+from .probability import joints
 from .results import Held, NoInstance, NotEvaluated, Result
 from .shrinking import shrink
 
 
 def search(step: t.Step, seed: int = 0, thorough: bool = True, shrunk: bool = True) -> Result:
     """Without `thorough`, a glance or a cross-check: it stops once the claim has held on two instances."""
+    return joints.search(step, lambda each: _at_any_scale(each, seed, thorough, shrunk), thorough)
+
+
+def _at_any_scale(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:
     if not (scaling := Scaling.of(step)):
         return _search(step, seed, thorough, shrunk)
     try:
@@ -76,13 +81,14 @@ def witness(
     if scaling := Scaling.of(step):
         step = scaling(step)
     try:
+        step = next(joints.as_tables(step), step)
         hunt = _meeting(step.givens, seed)
         if not hunt.held:
             obstacles = [each.obstacle for each in hunt.missed]
             is_beyond = not any(isinstance(each, Unmet) for each in obstacles)
             return NotEvaluated(str(obstacles[0])) if is_beyond else NoInstance(hunt.why_unmet())
         for rectangle in filter(hunt.stays_square, hunt.problem.rectangles if conditions else ()):
-            alone = _meeting(step.givens[: len(givens)], seed, hunt.problem.symbols)
+            alone = _meeting(step.givens[: -len(conditions)], seed, hunt.problem.symbols)
             if rectangle not in alone.problem.rectangles or not alone.stays_square(rectangle):
                 return NoInstance(f"its conditions were met only where {' = '.join(map(size_name, rectangle))}")
     except t.Unsupported as obstacle:

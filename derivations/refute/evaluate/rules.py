@@ -15,8 +15,8 @@ from ..arithmetic import matrices as m
 from ..arithmetic import scalars
 from ..arithmetic.functions import FUNCTIONS
 from ..arithmetic.numbers import ONE, ZERO, Undefined
-from ..probability.laws import law_at
-from . import calculus, conditions, limits, moments, optima, sequences, series
+from ..probability import rules as probability
+from . import calculus, conditions, limits, optima, sequences, series
 
 if TYPE_CHECKING:
     from .scope import Scope
@@ -144,8 +144,5 @@ RULES: dict[type[t.Term], Callable[[Scope, Any], m.Value]] = {
     t.At: lambda s, x: s.bind({x.variable: s.value(x.value)}).value(x.body),
     t.Extremum: optima.extremum,
     t.ArgExtremum: optima.arg_extremum,
-    t.Density: lambda s, x: law_at(s, x.law).density(s.value(x.point)),
-    t.Expectation: moments.expectation,
-    t.Variance: lambda s, x: moments.covariance(s, x.body, x.body, x.given),
-    t.Covariance: lambda s, x: moments.covariance(s, x.left, x.right, x.given),
+    **probability.RULES,
 }

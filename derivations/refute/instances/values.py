@@ -154,11 +154,12 @@ class Drawer:
             discrete = [at for at, is_real in enumerate(real) if not is_real]
             if any(is_endless(symbol.parameters[at]) for at in mass):
                 raise t.Unsupported(f"`{symbol.name}` is a mass function on an endless range")
-            weights = _masses(keys, [discrete.index(at) for at in mass if at in discrete], self._label, choices)
+            summed = tuple(discrete.index(at) for at in mass if at in discrete)
+            weights = _masses(keys, summed, self._label, choices)
             draws = (choices.real, choices.real, choices.positive)
             cells = {key: m.column([weight, *(draw(self._label) for draw in draws)]) for key, weight in weights.items()}
             integrated = tuple(at in mass for at, is_real in enumerate(real) if is_real)
-            return Density(cells, endless, real, integrated=integrated)
+            return Density(cells, endless, real, integrated=integrated, summed=summed)
         lower, upper = (end and end[0] for end in (self._lower, self._upper))
         if lower is not None and upper is not None and sign(upper - lower) <= 0:
             raise Undefined(f"no value is left for `{self._label}`")
