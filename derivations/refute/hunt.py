@@ -26,6 +26,7 @@ from .trials import Trial, run
 TRIVIAL = t.Relation("=", t.ZERO, t.ZERO)
 
 _CROSS_CHECKS = 2
+_FIRST_FEW = 4
 _FRUITLESS = 33  # trials after which a search that has evaluated nothing gives up
 _EQUATION_TRIALS = 16
 _INEQUALITY_TRIALS = 120
@@ -67,8 +68,10 @@ class Hunt:
     def _spent(self) -> bool:
         if self.work > budget().refuting_work:
             return True
-        if self.work > budget().unmet_work and not self.held and not any(each.instance for each in self.missed):
-            return True
+        if not self.held and not any(each.instance for each in self.missed):
+            # The first few are always tried, as the givens may need one order of the sizes.
+            if self.work > budget().unmet_work * (1 if len(self.missed) > _FIRST_FEW else 3):
+                return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)
         return not self.held and (
@@ -77,6 +80,7 @@ class Hunt:
 
     def quickly(self) -> Trial | None:
         is_equation = isinstance(self.claim, t.Relation) and self.claim.sign == "=" and self.claim != TRIVIAL
+        is_equation = is_equation and any(each.is_equation for each in self.problem.conditions)
         for turn, plan in enumerate(cycle(plans.QUICK)):
             enough = _CROSS_CHECKS if self.work < _CHEAP and turn < 6 and self.claim != TRIVIAL else 1
             if len(self.held) >= enough or self._spent:

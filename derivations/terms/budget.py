@@ -69,7 +69,7 @@ class Budget:
     # Counterexamples. A unit of work is about one operation on small numbers.
     instance_work: int = 250_000
     refuting_work: int = 300_000  # on all the instances of one step
-    unmet_work: int = 20_000  # on a search that has found no instance yet
+    unmet_work: int = 60_000  # on a search that has found no instance yet
     move_work: int = 12_000  # on one way of meeting one given
     exact_bits: int = 8_192  # in a rational, past which it is only enclosed
     drawn_entries: int = 400  # of a symbol with numeral sizes, past which smaller sizes are tried first
