@@ -1,17 +1,29 @@
-"""Applying fixes to the author's files, keeping every other byte."""
+"""Edits to the author's files, which keep every other byte."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from derivations.check.results import StepResult
-from derivations.read.scan import UnreadableFile
+from derivations.check.results import Fix, StepResult
+from derivations.read.scan import Formula, UnreadableFile
 from derivations.read.scan.files import read_bytes
 from derivations.report.spans import FileText
 from derivations.report.writing import write_atomically
 
 _CHANGED = "has changed since it was checked"
+_MARGIN = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")  # indentation, quotes, and the marker of a list's item
+
+
+def comment_before(formula: Formula, text: str) -> Fix:
+    """Puts a whole comment just before the formula: on a line of its own, if the formula starts one."""
+    source, start = formula.source, formula.extent[0]
+    line, column = source.position(start)
+    before = source.text[start - column + 1 : start]
+    if _MARGIN.fullmatch(before):
+        return Fix(line, column, "", text + "\n" + re.sub(r"[^\t>]", " ", before))
+    return Fix(line, column, "", text + ("\n" if source.is_latex else " "))
 
 
 def fixable(steps: Iterable[StepResult]) -> list[StepResult]:

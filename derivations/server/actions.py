@@ -1,19 +1,16 @@
 """What the editor offers at a step: its fix, the given that would settle it, and a comment that silences it."""
 
-import re
 from collections.abc import Iterator
 
 from lsprotocol import types
 
 from derivations.check.results import Fix, StepResult
-from derivations.documents.editing import fixable
+from derivations.documents.editing import comment_before, fixable
 from derivations.read.scan import Document, Formula, comment
 from derivations.report.spans import Span
 from derivations.report.wording import fix_in_words
 
 from .showing import View
-
-_MARGIN = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?")  # indentation, quotes, and the marker of a list's item
 
 
 def actions(view: View, asked: types.Range) -> list[types.CodeAction]:
@@ -47,16 +44,8 @@ def _silencing(view: View, finding: list[StepResult]) -> Iterator[types.CodeActi
 
 
 def _commented(view: View, step: StepResult, title: str, text: str | None) -> Iterator[types.CodeAction]:
-    """Puts the comment just before the step's formula: on a line of its own, if the formula starts one."""
     if text and (formula := _formula(view.checked.document, step)):
-        start = formula.extent[0]
-        line, column = formula.source.position(start)
-        before = formula.source.text[start - column + 1 : start]
-        if _MARGIN.fullmatch(before):
-            gap = "\n" + re.sub(r"[^\t>]", " ", before)
-        else:
-            gap = "\n" if formula.source.is_latex else " "
-        yield from _action(view, title, step.cell, Fix(line, column, "", text + gap))
+        yield from _action(view, title, step.cell, comment_before(formula, text))
 
 
 def _formula(document: Document | None, step: StepResult) -> Formula | None:
