@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         vec,
         zeros,
     )
+    from .script.information import cross_entropy, entropy, kl, mutual_information, probability
     from .script.notions import (
         cases,
         eigenvalue,
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
         sigmoid,
         softmax,
     )
+    from .script.paths import max_over_paths, sum_over_paths
     from .script.probability import (
         Bernoulli,
         Beta,
@@ -95,7 +97,9 @@ _HOMES = {
         "Integral Product Sum argmax argmin block columns delta det diag exp grad hadamard hessian identity "
         "kronecker log maximum minimum norm ones sqrt trace vec zeros"
     ),
+    "script.information": "cross_entropy entropy kl mutual_information probability",
     "script.notions": "cases eigenvalue entries entrywise indicator limit logsumexp relu sigmoid softmax",
+    "script.paths": "max_over_paths sum_over_paths",
     "script.probability": (
         "Bernoulli Beta Binomial Cov E Exponential Gamma Normal Poisson Uniform Var law random_variable"
     ),
@@ -141,6 +145,7 @@ __all__ = [
     "check_claim",
     "check_notes",
     "columns",
+    "cross_entropy",
     "delta",
     "det",
     "diag",
@@ -148,6 +153,7 @@ __all__ = [
     "eigenvalue",
     "element",
     "entries",
+    "entropy",
     "entrywise",
     "exp",
     "finite_set",
@@ -163,6 +169,7 @@ __all__ = [
     "index",
     "indicator",
     "integers",
+    "kl",
     "kronecker",
     "law",
     "limit",
@@ -171,10 +178,13 @@ __all__ = [
     "marginal",
     "mass_function",
     "matrix",
+    "max_over_paths",
     "maximum",
     "minimum",
+    "mutual_information",
     "norm",
     "ones",
+    "probability",
     "proportional",
     "random_variable",
     "relu",
@@ -183,6 +193,7 @@ __all__ = [
     "sizes",
     "softmax",
     "sqrt",
+    "sum_over_paths",
     "to_numpy",
     "to_sympy",
     "trace",

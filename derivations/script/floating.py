@@ -1,9 +1,11 @@
 """The value of a term in floating point, with sums carried out along axes of arrays."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from importlib import import_module
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,10 +20,12 @@ _COMPARISONS = {"=": np.equal, "<": np.less, "<=": np.less_equal, ">": np.greate
 
 
 def _is_weight(term: t.Term) -> bool:
-    """Whether it is a product of densities and exponentials, so that no factor is negative."""
+    """Whether it is a product or ratio of densities and exponentials, so that no factor is negative."""
     match term:
         case t.Mul(factors):
             return all(map(_is_weight, factors))
+        case t.Div(top, bottom):
+            return _is_weight(top) and _is_weight(bottom)
         case t.Product(body=body):
             return _is_weight(body)
     return isinstance(term, t.Density) or (isinstance(term, t.Call) and term.function == "exp")
@@ -61,8 +65,8 @@ class Scope:
         match term:
             case t.Number(number):
                 return as_scalar(float(number))
-            case t.Constant("pi"):
-                return as_scalar(math.pi)
+            case t.Constant(name):
+                return as_scalar(math.pi if name == "pi" else math.inf)
             case t.Symbol():
                 return self.known[term]
             case t.Cardinality(of):
@@ -107,10 +111,33 @@ class Scope:
             case t.Extremum(kind, (index, *rest), body):
                 values = self._across(index, t.Extremum(kind, tuple(rest), body) if rest else body, ())
                 return values.max(axis=0) if kind == "max" else values.min(axis=0)
+            case t.Integral():
+                return self._integral(term)
+            case t.OverPaths(kind):
+                return reduce(np.add if kind == "sum" else np.maximum, self._on_each_path(term))
             case t.ArgExtremum(kind, (index,), body):
                 values = self._across(index, body, ())
                 return self.points(index.domain).start + (np.argmax if kind == "max" else np.argmin)(values, axis=0)
         return self._matrix(term)
+
+    def _integral(self, integral: t.Integral) -> Array:
+        def integrand(point: float) -> Array:
+            return replace(self, known={**self.known, integral.variable: as_scalar(point)}).value(integral.body)
+
+        ends = (self.value(end).item() for end in (integral.lower, integral.upper))
+        value, _, report = _function("scipy.integrate.quad_vec")(integrand, *ends, epsabs=1e-12, full_output=True)
+        if not report.success:
+            raise ArithmeticError(f"quadrature found no value for `{t.latex(integral)}`: {report.message}")
+        return value
+
+    def _on_each_path(self, paths: t.OverPaths) -> Iterator[Array]:
+        path, first = self.known[paths.family].copy(), self.whole(paths.first)
+        options = dict.fromkeys(range(first, self.whole(paths.last) + 1), self.points(paths.family.domain))
+        options |= {self.whole(time): range(state := self.whole(value), state + 1) for time, value in paths.fixed}
+        start = self.points(paths.family.parameters[0], len(path)).start
+        for states in product(*options.values()):
+            path[[time - start for time in options], 0, 0] = states
+            yield replace(self, known={**self.known, paths.family: path}).value(paths.body).copy()
 
     def _holds(self, condition: t.Condition) -> Array:
         match condition:
@@ -131,6 +158,8 @@ class Scope:
                 return self.value(exponent)
             case t.Mul(factors):
                 return reduce(np.add, map(self._logarithm, factors))
+            case t.Div(top, bottom):
+                return self._logarithm(top) - self._logarithm(bottom)
             case t.Product(index, body, skip):
                 return self._across(index, t.Call("log", body), skip).sum(axis=0)
             case t.Density(law, point) if law.name == "normal":
@@ -230,6 +259,8 @@ def _needs_a_loop(index: t.Symbol, body: t.Term) -> bool:
     single: list[t.Node] = []
     for part in t.walk(body):
         single += [each.domain for each in t.bound_symbols(part)]
+        if isinstance(part, t.OverPaths | t.Integral):
+            single.append(part)
         if isinstance(part, t.Sum | t.Product):
             single += part.skip
         if isinstance(part, t.Apply) and is_function(part.symbol):

@@ -30,10 +30,11 @@ class Compiled:
         self._term = t.unfold(whole.term, whole.givens)
         self._names = keywords(whole.context)
         for part in t.walk(self._term):
-            if isinstance(part, t.Derivative | t.Moment | t.Integral | t.Limit) or _is_search(part):
+            if isinstance(part, t.Derivative | t.Moment | t.Limit | t.Entropy) or _is_search(part):
                 raise t.Unsupported(f"`{whole}` is not yet a formula: compute it first, as `doit()` does")
         self._inputs = [each for each in t.free_symbols(self._term) if each.domain != t.NATURALS or each.parameters]
-        self.parameters = tuple(self._names[each] for each in self._inputs)
+        self._paths = {part.family for part in t.walk(self._term) if isinstance(part, t.OverPaths)}
+        self.parameters = tuple(self._names[each] for each in self._inputs if each not in self._paths)
         if len(set(self.parameters)) < len(self.parameters):
             raise ValueError(f"two symbols have one name as keywords: {', '.join(self.parameters)}")
 
@@ -46,7 +47,8 @@ class Compiled:
         for symbol, name in self._names.items():
             if name in values and (isinstance(symbol, t.FiniteSet) or symbol.domain == t.NATURALS):
                 known[symbol] = as_scalar(values[name])
-        for symbol in self._inputs:
+        inputs = [each for each in self._inputs if self._names[each] in values]
+        for symbol in inputs:
             _measure(symbol, values[self._names[symbol]], known)
         for symbol in mentioned(self._term):
             if isinstance(symbol, t.FiniteSet) and symbol.size:
@@ -57,13 +59,18 @@ class Compiled:
                 and symbol in self._names
             ):
                 raise TypeError(f"no value for the size {self._names[symbol]}, and no array shows it")
-        for symbol in self._inputs:
+        for symbol in self._paths:
+            # No element is at this position, so a member that no path sets, and that was not passed, is an error.
+            known[symbol] = as_scalar(np.full(len(Scope(known).points(symbol.parameters[0])), -1))
+        for symbol in inputs:
             known[symbol] = _input(symbol, self._names[symbol], values[self._names[symbol]], Scope(known))
         return plain(Scope(known).value(self._term), t.shape_of(self._term))
 
 
 def _is_search(part: t.Node) -> bool:
-    """Whether it is an extremum over real values, which cannot all be tried."""
+    """Whether it is an extremum over real values, which cannot all be tried, or an integral over a vector."""
+    if isinstance(part, t.Integral):
+        return part.variable.domain != t.SCALAR
     is_extremum = isinstance(part, t.Extremum | t.ArgExtremum)
     return is_extremum and any(isinstance(each.domain, t.Shape) for each in t.bound_symbols(part))
 

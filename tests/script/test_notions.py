@@ -6,6 +6,8 @@ from scipy import special
 from derivations import (
     Eq,
     IllFormed,
+    Integral,
+    Normal,
     Sum,
     cases,
     check_claim,
@@ -20,6 +22,7 @@ from derivations import (
     index,
     indicator,
     integers,
+    kl,
     limit,
     logsumexp,
     matrix,
@@ -51,6 +54,8 @@ VALUES = {"a": -0.5, "u": np.array([1.0, -2, 3]), "v": np.array([2.0, 4, -1]), "
         (entries(A[i, j] * u[j], i, j), VALUES["A"] * VALUES["u"]),
         (Sum(indicator(u[j] > 0, v[j] > 0), j), 1),
         (cases((u, a > 0), (v, a > -1), otherwise=0), VALUES["v"]),
+        (kl(Normal(a, 1), Normal(0, 1)), 1 / 8),
+        (Sum(Integral(exp(-a * j), a, 0), j) + 0 * u[1], 11 / 6),
         (eigenvalue(A.T * A, 2), np.linalg.svd(VALUES["A"])[1][1] ** 2),
     ],
 )
