@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all test lint docs test-docs bench
+.PHONY: all test lint docs test-docs bench vscode
 
 all: $(INSTALLED)
 	$(BIN)/derivations regenerate
@@ -24,6 +24,11 @@ test-docs: docs
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks
+
+vscode:
+	rm -rf build/vscode && mkdir -p build && cp -r editors/vscode build/vscode
+	cd build/vscode && npm install --silent --no-package-lock --ignore-scripts \
+		&& npx vsce package --allow-missing-repository --skip-license --out ../derivations.vsix
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -4,6 +4,8 @@ import inspect
 import json
 from importlib import import_module
 
+from sympy import Basic
+
 from derivations.catalog import NAMES, derive
 from derivations.script.declaration import keywords
 
@@ -25,7 +27,8 @@ def members(name, cls):
     own = [base for base in cls.__mro__ if base.__module__.startswith(("derivations", "numeric"))]
     for base in reversed(own):
         for member in (*vars(base), *getattr(base, "__annotations__", ())):
-            if not member.startswith(("_", "is_", "default_assumptions")):  # SymPy adds these to its subclasses
+            is_sympys = member.startswith(("is_", "default_")) and issubclass(cls, Basic)  # it adds these to subclasses
+            if not (member.startswith("_") or is_sympys):
                 yield f"{name}.{member}", parameters(getattr(cls, member, None))
 
 
