@@ -29,6 +29,7 @@ SUMMARIES = {
     "hmm": "The forward, backward and Viterbi recursions; counting; the EM updates",
     "memm": "Local normalisation and label bias",
     "crf": "The partition function, the gradient, and the HMM posterior as a CRF",
+    "sampling-distributions": "The laws of the sample mean and variance; the t statistic; least squares",
     "backpropagation": "The backward pass of a dense layer, softmax, layer normalisation and attention, for any loss",
     "pitfalls": "Six plausible statements that are wrong, each with its counterexample and its right form",
 }

@@ -1,8 +1,8 @@
-"""Stock SymPy's derivations of the scripts on learning: by differentiating entry by entry."""
+"""Stock SymPy's derivations of the scripts on estimators and learning: entry by entry."""
 
 import sympy as sp
 
-from tests.catalog.gaussian_models import unknowns
+from tests.catalog.gaussian_models import SKEWED, covariance_of, mean_of, unknowns
 
 
 def soft_rows(scores):
@@ -41,3 +41,20 @@ def backpropagation(at):
     yield "layer-norm", *slopes(normalised, x=at.matrix("x", 3))
     found = slopes(attention, Q=at.matrix("Q", 2, 3), K=at.matrix("K", 4, 3), V=at.matrix("V", 4, 2))
     yield from zip(("attention-queries", "attention-keys", "attention-values"), found, strict=True)
+
+
+def sampling_distributions(at):
+    at.fix(N=4, d=2)
+    mu, sigma, noise = at.scalar("mu"), at.scalar("sigma"), unknowns("e", 4)
+    average = sp.Matrix([mu + sigma * sum(noise) / 4])
+    yield "mean", (mean_of(average, noise), covariance_of(average, average, noise))
+    # A chi-square law has its degrees of freedom as its mean.
+    freedom = mean_of(sum((each - sum(noise) / 4) ** 2 for each in noise), noise)
+    yield from {"variance": freedom, "t": freedom}.items()
+    X, guess = at.matrix("X", 4, 2), unknowns("b", 2)
+    errors = X * at.matrix("beta", 2) + sigma * noise - X * guess
+    best = sp.solve(errors.dot(errors).diff(guess), list(guess))
+    estimate = guess.xreplace(best)
+    yield "unbiased", mean_of(estimate, noise, SKEWED)
+    yield "covariance", covariance_of(estimate, estimate, noise)
+    yield "residuals", mean_of(errors.dot(errors).xreplace(best), noise, SKEWED)

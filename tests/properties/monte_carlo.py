@@ -7,7 +7,7 @@ from hypothesis import settings
 from scipy import stats
 
 FALSE_ALARM_RATE = 1e-3  # of one run of the whole suite, under any profile
-MOST_SIMULATIONS = 50  # the tests that share it; test_coverage.py counts them
+MOST_SIMULATIONS = 70  # the tests that share it; test_coverage.py counts them
 COUNT = 20_000
 ROUNDING = 1e-9  # for a quantity that does not vary at all
 

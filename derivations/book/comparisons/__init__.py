@@ -27,6 +27,7 @@ EXPERIMENTS: dict[str, Callable[[], Experiment]] = {
     "hmm": discrete.hmm,
     "memm": discrete.memm,
     "crf": discrete.crf,
+    "sampling-distributions": estimators.sampling_distributions,
     "backpropagation": learning.backpropagation,
     "pitfalls": estimators.pitfalls,
 }

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import integrate, optimize, stats
 
-from numeric import Gaussian
+from numeric import Gaussian, least_squares
 
 from ..examples import PLANE, PRIOR, READINGS
 from ..formulas import formula
@@ -124,4 +124,28 @@ def pitfalls() -> Experiment:
             np.mean(abs(rng.normal(0, sigma, DRAWS)) < width / 2) / width,
             square(rng.standard_normal((DRAWS, 2))).mean(),
         ],
+    )
+
+
+def sampling_distributions() -> Experiment:
+    design, sigma = np.c_[np.ones(len(READINGS)), READINGS], 2.0
+
+    def simulate(rng: Generator) -> list[float]:
+        estimates, squares, *_ = np.linalg.lstsq(design, rng.normal(0, sigma, (len(design), DRAWS)))
+        return [estimates[1].var(ddof=1), squares.mean()]
+
+    # The fit is linear in the noise, so its moments are sums over the fits to each unit of noise.
+    fits = [least_squares(design, sigma * unit) for unit in np.eye(len(design))]
+    return Experiment(
+        rf"For a line fitted at {_LISTED}, with $\sigma = {sigma:g}$",
+        {
+            "variance of the slope": formula("sampling-distributions", "covariance")(X=design, sigma=sigma)[1, 1],
+            "mean of the squared residuals": formula("sampling-distributions", "residuals")(
+                N=len(design), d=2, sigma=sigma
+            ),
+        },
+        "QR fits to the noise of each observation alone",
+        [sum(fit.coefficients[1] ** 2 for fit in fits), sum(fit.residuals @ fit.residuals for fit in fits)],
+        "repeated fits",
+        simulate,
     )
