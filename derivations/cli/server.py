@@ -1,5 +1,6 @@
 """`derivations server`."""
 
+import sys
 from argparse import Namespace
 
 from derivations.documents.running import collect_garbage_rarely
@@ -9,5 +10,6 @@ from derivations.server.protocol import Server
 def serve(arguments: Namespace) -> int:
     collect_garbage_rarely()
     server = Server(arguments.no_cache)
-    server.start_io()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given
+        server.start_io(stdout=output)
     return 0 if server.was_asked_to_end else 1

@@ -88,3 +88,4 @@ async def editor(*arguments, capabilities=None):
     finally:
         await client.shutdown_session()
         await client.stop()
+    assert client._server.returncode == 0
