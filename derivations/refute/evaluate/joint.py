@@ -197,6 +197,8 @@ class Joint:
     def sources_in(self, scope: Scope, trees: Iterable[t.Node]) -> list[Source]:
         """Those on whose outcomes the terms depend directly."""
         found: dict[Source, None] = {}
+        trees = list(trees)
+        trees += scope.random_behind(trees)
         for symbol, arguments in (each for tree in trees for each in _mentions(tree, self.symbols)):
             members = self.members[symbol]
             if arguments is None or not all(
