@@ -48,7 +48,7 @@ def _of_documents(paths: list[str], options: Options) -> tuple[str | None, Repor
 
     finder = Finder()
     tasks = finder.paths(paths)
-    with progress(len(tasks)) as advance:
+    with progress(unit="steps") as advance:
         report = merged([Report(problems=tuple(finder.problems)), *check_tasks(tasks, options, None, progress=advance)])
     if not tasks or report.exit_status() == 2:
         return None, report

@@ -1,6 +1,7 @@
 """The page that checks a text in the browser. Python takes seconds to start, so the tests share one page."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,7 @@ def checker(loaded, size):
 
 
 def test_it_shows_its_progress_and_opens_on_an_example(loaded):
-    shares = [share for share in loaded.page.evaluate("shares") if share >= 0]
+    shares = list(takewhile(lambda share: share >= 0, loaded.page.evaluate("shares")))  # until Python starts
     assert len(set(shares)) > 2 and shares == sorted(shares) and shares[-1] > 0.5
     assert "1 refuted" in loaded.first
 
@@ -154,7 +155,7 @@ def test_the_verdicts_are_those_of_the_command(loaded, tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
         report = check_notes(tmp_path / name)
         assert loaded.open(name, text.encode()) == summary(report), text
-        assert loaded.verdicts() == ["silenced" if step.ignored else step.verdict for step in report.steps], text
+        assert loaded.verdicts() == ["ignored" if step.ignored else step.verdict for step in report.steps], text
 
 
 def test_no_request_left_the_site_and_none_carried_text(loaded, site):

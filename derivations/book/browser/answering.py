@@ -1,24 +1,45 @@
 """The one call that the page's worker makes."""
 
 import json
+from collections.abc import Callable
 
-from derivations.check.results import Options
+from derivations.check.results import Options, Report
+from derivations.documents.cache import Cache
 from derivations.documents.finding import Task
-from derivations.documents.running import check_task
+from derivations.documents.scanned import Scanned, scan
+from derivations.documents.spreading import Spreader
 from derivations.read.scan import Source, Surroundings
 from derivations.report import wording
 from derivations.report.web.notes import report_body
 from derivations.report.web.placing import Placed, Repair
 from derivations.report.web.shell import with_whole_words
 
+_CACHE = Cache(None)  # in memory, so that after an edit only what it bears on is checked again
 
-def answer(text: str, name: str) -> str:
-    """As JSON: the summary, the report's markup, and the edits that its buttons stand for."""
-    task = Task(name, Surroundings(), text)
-    report = check_task(task, Options())
+
+def answer(text: str, name: str, progress: Callable[[float], None]) -> str:
+    """As JSON: the summary, the report's markup, and the edits that its buttons stand for.
+
+    `progress` hears what share of the steps is done.
+    """
+    scanned = scan(Task(name, Surroundings(), text), Options())
+    documents, report = (
+        ([], scanned) if isinstance(scanned, Report) else ([scanned.document], _check(scanned, progress))
+    )
     buttons = _Buttons()
-    body = report_body([task.scan()] if report.exit_status() != 2 else [], report, buttons)
+    body = report_body(documents, report, buttons)
     return json.dumps({"summary": wording.summary(report), "html": with_whole_words(body), "edits": buttons.edits})
+
+
+def _check(scanned: Scanned, progress: Callable[[float], None]) -> Report:
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(min(done / max(scanned.size, 1), 1))
+
+    return scanned.check(Spreader(scanned.options, _CACHE, advance=advance))
 
 
 class _Buttons:

@@ -23,7 +23,7 @@ const engine = new Engine({
     if (share < 1) say("Loading the checker…", "loading", share);
     else say("Starting Python…", "loading");
   },
-  checking: () => say("Checking…", "checking"),
+  checking: (share) => say("Checking…", "checking", share || undefined),
   answered(request, answer) {
     if (request.text !== source.value) return; // the check of the newer text is about to start
     report.innerHTML = answer.html; // made by the checker, which escapes the author's text

@@ -5,7 +5,7 @@ export class Engine {
   #running = null;
   #waiting = null;
 
-  // `listener` has the methods loading(bytes), checking(), answered(request, answer) and failed(cause).
+  // `listener` has the methods loading(bytes), checking(share), answered(request, answer) and failed(cause).
   constructor(listener) {
     this.listener = listener;
   }
@@ -31,7 +31,7 @@ export class Engine {
     worker.onerror = (error) => this.#fail(error.message ?? "its files could not be loaded");
     worker.onmessage = ({ data }) => {
       if (data.loaded) this.listener.loading((bytes += data.loaded));
-      if (data.started) this.listener.checking();
+      if ("checked" in data) this.listener.checking(data.checked);
       if (data.answer) this.#finish(data.answer);
       if (data.failure) this.#fail(data.failure);
     };

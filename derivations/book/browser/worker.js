@@ -40,6 +40,7 @@ const started = start();
 
 self.onmessage = async ({ data: { text, name } }) => {
   const answer = await started;
-  postMessage({ started: true });
-  postMessage({ answer: JSON.parse(answer(text, name)) });
+  const progress = (checked) => postMessage({ checked });
+  progress(0);
+  postMessage({ answer: JSON.parse(answer(text, name, progress)) });
 };

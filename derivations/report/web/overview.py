@@ -125,6 +125,6 @@ def left_open(report: Report, placing: Placing, actions: Actions) -> list[tuple[
         groups.append(group(tested, MEANINGS[Verdict.TESTED]))
     if leaning := [step for step in report.steps if step.rests_on and step.verdict is Verdict.PROVED]:
         groups.append(group(leaning, "It follows from a line that was not proved, and is only as good as that line."))
-    if silenced := [step for step in report.steps if step.ignored and step.verdict.is_flagged]:
-        groups.append(group(silenced, "It was flagged, and a comment silences it."))
+    if ignored := [step for step in report.steps if step.ignored and step.verdict is not Verdict.PROVED]:
+        groups.append(group(ignored, "A comment or a setting silences it."))
     return groups

@@ -26,7 +26,7 @@ def has_proviso(step: StepResult) -> bool:
 
 
 def badge(step: StepResult) -> str:
-    return shell.badge(step, "*" * has_proviso(step) + ", silenced" * step.ignored)
+    return shell.badge(step, "*" * has_proviso(step) + ", ignored" * step.ignored)
 
 
 def words(message: str) -> str:
@@ -58,7 +58,7 @@ def _facts(step: StepResult, unproved: Iterable[str]) -> Iterator[tuple[str, str
     yield "Rests on", _listed(f"{place}, which was not proved" for place in unproved)
     yield "Defined if", _listed(map(mathml, step.conditions))
     if step.remainder:
-        yield "Left to check", f'<span class="formula">{mathml(step.remainder)}</span>'
+        yield "Left to show", f'<span class="formula">{mathml(step.remainder)}</span>'
     if step.hint:
         yield "To settle it, add", hint(step.hint)
     if step.confirmed is False:

@@ -140,7 +140,7 @@ def _step(placed: Placed, formula: str, placing: Placing) -> str:
     is_open = finding and finding.steps[0] is placed
     # A link to the summary leaves the row as it is; the focus goes there too.
     return (
-        f'<details class="step is-{"silenced" if step.ignored else step.verdict}"{" open" if is_open else ""}>'
+        f'<details class="step is-{"ignored" if step.ignored else step.verdict}"{" open" if is_open else ""}>'
         f'<summary id="{placed.anchor}"><span class="formula">{formula}</span>{badge(step)}</summary>'
         f'<div class="about">{about}</div></details>'
     )
