@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from derivations.check.results import Options, Report
 from derivations.documents.cache import Cache
+from derivations.documents.editing import comment_before
 from derivations.documents.finding import Task
 from derivations.documents.scanned import Scanned, scan
 from derivations.documents.spreading import Spreader
@@ -51,12 +52,10 @@ class _Buttons:
         if formula is None:
             return ""
         source = formula.source
-        if repair:
-            start = source.offset(repair.fix.line, repair.fix.column)
-            buttons.append(self._button("Apply this fix", source, start, start + len(repair.fix.old), repair.fix.new))
-        elif step.hint:
-            start = formula.extent[0]
-            buttons.append(self._button("Add this comment", source, start, start, f"{step.hint}\n"))
+        if fix := repair.fix if repair else step.hint and comment_before(formula, step.hint):
+            start = source.offset(fix.line, fix.column)
+            words = "Apply this fix" if repair else "Add this comment"
+            buttons.append(self._button(words, source, start, start + len(fix.old), fix.new))
         sign = source.offset(step.line, step.column)
         buttons.append(self._button("Show in my text", source, sign, sign + 1, None))
         return f'<p class="actions">{"".join(buttons)}</p>'
