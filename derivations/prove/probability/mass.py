@@ -25,7 +25,6 @@ from derivations.terms import (
 )
 from derivations.terms.budget import budget
 
-from .. import prover
 from ..analysis.subproofs import under
 from ..translate import Scope
 from .independence import Because, Fact, Independence
@@ -38,7 +37,7 @@ def holds_when_factorised(scope: Scope, claim: Statement) -> bool:
     if not scope.context.equations or scope.ring.explicit:
         return False  # another reading takes in the hypotheses
     for givens, because in _factorisations(scope.context.givens):
-        if under(scope, givens, lambda inner: prover.holds(inner, inner.unfold(claim))):
+        if under(scope, givens, lambda inner: inner.proves(claim)):
             scope.ring.use(because)
             return True
     return False

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.terms.budget import budget
@@ -12,14 +11,11 @@ from derivations.terms.budget import budget
 from .. import form
 from ..analysis import parts
 from ..form import Atom, Matrix, Monomial, Poly
-from ..translate import Position, Scope
+from ..translate import Context, Position, Scope
 from . import gaussian
 from .dependence import Dependence, Mean, Symbols, is_mean
 from .model import Model, Source
 from .sources import SourceMoments
-
-if TYPE_CHECKING:
-    from ..context import Context
 
 Conditions = tuple[t.Term, ...]
 NOTHING: Symbols = frozenset()
