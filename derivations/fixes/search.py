@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from derivations.read.formula import Syntax
 
 _RAREST = 5.5
-_LONGEST = 2_000  # characters of a link that is searched at all
 _COST_OF_READING = 10  # an edit that is read afresh, in edits that are sketched
 
 
@@ -39,7 +38,16 @@ class Repair:
 
 def repairs(broken: Link, options: Options, reach: Reach = Reach.ANY) -> Iterator[Repair]:
     """Likeliest first, and each only when it is asked for."""
-    if len(broken.left.source) + len(broken.right.source) > _LONGEST:
+    found = _search(broken, options, reach)
+    if reach is Reach.PEN and (evidence := next(found, None)):
+        # Once the link is shown to be a slip, its likeliest fix may be one that would have been no evidence.
+        best = next(_search(broken, options, Reach.ANY), evidence)
+        yield from dict.fromkeys((best, evidence))
+    yield from found
+
+
+def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
+    if len(broken.left.source) + len(broken.right.source) > options.budget.edited_characters:
         return
     proposer, judge = Proposer(broken, reach), Judge(options)
     if not proposer.is_hopeful:

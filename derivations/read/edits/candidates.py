@@ -58,8 +58,10 @@ class Slip(StrEnum):
     TRANSPOSE = "a transpose"
     LOGARITHM = "a logarithm"
     ORDER = "an order"
+    EXCHANGE = "two symbols in each other's place"
     BRACKETS = "a pair of brackets"
     INDEX = "an index"
+    SHIFT = "an index that is off by one"
     NAME = "a name"
     DIRECTION = "the direction of an inequality"
     COPYING = "a part that was not copied"
@@ -73,6 +75,3 @@ class Candidate(NamedTuple):
     start: int
     end: int
     new: str
-
-    def rarer(self, by: float) -> "Candidate":
-        return self._replace(rarity=self.rarity + by)

@@ -27,9 +27,9 @@ class Factors:
     def as_base(self, tree: Syntax) -> str:
         return self.source(tree) if tree.kind in ("name", "sub", "bracket", "matrix") else f"({self.source(tree)})"
 
-    def swap(self, rarity: float, one: Syntax, other: Syntax) -> Candidate:
+    def swap(self, rarity: float, one: Syntax, other: Syntax, slip: Slip = Slip.ORDER) -> Candidate:
         new = self.source(other) + (self._text[one.end : other.start] or " ") + self.source(one)
-        return Candidate(rarity, Slip.ORDER, one.start, other.end, new)
+        return Candidate(rarity, slip, one.start, other.end, new)
 
     def of(self, tree: Syntax, depth: float, takes_no_power: bool = False) -> Iterator[Candidate]:
         if is_operator(tree):
@@ -120,7 +120,7 @@ class Factors:
         exponent, power = self.source(above.bare), self._text[base.end : tree.end]
         is_inverse = exponent.replace(" ", "") == "-1"
         slip = Slip.TRANSPOSE if is_transposed(tree) else Slip.INVERSE if is_inverse else Slip.POWER
-        yield Candidate(self._if_it_fits(1.5) + depth, slip, base.end, tree.end, "")
+        yield Candidate(self._if_it_fits(2.25) + depth, slip, base.end, tree.end, "")
         yield from self.of(base, depth, takes_no_power=True)
         if base.is_a("bracket", "(", "[") and (inner := base.parts[0]).kind in ("name", "sub"):
             yield Candidate(1.25 + depth, slip, inner.end, tree.end, power + self._text[inner.end : base.end])
@@ -182,9 +182,16 @@ class Factors:
         if words.lacks_entries(tree):
             yield from (Candidate(1, Slip.INDEX, end, end, f"_{index}") for index in words.indices or "ij")
         if tree.kind == "sub":
-            below = tree.parts[1].bare
-            yield Candidate(3.5 + depth, Slip.INDEX, tree.parts[0].end, end, "")
-            for index in (*words.indices, *words.sizes) or "ijnN":
-                yield Candidate(2 + depth, Slip.INDEX, below.start, below.end, index)
-            if below.kind == "run" and len(below.parts) == 2:
-                yield self.swap(1 + depth, *below.parts)._replace(slip=Slip.INDEX)
+            yield from self._subscript(tree, depth)
+
+    def _subscript(self, tree: Syntax, depth: float) -> Iterator[Candidate]:
+        words, below = self._words, tree.parts[1].bare
+        yield Candidate(3.5 + depth, Slip.INDEX, tree.parts[0].end, tree.end, "")
+        for index in (*words.indices, *words.sizes) or "ijnN":
+            yield Candidate(2 + depth, Slip.INDEX, below.start, below.end, index)
+        if below.kind == "run" and len(below.parts) == 2:
+            yield self.swap(1 + depth, below.parts[0], below.parts[1], Slip.INDEX)
+        shifted = [self.source(below) + step for step in ("+1", "-1")] if below.kind == "name" else []
+        shifted += [self.source(below.parts[0])] if below.kind == "add" else []
+        for new in shifted:
+            yield self._within(tree.parts[1], Candidate(2 + depth, Slip.SHIFT, below.start, below.end, new))

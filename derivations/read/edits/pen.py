@@ -1,5 +1,6 @@
 """Which edits are evidence of a slip. Others may only undo the use of a fact that was not read."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 from itertools import dropwhile
@@ -9,11 +10,14 @@ from ..meaning.facts import Holds
 from ..meaning.names import EXPECTATIONS, head, names, scripts
 from ..meaning.reading import Reading
 from .candidates import Link, Reach, Slip
+from .factors import is_transposed
 
 _SUBSTANCE = 6  # names and numbers in a relation
+_FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol)\{([^{}]*)\}")
 _SLIPS = {
     Reach.ANY: frozenset(Slip),
-    Reach.PEN: frozenset(Slip) - {Slip.COPYING},
+    # A symmetry or a stationary sequence would explain an exchange or a shift, and any fact a part that changed.
+    Reach.PEN: frozenset(Slip) - {Slip.COPYING, Slip.EXCHANGE, Slip.SHIFT},
     Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR)),
 }
 
@@ -70,8 +74,10 @@ class Pen:
         lost, gained = before - after, after - before
         if not lost and not gained:
             return True
-        if gained.total() != 1 or lost.total() > 1 or "_0" in gained:
+        if gained.total() != 1 or lost.total() > 1:
             return False
+        if lost and {_FONT.sub(r"\1", each) for each in lost} == {_FONT.sub(r"\1", each) for each in gained}:
+            return False  # a lost font misleads no reader
         # Had a = b or a = 1 been used, the side would not go on to write a.
         if lost.keys() <= after.keys() and gained.keys() <= before.keys():
             return True
@@ -79,7 +85,7 @@ class Pen:
         return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
 
     def _values(self, side: Syntax) -> Counter[str]:
-        return Counter({name: count for name, count in _occurrences(side).items() if name not in self._counters})
+        return _occurrences(side, self._counters)
 
     def _shape(self, side: Syntax) -> tuple[Syntax, ...]:
         """Without its overall sign, and without the numbers and sizes in front."""
@@ -92,13 +98,17 @@ class Pen:
 
 
 @lru_cache(maxsize=2048)
-def _occurrences(tree: Syntax) -> Counter[str]:
-    """How often each name stands. A subscript 0 makes another name, and a transpose is none."""
-    found = Counter([tree.text] if tree.kind == "name" and names(tree) else [])
-    if tree.kind == "sub" and tree.parts[1].bare.is_a("number", "0"):
-        found["_0"] = 1
-    for part in tree.parts[:1] if tree.kind == "sup" and tree.parts[1].bare.is_a("name", "T") else tree.parts:
-        found.update(_occurrences(part))
+def _occurrences(tree: Syntax, counters: frozenset[str]) -> Counter[str]:
+    """How often each value stands. The members of a family are one, but x_0 and x_min are others than x."""
+    if tree.kind == "name":
+        return Counter(name for name in names(tree) if name not in counters)
+    if tree.kind == "sub" and (lone := head(tree)):
+        below = tree.parts[1].bare
+        is_member = counters.issuperset(names(below)) and not below.is_a("number", "0")
+        return Counter([lone.name if is_member else lone.whole])
+    found: Counter[str] = Counter()
+    for part in tree.parts[:1] if is_transposed(tree) else tree.parts:
+        found.update(_occurrences(part, counters))
     return found
 
 

@@ -1,7 +1,8 @@
 """The edits of one link that are worth trying, likeliest first, each with the link that it leaves."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -9,7 +10,7 @@ from derivations import terms as t
 from ..formula import Syntax, Unread, joined
 from ..meaning.reading import Guessed, Reading
 from ..scan.respelling import spaced
-from .candidates import Candidate, Link, Part, Reach, Slip
+from .candidates import Candidate, Link, Part, Reach, Slip, Written
 from .echoes import echoes, lost_terms
 from .pen import Pen, can_show_a_slip, slips_within
 from .question import ORDERINGS, editable_parts, keeps_the_question
@@ -18,7 +19,9 @@ from .splicing import parse_side, spliced
 from .vocabulary import Vocabulary
 
 _SPELLINGS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+_UNSEEN = str.maketrans("", "", " \n\t{}")
 _MOST_READINGS = 4
+_SKETCHED_READINGS = 2
 _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
 _RARER_ON_THE_LEFT = {True: 2.0, False: 0.75}
@@ -37,7 +40,8 @@ class Proposer:
     def __init__(self, link: Link, reach: Reach) -> None:
         self._link, self._reach = link, reach
         self._parts = editable_parts(link)
-        self.readings = self._read(link.left.tree, link.sign, link.right.tree) if self._parts else []
+        readings = self._read(link.left.tree, link.sign, link.right.tree) if self._parts else ()
+        self.readings = list(islice(readings, _SKETCHED_READINGS))
         fitting = next((each.step for each in self.readings if _is_well_formed(each.step.claim)), None)
         self._words = Vocabulary((link.left, link.right), link.nearby, fitting)
         self._pen = Pen(link, reach, frozenset((*self._words.sizes, *self._words.indices)))
@@ -49,21 +53,28 @@ class Proposer:
 
     def usual(self, rarest: float) -> Iterator[Edited]:
         """What the author's own text suggests, then the usual slips."""
-        sides = [part for part in self._parts if part != "sign"]
-        echoed = {key: edit for part in sides for edit in self._echoes(part) if (key := self._key(part, edit))}
-        candidates: list[tuple[Candidate, Part]] = [(each, "sign") for each in self._signs()]
-        for part in sides:
-            found = [*Slips(self._link.side(part), self._words), *self._lost_terms(part)]
-            found += [edit for (where, _), edit in echoed.items() if where == part]
-            rarer = _RARER_ON_THE_LEFT[self._link.is_first] * (part == "left")
-            candidates += [(each.rarer(rarer), part) for each in found if each.slip in slips_within(self._reach)]
-        ranked = []
-        for edit, part in candidates:
-            is_echoed = part != "sign" and edit.slip is not Slip.COPYING and self._key(part, edit) in echoed
-            ranked.append((edit.rarity / 4 if is_echoed else edit.rarity, is_echoed, part, edit))
-        for rarity, is_echoed, part, edit in sorted(ranked, key=lambda each: each[0]):
-            if rarity <= rarest and (edited := self._edited(part, edit)):
+        ranked: list[tuple[Candidate, Part, bool]] = [(each, "sign", False) for each in self._signs()]
+        for part in self._parts:
+            ranked += [(edit, part, is_echoed) for edit, is_echoed in self._candidates(part)] if part != "sign" else []
+        for edit, part, is_echoed in sorted(ranked, key=lambda each: each[0].rarity):
+            if edit.rarity <= rarest and (edited := self._edited(part, edit)):
                 yield edited._replace(is_echoed=is_echoed)
+
+    def _candidates(self, part: Part) -> Iterator[tuple[Candidate, bool]]:
+        """Each with whether the author's own text nearby has it so."""
+        link, side = self._link, self._link.side(part)
+        nearby = link.nearby[:_MOST_NEARBY]
+        # That the sides of this link disagree does not tell which is wrong. Another row does.
+        witnesses = [(link.side("right" if part == "left" else "left"), 3), *((each, 8) for each in nearby)]
+        copied = [(edit, weight) for other, weight in witnesses for edit in echoes(side, other)]
+        weights = {_result(side, edit): weight for edit, weight in copied}
+        found = [*Slips(side, self._words), *(edit for edit, _ in copied)]
+        found += [edit for other in nearby for edit in lost_terms(side, other)] if self._reach is Reach.ANY else []
+        rarer = _RARER_ON_THE_LEFT[link.is_first] * (part == "left")
+        for edit in found:
+            if edit.slip in slips_within(self._reach):
+                weight = weights.get(_result(side, edit), 1) if weights and edit.slip is not Slip.COPYING else 1
+                yield edit._replace(rarity=(edit.rarity + rarer) / weight), weight > 1
 
     def with_factor(self, factor: t.Term, term: int | None) -> Edited | None:
         """With a factor in front of one term of the right side, or of all of it."""
@@ -102,20 +113,6 @@ class Proposer:
                 yield Candidate(0.25, Slip.DIRECTION, 0, 0, _SPELLINGS[sign + "="])
             yield Candidate(0.4, Slip.DIRECTION, 0, 0, _SPELLINGS[ORDERINGS[sign]])
 
-    def _echoes(self, part: Part) -> Iterator[Candidate]:
-        link = self._link
-        for other in (*link.nearby[:_MOST_NEARBY], link.side("right" if part == "left" else "left")):
-            yield from echoes(link.side(part), other)
-
-    def _lost_terms(self, part: Part) -> Iterator[Candidate]:
-        for other in self._link.nearby[:_MOST_NEARBY] if self._reach is Reach.ANY else ():
-            yield from lost_terms(self._link.side(part), other)
-
-    def _key(self, part: Part, edit: Candidate) -> tuple[Part, str]:
-        """Equal for edits that leave the same text, but for spaces and braces."""
-        tree, text = self._link.side(part)
-        return part, re.sub(r"[\s{}]", "", text[tree.start : edit.start] + edit.new + text[edit.end : tree.end])
-
     def _edited(self, part: Part, edit: Candidate) -> Edited | None:
         link = self._link
         if part == "sign":
@@ -135,22 +132,20 @@ class Proposer:
         return Edited(part, edit, left, link.sign, right)
 
     def sketches(self) -> list["Sketch"]:
-        return [Sketch(each.sketcher(), each.step.givens) for each in self.readings[:2] if each.sketcher]
+        return [Sketch(each.sketcher(), each.step.givens) for each in self.readings if each.sketcher]
 
-    def afresh(self, edited: Edited) -> tuple[Edited, list[Reading]]:
+    def afresh(self, edited: Edited) -> tuple[Edited, Iterator[Reading]]:
         """Parsed and read as if the author had written it so."""
         if edited.part != "sign":
             (old, text), edit = self._link.side(edited.part), edited.edit
             tree = parse_side(text[min(old.start, edit.start) : edit.start] + edit.new + text[edit.end : old.end])
             edited = edited._replace(left=tree) if edited.part == "left" else edited._replace(right=tree)
         readings = self._read(edited.left, edited.sign, edited.right)
-        return edited, [each for each in readings if not each.guessed(Guessed.SCALAR) and not each.stray]
+        return edited, (each for each in readings if not each.guessed(Guessed.SCALAR) and not each.stray)
 
-    def _read(self, left: Syntax, sign: str, right: Syntax) -> list[Reading]:
-        try:
-            return _distinct(self._link.read(left, sign, right))
-        except Unread:
-            return []
+    def _read(self, left: Syntax, sign: str, right: Syntax) -> Iterator[Reading]:
+        with suppress(Unread):
+            yield from islice(self._link.read(left, sign, right), _MOST_READINGS)
 
 
 class Sketch(NamedTuple):
@@ -164,6 +159,12 @@ class Sketch(NamedTuple):
         return t.Step(claim, self.givens) if claim else None
 
 
+def _result(side: Written, edit: Candidate) -> str:
+    """Equal for edits that leave the same text, but for spaces and braces."""
+    tree, text = side
+    return (text[tree.start : edit.start] + edit.new + text[edit.end : tree.end]).translate(_UNSEEN)
+
+
 def _scaled(factor: t.Term, by: int) -> t.Term:
     first, *rest = factor.factors if isinstance(factor, t.Mul) else (factor,)
     if isinstance(first, t.Number):
@@ -174,13 +175,6 @@ def _scaled(factor: t.Term, by: int) -> t.Term:
 def _from(tree: Syntax, start: int) -> Syntax:
     """A plus in front of a side is no part of its tree, and may yet be edited."""
     return tree if start >= tree.start else Syntax("unread", "", (), start, tree.end)
-
-
-def _distinct(readings: Iterable[Reading]) -> list[Reading]:
-    found: dict[t.Statement, Reading] = {}
-    for _, reading in zip(range(_MOST_READINGS), readings, strict=False):
-        found.setdefault(reading.step.claim, reading)
-    return list(found.values())
 
 
 def _is_well_formed(claim: t.Statement) -> bool:

@@ -8,7 +8,8 @@ from ..meaning.names import DIFFERENTIALS, EXPECTATIONS, names, scripts
 from .candidates import Link, Part
 
 ORDERINGS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}  # each with its reverse
-_ASKING = ("partial", "nabla", "int", "lim", "var", "cov", "max", "min", "argmax", "argmin", "det", "tr")
+_OPTIMA = ("max", "min", "sup", "inf", "argmax", "argmin")
+_ASKING = ("partial", "nabla", "int", "lim", "var", "cov", *_OPTIMA)
 
 
 def is_operator(tree: Syntax) -> bool:
@@ -53,8 +54,23 @@ def _asks(tree: Syntax) -> bool:
 
 
 def keeps_the_question(old: Syntax, new: Syntax) -> bool:
-    """Whether every operator is still there, and every derivative is by the same variable."""
-    return _operators(old) <= _operators(new)
+    """Whether every operator is still there and has work to do, and every derivative is by the same variable."""
+    return _operators(old) <= _operators(new) and _idle(new) <= _idle(old)
+
+
+@lru_cache(maxsize=2048)
+def _idle(tree: Syntax) -> int:
+    """How many parts nobody would write: a - a, a / a, or a maximum over a variable that does not stand in it."""
+    count = sum(map(_idle, tree.parts))
+    if len(tree.parts) == 2:
+        first, second = (part.bare for part in tree.parts)
+        count += (tree.kind, second) in (("frac", first), ("add", Syntax("neg", "", (first,))))
+    for at, factor in enumerate(tree.parts if tree.kind == "run" else ()):
+        base, below, _ = scripts(factor)
+        if below and base.is_a("operator", *_OPTIMA):
+            variables = names(below.parts[0] if below.kind == "relation" else below)
+            count += set(variables).isdisjoint(name for each in tree.parts[at + 1 :] for name in names(each))
+    return count
 
 
 @lru_cache(maxsize=2048)

@@ -41,7 +41,7 @@ class Slips:
             for part in tree.parts:
                 yield from self._expression(part, depth)
             if tree.kind in ("list", "given") and len(tree.parts) == 2:
-                yield self._swap(4, *tree.parts)
+                yield self._swap(4, tree.parts[0], tree.parts[1], Slip.EXCHANGE)
             return
         if tree.kind in ("empty", "unread", "dots"):
             return
@@ -54,7 +54,7 @@ class Slips:
                 yield Candidate(2.5 + depth, Slip.TERM, term.start if plus < 0 else plus, end, "")
             yield from self._product(_unsigned(term), depth)
         if len(terms) == 2 and terms[1].kind == "neg" and terms[0].kind != "neg":
-            yield self._swap(1.5 + depth, terms[0], terms[1].parts[0])._replace(slip=Slip.SIGN)
+            yield self._swap(1.5 + depth, terms[0], terms[1].parts[0], Slip.SIGN)
         if depth:
             yield from (Candidate(4.5 + depth, Slip.TERM, tree.end, tree.end, lost) for lost in (" + 1", " - 1"))
         yield from self._lost_brackets(terms, depth)
@@ -106,7 +106,7 @@ class Slips:
             if at and not is_argument:
                 yield from self._neighbours(factors[at - 1], factor, depth)
         if len(factors) > 2 and self._words.may_be_array(tree):
-            yield self._swap(3.5 + depth, factors[0], factors[-1])
+            yield self._swap(3.5 + depth, factors[0], factors[-1], Slip.EXCHANGE)
         yield from self._moved_transposes(factors, depth)
 
     def _lost_logarithm(self, factor: Syntax, depth: float) -> Iterator[Candidate]:
@@ -142,7 +142,7 @@ class Slips:
         for at, one in enumerate(symbols):
             for other in symbols[at + 1 : at + 5]:
                 if one != other and one.end <= other.start and words.shape(one) in (words.shape(other), None):
-                    yield self._swap(3.75, one, other)
+                    yield self._swap(3.75, one, other, Slip.EXCHANGE)
 
 
 def _unsigned(term: Syntax) -> Syntax:
