@@ -6,8 +6,7 @@ from functools import lru_cache
 from derivations import terms as t
 from derivations.read.meaning.reading import Guessed, Reading
 
-_COMMON, _PLAUSIBLE = 3.0, 5.0  # rarities
-_ECHOED = 0.75  # only what the author's own text nearby has, and signs
+_SIGNS, _COMMON, _PLAUSIBLE = 0.75, 3.0, 4.0  # rarities
 _MAY_CANCEL = t.Derivative | t.Moment | t.ArgExtremum | t.Integral | t.Block | t.Entry
 
 
@@ -25,12 +24,12 @@ def rarest_slip(reading: Reading, strangers: frozenset[str]) -> float:
     untied = {each for each in one_sided if each.domain != t.NATURALS} - {
         symbol for each in facts for symbol in t.free_symbols(each)
     }
-    unknown = {each.name for each in reading.guessed(Guessed.FUNCTION)}
-    if any(each.parameters and each.name in unknown for each in untied):
-        return _ECHOED
     if not strangers and not any(isinstance(part, _MAY_CANCEL) for part in t.walk(claim)):
         if any(isinstance(each.domain, t.Shape) and _occurrences(claim)[each] == 1 for each in untied):
-            return _ECHOED  # nothing can cancel a value that stands just once
+            return _SIGNS  # nothing can cancel a value that stands just once
+    unknown = {each.name for each in reading.guessed(Guessed.FUNCTION)}
+    if any(each.parameters and each.name in unknown for each in untied):
+        return _SIGNS
     return _COMMON if untied else _PLAUSIBLE
 
 

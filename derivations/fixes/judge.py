@@ -7,15 +7,16 @@ from derivations.terms.budget import within
 
 
 class Judge:
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self, options: Options, share: float) -> None:
+        """`share` is the part of the budget for screening that may be spent."""
+        self._options, self._most_work = options, share * options.budget.screen_work
         self._screens: dict[tuple[t.Given, ...], refute.Screen] = {}
         self._proofs_left = options.budget.repair_proofs
 
     @property
     def is_exhausted(self) -> bool:
         work = sum(each.work for each in self._screens.values())
-        return self._proofs_left <= 0 or work > self._options.budget.screen_work
+        return self._proofs_left <= 0 or work > self._most_work
 
     def screens(self, step: t.Step) -> bool:
         """Whether it is worth a proof."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from derivations.read.formula import Syntax
 
 _RAREST = 5.5
+_SHARE_FOR_EVIDENCE = 1 / 3
 _COST_OF_READING = 10  # an edit that is read afresh, in edits that are sketched
 
 
@@ -49,7 +50,8 @@ def repairs(broken: Link, options: Options, reach: Reach = Reach.ANY) -> Iterato
 def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
     if len(broken.left.source) + len(broken.right.source) > options.budget.edited_characters:
         return
-    proposer, judge = Proposer(broken, reach), Judge(options)
+    # Most links that are searched for evidence have no slip, so all the work that is allowed is spent on them.
+    proposer, judge = Proposer(broken, reach), Judge(options, 1 if reach is Reach.ANY else _SHARE_FOR_EVIDENCE)
     if not proposer.is_hopeful:
         return
     sketches = proposer.sketches()

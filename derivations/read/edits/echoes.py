@@ -1,6 +1,7 @@
 """Edits that make a side agree with the author's own text nearby. Most of a row is copied from the row before."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -8,6 +9,7 @@ from functools import lru_cache
 from .candidates import Candidate, Slip, Written
 
 _TOKEN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|q?quad|nonumber)\b|\\[\\,;:! ]|&|(\\[a-zA-Z]+|\\.|\S)")
+_UNSEEN = re.compile(r"[{}]|\\(?:math[a-z]+|boldsymbol|bm|operatorname)")
 _LONGEST_CHANGE = 8  # tokens
 _LEAST_AGREEMENT = 3  # tokens around the change, together
 _MOST_TOKENS = 400
@@ -16,6 +18,41 @@ _MOST_TOKENS = 400
 @lru_cache(maxsize=64)
 def _tokens(text: str, start: int, end: int) -> tuple[re.Match[str], ...]:
     return tuple(each for each in _TOKEN.finditer(text, start, end) if each[1])[:_MOST_TOKENS]
+
+
+class Witness:
+    """Another row, asked whether it has what an edit would put into this side."""
+
+    def __init__(self, side: Written, other: Written) -> None:
+        self._ours = _seen(side)
+        self._words = [each[0] for each in self._ours]
+        self._theirs = _joined([each[0] for each in _seen(other)])
+
+    def bears_out(self, edit: Candidate) -> bool:
+        """Whether it has the new text among the same neighbours, and not the old."""
+        low, high = (bisect_left(self._ours, at, key=re.Match.start) for at in (edit.start, edit.end))
+        old, new = self._words[low:high], _words_of(edit.new)
+        for reach in range(1, _LEAST_AGREEMENT):
+            before = self._words[max(0, low - reach) : low]
+            after = self._words[high : high + _LEAST_AGREEMENT - len(before)]
+            before = self._words[max(0, low - _LEAST_AGREEMENT + len(after)) : low]
+            has_new = _joined([*before, *new, *after]) in self._theirs
+            if has_new and len(before) + len(after) + len(new) > _LEAST_AGREEMENT:
+                return _joined([*before, *old, *after]) not in self._theirs
+        return False
+
+
+def _seen(side: Written) -> list[re.Match[str]]:
+    return [each for each in _tokens(side.text, side.tree.start, side.tree.end) if not _UNSEEN.fullmatch(each[0])]
+
+
+@lru_cache(maxsize=1024)
+def _words_of(text: str) -> tuple[str, ...]:
+    return tuple(each for each in _TOKEN.findall(text) if each and not _UNSEEN.fullmatch(each))
+
+
+def _joined(words: list[str]) -> str:
+    return f" {' '.join(words)} "
 
 
 def echoes(side: Written, other: Written) -> Iterator[Candidate]:
@@ -43,6 +80,16 @@ def _is_script(token: str) -> bool:
 def _after_layout(text: str, start: int, end: int) -> int:
     """Between two tokens: past the spaces, but not between a `\\left` and its bracket."""
     return start + len(text[start:end]) - len(text[start:end].lstrip())
+
+
+def copied_stretches(side: Written, other: Written) -> Iterator[tuple[int, int]]:
+    """The largest parts of some size that stand in both just alike. A slip is seldom made twice."""
+    theirs, waiting = set(other.tree.walk()), [side.tree]
+    while waiting:
+        if (tree := waiting.pop()) not in theirs:
+            waiting += tree.parts
+        elif sum(not part.parts for part in tree.walk()) >= _LEAST_AGREEMENT:
+            yield tree.start, tree.end
 
 
 def lost_terms(side: Written, other: Written) -> Iterator[Candidate]:

@@ -188,7 +188,8 @@ class Factors:
         words, below = self._words, tree.parts[1].bare
         yield Candidate(3.5 + depth, Slip.INDEX, tree.parts[0].end, tree.end, "")
         for index in (*words.indices, *words.sizes) or "ijnN":
-            yield Candidate(2 + depth, Slip.INDEX, below.start, below.end, index)
+            if below.kind != "add" or index != self.source(below.parts[0]):
+                yield Candidate(2 + depth, Slip.INDEX, below.start, below.end, index)
         if below.kind == "run" and len(below.parts) == 2:
             yield self.swap(1 + depth, below.parts[0], below.parts[1], Slip.INDEX)
         shifted = [self.source(below) + step for step in ("+1", "-1")] if below.kind == "name" else []

@@ -10,8 +10,8 @@ from derivations import terms as t
 from ..formula import Syntax, Unread, joined
 from ..meaning.reading import Guessed, Reading
 from ..scan.respelling import spaced
-from .candidates import Candidate, Link, Part, Reach, Slip, Written
-from .echoes import echoes, lost_terms
+from .candidates import Candidate, Link, Part, Reach, Slip
+from .echoes import Witness, copied_stretches, echoes, lost_terms
 from .pen import Pen, can_show_a_slip, slips_within
 from .question import ORDERINGS, editable_parts, keeps_the_question
 from .slips import Slips
@@ -19,12 +19,12 @@ from .splicing import parse_side, spliced
 from .vocabulary import Vocabulary
 
 _SPELLINGS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
-_UNSEEN = str.maketrans("", "", " \n\t{}")
 _MOST_READINGS = 4
 _SKETCHED_READINGS = 2
 _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
 _RARER_ON_THE_LEFT = {True: 2.0, False: 0.75}
+_RARER_IF_COPIED = 2.0
 
 
 class Edited(NamedTuple):
@@ -52,7 +52,7 @@ class Proposer:
         return bool(self.readings) and (self._reach is Reach.ANY or can_show_a_slip(self._link, self.readings[0]))
 
     def usual(self, rarest: float) -> Iterator[Edited]:
-        """What the author's own text suggests, then the usual slips."""
+        """What the author's own text suggests, then the usual slips up to this rarity."""
         ranked: list[tuple[Candidate, Part, bool]] = [(each, "sign", False) for each in self._signs()]
         for part in self._parts:
             ranked += [(edit, part, is_echoed) for edit, is_echoed in self._candidates(part)] if part != "sign" else []
@@ -64,17 +64,20 @@ class Proposer:
         """Each with whether the author's own text nearby has it so."""
         link, side = self._link, self._link.side(part)
         nearby = link.nearby[:_MOST_NEARBY]
+        opposite = link.side("right" if part == "left" else "left")
         # That the sides of this link disagree does not tell which is wrong. Another row does.
-        witnesses = [(link.side("right" if part == "left" else "left"), 3), *((each, 8) for each in nearby)]
-        copied = [(edit, weight) for other, weight in witnesses for edit in echoes(side, other)]
-        weights = {_result(side, edit): weight for edit, weight in copied}
-        found = [*Slips(side, self._words), *(edit for edit, _ in copied)]
-        found += [edit for other in nearby for edit in lost_terms(side, other)] if self._reach is Reach.ANY else []
-        rarer = _RARER_ON_THE_LEFT[link.is_first] * (part == "left")
+        witnesses = [*((Witness(side, each), 8) for each in nearby), (Witness(side, opposite), 3)]
+        found = list(Slips(side, self._words))
+        if self._reach is Reach.ANY:
+            found += [edit for other in (*nearby, opposite) for edit in echoes(side, other)]
+            found += [edit for other in nearby for edit in lost_terms(side, other)]
+        rarer, copied = _RARER_ON_THE_LEFT[link.is_first] * (part == "left"), list(copied_stretches(side, opposite))
         for edit in found:
             if edit.slip in slips_within(self._reach):
-                weight = weights.get(_result(side, edit), 1) if weights and edit.slip is not Slip.COPYING else 1
-                yield edit._replace(rarity=(edit.rarity + rarer) / weight), weight > 1
+                asked = witnesses if edit.slip is not Slip.COPYING else []
+                weight = next((weight for witness, weight in asked if witness.bears_out(edit)), 1)
+                is_copied = any(start < edit.start and edit.end < end for start, end in copied)
+                yield edit._replace(rarity=(edit.rarity + rarer + _RARER_IF_COPIED * is_copied) / weight), weight > 1
 
     def with_factor(self, factor: t.Term, term: int | None) -> Edited | None:
         """With a factor in front of one term of the right side, or of all of it."""
@@ -157,12 +160,6 @@ class Sketch(NamedTuple):
     def of(self, edited: Edited) -> t.Step | None:
         claim = self.read(joined("relation", (edited.left, edited.right), edited.sign))
         return t.Step(claim, self.givens) if claim else None
-
-
-def _result(side: Written, edit: Candidate) -> str:
-    """Equal for edits that leave the same text, but for spaces and braces."""
-    tree, text = side
-    return (text[tree.start : edit.start] + edit.new + text[edit.end : tree.end]).translate(_UNSEEN)
 
 
 def _scaled(factor: t.Term, by: int) -> t.Term:

@@ -70,7 +70,7 @@ class Vocabulary:
         for name, spelling in self._spellings.items():
             other = self._symbols.get(name) or self._symbols.get(name.partition("_")[0])
             is_whole = other and own and (not other.parameters or "_" in name or own.parameters)
-            if self.is_ill_formed or (own and other and is_whole and _is_like(own, other)):
+            if self.is_ill_formed or (own and other and other != own and is_whole and _is_like(own, other)):
                 found.append((name in self._written, spelling))
         return found
 
