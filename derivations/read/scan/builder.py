@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from .document import Aside, Begin, Block, Display, End, Formula, Heading, Label, Prose, Reference, Source
 from .labels import citations_in, has_names, lone_reference, without_labels
@@ -50,6 +51,7 @@ class Builder:
         self.warnings: list[tuple[Source | None, str]] = []  # each with the source that it is about
         self.ignores: list[Comment] = []
         self.title = ""
+        self.chapters: dict[Path, int] = {}  # how many blocks come before each that is included
         self.sources: list[Source] = []
         self.nocheck = False  # holds up to and including the next display
         self._pieces: list[Piece] = []

@@ -33,6 +33,7 @@ class Include:
     folder: str | None  # in which the `import` package looks for this file and for those that it names
     name: str
     end: int
+    search_path: tuple[str, ...] = ()  # the folders in `\input@path`
 
     @staticmethod
     def at(text: str, offset: int, macros: Macros) -> "Include | None":
@@ -41,7 +42,11 @@ class Include:
             return None
         command, folder, name = (each for each in match.groups() if each is not None)
         folder, name = (_plain_name(each, macros) for each in (folder, name))
-        return Include(command.removesuffix("WithOptions"), folder if match[1] else None, name, match.end())
+        listed = macros.commands.get(r"\input@path")
+        search_path = tuple(re.findall(r"\{([^{}\0]*)\}", str(listed.body))) if listed else ()
+        return Include(
+            command.removesuffix("WithOptions"), folder if match[1] else None, name, match.end(), search_path
+        )
 
     @property
     def is_package(self) -> bool:
@@ -71,19 +76,20 @@ class Inputs:
         try:
             if include.is_package:
                 for name in include.name.split(","):
-                    yield from self.project.read(self._places(name.strip() + _ENDINGS[include.command]), None)
+                    yield from self.project.read(self._places(include, name.strip() + _ENDINGS[include.command]), None)
                 return
             what = None if include.command == "InputIfFileExists" else f"the included file {include.name}"
             names = (f"{include.name}.tex", include.name, f"{include.name}.Rnw")
-            for path, text in self.project.read(self._places(*names), what):
+            for path, text in self.project.read(self._places(include, *names), what):
                 if include.command.startswith("subfile"):
                     self.folders = (path.parent, *outer)
                 yield path, text
         finally:
             self.folders = outer
 
-    def _places(self, *names: str) -> list[Path]:
-        folders = (*self.folders, *(path.parent for path in self.project.open[-1:]))
+    def _places(self, include: Include, *names: str) -> list[Path]:
+        listed = (self.folders[-1] / each for each in include.search_path)
+        folders = (*self.folders, *listed, *(path.parent for path in self.project.open[-1:]))
         return [folder / name for folder in folders for name in names]
 
     def learn(self, text: str, macros: Macros, quickly: bool = False) -> None:

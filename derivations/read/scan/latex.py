@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from pathlib import Path
 
 from .builder import ENSURED, INTERTEXT, Builder, environment_kind, traced_source, without_outer_breaks
 from .delimiters import OPENER, close, is_display
@@ -54,7 +55,7 @@ class _Part:
 class LatexScanner:
     def __init__(self, builder: Builder, macros: Macros, inputs: Inputs) -> None:
         self._builder, self._macros, self._inputs = builder, macros, inputs
-        self._parts: list[_Part] = []
+        self._parts: list[_Part | Path] = []  # text that is read in place, and chapters
 
     def scan(self, source: Source) -> None:
         self._scan_part(self._expand(source))
@@ -73,13 +74,15 @@ class LatexScanner:
         for path, inner in self._inputs.follow(include):
             if include.is_package:
                 self._inputs.learn(inner, self._macros)
-            elif include.is_chapter:
+                continue
+            if include.is_chapter:
                 given = len(warnings := self._inputs.project.warnings)
                 self._inputs.learn(inner, self._macros, quickly=True)
                 del warnings[given:]  # the chapter's own check gives them
+                self._parts.append(path)
             else:
                 self._parts.append(self._expand(Source.of(self._inputs.project.name(path), inner, is_latex=True)))
-                marks += f"\\input{{\0{len(self._parts) - 1}}}"
+            marks += f"\\input{{\0{len(self._parts) - 1}}}"
         return marks, include.end
 
     def _scan_part(self, part: _Part) -> None:
@@ -111,7 +114,7 @@ class LatexScanner:
         elif mark["ensured"]:
             self._add(part, builder, mark.start() + len(r"\ensuremath{"), mark.end() - 1, mark.span(), display=False)
         elif mark["input"]:
-            self._scan_part(self._parts[int(mark["input"])])
+            self._input(self._parts[int(mark["input"])])
         elif mark["heading"]:
             builder.block(Heading(_words(mark["title"]), _LEVELS[mark["heading"]]))
         elif mark["environment"]:
@@ -125,6 +128,13 @@ class LatexScanner:
                 builder.add(Reference(label.strip()))
         else:
             builder.words(" " if mark["space"] else mark["escaped"] or "")
+
+    def _input(self, part: _Part | Path) -> None:
+        if isinstance(part, _Part):
+            self._scan_part(part)
+        else:
+            self._builder.paragraph()
+            self._builder.chapters.setdefault(part, len(self._builder.blocks))
 
     def _environment(self, builder: Builder, mark: re.Match[str]) -> None:
         name = mark["environment"]

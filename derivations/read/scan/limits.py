@@ -7,6 +7,7 @@ INCLUDED_FILES = 2_000  # read for one document, counting repeats
 INCLUDED_CHARACTERS = 20_000_000
 FOLDERS_ABOVE = 3  # searched for a main file or a site's settings, where no project's root is marked
 SEARCHED_FILES = 5_000  # looked at in a project, for a main file or a label
+FOREWORD_BLOCKS = 100  # of a main file, that each of its chapters is read after
 BLOCK_DEPTH = 100  # of lists and quotations in Markdown
 GROUP_CHARACTERS = 100_000  # in one macro's argument or definition
 

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from . import limits
 from .books import Book, book_around, book_from
 from .builder import Builder
 from .citing import files_by_label, missing_labels, with_references
-from .document import Block, Cited, Display, Document, Formula, Prose, Source, UnreadableFile
+from .document import Block, Cited, Display, Document, Formula, Heading, Prose, Source, UnreadableFile
 from .files import SUFFIXES, Files, is_latex, read_text, resolved, within_limit
 from .inputs import Inputs
 from .jekyll import with_jekyll_inlines
@@ -79,10 +80,10 @@ class _Scan:
         self.book = files.once(book_around, path, folder) if path and is_latex(path) else None
         root = self.book.root if self.book else path and root_of(files, path.parent, folder)
         self.project = Project(files, root, names)
-        self._builder, self._macros = Builder(), presumed_macros()
+        self.builder, self._macros = Builder(), presumed_macros()
 
     def document(self, text: str) -> Document:
-        builder = self._builder
+        builder = self.builder
         sources = _sources(self.project.name(self.path) if self.path else self.names[0], text)
         self._learn_macro_files()
         self.project.open += [self.path] if self.path else []
@@ -92,8 +93,9 @@ class _Scan:
         else:
             self._scan_markdown(sources)
             blocks = with_jekyll_inlines(builder.blocks)
-        blocks = [*_givens(self._surroundings.givens, self._macros), *with_silences(blocks, builder.ignores)]
-        wanted = self._wanted()
+        foreword = self._foreword()
+        blocks = [*_givens(self._surroundings.givens, self._macros), *foreword, *with_silences(blocks, builder.ignores)]
+        wanted = self._wanted(has_context=bool(foreword))
         dependencies = (*self.project.open, *self.project.looked_for)
         whole = Document(
             self.names[0], tuple(blocks), tuple(builder.sources), self._warnings(wanted), builder.title, dependencies
@@ -126,22 +128,41 @@ class _Scan:
             top = self.files.once(site_of, self.path.parent)
             is_myst = top is not None and any(os.path.exists(top / mark) for mark in _MYST_MARKS)
         for source in sources:
-            scanner = MarkdownScanner(self._builder, self._macros, source, self.project, is_myst)
+            scanner = MarkdownScanner(self.builder, self._macros, source, self.project, is_myst)
             scanner.scan(has_indented_code=not source.file.lower().endswith(".txt"))
 
-    def _wanted(self) -> tuple[str, ...]:
+    def _foreword(self) -> list[Block]:
+        """What the main file itself says before this chapter, if that holds any mathematics."""
+        if not (self.book and self.path in self.book.chapters):
+            return []
+        main = self.files.once(_main_file, self.book.main, self.project.name(self.book.main), self._surroundings)
+        before = main.blocks[: main.chapters.get(self.path, 0)]
+        if len(before) > limits.FOREWORD_BLOCKS:
+            before = [block for block in before if isinstance(block, Prose) and block.hidden]
+        if not any(map(_files_of, before)):
+            return []
+        self.builder.sources += main.sources
+        return before
+
+    def _wanted(self, has_context: bool) -> tuple[str, ...]:
         named = [resolved(name) for name in self.names]
-        if self.path is None or self.path in named:
+        if self.path is None or (self.path in named and not has_context):
             return ()
         return tuple(dict.fromkeys((*self.names, *map(self.project.name, self.project.within(named)))))
 
     def _warnings(self, wanted: tuple[str, ...]) -> tuple[str, ...]:
-        placed = [(source.file if source else None, warning) for source, warning in self._builder.warnings]
+        placed = [(source.file if source else None, warning) for source, warning in self.builder.warnings]
         placed += [(self.project.name(path) if path else None, warning) for path, warning in self.project.warnings]
         warnings = list(dict.fromkeys(each for file, each in placed if not wanted or file in (None, *wanted)))
         if len(warnings) > _MOST_WARNINGS:
             warnings[_MOST_WARNINGS:] = [f"and {len(warnings) - _MOST_WARNINGS:,} more warnings"]
         return tuple(warnings)
+
+
+def _main_file(files: Files, path: Path, name: str, surroundings: Surroundings) -> Builder:
+    scan = _Scan(files, surroundings, path, (name,))
+    scan.document(files.skim(path))
+    return scan.builder
 
 
 def _givens(sentences: tuple[str, ...], macros: Macros) -> list[Block]:
@@ -155,11 +176,13 @@ def _givens(sentences: tuple[str, ...], macros: Macros) -> list[Block]:
 
 
 def _narrowed(document: Document, wanted: tuple[str, ...]) -> Document:
-    """Without the blocks after the last formula in the files that are wanted."""
+    """Without what follows the files that are wanted, as that bears on none of their steps."""
     if not wanted:
         return document
-    ends = (at + 1 for at, block in enumerate(document.blocks) if any(each in wanted for each in _files_of(block)))
-    narrowed = replace(document, blocks=document.blocks[: max(ends, default=0)], wanted=wanted)
+    blocks = document.blocks
+    last = max((at for at, block in enumerate(blocks) if not set(wanted).isdisjoint(_files_of(block))), default=-1)
+    others = (at for at in range(last + 1, len(blocks)) if isinstance(blocks[at], Heading) or _files_of(blocks[at]))
+    narrowed = replace(document, blocks=blocks[: next(others, None)], wanted=wanted)
     kept = set(narrowed.formulas())
     labelled = {
         name: tuple(each._replace(elsewhere=each.formula not in kept) for each in found)

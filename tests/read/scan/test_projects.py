@@ -53,9 +53,10 @@ MAIN = r"\documentclass{book}\begin{document}"
             "d/t1.tex": r"\[b\]",
             "d/t2.tex": r"\[c\]",
         },
+        {"p.tex": r"\def\input@path{{none/}{text/}}\[a\]\input{x}\[c\]", "text/x.tex": r"\[b\]"},
         {"p.tex": r"\documentclass{own}\[a\]\[\f\]\[c\]", "own.cls": r"\LoadClass{base}", "base.cls": r"\def\f{b}"},
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_an_include_stands_for_its_text(tmp_path, files):
     document = scan_project(tmp_path, files)
@@ -97,6 +98,13 @@ def test_a_part_is_read_within_its_document_and_reported_once(tmp_path, files):
         assert [reported(each) for each in scanned(tmp_path, *names)] == [["a", "b", "c", "d", "z"]]
 
 
+def test_a_chapter_is_read_after_what_the_main_file_says_before_it(tmp_path):
+    main = MAIN + r"\input{notation} \include{one} \[c\] \include{two}"
+    write_project(tmp_path, {"main.tex": main, "notation.tex": r"\[a\]", "one.tex": r"\[b\]", "two.tex": r"\[d\]"})
+    found = [(displays(each), reported(each)) for each in scanned(tmp_path, "main.tex")]
+    assert found == [(["a", "c"], ["a", "c"]), (["a", "b"], ["b"]), (["a", "c", "d"], ["d"])]
+
+
 def test_an_input_that_tex_passes_over_is_still_checked(tmp_path):
     write_project(tmp_path, {"main.tex": MAIN + r"\iffalse \input{old} \fi", "old.tex": r"\[a\]"})
     assert [reported(each) for each in scanned(tmp_path, ".")] == [[], ["a"]]
@@ -133,7 +141,7 @@ def test_each_chapter_of_a_book_is_read_a_fixed_number_of_times(tmp_path, monkey
     monkeypatch.setattr(inputs, "_skim", lambda text, macros: (skimmed.append(text), skim(text, macros)))
     found = {Path(each.file).name: displays(each) for each in scanned(tmp_path, ".")}
     assert [found[name] for name in chapters][1:] == [[str(n)] for n in range(29)]
-    assert len(skimmed) <= 3 * len(chapters)
+    assert len(skimmed) <= 4 * len(chapters)
 
 
 def test_mathematics_in_another_markup_is_named(tmp_path):
