@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from derivations import terms as t
+
 from ..formula import Syntax, joined
 from . import customs
 from . import facts as f
@@ -95,6 +97,8 @@ class Tidier:
             or letter in customs.EXPECTATIONS
             or customs.is_operator_like(letter)
         ):
+            return None
+        if self.scope.domain(letter) == t.SCALAR:
             return None
         indices = bracket.parts[0].items()
         are_indices = all(

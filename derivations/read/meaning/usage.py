@@ -25,6 +25,7 @@ class Use(Enum):
     VARIED = auto()  # is integrated, differentiated or optimised over
     DEPENDENT = auto()  # is differentiated as it stands; the detail is the variable, or the d of a differential
     SIZE = auto()  # stands in an upper limit, or as the size of a matrix
+    WIDTH = auto()  # stands under an I, a 1 or a 0, which is the detail
     COUNTED = auto()  # is the index of a sum without limits that stands after 1/N; the detail is that N
     TRANSPOSED = auto()  # is transposed with an index on it
     TURNED = auto()  # is transposed as it stands
@@ -161,7 +162,8 @@ def _in_scripts(tree: Syntax) -> Iterator[Seen]:
         yield from _sizes(above)
         return
     if base.text in (*customs.IDENTITIES, *customs.ONES, *customs.ZEROS, "0", "1") and below:
-        yield from _sizes(below)
+        yield from (Seen(Use.WIDTH, seen.name, base) for seen in _sizes(below) if seen.use is Use.SIZE)
+        yield from _in_member(tree.parts[0] if above else tree) if base.text.isalpha() else ()
         return
     is_turned = above is not None and above.is_a("name", *customs.TRANSPOSES)
     member = tree if tree.kind == "sub" or head(tree) else tree.parts[0].bare

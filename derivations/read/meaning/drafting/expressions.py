@@ -158,7 +158,7 @@ def _norm(reader: Reader, tree: Syntax, inner: Syntax, below: Syntax) -> t.Term:
         return TwoNorm(reader.term(inner))
     if below.is_a("number", "1"):
         return t.Notion("1-norm", (reader.term(inner),))
-    weight = scripts(below).base
+    weight = scripts(below.items("run")[0]).base
     if weight.kind == "name" and customs.is_capital(weight.text) and not customs.is_set_name(weight.text):
         vector = reader.term(inner)
         return t.Call("sqrt", t.Mul((t.Transpose(vector), reader.term(below), vector)))

@@ -11,7 +11,7 @@ from ..dots import has_dots, pattern
 from ..names import BINDERS, EXTREMA, head, scripts
 from ..shapes.drafts import OPEN, Dotted, Listed, Slope, Subscripted, Tuple
 from ..usage import Use
-from . import calls, conditions, derivatives, extrema, integrals, named, sums
+from . import calls, conditions, derivatives, extrema, integrals, named, sums, symbols
 from .matrices import running
 from .powers import raised
 from .reader import Reader, unread
@@ -178,7 +178,7 @@ def _is_difference(reader: Reader, first: Syntax, rest: Factors) -> bool:
     """Whether \\Delta x is one name."""
     if not first.is_a("name", *customs.DIFFERENCES) or not rest or not head(scripts(rest[0]).base):
         return False
-    if not reader.is_free(first.text) or reader.scope.usage.has(Use.VALUE, first.text):
+    if symbols.is_known_name(reader, first) or reader.scope.usage.has(Use.VALUE, first.text):
         return False
     return customs.is_capital(first.text) or not reader.otherwise(f"with `{first.text}` as a factor")
 

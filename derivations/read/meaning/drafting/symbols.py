@@ -238,4 +238,4 @@ def bindable(reader: Reader, tree: Syntax) -> t.Symbol:
 
 def is_known_name(reader: Reader, tree: Syntax) -> bool:
     name = plain_name(tree)
-    return name is not None and (not reader.is_free(name) or reader.scope.is_index(name))
+    return name is not None and (not reader.is_free(name) or reader.scope.is_index(name) or reader.scope.is_size(name))

@@ -212,14 +212,17 @@ class _Declarer:
                 continue
             is_entry = scope.is_member(lone) and scope.stands_alone(lone.name) and isinstance(subject, Syntax)
             if lone.whole not in scope.values and lone.name not in scope.families and not is_entry:
-                if (not customs.is_bold(lone.name) and lone.whole not in (customs.PI, *customs.IDENTITIES)) or (
-                    lone.whole == customs.PI and scope.usage.has(Use.PROPORTION, lone.whole)
-                ):
+                if not customs.is_bold(lone.name) and self._is_variable(lone.whole, relation):
                     self.new.value(
                         subject.parts[0] if isinstance(subject, Syntax) and lone.squared else subject, t.SCALAR, fact
                     )
             if lone.whole in scope.values:
                 scope.values[lone.whole].is_bounded = True
+
+    def _is_variable(self, name: str, relation: Syntax) -> bool:
+        """In x < \\pi, the letter is the number. Compared with a numeral it is a variable."""
+        is_compared = any(side.bare.kind in ("number", "bracket") for side in relation.parts)
+        return name not in (customs.PI, *customs.EULER, *customs.IDENTITIES) or is_compared
 
     def _noun(self, subject: Syntax | Pattern, noun: f.Noun, fact: f.Fact) -> None:
         name = plain_name(subject) if isinstance(subject, Syntax) else None

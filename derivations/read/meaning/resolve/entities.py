@@ -103,7 +103,10 @@ class Scope:
         return t.Symbol(name, OPEN)
 
     def is_size(self, name: str) -> bool:
-        return self.usage.has(Use.SIZE, name) and not self.usage.has(Use.TURNED, name) and name not in self.ranges
+        usage = self.usage
+        is_width = any(each.text not in self.families for each in usage.details(Use.WIDTH, name))
+        is_counted = usage.has(Use.SIZE, name) or (is_width and not usage.has(Use.SUMMED, name))
+        return is_counted and not usage.has(Use.TURNED, name) and name not in self.ranges
 
     def is_index(self, name: str) -> bool:
         """Whether the letter stands for any of a range of integers, or for any element of a finite set."""
@@ -142,7 +145,9 @@ class Scope:
         calls = (of, *usage.heads(Use.CALLED, of.whole))
         if not usage.has(Use.VARIED, letter) or any(letter in map(plain_name, each.arguments) for each in calls):
             return False
-        return bool(of.arguments) or customs.letter_of(letter) in customs.TIMES or not usage.has(Use.VALUE, letter)
+        densities = (tree for name in usage.named(Use.DENSITY) for tree in usage.details(Use.DENSITY, name))
+        is_label = usage.has(Use.VALUE, letter) or any(letter in names(tree) for tree in densities)
+        return bool(of.arguments) or customs.letter_of(letter) in customs.TIMES or not is_label
 
     def runs(self, letter: str, of: Head) -> bool:
         if self.is_index(letter) or self.is_argument(letter, of):
@@ -166,6 +171,8 @@ class Scope:
         if any(letter in bound or self.runs(letter, lone) for letter in letters):
             return self._with_labels_in_name(lone, bound)
         if len(counting) < len(lone.indices) or not counting or not self.is_free(lone.whole):
+            return None
+        if lone.is_raised and len(lone.indices) == 1 and not self._runs_above(lone, bound):
             return None
         return self._with_labels_in_name(lone, bound) if self._counts_anyway(lone, letters) else None
 
