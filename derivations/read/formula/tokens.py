@@ -93,6 +93,8 @@ def bold(name: str) -> str:
     accent = re.fullmatch(r"\\(\w+)\{(.*)\}", name)
     if accent and accent[1] in known.ACCENTS.values():
         return rf"\{accent[1]}{{{bold(accent[2])}}}"
+    if accent and accent[1] == "mathrm" and len(accent[2]) == 1 and accent[2] not in "Td":
+        return rf"\boldsymbol{{{name}}}"
     if accent or name in (r"\top", r"\ast", r"\infty"):
         return name
     return rf"\boldsymbol{{{name}}}" if name.startswith("\\") else rf"\mathbf{{{name}}}"

@@ -9,6 +9,7 @@ from ..formula import is_macro
 
 INDICES = ("i", "j", "k")  # as a subscript, it runs
 COUNTERS = ("l", "m", "n", "t", "s", r"\ell", r"\tau")  # as a subscript, it runs if its base has members anyway
+STEPS = ("k", "t")  # above the argument of a function, it counts iterations and is no power
 FRESH_INDICES = ("i", "j", "k", "l", "i'", "j'")  # for a pattern that is written with dots
 SIZES = ("n", "d", "D", "k", "p", "N", "m")  # may be the length of a vector though nothing says so
 SAMPLE_SIZES = ("n", "N", "m", "M")  # of 1/N before a sum without limits
@@ -39,6 +40,7 @@ IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}")
 ONES = (r"\mathbf{1}", r"\mathbb{1}")
 ZEROS = (r"\mathbf{0}",)
 INDICATORS = (*ONES, *IDENTITIES)
+UNIT_VECTORS = ("e", r"\mathbf{e}")  # with an index
 KRONECKER = r"\delta"
 EULER = ("e", r"\mathrm{e}")
 PI = r"\pi"
@@ -74,6 +76,10 @@ _WORD = re.compile(r"\\mathrm\{(\w[\w-]+)\}")
 def letter_of(name: str) -> str:
     """The letter of a name, without its font, accents and scripts."""
     return re.split(r"[_^']", _DECORATION.sub("", name))[0]
+
+
+def capital_of(name: str) -> str:
+    return name.upper() if len(name) == 1 else name[:2].upper() + name[2:] if name[1:].isalpha() else name
 
 
 def word_of(name: str) -> str | None:

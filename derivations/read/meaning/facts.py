@@ -13,7 +13,7 @@ from ..formula import Syntax
 from .usage import Seen
 
 MATRIX_PROPERTIES = get_args(t.Property)
-SAMPLE_MEAN = "sample mean"
+SAMPLE_MEAN, UNIT_VECTOR = "sample mean", "unit vector"
 Members = Literal["iid", "independent", "unrelated"]
 Noun = Literal["scalar", "integer", "vector", "row", "matrix", "square", "covariance", "function", "set"]
 

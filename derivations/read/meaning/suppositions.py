@@ -10,6 +10,7 @@ from . import facts as f
 from .names import names
 from .reading import Guess, Guessed, Reading
 from .resolve.entities import Scope
+from .spelling import spelled
 from .usage import Use
 
 
@@ -17,11 +18,11 @@ def suppositions(
     scope: Scope, claim: Syntax, first: Reading | None
 ) -> Iterator[tuple[tuple[f.Fact, ...], tuple[Guess, ...]]]:
     """Further facts, and the guesses that they are."""
-    meanings = [*_functions(scope), *_means(scope, claim)]
+    meanings = [*_functions(scope), *_means(scope, claim), *_unit_vectors(scope, first)]
     if meanings:
         yield (
             tuple(meanings),
-            tuple(Guess(Guessed.MEANING, fact.subject.text, cause=f"the {fact.notion}") for fact in meanings),
+            tuple(Guess(Guessed.MEANING, spelled(fact.subject), cause=f"the {fact.notion}") for fact in meanings),
         )
     if first and (sized := _size(scope, claim, first)):
         yield sized
@@ -39,11 +40,31 @@ def _functions(scope: Scope) -> Iterator[f.IsNamed]:
 
 
 def _means(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
+    """Of a name with a bar, and perhaps with the size of the sample below it."""
     for name in names(claim):
         accent = customs.accent_of(name)
-        if accent and accent[0] == "bar" and scope.usage.has(Use.VALUE, name) and not scope.is_declared(name):
-            if scope.is_indexed(accent[1]) and not scope.usage.has(Use.INDEXED, name):
+        if accent and accent[0] == "bar" and not scope.is_declared(name) and scope.is_indexed(accent[1]):
+            sized = scope.usage.details(Use.INDEXED, name)
+            if (
+                len(sized) == 1
+                and scope.is_size(spelled(sized[0].parts[1]))
+                and not scope.is_declared(spelled(sized[0]))
+            ):
+                yield f.IsNamed(sized[0], f.SAMPLE_MEAN)
+            elif not sized and scope.usage.has(Use.VALUE, name):
                 yield f.IsNamed(Syntax("name", name), f.SAMPLE_MEAN)
+
+
+def _unit_vectors(scope: Scope, first: Reading | None) -> Iterator[f.IsNamed]:
+    shapes = {guess.name: guess.shape for guess in first.guessed(Guessed.SHAPE)} if first else {}
+    for name in customs.UNIT_VECTORS:
+        if (
+            (shape := shapes.get(name))
+            and shape.is_column
+            and not shape.is_scalar
+            and scope.usage.has(Use.INDEXED, name)
+        ):
+            yield f.IsNamed(joined("sub", (Syntax("name", name), Syntax("name", customs.INDICES[0]))), f.UNIT_VECTOR)
 
 
 def _size(scope: Scope, claim: Syntax, reading: Reading) -> tuple[tuple[f.Fact, ...], tuple[Guess, ...]] | None:

@@ -114,8 +114,9 @@ def _dotted(name: str, time: str | None) -> Iterator[Seen]:
 
 
 def _raised(tree: Syntax) -> Iterator[Seen]:
-    if tree.kind == "sup" and (lone := head(tree.parts[0])) and (above := tree.parts[1].bare).kind == "name":
-        if above.text not in customs.TRANSPOSES and not head(tree):
+    if tree.kind == "sup" and (lone := head(tree.parts[0])) and not head(tree) and lone.name not in customs.EULER:
+        above = tree.parts[1].items("add")[0]
+        if above.kind == "name" and above.text not in customs.TRANSPOSES:
             yield Seen(Use.RAISED, lone.name, above)
 
 
@@ -190,6 +191,8 @@ def _in_operator(name: str, tree: Syntax, below: Syntax | None, above: Syntax | 
             yield from (Seen(Use.FROM_ZERO, letter) for letter in bound_by(tree))
     elif name in (*EXTREMA, "arg"):
         yield from (Seen(Use.VARIED, each) for each in bound_by(tree) or (names(below) if below else ()))
+    elif name in ("nabla", "partial") and below is not None and names(below)[:1] in zip(customs.INDICES, strict=True):
+        yield from (Seen(Use.SUBSCRIPT, letter) for letter in names(below)[:1])
     elif name in ("nabla", "partial") and below is not None:
         yield from _varied(below)
 
@@ -257,7 +260,9 @@ def _in_call(call: Head, tree: Syntax) -> Iterator[Seen]:
         yield Seen(Use.DENSITY, call.whole, tree)
         yield from (seen for argument in call.arguments if not plain_name(argument) for seen in uses(argument))
     argument = head(call.arguments[0])
-    is_lone = argument is not None and not argument.squared and bracket.bare.text == "("
+    iterates = [each for each in _raised(call.arguments[0].bare) if each.detail and each.detail.text in customs.STEPS]
+    yield from iterates if bracket.bare.text == "(" else ()
+    is_lone = (bool(iterates) or (argument is not None and not argument.squared)) and bracket.bare.text == "("
     yield Seen(Use.CALLED if is_lone or call.arguments[1:] else Use.BEFORE, call.whole, tree)
 
 

@@ -29,16 +29,27 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     first, rest = factors[0].bare, factors[1:]
     if (found := _operator(first)) is None:
         return _differential(reader, first, rest)
-    if any(
-        reader.scope.is_index(name) or name in customs.INDICES
-        for each in found.variables
-        if (name := plain_name(each)) and reader.scope.is_free(name) and first.kind != "frac"
-    ):
-        raise unread("a derivative by the number of a coordinate is not read", first)
+    if first.kind != "frac" and len(found.variables) == 1 and _is_coordinate(reader, found.variables[0]) and rest:
+        gradient, rest = _by_operator(reader, found._replace(variables=()), rest)
+        return t.Entry(gradient, (reader.term(found.variables[0]),)), rest
     if found.body is not None:
         return _of_numerator(reader, found, found.body, rest)
     if not rest:
         raise unread("a derivative stands without its argument", first)
+    return _by_operator(reader, found, rest)
+
+
+def _is_coordinate(reader: Reader, tree: Syntax) -> bool:
+    """The j of \\partial_j f."""
+    lone = head(tree)
+    return (
+        lone is not None
+        and reader.scope.is_free(lone.name)
+        and (lone.name in customs.INDICES or reader.scope.is_index(lone.name))
+    )
+
+
+def _by_operator(reader: Reader, found: _Operator, rest: Factors) -> Taken:
     if taken := _of_function(reader, found, rest):
         return taken
     count = _extent(reader, rest)

@@ -122,6 +122,10 @@ def _primed(reader: Reader, tree: Syntax) -> t.Term:
     if not symbols.is_known_name(reader, tree):
         if (call := reader.scope.usual_call(inner)) and len(call.arguments) == 1:
             return reader.term(joined("run", (tree, Syntax("bracket", "(", call.arguments))))
+        if (variables := reader.scope.usage.details(Use.DEPENDENT, inner)) and plain_name(
+            variables[0]
+        ) in customs.PRIMED_BY:
+            return t.Derivative(reader.term(tree.parts[0]), reader.term(variables[0]))
         domain = reader.scope.domain(inner)
         has_entries = isinstance(domain, t.Shape) and domain != OPEN and not domain.is_scalar
         if has_entries or (domain == OPEN and (customs.is_bold(inner) or customs.is_capital(inner))):

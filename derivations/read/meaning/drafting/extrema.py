@@ -6,7 +6,7 @@ from derivations import terms as t
 
 from ...formula import Syntax, Unread, joined
 from ..names import head, names, plain_name
-from ..resolve.entities import Opaque
+from ..reading import Guess, Guessed
 from ..shapes.drafts import OPEN
 from ..spelling import spelled
 from . import sets, symbols
@@ -43,11 +43,9 @@ def _bindings(reader: Reader, item: Syntax, body: Syntax) -> list[tuple[str, t.S
     # Any finite set stands for the set that is not read.
     constraint = spelled(item.parts[1] if item.text == "in" else item)
     index = t.Symbol(letter, t.FiniteSet(constraint))
-    value = element(index, letter, constraint, known.domain if isinstance(known.domain, t.Shape) else OPEN)
-    if is_computed_with(letter, body) and (symbol := t.base_symbol(value)):
-        scope.opaque.setdefault(symbol.name, Opaque(spelled(item), "this constraint is not read", letter, True))
-        return [(letter, index, value)]
-    return [(letter, index, index)]
+    value = element(index, known.domain if isinstance(known.domain, t.Shape) else OPEN)
+    reader.guesses[Guess(Guessed.OPAQUE, spelled(item), cause="this constraint is not read")] = None
+    return [(letter, index, value if is_computed_with(letter, body) else index)]
 
 
 def _only_name(constraint: Syntax, body: Syntax) -> str:

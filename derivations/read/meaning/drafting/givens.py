@@ -44,6 +44,8 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
             )
         case f.IsOptimum(subject, kind, function):
             yield _optimum(reader, subject, kind, function)
+        case f.IsNamed(subject, f.UNIT_VECTOR):
+            yield _unit_vectors(reader, subject)
         case f.IsNamed(subject):
             yield _sample_mean(reader, subject)
 
@@ -76,12 +78,18 @@ def _optimum(reader: Reader, subject: Syntax, kind: str, function: Syntax) -> t.
     return t.ForAll((point,), t.Relation("<=" if kind == "min" else ">=", best, other))
 
 
+def _unit_vectors(reader: Reader, subject: Syntax) -> t.Statement:
+    member = reader.term(subject)
+    index = member.arguments[0] if isinstance(member, t.Apply) else member
+    return _defining(reader, member, lambda: t.Column(t.Identity(reader.loose_size()), index))
+
+
 def _sample_mean(reader: Reader, subject: Syntax) -> t.Statement:
-    accent = customs.accent_of(plain_name(subject) or "")
-    if accent is None:
+    lone = head(subject)
+    if lone is None or (accent := customs.accent_of(lone.name)) is None or lone.indices[1:]:
         raise unread("it is not clear of what this is the mean", subject)
     letter = customs.FRESH_INDICES[0]
-    over = reader.unknown_range(letter)
+    over = t.Range(t.ONE, symbols.size(reader, lone.indices[0])) if lone.indices else reader.unknown_range(letter)
     index = t.Symbol(letter, over)
     with reader.binding({letter: index}):
         member = reader.term(joined("sub", (Syntax("name", accent[1]), Syntax("name", letter))))

@@ -80,9 +80,10 @@ def index_without_limits(reader: Reader, name: str) -> t.Symbol:
     return t.Symbol(name, reader.scope.ranges.get(name) or reader.unknown_range(name))
 
 
-def element(index: t.Symbol, name: str, of: str, over: t.Domain = OPEN) -> t.Term:
-    """The value of `name` as it runs over a set that is not read: any number or array, for each index."""
-    return t.Apply(t.Symbol(rf"{{{name}}}^{{{of}}}" if of else name, over, (OPEN,), 1), (index,))
+def element(index: t.Symbol, over: t.Domain = OPEN) -> t.Apply:
+    """What a letter stands for as it runs over a set that is not read: any number or array, for each index."""
+    of = index.domain if isinstance(index.domain, t.FiniteSet) else OPEN
+    return t.Apply(t.Symbol(index.name, over, (of,), 1), (index,))
 
 
 def is_computed_with(name: str, body: Syntax) -> bool:
@@ -153,7 +154,7 @@ def _value(reader: Reader, index: t.Symbol, bounds: list[Syntax], body: Syntax) 
     is_counting = any(each.text != "in" for each in bounds)
     is_unread_set = any(each.text == "in" for each in bounds) and not _is_stated(index.domain)
     if is_array or ((is_unread_set or (customs.is_bold(name) and not is_counting)) and is_computed_with(name, body)):
-        return element(index, name, getattr(index.domain, "name", ""), declared if is_array else OPEN)
+        return element(index, declared if is_array else OPEN)
     return index
 
 

@@ -241,8 +241,8 @@ class _Declarer:
                     self.scope.functions[lone.whole, 1] = Entity(Kind.FUNCTION, symbol, fact)
 
     def _named(self, subject: Syntax, name: str, notion: str, fact: f.Fact) -> bool:
-        if notion != f.SAMPLE_MEAN:
+        if notion not in (f.SAMPLE_MEAN, f.UNIT_VECTOR):
             self.scope.notions[name] = notion
         elif entity := self.new.value(subject, OPEN, fact):
             entity.is_declared = True
-        return notion != f.SAMPLE_MEAN
+        return notion not in (f.SAMPLE_MEAN, f.UNIT_VECTOR)

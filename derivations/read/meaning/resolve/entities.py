@@ -230,11 +230,12 @@ class Scope:
         return any(self.runs(letter, lone) for index in indices for letter in names(index))
 
     def stands_alone(self, name: str) -> bool:
-        return name in self.values or self.usage.has(Use.VALUE, name)
+        raised = (each.whole for base in self.usage.named(Use.INDEXED) for each in self.usage.heads(Use.INDEXED, base))
+        return name in self.values or self.usage.has(Use.VALUE, name) or (name.endswith(")}") and name in raised)
 
     def owner_of_entries(self, lone: Head) -> str | None:
         """The vector or matrix of which this would be an entry: its own letter, or the bold or capital twin of that."""
-        capital = lone.name.upper() if len(lone.name) == 1 else lone.name
+        capital = customs.capital_of(lone.name)
         twins = [lone.name, bold(lone.name), bold(capital)]
         if len(lone.indices) == 2:
             is_matrix = self.usage.has(Use.TURNED, capital) or self.domain(capital) not in (OPEN, t.SCALAR)
