@@ -4,6 +4,7 @@ A custom counts only for a letter that is neither declared nor bound, so renamin
 """
 
 import re
+from functools import lru_cache
 
 from ..formula import is_macro
 
@@ -73,6 +74,7 @@ _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{")
 _WORD = re.compile(r"\\mathrm\{(\w[\w-]+)\}")
 
 
+@lru_cache(maxsize=1024)
 def letter_of(name: str) -> str:
     """The letter of a name, without its font, accents and scripts."""
     return re.split(r"[_^']", _DECORATION.sub("", name))[0]
@@ -82,26 +84,31 @@ def capital_of(name: str) -> str:
     return name.upper() if len(name) == 1 else name[:2].upper() + name[2:] if name[1:].isalpha() else name
 
 
+@lru_cache(maxsize=1024)
 def word_of(name: str) -> str | None:
     """The word, in lower case, that an upright name or an unknown command spells."""
     word = _WORD.fullmatch(name)
     return word[1].lower() if word else name[1:].lower() if is_macro(name) else None
 
 
+@lru_cache(maxsize=1024)
 def accent_of(name: str) -> tuple[str, str] | None:
     """The outer accent of a name, and what it stands on."""
     accented = _ACCENTED.fullmatch(name)
     return (accented[1], accented[2]) if accented else None
 
 
+@lru_cache(maxsize=1024)
 def is_word(name: str) -> bool:
     return bool(_WORD.fullmatch(name))
 
 
+@lru_cache(maxsize=1024)
 def is_bold(name: str) -> bool:
     return bool(_BOLD.search(name.partition("_")[0]))
 
 
+@lru_cache(maxsize=1024)
 def is_capital(name: str) -> bool:
     return letter_of(name).lstrip("\\")[:1].isupper() and not _WORD.match(name)
 
@@ -110,6 +117,7 @@ def is_set_name(name: str) -> bool:
     return name.startswith(r"\mathcal")
 
 
+@lru_cache(maxsize=1024)
 def is_operator_like(name: str) -> bool:
     """In a font that is seldom that of a factor."""
     return name.startswith((r"\mathcal", r"\mathrm", r"\mathbb")) or is_macro(name)

@@ -19,37 +19,22 @@ class Fit(NamedTuple):
 
 def fits(setting: Setting, claim: t.Statement, fixed: Forms) -> Iterator[Fit]:
     """Mostly one. If the claim clashes with shapes that were only guessed, first that and then a way round it."""
-    drafts = setting.drafts
+    drafts, alone = setting.consistent
     guesser = setting.guesser(drafts, [claim])
-    statements = [each.statement for each in drafts]
-    if (forms := guesser.search([claim, *statements], {}, fixed)) is None:
-        drafts, forms = _consistent(setting, guesser, fixed)
-        guesser = guesser if drafts == setting.drafts else setting.guesser(drafts, [claim])
-        statements = [each.statement for each in drafts]
-        forms = (guesser.search([claim, *statements], forms, fixed) if drafts != setting.drafts else None) or forms
-    forms = _with_evidence(guesser, [claim, *statements], setting.evidence, forms, fixed)
-    first = _joined(setting, guesser, drafts, claim, forms)
-    if first.is_clean or not _rests_on_guesses(guesser, claim, forms):
-        yield first
-        return
-    yield first
-    alone = setting.guesser([], [claim])
-    if (forms := alone.search([claim], {}, fixed)) is not None and (
-        second := _joined(setting, alone, [], claim, forms)
-    ).is_clean:
-        yield second
-
-
-def _consistent(setting: Setting, guesser: Guesser, fixed: Forms) -> tuple[list[Draft], Forms]:
-    """What is stated, less what clashes. The latest facts win, as a letter may have changed its meaning."""
-    if (forms := guesser.search([each.statement for each in setting.drafts], {}, fixed)) is not None:
-        return setting.drafts, forms
-    kept: list[Draft] = []
-    forms = fixed
-    for draft in reversed(setting.drafts):
-        if (found := guesser.search([each.statement for each in (draft, *kept)], forms, fixed)) is not None:
-            kept, forms = [draft, *kept], found
-    return kept, forms
+    statements = [claim, *(each.statement for each in drafts)]
+    # What the facts need is kept, unless the claim shows the same names in another light.
+    start = {term: form for term, form in alone.items() if form in guesser.likelihoods(term)}
+    forms = {} if guesser.all_fit(statements, {}) else start
+    if (found := guesser.search(statements, forms, fixed)) is not None:
+        found = _with_evidence(guesser, statements, setting.evidence, found, fixed)
+    elif (found := guesser.search(statements[1:], start, fixed)) is None:
+        found = {**start, **fixed}
+    yield (first := _joined(setting, guesser, drafts, claim, found))
+    if not first.is_clean and drafts and guesser.forms_in(claim, found):
+        guesser = setting.guesser([], [claim])
+        found = guesser.search([claim], {}, fixed)
+        if found is not None and (second := _joined(setting, guesser, [], claim, found)).is_clean:
+            yield second
 
 
 def _with_evidence(
@@ -64,7 +49,8 @@ def _with_evidence(
         for term, form in guesser.forms_in(each, forms).items()
         if form is not Form.SCALAR and guesser.is_shown(term)
     }
-    return guesser.search([*stated, *evidence], forms, {**arrays, **fixed}) or forms
+    found = guesser.search([*stated, *evidence], forms, {**arrays, **fixed})
+    return forms if found is None else found
 
 
 def _joined(setting: Setting, guesser: Guesser, drafts: list[Draft], claim: t.Statement, forms: Forms) -> Fit:
@@ -80,7 +66,3 @@ def _joined(setting: Setting, guesser: Guesser, drafts: list[Draft], claim: t.St
     for statement in setting.evidence if is_clean else ():
         inference.gently(statement)
     return Fit(inference, drafts, is_clean, frozenset(guesser.likelihoods.turned))
-
-
-def _rests_on_guesses(guesser: Guesser, claim: t.Statement, forms: Forms) -> bool:
-    return bool(guesser.forms_in(claim, forms))

@@ -1,7 +1,7 @@
 """The facts as drafts, with the forms of the names in them. One setting serves every claim that uses names alike."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -17,7 +17,7 @@ from .names import head, names
 from .premises import behind
 from .reading import Convention, Conventions, Guess
 from .resolve.declaring import relation_of, resolve
-from .shapes.guessing import Guesser
+from .shapes.guessing import Forms, Guesser
 from .shapes.inference import Premises
 from .shapes.likelihood import Likelihoods
 from .usage import Seen, Usage, Use, uses
@@ -71,21 +71,20 @@ class Setting:
             self.scope.turn_vectors()
         drafts = [
             Draft(statement, fact)
-            for number, fact in enumerate(facts)
+            for fact in facts
             if fact not in self._resolved.absorbed and not isinstance(fact, f.IsUsed)
-            for statement in self._drafted(fact, str(number))
+            for statement in self._drafted(fact)
         ]
         self.evidence = [each.statement for each in drafts if isinstance(each.fact, f.Shows)]
         self.drafts = self._without_circles([each for each in drafts if not isinstance(each.fact, f.Shows)])
         for fact in facts:
             self._keep_dependence(fact)
-        self.fits: dict = {}  # type: ignore[type-arg]
 
-    def reader(self, tag: str) -> Reader:
+    def reader(self, tag: object) -> Reader:
         return new_reader(self.scope, tag, self.conventions)
 
-    def _drafted(self, fact: f.Fact, tag: str) -> list[t.Statement]:
-        reader = self.reader(tag)
+    def _drafted(self, fact: f.Fact) -> list[t.Statement]:
+        reader = self.reader(fact)
         try:
             if isinstance(fact, f.Shows):
                 formula = fact.formula.bare
@@ -104,7 +103,7 @@ class Setting:
         # Whatever its law is, the variable is random.
         variables = probability.made_random(fact) if isinstance(fact, f.Holds) else ()
         plain = [f.IsRandom(variable, getattr(fact, "members", "unrelated")) for variable in variables]
-        return [statement for each in plain for statement in self._drafted(each, tag)]
+        return [statement for each in plain for statement in self._drafted(each)]
 
     def _without_circles(self, drafts: list[Draft]) -> list[Draft]:
         """Of definitions that lead back to themselves, or that define one name twice, the later ones stand."""
@@ -154,4 +153,19 @@ class Setting:
 
     def guesser(self, drafts: Sequence[Draft], claims: Sequence[t.Statement]) -> Guesser:
         likelihoods = Likelihoods((*(each.statement for each in drafts), *self.evidence, *claims), self.scope)
-        return Guesser(self.premises(drafts), likelihoods, self.fits.setdefault(tuple(drafts), {}))
+        return Guesser(self.premises(drafts), likelihoods)
+
+    @cached_property
+    def consistent(self) -> tuple[list[Draft], Forms]:
+        """What is stated, less what clashes. The latest facts win, as a letter may have changed its meaning."""
+        guesser = self.guesser(self.drafts, [])
+        if (forms := guesser.search([each.statement for each in self.drafts], {}, {})) is not None:
+            return self.drafts, forms
+        kept: list[Draft] = []
+        forms = {}
+        for draft in reversed(self.drafts):
+            statements = [each.statement for each in (draft, *kept)]
+            found = forms if guesser.all_fit(statements[:1], forms) else guesser.search(statements, forms, {})
+            if found is not None:
+                kept, forms = [draft, *kept], found
+        return kept, forms

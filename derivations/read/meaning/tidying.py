@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from derivations import terms as t
 
@@ -107,5 +108,6 @@ class Tidier:
         return Syntax("sub", "", (name, bracket.parts[0]), name.start, bracket.end) if are_indices else None
 
 
+@lru_cache(maxsize=4096)
 def _has_square_call(tree: Syntax) -> bool:
     return any(part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())) for part in tree.walk())

@@ -1,7 +1,7 @@
 """How a document uses its names, which is all there is to go on for those it never declares."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from .dots import has_dots, pattern
 from .names import EXTREMA, Head, bound_by, head, names, plain_name, raised_index, scripts
 
 
-class Use(Enum):
+class Use(IntEnum):
     VALUE = auto()  # stands alone as a value
     INDEXED = auto()  # has indices; the detail is the whole
     RUNNING = auto()  # has an index that is summed over or shifted; the detail is the whole

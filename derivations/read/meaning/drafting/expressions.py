@@ -27,7 +27,7 @@ _CAUSES = {
 }
 
 
-def new_reader(scope: Scope, tag: str, settings: Conventions | None = None) -> Reader:
+def new_reader(scope: Scope, tag: object, settings: Conventions | None = None) -> Reader:
     return Reader(scope, _term, tag, settings or Conventions())
 
 

@@ -16,11 +16,11 @@ Choice = str | Convention
 
 class Reader:
     def __init__(
-        self, scope: Scope, read: Callable[["Reader", Syntax], t.Term], tag: str, settings: Conventions
+        self, scope: Scope, read: Callable[["Reader", Syntax], t.Term], tag: object, settings: Conventions
     ) -> None:
         self.scope = scope
         self.read = read
-        self.tag = tag
+        self.tag = tag  # tells its unknown sizes from those of other formulas
         self.settings = settings
         self.other_way: frozenset[int] = frozenset()  # the ambiguities, by position, that go the less likely way
         self.ambiguities: list[Choice] = []  # for each one met, how the less likely reading would go

@@ -18,6 +18,7 @@ from .reader import Reader, unread
 
 Factors = Sequence[Syntax]
 Taken = tuple[t.Term, Factors]  # a term, and the factors that are left after it
+_PREFIXES = frozenset((*customs.DIFFERENTIALS, *customs.DIFFERENCES, *customs.EXPECTATIONS))
 _MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | t.Block | t.Derivative | Subscripted | Slope | Listed | Tuple
 
 
@@ -112,6 +113,8 @@ def unit(reader: Reader, factors: Factors) -> Taken:
 def _unit(reader: Reader, factors: Factors) -> Taken:
     first, rest = factors[0].bare, factors[1:]
     base = scripts(first).base
+    if _stands_alone(base, rest):
+        return reader.term(first), rest
     if first.kind == "run" and rest and scripts(first.parts[-1]).base.kind == "operator":
         return _unit(reader, (*first.parts, *rest))
     if taken := probability.unit(reader, factors) or derivatives.unit(reader, factors) or _binder(reader, factors):
@@ -132,6 +135,15 @@ def _unit(reader: Reader, factors: Factors) -> Taken:
     if _is_difference(reader, first, rest):
         return _difference(reader, first, rest[0]), rest[1:]
     return reader.term(first), rest
+
+
+def _stands_alone(base: Syntax, rest: Factors) -> bool:
+    """Most factors take nothing in, and no other question need be asked about them."""
+    if base.kind == "name" and (
+        base.text in _PREFIXES or (customs.is_operator_like(base.text) and not customs.is_bold(base.text))
+    ):
+        return False
+    return base.kind in ("name", "number", "sqrt") and not bracket_after(rest)[0] and not has_dots(rest)
 
 
 def _binder(reader: Reader, factors: Factors) -> Taken | None:

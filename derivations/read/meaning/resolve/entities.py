@@ -246,6 +246,8 @@ class Scope:
         return self.sets.get(name) or t.FiniteSet(name)
 
     def function(self, call: Head) -> Entity | None:
+        if not self.functions:
+            return None
         member = self.member(call)
         spellings = (call.whole, *([member.name] if member else []), call.name)
         for name in dict.fromkeys(map(customs.probability_name, spellings)):

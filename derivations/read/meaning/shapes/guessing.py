@@ -4,8 +4,11 @@ Most documents follow the customs, so the likeliest forms are tried first and mo
 only names that stand where a clash was, and looks again only at the statements that hold those.
 """
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import islice
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -14,60 +17,48 @@ from .drafts import Subscripted
 from .inference import Form, Inference, Premises
 from .likelihood import DEMOTION, Likelihoods
 
-MOST_TRIALS = 160  # of one statement under one choice of forms, in one search
+MOST_CHOICES = 90  # of forms, that one search looks at
 _CLASH, _RELAXATION = 3.0, 2.0  # in the units of `likelihood`
+_REMEMBERED = 48  # fits of one statement
 Forms = Mapping[t.Term, Form]
 
 
 class _Fit(NamedTuple):
-    """Of one statement."""
+    """Of one statement, with all that it turned on."""
 
-    forms: Forms  # those that it asked for
+    forms: Forms
+    sources: Mapping[t.Symbol, t.Statement | None]
     clashes: tuple[t.Node, ...]
     relaxed: tuple[t.Node, ...]
 
+    @property
+    def cost(self) -> float:
+        """A function of an array is hardly a convention at all."""
+        return _RELAXATION * max((0.25 if isinstance(part, t.Call) else 1 for part in self.relaxed), default=0)
+
 
 class _Choice(NamedTuple):
+    forms: Forms  # those that are not left to be the likeliest
+    fits: list[_Fit]
     cost: float  # of its forms, and of its conventions
     clashes: int
-    forms: Forms
+
+
+@lru_cache(maxsize=2048)
+def _fits_of(statement: t.Statement, settings: object) -> deque[_Fit]:
+    """The steps of a document share most of their facts, and so most of these."""
+    return deque(maxlen=_REMEMBERED)
 
 
 class Guesser:
-    def __init__(self, premises: Premises, likelihoods: Likelihoods, fits: dict[t.Statement, list[_Fit]]) -> None:
+    def __init__(self, premises: Premises, likelihoods: Likelihoods) -> None:
         self.premises, self.likelihoods = premises, likelihoods
-        self._fits = fits  # shared among the claims of a setting
-        self._trials = 0
 
     def inference(self, forms: Forms) -> Inference:
         return Inference(self.premises, lambda term: forms.get(term) or self.likelihoods.likeliest(term))
 
-    def search(self, statements: Sequence[t.Statement], start: Forms, fixed: Forms) -> Forms | None:
-        """The likeliest forms that were found under which each statement fits."""
-        self._trials = 0
-        first = self._choice(statements, {**start, **fixed})
-        if not first.clashes and not any(self._fit(each, first.forms).relaxed for each in statements):
-            return first.forms
-        best = min(
-            (each for each in (first, self._all_scalars(statements, first, fixed)) if not each.clashes),
-            key=_cost,
-            default=None,
-        )
-        frontier, seen = [(0.0, 0, first)], {frozenset(first.forms.items())}
-        while frontier and self._trials < MOST_TRIALS:
-            for forms in self._changes(statements, heappop(frontier)[2].forms, fixed):
-                if (key := frozenset(forms.items())) in seen or (best and self._price(forms) >= best.cost):
-                    continue
-                seen.add(key)
-                choice = self._choice(statements, forms)
-                best = choice if not choice.clashes and (best is None or choice.cost < best.cost) else best
-                heappush(frontier, (choice.cost + _CLASH * choice.clashes, len(seen), choice))
-            if best and frontier and frontier[0][0] > best.cost + _CLASH:
-                break
-        return best and best.forms
-
     def all_fit(self, statements: Sequence[t.Statement], forms: Forms) -> bool:
-        return not self._choice(statements, forms).clashes
+        return not any(self._fit(statement, forms).clashes for statement in statements)
 
     def forms_in(self, statement: t.Statement, forms: Forms) -> Forms:
         return self._fit(statement, forms).forms
@@ -76,51 +67,69 @@ class Guesser:
         """Whether it is written like an array."""
         return self.likelihoods(term).get(Form.SCALAR, DEMOTION) >= DEMOTION
 
+    def search(self, statements: Sequence[t.Statement], start: Forms, fixed: Forms) -> Forms | None:
+        """The likeliest forms that were found under which each statement fits."""
+        first = self._choice(statements, {**start, **fixed})
+        if not first.clashes and not any(fit.relaxed for fit in first.fits):
+            return first.forms
+        best = next((each for each in (first, self._all_scalars(statements, first, fixed)) if not each.clashes), None)
+        frontier, seen = [(0.0, 0, first)], {frozenset(first.forms.items())}
+        while frontier and len(seen) < MOST_CHOICES and not (best and frontier[0][0] > best.cost + _CLASH):
+            parent = heappop(frontier)[2]
+            for term, form in islice(self._changes(parent, fixed), MOST_CHOICES - len(seen)):
+                forms = {**parent.forms, term: form}
+                if (key := frozenset(forms.items())) not in seen and not (best and self._price(forms) >= best.cost):
+                    seen.add(key)
+                    choice = self._choice(
+                        statements, forms, [None if term in fit.forms else fit for fit in parent.fits]
+                    )
+                    best = choice if not choice.clashes and (best is None or choice.cost < best.cost) else best
+                    heappush(frontier, (choice.cost + _CLASH * choice.clashes, len(seen), choice))
+        return None if best is None else best.forms
+
     def _all_scalars(self, statements: Sequence[t.Statement], first: _Choice, fixed: Forms) -> _Choice:
-        asked = (term for each in statements for term in self._fit(each, first.forms).forms)
-        scalars = {
-            term: Form.SCALAR for term in asked if isinstance(term, t.Symbol) and Form.SCALAR in self.likelihoods(term)
-        }
+        asked = (term for fit in first.fits for term in fit.forms if isinstance(term, t.Symbol))
+        scalars = {term: Form.SCALAR for term in asked if Form.SCALAR in self.likelihoods(term)}
         return self._choice(statements, {**scalars, **fixed})
 
     def _price(self, forms: Forms) -> float:
         return sum(self.likelihoods(term).get(form, 0) for term, form in forms.items())
 
-    def _choice(self, statements: Sequence[t.Statement], forms: Forms) -> _Choice:
-        fits = [self._fit(statement, forms) for statement in statements]
-        relaxed = sum(max((0.25 if isinstance(part, t.Call) else 1 for part in fit.relaxed), default=0) for fit in fits)
-        return _Choice(self._price(forms) + _RELAXATION * relaxed, sum(len(fit.clashes) for fit in fits), forms)
+    def _choice(self, statements: Sequence[t.Statement], forms: Forms, kept: Sequence[_Fit | None] = ()) -> _Choice:
+        known = kept or [None] * len(statements)
+        fits = [fit or self._fit(statement, forms) for statement, fit in zip(statements, known, strict=True)]
+        cost = self._price(forms) + sum(fit.cost for fit in fits if fit.relaxed)
+        return _Choice(forms, fits, cost, sum(len(fit.clashes) for fit in fits))
 
     def _fit(self, statement: t.Statement, forms: Forms) -> _Fit:
-        likeliest = self.likelihoods.likeliest
-        known = self._fits.setdefault(statement, [])
-        for fit in reversed(known):
+        likeliest, sources = self.likelihoods.likeliest, self.premises.sources
+        known = _fits_of(statement, (self.premises.forbidden, self.premises.fixed))
+        for fit in tuple(known):
             if all((forms.get(term) or likeliest(term)) is form for term, form in fit.forms.items()):
-                return fit
-        self._trials += 1
+                if all(sources.get(symbol) is source for symbol, source in fit.sources.items()):
+                    return fit
         inference = self.inference(forms)
         inference.statement(statement)
-        known.append(_Fit(inference.forms, tuple(inference.clashes), tuple(inference.relaxed)))
-        return known[-1]
+        known.appendleft(
+            fit := _Fit(inference.forms, inference.consulted, *map(tuple, (inference.clashes, inference.relaxed)))
+        )
+        return fit
 
-    def _changes(self, statements: Sequence[t.Statement], forms: Forms, fixed: Forms) -> Iterator[Forms]:
-        fits = [self._fit(statement, forms) for statement in statements]
-        troubled = [(fit, fit.clashes[0]) for fit in fits if fit.clashes]
-        for fit, place in (troubled or [(fit, fit.relaxed[0]) for fit in fits if fit.relaxed])[:1]:
-            for term in self._within(place, fit):
-                if term not in fixed and self._trials < MOST_TRIALS:
-                    yield from ({**forms, term: form} for form in self.likelihoods(term) if form is not fit.forms[term])
+    def _changes(self, choice: _Choice, fixed: Forms) -> Iterator[tuple[t.Term, Form]]:
+        troubled = [(fit, fit.clashes[0]) for fit in choice.fits if fit.clashes]
+        for fit, place in (troubled or [(fit, fit.relaxed[0]) for fit in choice.fits if fit.relaxed])[:1]:
+            for term in (each for each in self._within(place, fit) if each not in fixed):
+                yield from ((term, form) for form in self.likelihoods(term) if form is not fit.forms[term])
 
     def _within(self, place: t.Node, fit: _Fit) -> list[t.Term]:
         """What needs a form in this part, in the definitions behind it, and in the other calls of its functions."""
-        found = list(t.walk(place))
-        for part in found:
-            if isinstance(part, t.Symbol) and (source := self.premises.sources.get(part)):
-                found += [each for each in t.walk(source) if each not in found]
+        found = dict.fromkeys(t.walk(place))
+        waiting = [part for part in found if isinstance(part, t.Symbol)]
+        while waiting:
+            source = self.premises.sources.get(waiting.pop())
+            new = [part for part in (t.walk(source) if source else ()) if part not in found]
+            found.update(dict.fromkeys(new))
+            waiting += [part for part in new if isinstance(part, t.Symbol)]
         terms = (part.choice if isinstance(part, Subscripted) else part for part in found)
         near = [part for part in terms if isinstance(part, t.Term) and part in fit.forms]
         return near + [term for term in fit.forms if term not in near and isinstance(place, t.Apply)]
-
-
-def _cost(choice: _Choice) -> float:
-    return choice.cost

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from derivations import terms as t
@@ -13,7 +13,7 @@ from .drafts import OPEN, Axis, Choice
 from .sizes import SCALAR, Size, Sizes
 
 
-class Form(Enum):
+class Form(IntEnum):
     SCALAR = auto()
     COLUMN = auto()
     ROW = auto()
@@ -49,6 +49,7 @@ class Inference:
         self._form = form
         self.sizes = Sizes()
         self.forms: dict[t.Term, Form] = {}  # of what needed one, in order
+        self.consulted: dict[t.Symbol, t.Statement | None] = {}  # the sources that were asked for
         self.clashes: list[t.Node] = []
         self.relaxed: list[t.Node] = []  # what fits only by a convention
         self.elements: dict[t.Symbol, t.Domain] = {}  # undeclared symbols that are indices or elements
@@ -56,6 +57,9 @@ class Inference:
         self.bound: set[t.Symbol] = set()
         self._shapes: dict[t.Term, Size] = {}
         self._at: t.Node = t.ONE
+
+    def source(self, symbol: t.Symbol) -> t.Statement | None:
+        return self.consulted.setdefault(symbol, self.premises.sources.get(symbol))
 
     def form(self, term: t.Term) -> Form:
         if term not in self.forms:
@@ -135,7 +139,7 @@ class Inference:
         return self._shapes[term]
 
     def _open(self, symbol: t.Symbol) -> Size:
-        source = self.premises.sources.get(symbol)
+        source = self.source(symbol)
         return _of_form(symbol, self.form(symbol)) if source is None else rules.derived(self, symbol, source)
 
     def domain_of(self, term: t.Term) -> t.Domain | None:
@@ -149,7 +153,7 @@ class Inference:
     def relate(self, argument: t.Term, domain: t.Domain) -> None:
         """An argument is taken to run over its parameter's whole domain, if either is not known."""
         symbol = argument.symbol if isinstance(argument, t.Apply) else argument
-        if isinstance(symbol, t.Symbol) and symbol.domain == OPEN and symbol not in self.premises.sources:
+        if isinstance(symbol, t.Symbol) and symbol.domain == OPEN and not self.source(symbol):
             if self.forms.get(symbol, Form.SCALAR) is Form.SCALAR and symbol not in self.bound:
                 self.elements.setdefault(symbol, domain)
         if own := self.domain_of(argument):
@@ -176,7 +180,7 @@ class Inference:
 
     def _model(self, call: t.Apply) -> tuple[t.Term, ...]:
         """The arguments that show what a function takes: its parameters, or else by preference a call at indices."""
-        source = self.premises.sources.get(call.symbol)
+        source = self.source(call.symbol)
         calls = self.calls.setdefault(call.symbol, [source.parameters] if isinstance(source, t.Definition) else [])
         is_better = not isinstance(source, t.Definition) and bool(calls) and not any(map(self.domain_of, calls[0]))
         calls.insert(0 if is_better and any(map(self.domain_of, call.arguments)) else len(calls), call.arguments)
@@ -195,7 +199,7 @@ class Inference:
             return False
         if self.forms.get(symbol) is Form.ENTRYWISE:
             return True
-        is_known = symbol in self.premises.sources or symbol.parameters[-1] == t.SCALAR
+        is_known = self.source(symbol) is not None or symbol.parameters[-1] == t.SCALAR
         return is_known and is_scalar(wanted[-1]) and self.allows(Convention.ENTRYWISE)
 
 

@@ -1,6 +1,7 @@
 """How unlikely each form is for an undeclared name: what its use, its font and its letter weigh."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from derivations import terms as t
 
@@ -38,8 +39,9 @@ class Likelihoods:
         self._twins: dict[t.Term, t.Term] = {}  # for the family x_t, the x that stands alone
         self._has_matrices = False
         self._costs: dict[t.Term, Costs] = {}
+        self._likeliest: dict[t.Term, Form] = {}
         for statement in statements:
-            for part in t.walk(statement):
+            for part in _telling(statement):
                 self._notice(part)
 
     def _notice(self, part: t.Node) -> None:
@@ -91,7 +93,9 @@ class Likelihoods:
         return self._costs[term]
 
     def likeliest(self, term: t.Term) -> Form:
-        return next(iter(self(term)))
+        if (form := self._likeliest.get(term)) is None:
+            form = self._likeliest[term] = next(iter(self(term)))
+        return form
 
     def _of_symbol(self, symbol: t.Symbol) -> Costs:
         entity = self.scope.entity_of(symbol)
@@ -121,6 +125,18 @@ class Likelihoods:
         if is_capital and not is_function and self._has_matrices:
             return {_COLUMN: 0, _MATRIX: 1, _SCALAR: 1.1} if is_random else {_MATRIX: 0, _SCALAR: 0.75, _COLUMN: 1.25}
         return _AMONG_ARRAYS[name.startswith("\\")] if self._has_matrices else _PLAIN
+
+
+_TELLING = (
+    *(t.Transpose, t.Trace, t.Det, t.Norm, TwoNorm, t.Column, t.HasProperty, t.Notion, ByRow, Inner, t.Hadamard),
+    *(Subscripted, t.Entry, t.Symbol, t.Inverse, Bars, t.Identity),
+)
+
+
+@lru_cache(maxsize=2048)
+def _telling(statement: t.Statement) -> tuple[t.Node, ...]:
+    parts = (part for part in t.walk(statement) if isinstance(part, _TELLING))
+    return tuple(part for part in parts if getattr(part, "domain", None) != OPEN)
 
 
 def _own_symbol(term: t.Term) -> t.Symbol | None:

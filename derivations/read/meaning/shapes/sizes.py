@@ -21,9 +21,11 @@ class Sizes:
         """What is known of the size."""
         while size in self.found:
             size = self.found[size]
+        if type(size) not in (t.Add, t.Mul, t.Neg):
+            return size
         if isinstance(size, t.Add):
             return t.add(*map(self, size.terms))
-        return t.map_children(size, self) if isinstance(size, t.Mul | t.Neg) else size
+        return t.map_children(size, self)
 
     def is_one(self, size: t.Term) -> bool:
         return size is t.ONE or self(size) is t.ONE
