@@ -1,6 +1,6 @@
 """The hunt for a counterexample to one claim: which instances to try, in which order, and when to stop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, cycle
 from random import Random
@@ -26,8 +26,8 @@ from .trials import Trial, run
 TRIVIAL = t.Relation("=", t.ZERO, t.ZERO)
 
 _CROSS_CHECKS = 2
-_FIRST_FEW = 4
-_FRUITLESS = 33  # trials after which a search that has evaluated nothing gives up
+_FIRST_FEW, _UNMET = 2, 16  # trials without an instance, after which the givens are doubted, and given up
+_FRUITLESS = 22  # trials after which a search that has evaluated nothing gives up
 _EQUATION_TRIALS = 16
 _INEQUALITY_TRIALS = 120
 _CLIMBS = 80
@@ -39,6 +39,7 @@ class Hunt:
     problem: Problem
     claim: t.Statement
     random: Random
+    can_be_met: Callable[[], bool] = lambda: True  # the givens alone: many claims share them, and so the answer
     held: list[Trial] = field(default_factory=list)
     missed: list[Trial] = field(default_factory=list)
     work: int = 0
@@ -69,8 +70,9 @@ class Hunt:
         if self.work > budget().refuting_work:
             return True
         if not self.held and not any(each.instance for each in self.missed):
-            # The first few are always tried, as the givens may need one order of the sizes.
-            if self.work > budget().unmet_work * (1 if len(self.missed) > _FIRST_FEW else 3):
+            if len(self.missed) >= _UNMET or self.work > budget().unmet_work:
+                return True
+            if len(self.missed) >= _FIRST_FEW and not self.can_be_met():
                 return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)

@@ -35,7 +35,6 @@ class Screen:
         self._scaling = Scaling.of(t.Step(TRIVIAL, tuple(givens)))
         self._givens, self._seed = rewriting.with_definitions(list(map(self._scaling, givens)), None), seed
         self._unfold = t.Unfolder(self._givens)
-        self._seen: set[t.Symbol] = set()
         self._wanted: dict[t.Node, None] = {}
         self._instances: list[Instance] = []
         self._more: Iterator[Instance] | None = None
@@ -69,14 +68,11 @@ class Screen:
 
     def _instances_for(self, claim: t.Statement) -> Iterator[Instance]:
         """Most claims fall at the first instance, so each is drawn only when it is needed."""
-        symbols = (*t.free_symbols(claim), *varied_in(claim))
-        if self._more is None or not self._seen.issuperset(symbols):
-            self._seen.update(symbols)
-            names = dict.fromkeys((*named_in(claim), *varied_in(claim)))
-            if self._more is None or not names.keys() <= self._wanted.keys():
-                problem = Problem(self._givens, self._wanted | names)
-                self._wanted |= names | dict.fromkeys((*problem.sizes, *problem.symbols))
-                self._instances, self._more = [], self._drawn(problem)
+        names = dict.fromkeys((*named_in(claim), *varied_in(claim)))
+        if self._more is None or not names.keys() <= self._wanted.keys():
+            problem = Problem(self._givens, (claim, *self._wanted, *names))
+            self._wanted |= names | dict.fromkeys((*problem.sizes, *problem.symbols))
+            self._instances, self._more = [], self._drawn(problem)
         yield from list(self._instances)
         # An inequality that is false may well hold on a few instances, and its proof is dear to search for.
         wanted = _INSTANCES if getattr(claim, "sign", "=") == "=" else len(_STYLES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 
 from derivations import terms as t
@@ -52,22 +52,28 @@ def _search(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:
         bearing, others = connected(givens, wanted) if claim != TRIVIAL else (givens, ())
         if others and isinstance(aside := _meet(others, seed, budget()), NoInstance):
             return aside
-        hunt = Hunt(Problem(bearing, wanted), claim, Random(seed))
+        can_be_met = partial(_can_be_met, bearing, seed) if claim != TRIVIAL else lambda: True
+        hunt = Hunt(Problem(bearing, wanted), claim, Random(seed), can_be_met)
     except t.Unsupported as obstacle:
         return NoInstance(str(obstacle))
     found = hunt.thoroughly() if thorough else hunt.quickly()
     return counterexample(claim, shrink(claim, found, hunt.random) if shrunk else found) if found else hunt.summary()
 
 
-def varied_in(claim: t.Node) -> list[t.Symbol]:
+@lru_cache(maxsize=1024)
+def varied_in(claim: t.Node) -> tuple[t.Symbol, ...]:
     """The variables of maxima, which the givens may bound, though they are not free."""
     optima = (part for part in t.walk(claim) if isinstance(part, t.Extremum | t.ArgExtremum))
-    return [each for part in optima for each in part.variables if all(map(is_size, t.free_symbols(each.domain)))]
+    return tuple(each for part in optima for each in part.variables if all(map(is_size, t.free_symbols(each.domain))))
 
 
 @lru_cache(maxsize=256)
 def _meet(givens: tuple[t.Given, ...], seed: int, _: Budget) -> Result:
     return _search(t.Step(TRIVIAL, givens), seed, thorough=False, shrunk=False)
+
+
+def _can_be_met(givens: tuple[t.Given, ...], seed: int) -> bool:
+    return not isinstance(_meet(givens, seed, budget()), NoInstance)
 
 
 def witness(

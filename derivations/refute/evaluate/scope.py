@@ -61,7 +61,7 @@ class Scope:
                 raise t.Unsupported(f"`{term.name}` has no value here")
             return found
         if type(term) is t.Number:
-            return fmpq(term.value.numerator, term.value.denominator)
+            return _exact(term)
         if (found := self.known.get(term)) is not None:
             return found
         scope = self if self._parent is None else self.outermost(self.needs(term))
@@ -118,6 +118,11 @@ class Scope:
             return
         for point in self.points(indices[0].domain, truncate, overhang):
             yield from self.bind({indices[0]: fmpq(point)}).each(indices[1:], truncate, overhang)
+
+
+@lru_cache(maxsize=1024)
+def _exact(number: t.Number) -> fmpq:
+    return fmpq(number.value.numerator, number.value.denominator)
 
 
 def with_followed(symbols: frozenset[t.Symbol], follows: Follows) -> frozenset[t.Symbol]:

@@ -79,9 +79,13 @@ def _with_structure(cell: m.Value, properties: set[t.Property], take: Callable[[
     return m.like(cell, [entry for row in rows for entry in row])
 
 
-def scale_as_unknown(symbol: t.Symbol, value: Any) -> Unknowns:
+def scale_as_unknown(present: Values) -> Unknowns:
     """One common factor, which keeps signs and definiteness if it comes out positive."""
-    return Unknowns([ONE], lambda factor: {symbol: map_cells(value, lambda cell: m.multiply(factor[0], cell))})
+
+    def values(factor: list[Scalar]) -> Values:
+        return {each: map_cells(value, lambda cell: m.multiply(factor[0], cell)) for each, value in present.items()}
+
+    return Unknowns([ONE], values)
 
 
 def may_be_affine(statement: t.Statement, unknowns: frozenset[t.Symbol]) -> bool:

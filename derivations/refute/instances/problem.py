@@ -1,7 +1,7 @@
 """The givens, sorted by how they are met: by drawing a symbol aptly, by building a joint law, or by solving."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -30,17 +30,10 @@ class Condition:
     declares: t.Symbol | None = None  # the symbol that is drawn so as to meet it
     normalises: bool = False  # it is part of being a mass function, and needs a check only once that is changed
 
-    @property
-    def core(self) -> t.Statement:
-        return rewriting.unquantified(self.statement)[1]
-
-    @property
-    def is_over_reals(self) -> bool:
-        return any(isinstance(each.domain, t.Shape) for each in rewriting.unquantified(self.statement)[0])
-
-    @property
-    def is_equation(self) -> bool:
-        return isinstance(self.core, t.Relation) and self.core.sign == "="
+    def __post_init__(self) -> None:
+        variables, self.core = rewriting.unquantified(self.statement)
+        self.is_equation = isinstance(self.core, t.Relation) and self.core.sign == "="
+        self.is_over_reals = any(isinstance(each.domain, t.Shape) for each in variables)
 
 
 @lru_cache(maxsize=16384)
@@ -80,10 +73,11 @@ class Problem:
         self.laws: dict[t.Symbol, t.Random] = {}
         self.roles: dict[t.Symbol, set[Role]] = defaultdict(set)
         self.independences: list[tuple[t.Statement, str]] = []
+        self.failures: Counter[Hashable] = Counter()  # of the solver's dear moves
         self.has_no_sizes = False  # a search for sizes that meet the givens has failed, and is not worth repeating
         self._unfold = t.Unfolder(givens)
         self._defined = {each.statement.symbol for each in givens if isinstance(each.statement, t.Definition)}
-        statements = [(each.statement, each.label or f"`{t.latex(each.statement)}`") for each in givens]
+        statements = [(each.statement, each.label or _quoted(each.statement)) for each in givens]
         for statement, label in statements:
             if isinstance(core := rewriting.unquantified(statement)[1], t.Random):
                 self._add_law(self._unfold(core), label)
@@ -267,6 +261,11 @@ class Problem:
         for symbol in symbols:
             visit(symbol)
         return list(ordered)
+
+
+@lru_cache(maxsize=4096)
+def _quoted(statement: t.Statement) -> str:
+    return f"`{t.latex(statement)}`"
 
 
 def _varied_by(part: t.Node) -> tuple[t.Symbol, ...]:

@@ -28,6 +28,8 @@ from .structures import orthogonal, structured
 from .values import draw_symbol, normalised
 
 _REDRAWS = 4
+_PATIENCE = 3
+_FACTORS = (fmpq(1, 8), fmpq(8), fmpq(1, 1024), fmpq(1024))
 
 
 class Unmet(Exception):
@@ -41,6 +43,7 @@ class Proposal:
 
 
 Move = Callable[[], Iterator[Proposal]]
+SymbolMove = Callable[[t.Symbol], Iterator[Proposal]]
 
 
 @dataclass
@@ -119,29 +122,49 @@ class Solver:
                 return
         elif len(reals) > 1:
             yield partial(self._partitioned, core)
-            yield partial(self._solved, condition, self._entries(reals))
+            yield self._solving(condition, reals)
         for symbol in reals:
             own = self._declaration(symbol)
             if own.lower or own.upper or "positive definite" in own.properties:
-                yield partial(self._solved, condition, e.scale_as_unknown(symbol, self.scope.value(symbol)))
-            yield partial(self._solved, condition, self._entries([symbol]))
-        yield from (partial(self._special, each) for each in symbols if isinstance(each.domain, t.Shape))
+                yield partial(self._solved, condition, [symbol], e.scale_as_unknown)
+            yield self._solving(condition, [symbol])
+        if isinstance(core, t.Relation) and not condition.is_equation:
+            yield from (partial(self._rescaled, each) for each in reals)
+        else:
+            yield from self._dear(condition, self._special, [s for s in symbols if isinstance(s.domain, t.Shape)])
         if len(reals) > 1:
-            yield partial(self._solved, condition, self._entries(reals))
-        if self.patient:
-            yield from (partial(self._approximated, condition, each) for each in reals[:3])
-            yield from (partial(self._solved, condition, self._entries([each]), True) for each in reals)
+            yield self._solving(condition, reals)
+        if self.patient and condition.is_equation:
+            yield from self._dear(condition, partial(self._approximated, condition), reals[:3])
+            yield from (self._solving(condition, [each], allow_zero=True) for each in reals)
         if len(reals) < len(symbols):
             yield from [partial(self._redrawn, symbols)] * _REDRAWS
+
+    def _dear(self, condition: Condition, move: SymbolMove, symbols: Sequence[t.Symbol]) -> Iterator[Move]:
+        """A move that takes milliseconds is given up once it has failed on a few instances."""
+        for symbol in symbols:
+            key = condition.statement, symbol, isinstance(move, partial), self._has_equal_sizes()
+            if self.problem.failures[key] < _PATIENCE:
+                yield partial(move, symbol)
+                self.problem.failures[key] += 1
+
+    def _has_equal_sizes(self) -> bool:
+        return len({self.scope.values[each] for each in self.problem.sizes}) < 2
+
+    def _solving(self, condition: Condition, symbols: Sequence[t.Symbol], allow_zero: bool = False) -> Move:
+        return partial(self._solved, condition, symbols, self._entries, allow_zero)
+
+    def _rescaled(self, symbol: t.Symbol) -> Iterator[Proposal]:
+        """Most inequalities hold once one symbol is small enough, or large enough."""
+        scaled = e.scale_as_unknown({symbol: self.scope.value(symbol)}).values
+        return (Proposal(scaled([factor])) for factor in _FACTORS)
 
     def _is_unknown(self, symbol: t.Symbol) -> bool:
         rigid = self._declaration(symbol).properties & {"orthogonal", "idempotent"}
         return isinstance(symbol.domain, t.Shape) and not rigid and not isinstance(self.scope.value(symbol), Density)
 
-    def _entries(self, symbols: Sequence[t.Symbol]) -> e.Unknowns:
-        return e.entries_as_unknowns(
-            {each: self.scope.value(each) for each in symbols}, list(map(self._declaration, symbols))
-        )
+    def _entries(self, present: e.Values) -> e.Unknowns:
+        return e.entries_as_unknowns(present, list(map(self._declaration, present)))
 
     def _redrawn(self, symbols: Sequence[t.Symbol]) -> Iterator[Proposal]:
         yield Proposal(redrawn(self.problem, self.scope, symbols, self.choices))
@@ -181,9 +204,9 @@ class Solver:
             top += height
         yield Proposal(values)
 
-    def _system(self, condition: Condition, unknowns: e.Unknowns) -> tuple[list[Condition], e.Residuals]:
+    def _system(self, condition: Condition, symbols: Sequence[t.Symbol]) -> tuple[list[Condition], e.Residuals]:
         """The condition as an equation, with the equations already met that the unknowns could break."""
-        system = [each for each in self._affected(unknowns.values(unknowns.start)) if each.is_equation] + [condition]
+        system = [each for each in self._affected(symbols) if each.is_equation] + [condition]
         targets: dict[int, m.Value] = {}
 
         def residuals(values: e.Values) -> list[Scalar]:
@@ -216,19 +239,24 @@ class Solver:
                 return m.subtract(x, targets[case])
         raise t.Unsupported(f"`{t.latex(core)}` is no equation")
 
-    def _solved(self, condition: Condition, unknowns: e.Unknowns, allow_zero: bool = False) -> Iterator[Proposal]:
-        system, residuals = self._system(condition, unknowns)
-        moved = frozenset(unknowns.values(unknowns.start))
-        if not all(e.may_be_affine(each.statement, moved) for each in system):
+    def _solved(
+        self,
+        condition: Condition,
+        symbols: Sequence[t.Symbol],
+        as_unknowns: Callable[[e.Values], e.Unknowns],
+        allow_zero: bool = False,
+    ) -> Iterator[Proposal]:
+        system, residuals = self._system(condition, symbols)
+        if not all(e.may_be_affine(each.statement, frozenset(symbols)) for each in system):
             return
-        values = e.solve_affine(unknowns, residuals)
+        values = e.solve_affine(as_unknowns({each: self.scope.value(each) for each in symbols}), residuals)
         # Zero solves many equations, and at zero many false claims hold: it is the last resort.
         if values and (allow_zero or not all(is_zero(x) for value in values.values() for x in e.numbers_in(value))):
             yield Proposal(values, [each for each in system if each.is_equation])
 
     def _approximated(self, condition: Condition, symbol: t.Symbol) -> Iterator[Proposal]:
-        unknowns = self._entries([symbol])
-        system, residuals = self._system(condition, unknowns)
+        unknowns = self._entries({symbol: self.scope.value(symbol)})
+        system, residuals = self._system(condition, [symbol])
         bounds = [each for each in self._affected([symbol]) if not each.is_equation]
 
         def allowed(values: e.Values) -> bool:
