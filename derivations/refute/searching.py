@@ -52,7 +52,7 @@ def _search(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:
         bearing, others = connected(givens, wanted) if claim != TRIVIAL else (givens, ())
         if others and isinstance(aside := _meet(others, seed, budget()), NoInstance):
             return aside
-        can_be_met = partial(_can_be_met, bearing, seed) if claim != TRIVIAL else lambda: True
+        can_be_met = (lambda: True) if thorough or claim == TRIVIAL else partial(_can_be_met, bearing, seed)
         hunt = Hunt(Problem(bearing, wanted), claim, Random(seed), can_be_met)
     except t.Unsupported as obstacle:
         return NoInstance(str(obstacle))

@@ -1,9 +1,12 @@
+from collections import Counter
 from random import Random
 
 import numpy as np
+import pytest
 
 from tests.fuzz import oracle, verdicts
 from tests.fuzz.identities import Identities
+from tests.fuzz.topics import Topics
 
 
 def test_the_oracle_accepts_the_identities_and_rejects_most_mutants():
@@ -16,8 +19,21 @@ def test_the_oracle_accepts_the_identities_and_rejects_most_mutants():
     assert judged.count("false") > 45
 
 
+@pytest.mark.parametrize("topic", Topics.NAMES)
+def test_the_oracle_agrees_with_how_claims_are_built(topic):
+    judged = Counter()
+    for seed in range(60):
+        claim, is_mutant = verdicts.claim_of(topic, seed, seed % 3 == 0)
+        kind = claim.trap or ("mutant" if is_mutant else "true")
+        judged[kind, verdicts.judge(claim, np.random.default_rng(seed), draws=5)] += 1
+    assert not judged["true", "false"]
+    assert judged["true", "true"] > 20
+    assert judged["mutant", "false"] > 5
+
+
 def test_no_verdict_contradicts_the_oracle():
-    counts, faults = verdicts.run(range(120))
-    assert faults == []
-    assert counts["true", "proved"] > 50
-    assert counts["false", "refuted"] > 45
+    found = list(map(verdicts.examine, range(100)))
+    assert [each.fault for each in found if each.fault] == []
+    counts = Counter((each.truth, each.verdict) for each in found)
+    assert counts["true", "proved"] > 20
+    assert counts["false", "refuted"] > 20

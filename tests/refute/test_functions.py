@@ -54,7 +54,7 @@ def test_the_tables_are_complete():
 
 def test_every_kind_of_term_that_survives_unfolding_has_a_rule():
     kinds = {kind for kind in Term.__subclasses__() if kind.__module__.startswith("derivations.terms.")}
-    assert kinds - RULES.keys() == {t.Symbol, t.Number, t.Notion, t.Marginal, t.Under}
+    assert kinds - RULES.keys() == {t.Symbol, t.Number, t.Notion, t.Marginal, t.Under, t.Information, t.Probability}
 
 
 @pytest.mark.parametrize("point", POINTS, ids=str)
