@@ -8,13 +8,14 @@ from flint import fmpq
 
 from derivations import terms as t
 
+from . import constrained
 from .arithmetic import matrices as m
 from .arithmetic.numbers import ONE, Imprecise, Undefined
 from .arithmetic.scalars import is_whole, sign
 from .evaluate import optima
 from .evaluate.calculus import require_fixed_laws
 from .evaluate.scope import Scope
-from .evaluate.truth import Finding, Truth, equal, judge
+from .evaluate.truth import Finding, Truth, compare, equal, judge
 from .instances.drawing import Instance
 from .instances.problem import is_size
 from .instances.solver import Unmet
@@ -36,6 +37,8 @@ def examine(instance: Instance, claim: t.Statement) -> Finding:
 
 
 def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
+    if isinstance(claim, t.Relation) and (finding := _with_constrained_optimum(instance, scope, claim)):
+        return finding
     match claim:
         case t.Proportional():
             return _proportion(instance, scope, claim)
@@ -54,6 +57,21 @@ def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
             finding = _is_unbeaten(instance, scope, optimum, value)
             return replace(finding, lhs=finding.rhs, rhs=finding.lhs)
     return judge(scope, claim)
+
+
+def _with_constrained_optimum(instance: Instance, scope: Scope, claim: t.Relation) -> Finding | None:
+    def exactly(side: t.Term) -> m.Value | None:
+        if not isinstance(side, optima.Optimum) or not (best := constrained.best(instance.problem, scope, side)):
+            return None
+        return best.value if isinstance(side, t.Extremum) else best.point
+
+    sides = {side: exactly(side) for side in (claim.lhs, claim.rhs)}
+    others = [side for side, value in sides.items() if value is None]
+    if len(others) == len(sides) or any(isinstance(side, optima.Optimum) for side in others):
+        return None
+    sides |= {side: scope.value(side) for side in others}
+    lhs, rhs = sides[claim.lhs], sides[claim.rhs]
+    return Finding(compare(claim.sign, lhs, rhs), lhs, rhs)
 
 
 def _proportion(instance: Instance, scope: Scope, claim: t.Proportional) -> Finding:

@@ -9,7 +9,23 @@ from derivations import refute
 from derivations import terms as t
 from derivations.terms.budget import Budget, within
 
-from .notation import ONE, OO, exp, fails, has, holds, integral, inv, norm, optimum, searched, shape, symbols, trace
+from .notation import (
+    ONE,
+    OO,
+    Written,
+    exp,
+    fails,
+    has,
+    holds,
+    integral,
+    inv,
+    norm,
+    optimum,
+    searched,
+    shape,
+    symbols,
+    trace,
+)
 
 a, u = symbols("a u")
 m, n = symbols("m n", t.NATURALS)
@@ -91,3 +107,12 @@ def test_threads_leave_the_precision_as_it_was():
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(lambda k: holds(exp(a + k) == exp(a) * exp(k)), range(16)))
     assert ctx.prec == before
+
+
+def test_blocks_are_found_that_make_two_matrices_inverse():
+    A, P = symbols("A P", shape(m, m))
+    D, R = symbols("D R", shape(n, n))
+    Q = symbols("Q", shape(m, n))
+    own, other = (Written(t.Block(((p.term, q.term), (q.T.term, r.term)))) for p, q, r in ((A, X, D), (P, Q, R)))
+    definite = [has(each, "positive definite") for each in (A, D, P, R)]
+    assert isinstance(witness([], *definite, own * other == t.Identity(t.shape_of(own.term).rows)), refute.Held)

@@ -97,17 +97,20 @@ def _of_polynomial(scope: Scope, term: Optimum) -> list[Scope]:
     raise beyond(term)
 
 
+def hessian_of(quadratic: dict[Monomial, Scalar], atoms: list[Atom]) -> m.Value:
+    def entry(i: int, j: int) -> Scalar:
+        coefficient: Scalar = quadratic.get(tuple(sorted((atoms[i], atoms[j]))), ZERO)
+        return coefficient * (1 + (i == j))
+
+    return m.tabulate(len(atoms), len(atoms), entry)
+
+
 def _lowest_points(quadratic: dict[Monomial, Scalar], atoms: list[Atom]) -> list[m.Value]:
     """There are none if it falls without bound."""
-    size = len(atoms)
-
-    def coefficient(*monomial: Atom) -> Scalar:
-        return quadratic.get(tuple(sorted(monomial)), ZERO)
-
-    hessian = m.tabulate(size, size, lambda i, j: coefficient(atoms[i], atoms[j]) * (1 + (i == j)))
+    size, hessian = len(atoms), hessian_of(quadratic, atoms)
     if not m.is_definite(hessian, strictly=False):
         return []
-    rows = [[*row, -coefficient(atom)] for row, atom in zip(m.rows_of(hessian), atoms, strict=True)]
+    rows = [[*row, -quadratic.get((atom,), ZERO)] for row, atom in zip(m.rows_of(hessian), atoms, strict=True)]
     pivots, _ = m.eliminate(rows, size)
     if not all(is_zero(each) for row in rows[len(pivots) :] for each in row):
         return []

@@ -93,6 +93,18 @@ def may_be_affine(statement: t.Statement, unknowns: frozenset[t.Symbol]) -> bool
     return _degree(statement, unknowns) <= 1
 
 
+def affine_groups(statement: t.Statement, symbols: Sequence[t.Symbol]) -> list[list[t.Symbol]]:
+    """Sets of several of the symbols in which it may be affine all at once, such as the blocks of one factor."""
+    groups: list[list[t.Symbol]] = []
+    for first in symbols:
+        if all(first not in each for each in groups) and may_be_affine(statement, frozenset([first])):
+            groups.append(group := [first])
+            for other in symbols:
+                if other != first and may_be_affine(statement, frozenset([*group, other])):
+                    group.append(other)
+    return [each for each in groups if len(each) > 1]
+
+
 @lru_cache(maxsize=4096)
 def _degree(tree: t.Node, unknowns: frozenset[t.Symbol]) -> int:
     """0, 1, or more for anything else. What may lower a degree counts as 1."""

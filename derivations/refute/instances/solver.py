@@ -132,8 +132,7 @@ class Solver:
             yield from (partial(self._rescaled, each) for each in reals)
         else:
             yield from self._dear(condition, self._special, [s for s in symbols if isinstance(s.domain, t.Shape)])
-        if len(reals) > 1:
-            yield self._solving(condition, reals)
+        yield from (self._solving(condition, each) for each in e.affine_groups(condition.statement, reals))
         if self.patient and condition.is_equation:
             yield from self._dear(condition, partial(self._approximated, condition), reals[:3])
             yield from (self._solving(condition, [each], allow_zero=True) for each in reals)
