@@ -1,22 +1,27 @@
 """The words around the formulas: what they declare, what they say a formula is for, and what was not understood."""
 
-from .cues import Cue, cue_at
+from .clauses import Clause, clauses, says
+from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
-from .endings import ends_hypotheses, renewed
-from .sentences import Sentence, Slot, masked, sentences
+from .phrases import Cue, Says, Tells
+from .sentences import Mention, Sentence, Slot, masked, sentences
 
 __all__ = [
+    "Clause",
     "Cue",
     "Described",
     "Description",
+    "Mention",
+    "Says",
     "Sentence",
     "Slot",
+    "Tells",
+    "clauses",
     "cue_at",
     "describe",
-    "ends_hypotheses",
     "is_harmless",
     "is_telling",
     "masked",
-    "renewed",
+    "says",
     "sentences",
 ]

@@ -1,87 +1,77 @@
 """What the words before a formula say that it is for."""
 
 import re
-from enum import Enum, auto
 
-from .sentences import Sentence, Slot
+from . import phrases
+from .phrases import Cue, Says
+from .sentences import Sentence, Slot, masked
 
-
-class Cue(Enum):
-    NONE = auto()
-    DEFINE = auto()  # "let", "define", "where"
-    ASSUME = auto()  # "assume", "suppose", "subject to"
-    CASE = auto()  # "if", "when": a hypothesis for this sentence and the next few
-    SOLVE = auto()  # "setting this to zero"
-    GOAL = auto()  # "show that": to be checked after its proof
-    QUOTE = auto()  # "recall", "using"
-    CONCLUDE = auto()  # "then", "we get"
-    DENY = auto()  # "it is not true that", "a common mistake is"
-
-
-_FORMULA = "§"
-_PATTERNS = {
-    Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= §| :| that)|claim that|to show",
-    Cue.DEFINE: r"let|let's say|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting"
-    r"|take(?= §$)|substituting|(?<!can )writing|put|with",
-    Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|constraints?|conditions?|requir\w+|must|impos\w+"
-    r"|hypothes[ie]s|consider|^given|want|need|ensures?",
-    Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
-    r"|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
-    Cue.QUOTE: r"recall\w*|know|known|using|fact|property|identity|relation|according|since|because|states?|note",
-    Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
-    r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads",
-}
-_CUE = re.compile(
-    "|".join(rf"(?P<{cue.name}>(?<![\w'-])(?:{pattern})(?![\w'-]))" for cue, pattern in _PATTERNS.items())
-)
-_SOLVING = re.compile(
-    r"\b(?:set\w*|equat\w+|put\w*)\b.*\b(?:zero|0)\b|\bsolv(?:e|ing)\b|\bvanish|first-order cond|stationar"
-    r"|\b(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|critical point"
-    r"|(?:following|system of) (?:\w+ )?equations"
-)
-_DENYING = re.compile(
-    r"\b(?:not (?:true|hold|the case|generally|always|in general)|false|wrong\w*|incorrect\w*|mistake\w*|tempting"
-    r"|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove|event that)\b"
-)
-_DISCLAIMER = re.compile(r"\b(?:not|don't|doesn't|never|without|nor) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*")
-_SUCH_THAT = re.compile(r"\b(?:let|exists?|find|choose|chosen|pick|any|all|some|there)\b[^¶]*(?<!, )(?:such|so) that")
 _SOME_INDICES = re.compile(r"\s*[ijk]\s*(?:[<>]\s*[1-9ijk]|\\[lg]eq?\s*[2-9ijk]).*")
 _RELATION = re.compile(r"[=<>]|\\[lgn]eq?(?![a-z])")
 _LONGEST_LEAD = 60  # tokens; a sentence that runs through many displays is not read from its start for each
+_LONGEST_TRAIL = 12
+_OPEN_ENDED = (Cue.ASSUME, Cue.DEFINE, Cue.CASE, Cue.GOAL)
 
 
 def cue_at(sentence: Sentence, position: int) -> Cue:
     """The cue for the formula at `position`. The nearest one wins."""
-    lead = sentence[max(0, position - _LONGEST_LEAD) : position]
-    text = " ".join(("¶" if token.displayed else _FORMULA) if isinstance(token, Slot) else token for token in lead)
-    since_display = text.rpartition("¶")[2]
-    trail = " ".join(token for token in sentence[position : position + 12] if isinstance(token, str))
-    if _DENYING.search(since_display) or _DENYING.search(trail):
+    lead = masked(sentence[max(0, position - _LONGEST_LEAD) : position])
+    since_display = lead.rpartition("¶")[2]
+    if _is_denied(sentence, position, since_display):
         return Cue.DENY
-    if _is_one_of_several(sentence, position) or _is_for_some_only(sentence, position):
-        return Cue.DENY
-    if _DISCLAIMER.search(since_display.rpartition(",")[2]):
-        return Cue.DENY
-    if _SOLVING.search(since_display):
-        return Cue.SOLVE
-    cue, end = Cue.NONE, 0
-    for match in _CUE.finditer(f"{text} {_FORMULA}"):
-        assert match.lastgroup is not None
-        found = Cue[match.lastgroup]
-        if match[0] == "satisfies" and cue is Cue.NONE and not re.search("that|which", text[: match.start()]):
-            continue  # "The optimum satisfies" is a claim
-        # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
-        carried_on = cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE, Cue.GOAL) and not _parted(text[end : match.start()])
-        if not (carried_on and match[0] in ("have", "follows", "with", "for", "known", "equals", "at")):
-            cue, end = found, match.end()
-    if (such := _SUCH_THAT.search(text)) and such.end() >= end and cue is not Cue.GOAL:
+    if Says.SETS_TO_ZERO.pattern.search(since_display) or Says.POSES.pattern.search(since_display):
+        if not _is_supposed(since_display):
+            return Cue.SOLVE
+    own = masked(sentence[position : position + 1])
+    cue, word, end = _nearest(f"{lead} {own}".lstrip())
+    if (such := phrases.SUCH_THAT.search(lead)) and such.end() >= end and cue is not Cue.GOAL:
         return Cue.ASSUME
-    rest = text[end:]
-    if cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) and re.search(
-        r"[,;¶] .*(?:[^\W\d_]{2}|[\u4e00-\u9fff])", re.sub(r"\band\b", "", rest)
-    ):
+    rest = lead[end:]
+    is_local = cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) or (cue is Cue.ASSUME and word not in phrases.SUPPOSING_VERBS)
+    if is_local and phrases.NEW_CLAUSE.search(rest):
         return Cue.NONE  # "With the density of x, the likelihood is": the cue belongs to an earlier clause
+    if is_local and own == "¶" and _ends_a_clause(cue, rest):
+        return Cue.CONCLUDE  # "If x is random: ..."
     return cue
+
+
+def _nearest(text: str) -> tuple[Cue, str, int]:
+    """The last cue, with its word and where that ends."""
+    cue, word, end = Cue.NONE, "", 0
+    for match in phrases.CUE.finditer(text):
+        assert match.lastgroup is not None
+        if (
+            match[0] == "satisfies"
+            and cue not in _OPEN_ENDED
+            and not phrases.RELATIVE_PRONOUN.search(text, 0, match.start())
+        ):
+            continue  # "The optimum satisfies" is a claim
+        is_open = cue in _OPEN_ENDED and not any(mark in text[end : match.start()] for mark in ",;:¶")
+        is_open &= not text.endswith("§ we ", 0, match.start())
+        if is_open and cue is Cue.ASSUME and match.lastgroup == cue.name:
+            end = match.end()
+        elif not (is_open and match[0] in phrases.CARRIES_ON):
+            cue, word, end = Cue[match.lastgroup], match[0], match.end()
+    return cue, word, end
+
+
+def _is_supposed(lead: str) -> bool:
+    """ "Assume that the mean is zero: ..." sets nothing to zero."""
+    return not phrases.SUPPOSING_VERBS.isdisjoint(lead.split())
+
+
+def _ends_a_clause(cue: Cue, rest: str) -> bool:
+    """Whether the words between a cue and a display are a whole clause, so that the display is the main one."""
+    if cue is Cue.CASE:
+        return rest.endswith((",", ":"))
+    return cue is not Cue.QUOTE and rest.endswith(",") and (cue is Cue.ASSUME or "§" in rest)
+
+
+def _is_denied(sentence: Sentence, position: int, lead: str) -> bool:
+    trail = masked(sentence[position : position + _LONGEST_TRAIL])
+    if Says.DENIAL.pattern.search(f"{lead} {trail}") or Says.DISCLAIMER.pattern.search(lead.rpartition(",")[2]):
+        return True
+    return _is_one_of_several(sentence, position) or _is_for_some_only(sentence, position)
 
 
 def _is_one_of_several(sentence: Sentence, position: int) -> bool:
@@ -98,24 +88,10 @@ def _is_one_of_several(sentence: Sentence, position: int) -> bool:
 def _is_for_some_only(sentence: Sentence, position: int) -> bool:
     """ "$A_{ij} = 0$ for $i > j$", "$f(x) = x$ for small $x$"."""
     own, word, condition = (*sentence[position : position + 3], ".", ".")[:3]
-    if (
-        not isinstance(own, Slot)
-        or own.displayed
-        or "=" not in own.text
-        or word not in ("for", "if", "when", "whenever")
-    ):
+    if not isinstance(own, Slot) or own.displayed or "=" not in own.text:
         return False
-    return (
-        bool(_SOME_INDICES.fullmatch(condition.text))
-        if isinstance(condition, Slot)
-        else condition in ("small", "large")
-    )
-
-
-def is_disclaimer(sentence: Sentence) -> bool:
-    """ "We do not assume that ..." """
-    return bool(_DISCLAIMER.search(" ".join(word for word in sentence if isinstance(word, str))))
-
-
-def _parted(words: str) -> bool:
-    return any(mark in words for mark in ",;:¶")
+    if word not in ("for", "if", "when", "whenever"):
+        return False
+    if isinstance(condition, Slot):
+        return bool(_SOME_INDICES.fullmatch(condition.text))
+    return condition in ("small", "large")

@@ -7,13 +7,13 @@ from typing import Literal
 from derivations.terms import Property
 
 from . import vocabulary as known
-from .cues import is_disclaimer
-from .sentences import Sentence, Slot, Token, sentences
+from .phrases import Says
+from .sentences import Sentence, Slot, Token, masked, sentences
 
 _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
 _NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
 _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
-_CONDITIONING = frozenset(("given", "conditional", "conditioned", "conditionally"))
+_NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 _LONGEST_LIST = 30  # tokens that one verb may govern
 _LONGEST_PHRASE = 8
 
@@ -31,7 +31,6 @@ class Description:
     sign: str | None = None  # how it compares with 0
     random: bool = False
     constant: bool = False
-    normal: bool = False
     independence: Literal["iid", "independent"] | None = None
     mean: str | None = None
     covariance: str | None = None
@@ -62,7 +61,7 @@ class _Reader:
     def read(self) -> Described:
         found = []
         position = 0
-        is_denied, is_paired = is_disclaimer(self.tokens), "respectively" in self.tokens
+        is_denied, is_paired = Says.DISCLAIMER.pattern.search(masked(self.tokens)), "respectively" in self.tokens
         while position < len(self.tokens):
             if self.is_subject(position):
                 subjects, end = self.group(position)
@@ -128,7 +127,8 @@ class _Reader:
         if last in known.NOUNS or has_size or last in ("mean", "means", "constant", "iid", "structure"):
             if last == "set" and "finite" not in self.tokens[start:position]:
                 return
-            self.noun_phrase(description, phrase)
+            if self.at(start - 1) not in known.RESERVATIONS:
+                self.noun_phrase(description, phrase)
 
     def is_modifier(self, position: int) -> bool:
         word = self.at(position)
@@ -152,8 +152,10 @@ class _Reader:
                 end += 1
             if any(self.at(at) in known.NEGATIONS for at in range(start, end + 1)):
                 return
+            if self.at(end + (self.at(end) == ",")) in known.RESERVATIONS or self.at(start) == "either":
+                return
             self.noun_phrase(description, range(start, end))
-            if description.independence and _CONDITIONING.intersection(self.tokens[start : end + 4]):
+            if description.independence and known.CONDITIONING.intersection(self.tokens[start : end + 4]):
                 self.forget_independence(description)
                 self.used.difference_update(range(start, end))
             position = end
@@ -237,7 +239,9 @@ class _Reader:
                 description.square = True
         elif word in ("iid", "independent"):
             description.independence = "iid" if word == "iid" else description.independence or "independent"
-            return previous not in ("linearly", "conditionally", "pairwise") or self.forget_independence(description)
+            return previous not in ("linearly", "conditionally", "pairwise", "possibly") or self.forget_independence(
+                description
+            )
         elif not trusted:
             return False
         elif word == "projector":
@@ -287,8 +291,11 @@ class _Reader:
             word = self.at(position)
             position += 1 + (self.at(position + 1) in ("matrix", "vector"))
             value = self.at(position)
+            value = Slot(-1, value) if isinstance(value, str) and _NUMERAL.fullmatch(value) else value
             if word == "zero-mean":
                 description.mean, position = "0", position - 1
+            elif (word, value) == ("unit", "variance"):
+                description.covariance = "1"
             elif not isinstance(value, Slot) or "=" in value.text:
                 return
             elif word in ("mean", "expectation"):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .vocabulary import PHRASES, TRANSLATIONS
 
@@ -14,6 +15,18 @@ class Slot:
     key: int
     text: str
     displayed: bool = False
+
+
+class Mention(str):
+    """A reference to a labelled formula, which reads as the word "it"."""
+
+    label: str
+
+    @staticmethod
+    def of(label: str) -> "Mention":
+        mention = Mention("it")
+        mention.label = label
+        return mention
 
 
 Token = str | Slot
@@ -34,8 +47,8 @@ _ENDS_WITH_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!\\ ]|\\end\{[a-zA-Z*]+\
 
 
 def masked(sentence: Sentence) -> str:
-    """Its words with a § for each formula, for patterns to match."""
-    return " ".join("§" if isinstance(token, Slot) else token for token in sentence)
+    """Its words with a § for each inline formula and a ¶ for each display, for patterns to match."""
+    return " ".join("§¶"[token.displayed] if isinstance(token, Slot) else token for token in sentence)
 
 
 def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
@@ -43,6 +56,9 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
     current: list[Token] = []
     abbreviated = False
     for piece in pieces:
+        if isinstance(piece, Mention):
+            current.append(piece)
+            continue
         if isinstance(piece, Slot):
             if abbreviated and piece.displayed and current:
                 yield tuple(current)
@@ -57,7 +73,7 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
             yield tuple(current)
             current = []
         abbreviated = piece.rstrip().endswith("i.i.d.")
-        for word in _words(" ".join(piece.split()) + " " * piece[-1:].isspace()):
+        for word in _words_in(piece):
             if word not in _FULL_STOPS:
                 current.append(word)
             elif current:
@@ -70,6 +86,11 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
 def _starts_afresh(text: str) -> bool:
     first = text.lstrip(" \t\r\n*_")
     return first[:1].isupper() and not first.startswith(("Where", "Here"))
+
+
+@lru_cache(maxsize=8192)
+def _words_in(piece: str) -> tuple[str, ...]:
+    return tuple(_words(" ".join(piece.split()) + " " * piece[-1:].isspace()))
 
 
 def _words(text: str) -> Iterator[str]:

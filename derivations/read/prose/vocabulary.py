@@ -45,6 +45,11 @@ PHRASES = {
     r"s\.\s?t\.|subject to": "subject-to",
     r"w\.\s?r\.\s?t\.?|with respect to": "wrt",
     r"(?:eqs?|eqns?|cf|figs?|sec|resp|vs|al)\.": "see",
+    r"let['’]s say|let us say": "suppose",
+    r"let us|let['’]s": "we",
+    r"(?:by|from|using|with|applying|per) (?:the |its |our )?(?:definitions?|assumptions?|hypothesis)": "recall",
+    r"non-?decreasing": "nondecreasing",
+    r"non-?increasing": "nonincreasing",
     r"as well as": "and",
     r"if,? and only if": "iff",
 }
@@ -113,6 +118,13 @@ CLAUSE_OPENERS = _words(
 NEGATIONS = _words(
     "not no non neither nor never necessarily unless longer approximately nearly almost whether asymptotically"
 )
+# After these, what a phrase says holds only perhaps, or only in part.
+RESERVATIONS = _words("or unless except only")
+CONDITIONING = _words("given conditional conditioned conditionally")
+# A formula that only these lead up to is plainly asserted.
+CONNECTIVES = _words("then thus hence therefore so we have get , :")
+# After a display, these open a remark that belongs before it.
+AFTERTHOUGHTS = _words("where with using since because here for")
 
 # What may stand in a description without adding a fact.
 PLAIN_MODIFIERS = _words(
@@ -128,6 +140,7 @@ HARMLESS = (
     | _words(
         """and or also then thus hence therefore so consequently finally now next first second last further
         furthermore moreover again similarly likewise clearly indeed here there namely let define defined defining
+        if when
         assume suppose where which we us i one it they can may will have has had get gets got obtain obtains obtained
         find finds see give gives given giving yield yields yielding become becomes follow follows following hold
         holds read reads equal equals imply implies show shows shown prove proves claim proof theorem lemma

@@ -1,0 +1,182 @@
+"""Looks for the one edit, or the one unstated property, that explains a failed link."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import islice
+from typing import Any, cast
+
+from derivations import terms as t
+from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step
+from derivations.fixes import Broken, Reach, Repair, Slip, Written, repairs
+from derivations.read.forms import Syntax, Unread, layout, naming
+from derivations.read.meaning.reading import Guessed, Reading
+from derivations.terms.budget import within
+
+from ..discharge import discharge, local
+from ..discharge.readings import readings, restated
+from ..discharge.trials import tried
+from ..obligation import Attempt, Judgement, Way
+from .requests import Advice, Failure, Mend
+from .rescue import Rescue, rescue
+
+_MOST_FIXES = 4  # proved edits of one row that are tried against its other link
+_MOST_ATTEMPTS = 2
+
+
+def advise(failures: Sequence[Failure], options: Options) -> list[Advice]:
+    found: list[Advice] = []
+    try:
+        with within(options.budget):
+            while len(found) < len(failures):
+                own, *following = (_Adviser(each, options) for each in failures[len(found) : len(found) + 2])
+                found += (following and own.with_next(following[0])) or [own.alone()]
+    except MemoryError:
+        raise
+    except (RecursionError, Unread, t.IllFormed, t.Unsupported):
+        pass
+    except Exception as fault:  # a fault of ours costs the advice on one chain, and says so
+        found.append(Advice(reason=f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}"))
+    return found + [Advice()] * (len(failures) - len(found))
+
+
+class _Adviser:
+    def __init__(self, failure: Failure, options: Options) -> None:
+        self.failure, self.options = failure, options
+        self.attempt = failure.obligation.attempts[0]
+
+    def with_next(self, following: "_Adviser") -> list[Advice]:
+        """Both links around a row, if one edit of the row repairs both."""
+        before, after = self.attempt.claim, following.attempt.claim
+        if before.sign in layout.ORDERINGS and after.sign in layout.ORDERINGS:
+            return []
+        if before.sign == after.sign == "=" and before.left != after.right:
+            facts = tuple(dict.fromkeys((*self.attempt.facts, *following.attempt.facts)))
+            across = replace(self.attempt, claim=replace(before, right=after.right), facts=facts)
+            if self.judged(across).has_failed:
+                return []  # no edit of the row between can make its neighbours equal
+        for repair in islice(self.repairs(0, Reach.ANY, ("right",)), _MOST_FIXES):
+            if following.judged(replace(following.attempt, claim=replace(after, left=repair.right))).is_proved:
+                return [self.confirmed(0, repair, shares=1), following.confirmed(0, None, shares=-1)]
+        return []
+
+    def alone(self) -> Advice:
+        failure = self.failure
+        if failure.is_certain:
+            return self.confirmed(0, next(self.repairs(0, Reach.ANY, failure.editable), None))
+        found = self.slip(Reach.PEN)
+        rescued = self.rescue() if found or failure.wants_hint else None
+        if found and rescued and rescued.proved:
+            # If a coefficient repairs it too, the property only makes a term vanish. Nobody writes such a term.
+            found = self.slip(Reach.COEFFICIENT) if self.attempt.claim.sign != "~" else None
+        if found:
+            return self.confirmed(*found)
+        if rescued:
+            condition = f"{'holds' if rescued.proved else 'seems to hold'} if {rescued.condition.replace('$', '`')}"
+            return Advice(holds_if=condition, hint=rescued.sentence)
+        return Advice()
+
+    def slip(self, reach: Reach) -> tuple[int, Repair] | None:
+        for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
+            found: Iterator[Repair]
+            if self.failure.is_row and attempt.premises and reach is Reach.PEN:
+                found = (each for each in self.repairs(number, Reach.ANY, ("right",)) if _keeps_names(attempt, each))
+            else:
+                found = self.repairs(number, reach, self.failure.editable)
+            if repair := next(found, None):
+                return number, repair
+        return None
+
+    def rescue(self) -> Rescue | None:
+        reading = next(self.readings(self.attempt))
+        is_vague = reading.guessed(Guessed.OPAQUE, Guessed.FUNCTION) and not _shares_its_functions(reading.step.claim)
+        return None if is_vague else rescue(reading.step, self.options)
+
+    def judged(self, attempt: Attempt) -> Judgement:
+        return discharge(replace(self.failure.obligation, attempts=(attempt,), search=False), self.options)
+
+    def readings(self, attempt: Attempt) -> Iterator[Reading]:
+        return readings(attempt, self.failure.obligation, self.options)
+
+    def repairs(self, number: int, reach: Reach, editable: Sequence[str]) -> Iterator[Repair]:
+        failure, attempt = self.failure, self.failure.obligation.attempts[number]
+        claim = attempt.claim
+        is_local = tried(next(self.readings(attempt)), attempt, self.options, search=False).is_local
+
+        def read(left: Syntax, sign: str, right: Syntax) -> Iterator[Reading]:
+            try:
+                for reading in self.readings(replace(attempt, claim=replace(claim, left=left, sign=sign, right=right))):
+                    yield _narrowed(reading) if is_local else reading
+            except (t.IllFormed, t.Unsupported):
+                return
+
+        is_own = failure.left_texts[number] is failure.text and attempt.way not in (Way.CONTINUED, Way.PUT_BACK)
+        broken = Broken(
+            Written(claim.left, failure.left_texts[number]),
+            claim.sign,
+            Written(claim.right, failure.text),
+            read,
+            cast(Any, tuple(each for each in editable if each != "left" or is_own)),
+            tuple(Written(*each) for each in failure.nearby),
+            frozenset(failure.strangers),
+            failure.is_first,
+            failure.is_concluded,
+        )
+        return (each for each in repairs(broken, self.options, reach) if not self._leaves_the_argument(attempt, each))
+
+    def _leaves_the_argument(self, attempt: Attempt, repair: Repair) -> bool:
+        """Whether the edit makes a row true by itself, so that it is no longer the next row."""
+        if not attempt.premises or not self.failure.is_row:
+            return False
+        facts = tuple(each for each in attempt.facts if each not in attempt.premises)
+        mended = replace(attempt.claim, left=repair.left, sign=repair.sign, right=repair.right)
+        return self.judged(Attempt(Way.AS_WRITTEN, mended, facts)).is_proved
+
+    def confirmed(self, number: int, repair: Repair | None, shares: int = 0) -> Advice:
+        """So far the counterexample was neither shrunk nor held against the prover."""
+        outcomes = (
+            check_step(each.step, self.options) for each in self.readings(self.failure.obligation.attempts[number])
+        )
+        first = next(outcomes)
+        outcome = (
+            first
+            if first.verdict is not Verdict.ILL_FORMED
+            else next((each for each in outcomes if each.counterexample), first)
+        )
+        mend = Mend(repair.part, repair.start, repair.end, repair.new, repair.slip.value) if repair else None
+        is_confirmed = outcome.verdict not in (Verdict.PROVED, Verdict.TESTED) and not _is_internal(outcome)
+        return Advice(
+            mend,
+            shares,
+            is_confirmed,
+            outcome.reason,
+            asdict(outcome.counterexample) if outcome.counterexample else None,
+        )
+
+
+def _is_internal(outcome: Outcome) -> bool:
+    return outcome.cause is Cause.INTERNAL
+
+
+def _narrowed(reading: Reading) -> Reading:
+    def narrow(claim: t.Statement) -> t.Statement | None:
+        try:
+            t.require_well_formed(claim)
+            return (local.narrowed(t.Step(claim, reading.step.givens)) or t.Step(claim)).claim
+        except (t.IllFormed, t.Unsupported):
+            return None
+
+    t.require_well_formed(reading.step.claim)
+    return restated(reading, local.narrowed(reading.step) or reading.step, narrow)
+
+
+def _keeps_names(attempt: Attempt, repair: Repair) -> bool:
+    """A row with other names may have used another equation, such as a constraint."""
+    old, new = (set(naming.variables(each)) for each in (attempt.claim.right, repair.right))
+    return old == new and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
+
+
+def _shares_its_functions(claim: t.Statement) -> bool:
+    if not isinstance(claim, t.Relation):
+        return False
+    left, right = ({each for each in t.free_symbols(side) if each.parameters} for side in (claim.lhs, claim.rhs))
+    return left == right

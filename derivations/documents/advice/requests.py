@@ -1,0 +1,88 @@
+"""What is asked about the failed links of a chain, and what is answered. Places count within the text of a formula."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from derivations.check.results import Options
+from derivations.read.forms import Syntax
+
+from ..jobs import digest
+from ..obligation import Obligation
+
+
+class Side(NamedTuple):
+    tree: Syntax
+    text: str  # of its formula
+
+    @property
+    def key(self) -> tuple[int, str]:
+        return self.tree.start, self.text[self.tree.start : self.tree.end]
+
+
+@dataclass(frozen=True)
+class Failure:
+    obligation: Obligation  # with only the attempts that failed, the most telling first
+    text: str
+    left_texts: tuple[str, ...]  # for each attempt, the formula in which its left side stands
+    editable: tuple[str, ...]
+    nearby: tuple[Side, ...]
+    strangers: tuple[str, ...]
+    is_first: bool
+    is_concluded: bool
+    is_certain: bool  # its givens are complete, so it is wrong and only a fix is wanted
+    is_row: bool  # of an equation being solved
+    wants_hint: bool
+
+    @property
+    def key(self) -> str:
+        trees = [(each.claim.left, each.claim.right) for each in self.obligation.attempts]
+        sides = [
+            (Side(left, text).key, Side(right, self.text).key)
+            for (left, right), text in zip(trees, self.left_texts, strict=True)
+        ]
+        flags = self.is_first, self.is_concluded, self.is_certain, self.is_row, self.wants_hint
+        return repr(
+            (self.obligation.key, sides, self.editable, [each.key for each in self.nearby], self.strangers, flags)
+        )
+
+
+class Mend(NamedTuple):
+    """`new` in the place of `text[start:end]`, or of the sign."""
+
+    part: str
+    start: int
+    end: int
+    new: str
+    slip: str
+
+
+@dataclass(frozen=True)
+class Advice:
+    mend: Mend | None = None
+    shares: int = 0  # 1 if its mend repairs the next link too, and -1 for that link
+    is_confirmed: bool = False  # the failure stood up to a second, careful look
+    reason: str = ""  # what that look found
+    counterexample: dict[str, Any] | None = None
+    holds_if: str | None = None
+    hint: str | None = None  # the sentence for a `given:` comment
+
+    @staticmethod
+    def of(data: dict[str, Any]) -> "Advice":
+        return Advice(**{**data, "mend": data["mend"] and Mend(*data["mend"])})
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """Links that follow one another in a chain, and that all failed. One wrong row breaks two of them."""
+
+    failures: tuple[Failure, ...]
+
+    @cached_property
+    def key(self) -> str:
+        return digest(repr(["advice", *(each.key for each in self.failures)]))
+
+    def run(self, options: Options) -> list[dict[str, Any]]:
+        from .advising import advise
+
+        return [vars(each) for each in advise(self.failures, options)]

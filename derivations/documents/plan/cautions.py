@@ -1,0 +1,113 @@
+"""What the words and the layout say against taking a claim at its face. All of it is known before the check."""
+
+from collections.abc import Iterable
+
+from derivations.read.forms import layout, naming
+from derivations.read.meaning.reading import Convention
+from derivations.read.prose import Cue, Says
+from derivations.report.codes import Code
+
+from ..environment import ANY_NAME, Kind
+from ..obligation import Gap
+from .links import Link, Role
+from .solving import is_stationary
+
+CONVENTIONS = {
+    Says.BITS: Convention.BITS,
+    Says.ROW_VECTORS: Convention.ROW_VECTORS,
+    Says.NUMERATOR_LAYOUT: Convention.ROW_GRADIENTS,
+    Says.ENTRYWISE: Convention.ENTRYWISE,
+}
+# These hold for every name to the end of the file. The others hold for the names in their sentence, and in its section.
+LASTING = frozenset((Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT))
+NOTATIONS = (
+    *CONVENTIONS,
+    *(Says.COMPLEX, Says.OTHER_BASE, Says.OTHER_NORM, Says.OTHER_PRODUCT, Says.SUMS_REPEATED, Says.BINARY),
+    *(Says.PUZZLE, Says.TIES_VARIABLES),
+)
+
+
+def notations(link: Link, names: Iterable[str] = ()) -> set[Says]:
+    environment = link.setting.environment
+    every = (ANY_NAME, *naming.variables(link.tree), *names)
+    return {each.says for name in every for each in environment.about(name, Kind.NOTATION) if each.says}
+
+
+def other_sense(link: Link) -> Gap | None:
+    """Why the claim is not checked at all."""
+    said, tree = notations(link), link.tree
+    if Says.COMPLEX in said and layout.needs_reals(tree):
+        return Gap(Code.OTHER_SENSE, "a sentence speaks of values that are not real numbers")
+    if Says.OTHER_NORM in said and layout.has_norm(tree):
+        return Gap(Code.OTHER_SENSE, "a sentence speaks of another norm or inner product")
+    if Says.OTHER_BASE in said and layout.has_logarithm(tree):
+        if layout.has_derivative(tree) or layout.has_exponential(tree):
+            return Gap(Code.OTHER_SENSE, "a sentence sets another base of logarithms")
+    if Says.TIES_VARIABLES in said and layout.has_derivative(tree):
+        return Gap(Code.OTHER_SENSE, "a sentence ties the variables together")
+    return None
+
+
+def excuse(link: Link) -> Gap | None:
+    """Why it would show no slip if the claim failed."""
+    setting, tree, said = link.setting, link.tree, notations(link)
+    own = setting.said.heard.says
+    if Says.PUZZLE in said:
+        return Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
+    if Says.SUMS_REPEATED in said or (Says.OTHER_BASE in said and layout.has_logarithm(tree)):
+        return Gap(Code.OTHER_SENSE, "a sentence changes the notation")
+    if link.sign.text == "!=":
+        return Gap(Code.INEXACT, "it may mean only that the sides differ in general")
+    if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):
+        return Gap(Code.INEXACT, "its sentence says that something is left out")
+    if layout.has_any_constant(link.left, link.right):
+        return Gap(Code.INEXACT, "the constant may differ between the sides")
+    if layout.has_both_derivatives(tree) or _has_tied_argument(link):
+        return Gap(Code.OTHER_SENSE, "a partial derivative may hold a defined name fixed")
+    if link.role is Role.RESTATEMENT and _may_define_anew(link):
+        return Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
+    if is_stationary(link) and not (link.statement.is_plain and len(link.statement.chain.signs) == 1):
+        return Gap(Code.MAY_BE_SUPPOSED, "the derivative may be set to zero")
+    return None
+
+
+def _may_define_anew(link: Link) -> bool:
+    setting, statement, old = link.setting, link.statement, link.setting.definition
+    assert old is not None
+    if old.origin.formula is link.formula and (old.stamp.serial and statement.chain.connective in (",", "and")):
+        return True
+    if Says.ANEW in setting.says and statement.cue is not Cue.CONCLUDE:
+        return True
+    follows = setting.concludes or statement.cue is Cue.QUOTE
+    return not follows and (old.stamp.part < setting.stamp.part or not statement.displayed)
+
+
+def _has_tied_argument(link: Link) -> bool:
+    """Whether f(x, y) is differentiated where y is defined. The author may hold y fixed, or may not."""
+    if not layout.has_derivative(link.tree):
+        return False
+    environment = link.setting.environment
+    used = (each for name in naming.variables(link.tree) for each in environment.about(name))
+    lists = (naming.parameters(layout.sides(each.trees[0])[0]) for each in used if each.kind is Kind.DEFINITION)
+    return any(link.setting.definition_of((name, 0)) for names in lists if names[1:] for name in names)
+
+
+def doubt(link: Link, names: Iterable[str]) -> Gap | None:
+    """Why its givens may be incomplete. `names` are those in the claim and in its facts."""
+    setting, statement = link.setting, link.statement
+    if link.sign.text == "=" and layout.is_closed_form(link.tree) and naming.is_closed(link.tree):
+        return None  # no hypothesis can bear on it
+    if setting.doubt or statement.has_remark:
+        return Gap(Code.CONTEXT_NOT_READ, setting.doubt or "a remark in the formula was not understood")
+    doubts = (each for name in (*names, ANY_NAME) for each in setting.environment.about(name, Kind.DOUBT)[-1:])
+    if found := next(doubts, None):
+        return Gap(Code.CONTEXT_NOT_READ, str(found.origin))
+    if link.role in (Role.ROW, Role.SOLUTION):
+        return Gap(Code.MAY_BE_SUPPOSED, "it may not be meant to follow from the row above alone")
+    if link.role is Role.RESTATEMENT and not setting.concludes:
+        return Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
+    if link.sign.text == "approx":
+        return Gap(Code.INEXACT, "it is an approximation")
+    if statement.implies and not link.position:
+        return Gap(Code.MAY_BE_SUPPOSED, "it may be only supposed")
+    return None

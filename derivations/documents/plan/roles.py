@@ -1,0 +1,235 @@
+"""What each link is for. A role is settled by words and layout before anything is checked, and never changes."""
+
+from collections.abc import Collection
+
+from derivations.read.forms import ARROWS, Syntax, layout, naming
+from derivations.read.meaning.facts import IsMass, IsRandom
+from derivations.read.prose import Cue, Says, phrases
+from derivations.report.codes import Code
+
+from ..environment import Kind, Scope
+from ..obligation import Gap
+from .cautions import other_sense
+from .links import Link, Role, Setting
+from .relevance import connected
+from .solving import role_in_solving
+
+_CHECKED_SIGNS = frozenset((*layout.EQUALS, *layout.ORDERINGS, "~", "perp", "propto", "approx", "gets"))
+_SUBSTANCE = 8  # names and numbers in an inline relation that is worth checking, though they are not declared
+
+
+def planned(setting: Setting, position: int, seen: Collection[str]) -> Link:
+    """`seen` are the names that earlier relations have used."""
+    link = Link(setting, position)
+    if obstacle := _obstacle(link):
+        return Link(setting, position, Role.SKIPPED, obstacle)
+    role = _declared(link) or _modelled(link) or _supposed(link) or role_in_solving(link) or _defining(link)
+    role = role or _claimed(link, seen)
+    if role.is_claim and (sense := other_sense(link)):
+        return Link(setting, position, Role.SKIPPED, sense)
+    return Link(setting, position, role)
+
+
+def _obstacle(link: Link) -> Gap | None:
+    sign, formula = link.sign, link.formula
+    unread = (None if link.anchor else layout.obstacle(link.left)) or layout.obstacle(link.right)
+    if layout.is_empty(link.right) and link.is_last and not formula.problem:
+        return Gap(Code.NOT_READ, "its right side is not in this display")
+    if formula.problem or unread:
+        return Gap(Code.LIMIT if formula.problem else Code.NOT_READ, formula.problem or unread or "")
+    if link.statement.cue is Cue.DENY:
+        return Gap(Code.NOT_ASSERTED, "the words around it do not assert it")
+    if sign.text == "=" and layout.has_loose_bar(link.statement.chain, link.position, formula.text):
+        return Gap(Code.NOT_READ, "a bar that may mean conditioning stands outside every bracket")
+    if sign.text == "=" and (phrases.OTHER_SENSE.fullmatch(sign.note.strip()) or layout.is_congruence(formula.text)):
+        return Gap(Code.OTHER_SENSE, "the sign is marked as having another sense")
+    if sign.text not in _CHECKED_SIGNS and sign.text not in ("in", ":"):
+        return Gap(Code.OTHER_SENSE, f"`{formula.text[sign.start : sign.end]}` states no identity")
+    return None
+
+
+def _cue(link: Link) -> Cue:
+    """Words govern the link that opens a chain."""
+    statement = link.statement
+    is_bound = layout.is_bound(statement.chain) or (statement.is_aside and link.sign.text in layout.ORDERINGS)
+    return statement.cue if (not link.position or is_bound) and statement.chain.connective not in ARROWS else Cue.NONE
+
+
+def _declared(link: Link) -> Role | None:
+    if link.sign.text in ("in", ":"):
+        return Role.DECLARATION
+    if link.sign.text == "gets":
+        return Role.UPDATE
+    if link.position or link.sign.text != "=":
+        return None
+    if layout.is_range(link.statement.chain):
+        return Role.RANGE
+    return Role.DECLARATION if naming.length_shown(link.left, link.right, link.setting.survey) else None
+
+
+def _modelled(link: Link) -> Role | None:
+    if link.sign.text != "~":
+        return None
+    if link.position:
+        is_stack = link.position == 1 and link.setting.defined and layout.is_partition(link.left)
+        return Role.MODEL if is_stack else None
+    return Role.MODEL if _is_new_law(link) else None
+
+
+def _is_new_law(link: Link) -> bool:
+    setting, is_plain = link.setting, link.statement.is_plain
+    environment, about = setting.environment, setting.survey.subjects(link.left)
+    if _cue(link) in (Cue.ASSUME, Cue.DEFINE, Cue.CASE):
+        return bool(about) or _cue(link) is Cue.ASSUME
+    if not about or any(_is_determined(name, setting) for name in about):
+        return False
+    if layout.is_conditioned(link.left) and any(environment.introduces(name, Kind.LAW) for name in about):
+        return False
+    old = environment.current(naming.law_key(link.left, setting.survey), about[0])
+    if old is None:
+        return not (is_plain and any(isinstance(each.fact, IsRandom) for each in environment.about(about[0])))
+    return old.stamp.part < setting.stamp.part or (old.trees[0] == link.tree and not is_plain)
+
+
+def _is_determined(name: str, setting: Setting) -> bool:
+    """Whether the law of this name follows from what was said of others."""
+    for known in setting.environment.about(name):
+        if known.kind is Kind.DEFINITION and name in known.mentions:
+            if name in known.subjects or layout.is_partition(layout.sides(known.trees[0])[-1]):
+                others = sorted(known.mentions - {name})
+                return any(each.kind is Kind.LAW for each in connected(setting, others))
+    return any(
+        name in known.subjects and (known.subjects[1:] or layout.is_conditioned(layout.sides(known.trees[0])[0]))
+        for known in setting.environment.about(name)
+        if known.kind is Kind.LAW and not isinstance(known.fact, IsRandom)
+    )
+
+
+def _supposed(link: Link) -> Role | None:
+    """What the words suppose, unless it has the form of a definition."""
+    statement, setting, cue = link.statement, link.setting, _cue(link)
+    if layout.is_bound(statement.chain):
+        is_beside = not statement.displayed or statement.chain.connective == ","
+        return Role.HYPOTHESIS if is_beside or cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE) else None
+    if cue is Cue.ASSUME and setting.defined and not link.position and _defines_by_supposing(link):
+        return Role.DEFINITION
+    if cue in (Cue.ASSUME, Cue.CASE):
+        is_in_passing = cue is Cue.CASE and statement.is_aside and link.sign.text == "=" and not statement.displayed
+        return Role.VALUE if is_in_passing and layout.is_value(link.tree) else Role.HYPOTHESIS
+    if cue is not Cue.DEFINE and link.sign.text != ":=":
+        return None
+    if setting.defined and not link.position:
+        return Role.HYPOTHESIS if layout.is_value(link.tree) and link.sign.text == "=" else None
+    is_let = Says.INTRODUCES in setting.said.heard.says and not statement.is_aside
+    if not naming.has_own_meaning(link.left):
+        return None if link.position else Role.HYPOTHESIS
+    return Role.HYPOTHESIS if cue is Cue.DEFINE and (is_let or not statement.displayed) and not link.anchor else None
+
+
+def _defines_by_supposing(link: Link) -> bool:
+    """ "Assume f(x) = ..." is meant for every x, unless f is declared and x may be a fixed point."""
+    setting, defined = link.setting, link.setting.defined
+    assert defined is not None
+    if layout.is_number(link.right) or _is_circular(link):
+        return False
+    if not _is_known(setting) or layout.is_partition(link.right):
+        return True
+    return defined.is_call and not setting.definition and not _is_declared(setting, defined.subjects)
+
+
+def _is_known(setting: Setting) -> bool:
+    return bool(setting.defined and any(setting.environment.about(name) for name in setting.defined.subjects))
+
+
+def _is_declared(setting: Setting, names: Collection[str]) -> bool:
+    return any(setting.environment.introduces(name, Kind.SHAPE) for name in names)
+
+
+def _defining(link: Link) -> Role | None:
+    """A line defines only a name that is new, or that the words define anew."""
+    setting, defined, cue = link.setting, link.setting.defined, _cue(link)
+    if link.position or defined is None or naming.is_squared_matrix(link.left, link.right):
+        return None
+    is_explicit = link.sign.text == ":=" or phrases.DEFINING_NOTE.search(link.sign.note) or cue is Cue.DEFINE
+    if not defined.is_call and naming.repeats(link.left, link.right):
+        is_update = Says.UPDATES in setting.says or (layout.is_sum(link.right) and not setting.concludes)
+        return Role.UPDATE if is_explicit or (is_update and not link.statement.is_plain) else None
+    if _is_circular(link):
+        return Role.HYPOTHESIS if is_explicit else None
+    if is_explicit or (setting.environment.innermost is Scope.RULE and not setting.definition):
+        return Role.DEFINITION
+    if old := setting.definition:
+        if layout.sides(old.trees[0])[0] == layout.ungrouped(link.left):
+            return Role.RESTATEMENT
+        # S^2 after S, f(b) after f(a) or a later member speaks of the same thing again.
+        return Role.RESTATEMENT if old.stamp.part < setting.stamp.part and not defined.is_square else None
+    return _first_formula(link, defined)
+
+
+def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
+    setting, statement = link.setting, link.statement
+    if defined.primitive and setting.environment.introduces(defined.primitive, Kind.DEFINITION):
+        return None
+    if layout.is_number(link.right):
+        return None if statement.displayed and statement.is_plain and _is_known(setting) else Role.VALUE
+    if defined.is_square and not layout.is_number(link.right) and naming.is_capital(defined.subjects[0]):
+        if _is_declared(setting, defined.subjects):
+            return None
+    about = [each for name in defined.subjects for each in setting.environment.about(name)]
+    if naming.is_rule_of_probability(link.left, link.right) or any(isinstance(each.fact, IsMass) for each in about):
+        return Role.DERIVED
+    if not statement.displayed:
+        return Role.DEFINITION
+    is_tied = any(each.kind is Kind.HYPOTHESIS and set(defined.subjects) & each.mentions for each in about)
+    if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
+        return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
+    return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _is_circular(link: Link) -> bool:
+    """Whether the right side is made from the left one, through the definitions in force."""
+    setting, defined = link.setting, link.setting.defined
+    assert defined is not None
+    if layout.has_moment(link.right) and any(
+        setting.environment.introduces(name, Kind.LAW) for name in defined.subjects
+    ):
+        return not defined.is_call
+    is_recurrence = naming.is_family(defined.identity) and not naming.repeats(link.left, link.right)
+    waiting = [
+        each for each in naming.things_in(link.right, setting.survey) if not is_recurrence or each != defined.identity
+    ]
+    seen = set(waiting)
+    while waiting:
+        if (used := waiting.pop()) == defined.identity:
+            return not is_recurrence
+        if known := setting.definition_of(used):
+            fresh = set(naming.things_in(layout.sides(known.trees[0])[1], setting.survey)) - seen
+            seen |= fresh
+            waiting += fresh
+    return False
+
+
+def _claimed(link: Link, seen: Collection[str]) -> Role:
+    setting = link.setting
+    if link.sign.text in layout.EQUALS and (named := naming.definiendum(link.right, setting.survey)):
+        is_new = not any(name in seen or setting.environment.about(name) for name in named.subjects)
+        is_new &= link.is_last and set(named.subjects).isdisjoint(naming.variables(*link.statement.chain.sides[:-1]))
+        if link.sign.text != "=" or (is_new and not named.is_probability and not naming.is_constant(link.right)):
+            return Role.NAMING
+    return Role.CLAIM if link.statement.displayed or _is_asserted(link) else Role.MENTION
+
+
+def _is_asserted(link: Link) -> bool:
+    if link.sign.text != "=" or _cue(link) in (Cue.DEFINE, Cue.SOLVE, Cue.GOAL):
+        return False
+    is_substantial = _cue(link) is Cue.CONCLUDE and min(map(layout.size_of, (link.left, link.right))) * 3 >= _SUBSTANCE
+    return is_substantial or _are_known(link.setting, link.tree)
+
+
+def _are_known(setting: Setting, tree: Syntax) -> bool:
+    names = (name for name in naming.variables(tree) if "_" not in name and not setting.survey.is_index(name))
+    return all(setting.environment.about(name) or name in _mentioned(setting, tree) for name in names)
+
+
+def _mentioned(setting: Setting, tree: Syntax) -> set[str]:
+    return {name for known in connected(setting, naming.variables(tree)) for name in known.mentions}

@@ -1,0 +1,297 @@
+"""The walk through a document, from its first sentence to its last."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derivations.read.forms import (
+    Boundary,
+    Edge,
+    Event,
+    Said,
+    Statement,
+    Syntax,
+    is_general_rule,
+    layout,
+    naming,
+    outline,
+)
+from derivations.read.meaning import facts as f
+from derivations.read.meaning.survey import Survey
+from derivations.read.prose import Cue, Says
+from derivations.read.scan import Document
+
+from ..environment import ANY_NAME, Environment, Frame, Kind, Known, Origin, Scope
+from . import solving
+from .chains import record_braces, record_chain, record_link
+from .citing import Citations
+from .links import Link, Role, Setting, Solving
+from .recording import Recorder
+from .roles import planned
+
+# What the sentence before a formula's own may say for it.
+_LEADING = frozenset((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES, Says.ANEW, Says.REARRANGES))
+
+
+def plan(document: Document) -> list[Link]:
+    """Every link, each after those on which it may lean."""
+    events = outline(document)
+    walk = _Walk(document, events)
+    for position, event in enumerate(events):
+        following = events[position + 1] if position + 1 < len(events) else None
+        if isinstance(event, Boundary):
+            walk.cross(event, position)
+        else:
+            walk.sentence(event, following)
+    walk.end_block()
+    return walk.links
+
+
+@dataclass
+class _Passage:
+    """What the last few formulas leave in the air."""
+
+    solving: Solving | None = None
+    previous: Known | None = None
+    objective: tuple[Syntax | None, Syntax, Origin] | None = None
+    leading: frozenset[Says] = frozenset()
+
+
+class _Walk:
+    def __init__(self, document: Document, events: list[Event]) -> None:
+        self.events = events
+        self.surveys = _surveys(events)
+        self.recorder = Recorder(next(self.surveys))
+        self.citations = Citations(document)
+        chains = (chain for said in events if isinstance(said, Said) for each in said.heard.formulas for chain in each)
+        self.written = Counter(name for chain in chains for side in chain.sides for name in naming.letters_in(side))
+        self.links: list[Link] = []
+        self.promises: list[Setting] = []
+        self.passage = _Passage()
+        self.seen: set[str] = set()
+        self.place = 0
+        self.in_theorem = False
+        self.derived_later: set[Syntax] = set()
+        self.last_block: Frame | None = None
+
+    def cross(self, boundary: Boundary, position: int) -> None:
+        recorder, edge = self.recorder, boundary.edge
+        recorder.close(Scope.CASE)
+        self.passage.solving = None
+        is_in_block = recorder.environment.frame(Scope.BLOCK) is not None
+        if edge is Edge.EXERCISE:
+            recorder.forget()
+        elif edge is Edge.ITEM:
+            recorder.stamp = recorder.stamp._replace(part=recorder.stamp.part + (not is_in_block))
+        elif edge is Edge.PROOF:
+            if not is_in_block and self.last_block:  # a few words stood between the theorem and its proof
+                recorder.open(self.last_block)
+            recorder.open(Frame(Scope.PROOF))
+            self.passage, self.in_theorem, self.last_block = _Passage(), False, None
+        elif edge is Edge.END_OF_THEOREM and self.events[position + 1 : position + 2] == [Boundary(Edge.PROOF)]:
+            self.in_theorem = False
+        else:
+            self.last_block = recorder.environment.frame(Scope.BLOCK) if edge is Edge.END_OF_THEOREM else None
+            self.end_block()
+            self.begin(boundary, position)
+
+    def end_block(self) -> None:
+        """A statement gets what its proof has defined and derived, but nothing that the proof supposed."""
+        recorder = self.recorder
+        recorder.close(Scope.PROOF)
+        promises, self.promises = self.promises, []
+        derived = sorted(recorder.environment, key=lambda each: each.stamp) if promises else []
+        settings = [replace(each, environment=_with_proof(each, derived), stamp=recorder.stamp) for each in promises]
+        for setting in settings:
+            self.chain(setting)
+        recorder.close(Scope.BLOCK)
+        recorder.stamp = recorder.stamp._replace(part=recorder.stamp.part + 1)
+
+    def begin(self, boundary: Boundary, position: int) -> None:
+        recorder = self.recorder
+        self.in_theorem = boundary.edge is Edge.THEOREM
+        self.derived_later = set(_first_sides_of_proof(self.events, position)) if self.in_theorem else set()
+        self.passage = _Passage()
+        if boundary.edge in (Edge.THEOREM, Edge.EXAMPLE):
+            recorder.open(Frame(Scope.BLOCK))
+        elif boundary.edge is Edge.SECTION:
+            recorder.open(Frame(Scope.SECTION))
+            recorder.stamp = recorder.stamp._replace(section=recorder.stamp.section + 1)
+            recorder.survey, self.place = next(self.surveys), 0
+            if boundary.telling:
+                words = f"its heading, “{boundary.telling}”, may state a hypothesis"
+                recorder.doubt([ANY_NAME], Origin(None, 0, 0, words), Scope.SECTION)
+
+    def sentence(self, said: Said, following: Event | None) -> None:
+        recorder, heard = self.recorder, said.heard
+        recorder.everywhere = said.everywhere
+        self.end_cases(said)
+        recorder.notation(said)
+        doubt = self.note_doubts(said, following)
+        places = {statement: self.place + at for at, statement in enumerate(_statements(said))}
+        self.place += len(places)
+
+        def take(statement: Statement) -> None:
+            self.take(said, statement, places[statement], doubt)
+
+        first = [each for each in _statements(said) if each.is_declaration]
+        provisos = [each for each in _statements(said) if each.is_proviso and layout.is_bound(each.chain)]
+        first += provisos if len(provisos) == 1 else []
+        self.seen.update(
+            naming.variables(*(chain.sides[0] for chains in heard.formulas for chain in chains if not chain.signs))
+        )
+        for statement in first:
+            take(statement)
+        for told in heard.told:
+            recorder.told(told, said)
+        for group in heard.groups:
+            is_rule = is_general_rule([each.chain for each in group])
+            has_proviso = any(each.is_aside and each.cue is Cue.CASE and each.displayed for each in group)
+            scope = Scope.RULE if is_rule else Scope.CASE if has_proviso else None
+            if scope := scope if scope and recorder.environment.innermost < scope else None:
+                recorder.open(Frame(scope))
+            for statement in (each for each in group if each not in first):
+                take(statement)
+            if scope:
+                recorder.close(scope)
+        if heard.expression and (shown := next(iter(said.formulas[-1:]), None)):
+            self.passage.objective = None, heard.expression, Origin(shown, 0, 0, "")
+        has_display = any(each.displayed for each in _statements(said))
+        self.passage.leading = frozenset() if has_display else heard.says & _LEADING
+
+    def end_cases(self, said: Said) -> None:
+        recorder, says = self.recorder, said.heard.says
+        if Says.GOES_ON not in says or Says.CASE in says:
+            recorder.close(Scope.CASE)
+        if not says.isdisjoint((Says.TAKES_BACK, Says.OTHER_CASE, Says.GENERALISES, Says.EVERY_VALUE)):
+            self.passage.solving = None
+            recorder.withdraw(lambda known: self.is_taken_back(known, said))
+        for tree in said.heard.renewed:
+            recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
+        if Says.CASE in says and not self.in_theorem and not said.everywhere:
+            recorder.open(Frame(Scope.CASE, supposes=any(each.is_proviso for each in _statements(said))))
+
+    def is_taken_back(self, known: Known, said: Said) -> bool:
+        says, environment = said.heard.says, self.recorder.environment
+        is_named = not known.mentions.isdisjoint(said.heard.inline_names)
+        if known.at_a_point or (known.kind is Kind.HYPOTHESIS and layout.is_value(known.trees[0])):
+            if is_named or Says.OTHER_CASE in says:
+                return True
+        if isinstance(known.fact, f.IsRandom) and known.fact.members != "unrelated":
+            return is_named and not says.isdisjoint((Says.TAKES_BACK, Says.GENERALISES))
+        if known.kind is not Kind.HYPOTHESIS or says.isdisjoint((Says.TAKES_BACK, Says.OTHER_CASE, Says.GENERALISES)):
+            return False
+        if proof := environment.frame(Scope.PROOF):  # the hypotheses of a theorem hold throughout its proof
+            return (is_named or Says.GENERALISES not in says) and known in proof
+        is_recent = Says.OTHER_CASE in says and known.stamp.section == self.recorder.stamp.section
+        return is_named or is_recent or Says.TAKES_BACK in says
+
+    def note_doubts(self, said: Said, following: Event | None) -> str | None:
+        heard = said.heard
+        if heard.understood:
+            is_explained = isinstance(following, Said) and Says.LOOKS_BACK in following.heard.says
+            is_explained = is_explained and isinstance(following, Said) and not following.heard.understood
+            return "the sentence after it was not understood" if is_explained else None
+        origin = Origin(None, 0, 0, "a sentence that may state a hypothesis was not understood")
+        if said.formulas:
+            origin = Origin(said.formulas[0], 0, 0, "a sentence at line {line} was not understood")
+        if heard.inline_names or heard.telling:
+            self.recorder.doubt(heard.inline_names or [ANY_NAME], origin)
+        return "its sentence was not understood"
+
+    def take(self, said: Said, statement: Statement, place: int, doubt: str | None) -> None:
+        recorder, passage = self.recorder, self.passage
+        says = said.heard.says | passage.leading
+        setting = Setting(
+            said, statement, recorder.environment, recorder.stamp, recorder.survey, place, self.written, says, doubt
+        )
+        if self.is_promise(setting):
+            self.promises.append(replace(setting, is_promised=True))
+            return
+        setting = replace(setting, solving=passage.solving, previous=passage.previous, cited=self.citations.of(setting))
+        links = self.chain(replace(setting, solving=solving.in_force(setting, passage.objective)))
+        passage.solving = solving.after(links, passage.solving)
+
+    def is_promise(self, setting: Setting) -> bool:
+        """A statement that stands before its proof is checked after it, and is never a given for it."""
+        statement, formula = setting.statement, setting.formula
+        sign, cue = statement.chain.signs[0].text, statement.cue
+        if statement.is_declaration or formula.nocheck or formula.problem:
+            return False
+        if cue is Cue.GOAL:
+            return True
+        if not self.in_theorem or cue in (Cue.ASSUME, Cue.DEFINE):
+            return False
+        if sign == "~":
+            return cue is Cue.CONCLUDE
+        if statement.chain.sides[0] in self.derived_later:
+            return True
+        is_stated = not (statement.is_aside or cue is Cue.CASE or layout.is_bound(statement.chain))
+        return is_stated and not (setting.defined and not setting.definition)
+
+    def chain(self, setting: Setting) -> list[Link]:
+        recorder, statement = self.recorder, setting.statement
+        before = recorder.environment
+        record_braces(Link(setting, 0), recorder)
+        links: list[Link] = []
+        given: list[Known] = []
+        for position in range(len(statement.chain.signs)):
+            if recorder.environment is not before and not setting.is_promised:
+                before = recorder.environment
+                setting = replace(setting, environment=before, stamp=recorder.stamp)
+            links.append(planned(setting, position, self.seen))
+            given += filter(None, [record_link(links[-1], recorder)])
+        self.links += links
+        self.seen.update(naming.variables(*statement.chain.sides))
+        result = record_chain(links, recorder)
+        self.citations.note(links, result, given)
+        if statement.displayed and not statement.is_aside and not setting.is_promised:
+            self.passage.previous = result
+            if result and (links[0].role is Role.DEFINITION or setting.defined or layout.has_derivative(links[0].left)):
+                if not result.at_a_point:
+                    self.passage.objective = (links[0].left, layout.sides(result.trees[0])[1], result.origin)
+        return links
+
+
+def _statements(said: Said) -> Iterator[Statement]:
+    return (statement for group in said.heard.groups for statement in group)
+
+
+def _surveys(events: list[Event]) -> Iterator[Survey]:
+    """One for each section. Its places count the statements."""
+    formulas: list[Syntax] = []
+    for event in events:
+        if isinstance(event, Said):
+            formulas += (layout.as_one(each.chain) for each in _statements(event))
+        elif event.edge is Edge.SECTION:
+            yield Survey(formulas)
+            formulas = []
+    yield Survey(formulas)
+
+
+def _first_sides_of_proof(events: list[Event], theorem: int) -> Iterator[Syntax]:
+    is_in_proof = False
+    for position in range(theorem + 1, len(events)):
+        event = events[position]
+        if isinstance(event, Said):
+            yield from (each.chain.sides[0] for each in _statements(event) if is_in_proof and each.displayed)
+        elif event.edge in (Edge.SECTION, Edge.THEOREM, Edge.END_OF_PROOF):
+            return
+        else:
+            is_in_proof |= event.edge is Edge.PROOF
+
+
+def _with_proof(promise: Setting, later: list[Known]) -> Environment:
+    environment = promise.environment
+    for known in (each for each in later if each.stamp > promise.stamp and not each.at_a_point):
+        if not _would_replace(known, promise.environment):
+            environment = environment.with_known(known, Scope.SECTION)
+    return environment
+
+
+def _would_replace(known: Known, stated: Environment) -> bool:
+    if known.kind is Kind.DEFINITION:
+        return stated.current(known.key, known.subjects[-1]) is not None
+    if known.kind in (Kind.SHAPE, Kind.LAW):
+        return any(stated.about(name) for name in known.subjects)
+    return known.kind is Kind.HYPOTHESIS

@@ -1,0 +1,92 @@
+"""Gathers the evidence on a link: its judgement, and every reason not to take that at its face."""
+
+from dataclasses import replace
+
+from derivations.read.forms import blunder, layout
+from derivations.read.prose import Cue, Says
+from derivations.report.codes import Code
+
+from .environment import Kind
+from .obligation import Gap, Judgement, Status
+from .plan import Link, Role
+from .plan.cautions import excuse, notations
+from .policy import Evidence, Finding
+from .standing import Answered, Standing
+
+
+def unchecked(link: Link) -> Evidence:
+    statement = link.statement
+    is_shown = statement.displayed and statement.cue is not Cue.DENY and not link.formula.problem
+    found = is_shown and blunder(statement.chain, link.position, link.formula.text, link.role is Role.DEFINITION)
+    return Evidence(link, blunder=found or None)
+
+
+def may_lean(link: Link, judgement: Judgement) -> bool:
+    if judgement.status in (Status.PROVED, Status.UNREAD, Status.ILL_FORMED) or judgement.code is Code.LIMIT:
+        return False
+    return link.statement.displayed or judgement.has_failed
+
+
+def weighed(link: Link, standing: Standing, leaning: Answered | None, earlier: Answered | None) -> Evidence:
+    """`leaning` is what came of relations nearby, and `earlier` what came of a round that used a void line."""
+    answer = standing.answers[link]
+    case = replace(unchecked(link), judgement=answer.judgement, taint=_taint(link, answer, earlier, standing))
+    if not answer.judgement.has_failed:
+        return case
+    return replace(case, excuse=excuse(link) or _other_notation(link, answer), gap=_gap(answer, leaning, standing))
+
+
+def _taint(link: Link, answer: Answered, earlier: Answered | None, standing: Standing) -> Gap | None:
+    if answer.judgement.is_proved and answer is not earlier:
+        if not standing.rests_on(link):
+            return None
+        restated = (each for each in answer.used if each.kind is Kind.RESULT and each.trees[0] == link.tree)
+        if link.setting.is_promised or any(map(standing.is_open, restated)):
+            return Gap(Code.OPEN_PREMISE, f"follows from line {standing.rests_on(link)[0].line}, which is not proved")
+        return None
+    if earlier is None or not earlier.judgement.is_proved:
+        return None
+    # A step that went on from a flagged row is not wrong on its own account. One that merely could follow from it is.
+    is_next = link.role in (Role.ROW, Role.SOLUTION) or answer is earlier
+    void = (each for each in earlier.used if standing.is_void(each) and not each.provided)
+    followed = next(
+        (each for each in void if is_next or each.kind is not Kind.RESULT or each is earlier.backed.anchor), None
+    )
+    if followed is None:
+        return None
+    return Gap(Code.FLAGGED_PREMISE, f"follows from the row on line {followed.origin.line}, which is flagged")
+
+
+def _other_notation(link: Link, answer: Answered) -> Gap | None:
+    said = notations(link, sorted(name for known in answer.used for name in known.mentions))
+    if answer.judgement.status is Status.ILL_FORMED and (Says.OTHER_PRODUCT in said or layout.has_cross(link.tree)):
+        return Gap(Code.OTHER_SENSE, "another operation may be meant")
+    if Says.BINARY in said and layout.has_square(link.left) != layout.has_square(link.right):
+        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares")
+    return None
+
+
+def _gap(answer: Answered, leaning: Answered | None, standing: Standing) -> Gap | None:
+    judgement, backed = answer.judgement, answer.backed
+    if dropped := next(filter(None, (backed.knowns[at] for at in judgement.unused)), None):
+        return Gap(Code.CONTEXT_NOT_READ, f"{dropped.origin} was not read")
+    if judgement.gap:
+        return Gap(Code.UNDECLARED, judgement.gap)
+    if judgement.status is Status.ILL_FORMED:  # no hypothesis mends a shape
+        return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if backed.is_stale else None
+    if backed.gap:
+        return backed.gap
+    if place := next((place for known in answer.used for place in standing.behind(known)), None):
+        return Gap(Code.OPEN_PREMISE, f"line {place.line} was not proved")
+    if leaning and leaning.judgement.status is not Status.FALSE:
+        nearby = (
+            each for each in leaning.backed.knowns if each and each.kind is Kind.RESULT and standing.is_open(each)
+        )
+        if known := next(nearby, None):
+            return Gap(Code.OPEN_PREMISE, f"it may lean on {known.origin}")
+    return None
+
+
+def is_false(case: Evidence, found: Finding) -> bool:
+    is_definition = case.link.role.is_given  # a slip in it does not stop it from being what the author defined
+    return (found.verdict.is_flagged and not is_definition) or found.code is Code.FLAGGED_PREMISE

@@ -1,0 +1,36 @@
+"""What planning asks about sentences and formulas. `documents` holds syntax trees, but never looks inside."""
+
+from ..formula import Chain, Sign, Syntax, Unread
+from . import layout, naming, solutions
+from .blunders import Blunder, Fault, blunder
+from .dependence import dependence_shown
+from .hearing import ARROWS, OBLONG, Heard, Statement, chains_of, is_general_rule
+from .outline import Boundary, Edge, Event, Said, outline
+from .telling import Told, reparametrised
+
+__all__ = [
+    "ARROWS",
+    "OBLONG",
+    "Blunder",
+    "Boundary",
+    "Chain",
+    "Edge",
+    "Event",
+    "Fault",
+    "Heard",
+    "Said",
+    "Sign",
+    "Statement",
+    "Syntax",
+    "Told",
+    "Unread",
+    "blunder",
+    "chains_of",
+    "dependence_shown",
+    "is_general_rule",
+    "layout",
+    "naming",
+    "outline",
+    "reparametrised",
+    "solutions",
+]

@@ -1,0 +1,213 @@
+"""All that one sentence says, wherever it stands."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ..formula import Chain, Syntax, split
+from ..meaning import facts as f
+from ..prose import Cue, Says, Sentence, Slot, Tells, clauses, cue_at, describe, is_harmless, masked, phrases, says
+from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
+from .layout import ORDERINGS, is_range
+from .naming import variables
+from .telling import Teller, Told
+
+_UNASSERTED = re.compile(r"\\(?:n?exists|impliedby|Leftarrow|Longleftarrow|lor|vee|neg|lnot)(?![a-zA-Z])|[∃⇐∨¬]")
+_REMARK = re.compile(r"(?:\\quad|\\qquad|&|,|\s)\s*\(?\\(?:text|textrm|mbox)\s*\{([^{}]*)\}\s*(?![(\[_^])")
+_COMPLEX = r"\mathbb{C}"
+_LONGEST_LIST = 12  # of premises before an arrow
+_LONGEST_LEAD = 6
+ARROWS = ("=>", "<=>")
+OBLONG = "oblong"  # a matrix that is not meant to be square
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One chain of a formula, with what the words around it say that it is for."""
+
+    slot: int  # which formula of its sentence it is in
+    chain: Chain
+    displayed: bool
+    cue: Cue
+    is_plain: bool = False  # no words lead up to it but "then" or the like
+    is_aside: bool = False  # a condition or definition attached to another statement
+    implies: bool = False  # an arrow follows it, so it may be only supposed
+    has_remark: bool = False  # words in its formula, or over a sign, were not understood
+    for_all: tuple[Syntax, ...] = ()
+
+    @property
+    def is_proviso(self) -> bool:
+        return self.cue is Cue.CASE and not self.displayed and not self.is_declaration
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.chain.signs[-1].text in ("in", ":") or is_range(self.chain)
+
+
+@dataclass(frozen=True)
+class Heard:
+    formulas: tuple[tuple[Chain, ...], ...]
+    groups: tuple[tuple[Statement, ...], ...]  # one for each formula, in the order in which they take effect
+    told: tuple[Told, ...]
+    says: frozenset[Says]
+    understood: bool  # no word is left that could carry a hypothesis
+    telling: bool  # a word is left that often does
+    inline_names: tuple[str, ...]
+    unknowns: tuple[Syntax, ...]  # "with respect to $x$"
+    renewed: tuple[Syntax, ...]  # "Now let $A$ be a ..."
+    called: tuple[tuple[Syntax, str], ...]  # the word for a parameter of a law, or OBLONG
+    expression: Syntax | None  # a display that has no relation sign
+
+    def members(self, note: str) -> f.Members:
+        """How the variables of a law relate, by these words and by the note over its sign."""
+        note = "".join(filter(str.isalpha, note)).lower()
+        said = frozenset() if Says.HEDGES in self.says else self.says
+        if "iid" in note or Says.IID in said:
+            return "iid"
+        return "independent" if "ind" in note or Says.INDEPENDENT in said else "unrelated"
+
+
+@lru_cache(maxsize=16384)
+def chains_of(text: str) -> tuple[Chain, ...]:
+    return tuple(split(text))
+
+
+@lru_cache(maxsize=16384)
+def hear(sentence: Sentence, is_given: bool = False) -> Heard:
+    """The keys of its slots count from 0. In a `given:` comment, whatever is stated is assumed."""
+    slots = [token for token in sentence if isinstance(token, Slot)]
+    formulas = tuple(chains_of(slot.text) for slot in slots)
+    said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
+    described, teller, matched = describe(sentence), Teller(formulas), list(clauses(sentence))
+    told = [each for description in described.descriptions for each in teller.described(description)]
+    told += [each for clause in matched if Says.DISCLAIMER not in said for each in teller.clause(clause)]
+    if Says.HEDGES in said:
+        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent)]
+
+    def named(tells: Tells) -> tuple[Syntax, ...]:
+        found = (teller.subject(slot) for clause in matched if clause.tells is tells for slot in clause.subjects)
+        return tuple(filter(None, found))
+
+    quantifiers = {slot.key for clause in matched if clause.tells is Tells.QUANTIFIED for slot in clause.subjects}
+    for_all = tuple(each for key in sorted(quantifiers) for chain in formulas[key] for each in _quantified(chain))
+    inline = (side for slot in slots if not slot.displayed for chain in formulas[slot.key] for side in chain.sides)
+    shown = (formulas[slot.key] for slot in slots if slot.displayed)
+    return Heard(
+        formulas,
+        _groups(sentence, is_given, for_all, quantifiers),
+        tuple(told),
+        said,
+        described.understood,
+        described.telling,
+        variables(*inline),
+        named(Tells.VARIABLE),
+        named(Tells.RENEWED),
+        tuple(
+            (tree, clause.word or OBLONG)
+            for clause in matched
+            if clause.tells in (Tells.OBLONG, Tells.PARAMETER)
+            for tree in filter(None, map(teller.subject, clause.subjects))
+        ),
+        next((chains[0].sides[0] for chains in shown if len(chains) == 1 and not chains[0].signs), None),
+    )
+
+
+def _unrelated(told: Told) -> Told:
+    fact = told.fact
+    return (
+        replace(told, fact=replace(fact, members="unrelated"))
+        if isinstance(fact, f.IsRandom | f.Holds | f.HasLaw)
+        else told
+    )
+
+
+def _quantified(chain: Chain) -> tuple[Syntax, ...]:
+    return (chain.link(0),) if len(chain.signs) == 1 else chain.sides[0].items() if not chain.signs else ()
+
+
+def _groups(
+    sentence: Sentence, is_given: bool, for_all: tuple[Syntax, ...], quantifiers: set[int]
+) -> tuple[tuple[Statement, ...], ...]:
+    """What follows a display after "where" takes effect before it."""
+    groups: list[tuple[Statement, ...]] = []
+    last_display: int | None = None
+    is_trailing = False
+    for position, token in enumerate(sentence):
+        if isinstance(token, str):
+            is_trailing |= token in AFTERTHOUGHTS and masked(sentence[:position][-2:]).rstrip(" ,").endswith("¶")
+            continue
+        cue = cue_at(sentence, position)
+        if is_given and cue in (Cue.NONE, Cue.CONCLUDE, Cue.QUOTE):
+            cue = Cue.ASSUME
+        is_plain = all(word in CONNECTIVES for word in sentence[max(0, position - _LONGEST_LEAD) : position])
+        is_trailing &= cue is Cue.DEFINE or not token.displayed
+        is_quantifier = token.key in quantifiers
+        model = Statement(token.key, Chain((), ()), token.displayed, Cue.CASE if is_quantifier else cue, is_plain)
+        group = _statements(token.text, replace(model, is_aside=is_trailing, for_all=() if is_quantifier else for_all))
+        if is_trailing and last_display is not None:
+            groups.insert(last_display, group)
+            last_display += 1
+        else:
+            last_display = len(groups) if token.displayed else last_display
+            groups.append(group)
+    return tuple(groups)
+
+
+def _statements(text: str, model: Statement) -> tuple[Statement, ...]:
+    """The chains of a formula, with what follows "where" or "for" put before what it is a condition of."""
+    chains = chains_of(text)
+    if is_general_rule(chains):
+        first, *rest = (replace(model, chain=each, is_plain=False, is_aside=True) for each in chains if each.signs)
+        return (replace(first, cue=Cue.ASSUME), *(replace(each, cue=Cue.QUOTE) for each in rest))
+    model = _as_formula_shows(text, chains, model)
+    ordered: list[Statement] = []
+    main = 0
+    condition: Cue | None = None
+    for at, chain in enumerate(chains):
+        words = chain.connective.strip(" ,.:(")
+        opening = words.partition(" ")[0]
+        named = next((cue for cue, starts in phrases.SIDE_CONDITIONS.items() if opening in starts and at), None)
+        condition = named or (condition if words in ("", "and") else None)
+        if not chain.signs:
+            continue
+        if not condition and ordered and chain.connective == "," and _confines(chain, ordered[-1].chain):
+            condition = Cue.CASE
+        if condition:
+            ordered.insert(main, Statement(model.slot, chain, model.displayed, condition, is_aside=True))
+            main += 1
+        else:
+            main = len(ordered)
+            later = (each.connective for each in chains[at + 1 : at + _LONGEST_LIST])
+            implies = next((each for each in later if each not in (",", "and")), "") in ARROWS
+            ordered.append(replace(model, chain=chain, implies=implies))
+    return tuple(ordered)
+
+
+def _as_formula_shows(text: str, chains: Sequence[Chain], model: Statement) -> Statement:
+    is_denied = _UNASSERTED.search(text) or any(chain.connective == "or" for chain in chains)
+    # Equations in a list are more often values or premises than identities.
+    is_list = any(chain.connective == "," and chain.signs and chain.signs[0].text == "=" for chain in chains[1:])
+    notes = (sign.note.strip() for chain in chains for sign in chain.signs)
+    has_remark = not all(map(phrases.HARMLESS_NOTE.fullmatch, notes)) or not all(
+        map(is_harmless, _REMARK.findall(text))
+    )
+    quantifiers = (chain for chain in chains[1:] if chain.connective.strip(" ,") in phrases.QUANTIFIERS)
+    return replace(
+        model,
+        cue=Cue.DENY if is_denied else model.cue,
+        is_plain=model.is_plain and not is_list,
+        has_remark=has_remark,
+        for_all=(*model.for_all, *(each for chain in quantifiers for each in _quantified(chain) if each.text != "=")),
+    )
+
+
+def _confines(chain: Chain, before: Chain) -> bool:
+    """f(x) = ..., 0 < x < 2 a: bounds on a lone name, set beside an equation, say where that holds."""
+    is_ordering = all(sign.text in ORDERINGS for sign in chain.signs)
+    return is_ordering and before.signs[0].text in ("=", ":=", "~") and any(each.kind == "name" for each in chain.sides)
+
+
+def is_general_rule(chains: Sequence[Chain]) -> bool:
+    """x ~ N(m, C) => ...: a quoted result, in letters of its own."""
+    return len(chains) > 1 and [sign.text for sign in chains[0].signs] == ["~"] and chains[1].connective == "=>"

@@ -1,0 +1,227 @@
+"""What the mere layout of a formula tells."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..formula import Chain, Syntax, joined
+from ..meaning import customs
+from ..meaning.names import EXTREMA, head, scripts
+
+ORDERINGS = frozenset(("<", "<=", ">", ">=", "!=", "preceq", "succeq", "prec", "succ"))
+EQUALS = frozenset(("=", ":=", "=:"))
+ZERO = Syntax("number", "0")
+_MODULUS = re.compile(r"[\\{(][pb]?mod\b")
+
+
+def relation(sign: str, left: Syntax, right: Syntax) -> Syntax:
+    return joined("relation", (left, right), sign)
+
+
+def sides(tree: Syntax) -> tuple[Syntax, ...]:
+    """Of a relation. Any other tree is its own only side."""
+    return tree.parts if tree.kind == "relation" else (tree,)
+
+
+def ungrouped(tree: Syntax) -> Syntax:
+    return tree.bare
+
+
+def listed(tree: Syntax) -> tuple[Syntax, ...]:
+    """The things in a list. A family x_1, ..., x_N is one thing."""
+    items = tree.items()
+    return (tree,) if any(item.kind == "dots" for item in items) else items
+
+
+def obstacle(tree: Syntax) -> str | None:
+    """Why a side cannot be read at all."""
+    if tree.kind == "empty":
+        return "a side of the relation is missing"
+    return tree.text if tree.kind == "unread" else None
+
+
+def is_empty(tree: Syntax) -> bool:
+    return tree.kind == "empty"
+
+
+def is_name(tree: Syntax) -> bool:
+    return tree.bare.kind == "name"
+
+
+def is_sum(tree: Syntax) -> bool:
+    return tree.bare.kind == "add"
+
+
+def is_conditioned(tree: Syntax) -> bool:
+    return tree.bare.kind == "given"
+
+
+def is_zero(tree: Syntax) -> bool:
+    return tree.bare.is_a("number", "0") or tree.bare.is_a("name", *customs.ZEROS)
+
+
+def is_number(tree: Syntax) -> bool:
+    return all(part.kind in ("number", "neg", "frac", "run", "times", "bracket") for part in tree.walk())
+
+
+def is_value(tree: Syntax) -> bool:
+    """d = 2"""
+    return tree.is_a("relation", "=") and head(tree.parts[0]) is not None and is_number(tree.parts[1])
+
+
+def is_partition(tree: Syntax) -> bool:
+    """A matrix or a tuple of lone names."""
+    tree = scripts(tree).base
+    tree = tree.parts[0].bare if tree.is_a("bracket", "(", "[") else tree
+    cells = [cell for row in tree.parts for cell in row.items("row")] if tree.kind in ("matrix", "list") else []
+    return bool(cells) and all(cell.kind == "dots" or head(cell) for cell in cells)
+
+
+def is_range(chain: Chain) -> bool:
+    """i = 1, ..., n"""
+    right = chain.sides[-1].bare
+    return chain.signs[0].text == "=" and right.kind == "list" and is_number(right.parts[0])
+
+
+@lru_cache(maxsize=8192)
+def is_bound(chain: Chain) -> bool:
+    """0 < p < 1, or i != j: inequalities among lone names and numbers."""
+    if not all(sign.text in ORDERINGS for sign in chain.signs):
+        return False
+    items = (item for side in chain.sides if not is_number(side) for item in side.items())
+    is_plain = not any(part.is_a("bracket", "(", "[") for side in chain.sides for part in side.walk())
+    return is_plain and all(head(item) or item.kind == "dots" for item in items)
+
+
+def is_congruence(text: str) -> bool:
+    return bool(_MODULUS.search(text))
+
+
+def is_up_to_a_constant(tree: Syntax) -> bool:
+    """Whether the notation itself lets constants go, as under an arg max."""
+    return tree.text == "propto" or any(
+        part.is_a("name", *customs.CONSTANTS) or part.is_a("operator", "argmax", "argmin") for part in tree.walk()
+    )
+
+
+def has_any_constant(*trees: Syntax) -> bool:
+    """Whether each ends in the + C of an antiderivative."""
+    last = (tree.items("add")[-1] for tree in trees if is_sum(tree))
+    return sum(each.kind == "name" and each.text.lower() == customs.BESIDE_D for each in last) == len(trees)
+
+
+def size_of(tree: Syntax) -> int:
+    """How many names and numbers it has."""
+    return sum(not part.parts for part in tree.walk())
+
+
+@lru_cache(maxsize=16384)
+def has_derivative(tree: Syntax) -> bool:
+    return any(
+        part.is_a("operator", "partial", "nabla")
+        or is_total_derivative(part)
+        or (part.kind == "run" and part.parts[0].kind == "prime" and part.parts[1].is_a("bracket", "("))
+        for part in tree.walk()
+    )
+
+
+def is_total_derivative(tree: Syntax) -> bool:
+    return tree.kind == "frac" and all(map(_starts_with_d, tree.parts))
+
+
+def has_both_derivatives(tree: Syntax) -> bool:
+    """Total and partial ones side by side."""
+    return any(part.is_a("operator", "partial") for part in tree.walk()) and any(map(is_total_derivative, tree.walk()))
+
+
+def _starts_with_d(tree: Syntax) -> bool:
+    return scripts(tree.items("run")[0]).base.is_a("name", *customs.DIFFERENTIALS)
+
+
+@lru_cache(maxsize=16384)
+def has_moment(tree: Syntax) -> bool:
+    return any(
+        part.is_a("operator", "var", "cov", "E")
+        or (part.is_a("bracket", "<") and part.parts[0].kind != "list")
+        or part.is_a("name", *customs.EXPECTATIONS, *customs.VARIANCES)
+        for part in tree.walk()
+    )
+
+
+def has_norm(tree: Syntax) -> bool:
+    return any(part.is_a("bracket", "||", "<") for part in tree.walk())
+
+
+def has_logarithm(tree: Syntax) -> bool:
+    return any(part.is_a("operator", "log") for part in tree.walk())
+
+
+def needs_reals(tree: Syntax) -> bool:
+    """Polynomial identities hold in any field."""
+    has_size = any(part.kind == "sqrt" or part.is_a("bracket", "|") for part in tree.walk())
+    return tree.text != "=" or has_size or has_norm(tree) or has_logarithm(tree)
+
+
+def has_exponential(tree: Syntax) -> bool:
+    return any(part.is_a("operator", "exp", "int") or part.is_a("name", *customs.EULER) for part in tree.walk())
+
+
+@lru_cache(maxsize=16384)
+def occurs(part: Syntax, tree: Syntax) -> bool:
+    """Whether it stands in the tree, if only as some factors of a longer run."""
+    wanted = part.items("run")
+    return any(
+        each.parts[at : at + len(wanted)] == wanted if each.kind == "run" else each == part.bare
+        for each in tree.walk()
+        for at in range(len(each.parts) if each.kind == "run" else 1)
+    )
+
+
+def is_law(tree: Syntax) -> bool:
+    return tree.is_a("relation", "~")
+
+
+def unconditioned(tree: Syntax) -> Syntax:
+    return tree.items("given")[0]
+
+
+def has_optimum(tree: Syntax) -> bool:
+    return any(part.is_a("operator", *EXTREMA) for part in tree.walk())
+
+
+def has_loose_bar(chain: Chain, position: int, text: str) -> bool:
+    left, right = chain.sides[position : position + 2]
+    return is_conditioned(left) or (any(map(is_conditioned, chain.sides)) and "|" in text[left.start : right.end])
+
+
+def overall(signs: Sequence[str]) -> str | None:
+    """How the ends of a chain with these signs are related."""
+    others = {sign for sign in signs if sign not in EQUALS}
+    if len(others) < 2:
+        sign = next(iter(others), "=")
+        return sign if sign in ("=", "propto", *ORDERINGS) and (sign != "!=" or len(signs) == 1) else None
+    return next((strict for strict in "<>" if others == {strict, strict + "="}), None)
+
+
+def may_go_on(earlier: Syntax, sign: str) -> bool:
+    """Whether the right side of this relation may stand for its left one before that sign."""
+    return sign not in ("~", "perp") and earlier.text in ("=", sign)
+
+
+def as_one(chain: Chain) -> Syntax:
+    """Its first side against its last."""
+    return relation(chain.signs[0].text, chain.sides[0], chain.sides[-1])
+
+
+def has_cross(tree: Syntax) -> bool:
+    return any(part.is_a("times", "times") for part in tree.walk())
+
+
+def has_square(tree: Syntax) -> bool:
+    return any(part.kind == "sup" and part.parts[1].bare.is_a("number", "2") for part in tree.walk())
+
+
+def is_closed_form(tree: Syntax) -> bool:
+    """Whether it works out a sum or an integral, with no number that may be rounded."""
+    parts = list(tree.walk())
+    return any(part.is_a("operator", "int", "sum") for part in parts) and not any("." in part.text for part in parts)

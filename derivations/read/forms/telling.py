@@ -1,0 +1,181 @@
+"""What the words of a sentence tell of its formulas, as facts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from derivations import terms as t
+
+from ..formula import Chain, Syntax, joined, parse
+from ..meaning import facts as f
+from ..meaning.names import head
+from ..meaning.probability import LAWS, is_law
+from ..prose import Clause, Description, Slot, Tells
+from .layout import is_range, is_zero, listed, relation
+
+_NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
+_MEMBERS = {"iid": " are i.i.d.", "independent": " are independent", "unrelated": " is random"}
+_SIGNS = {">": ">", r"\ge": ">=", "<": "<", r"\ne": "!="}
+_WITH_A_CONSTANT: dict[Tells, t.FunctionProperty] = {
+    Tells.STRONGLY_CONVEX: "strongly convex",
+    Tells.SMOOTH: "smooth",
+    Tells.LIPSCHITZ: "Lipschitz",
+}
+_IDENTITY = parse("I")
+
+
+@dataclass(frozen=True)
+class Told:
+    fact: f.Fact
+    slot: int
+    subject: Syntax  # as it stands in that formula
+    words: str  # what a report says after the subject
+    is_hint: bool = False  # it counts only for a name of which nothing better is known
+    source: Syntax | None = None  # the x of "samples of x"
+
+
+class Teller:
+    def __init__(self, formulas: Sequence[tuple[Chain, ...]]) -> None:
+        self._formulas = formulas
+
+    def subject(self, slot: Slot | None) -> Syntax | None:
+        """What a description of this formula describes: the left side, if it is a relation."""
+        chains = self._formulas[slot.key] if slot else ()
+        if not chains or len(chains) > 2 or (chains[1:] and chains[1].sides[-1].bare.kind != "list"):
+            return None
+        if chains[0].signs and is_range(chains[0]):
+            return chains[0].sides[0].items()[0]  # x_i, i = 1, ..., n
+        tree = next((side for side in chains[0].sides if not is_zero(side)), chains[0].sides[0])
+        return None if tree.kind in ("unread", "empty") else tree
+
+    def _subjects(self, slots: Sequence[Slot]) -> list[tuple[int, Syntax]]:
+        return [(slot.key, item) for slot in slots if (tree := self.subject(slot)) for item in listed(tree)]
+
+    def described(self, said: Description) -> Iterator[Told]:
+        subjects = self._subjects(said.subjects)
+        if said.named:
+            if (name := self.subject(said.named)) and head(name) and (meaning := self.subject(said.subjects[0])):
+                yield Told(f.Defines(relation("=", name, meaning)), said.named.key, name, "")
+            return
+        for slot, item in subjects:
+            yield from (Told(fact, slot, item, words) for fact, words in self._qualities(said, item))
+            if (
+                said.random
+                or said.mean
+                or said.covariance
+                or (said.independence and not said.of)
+                or said.independence == "iid"
+            ):
+                members = said.independence or "unrelated"
+                mean, covariance = (parse(each) if each else None for each in (said.mean, said.covariance))
+                source = self.subject(said.of[0]) if said.of and members == "iid" else None
+                yield Told(f.IsRandom(item, members, mean, covariance), slot, item, _MEMBERS[members], source=source)
+        if said.independence and subjects:
+            yield from self._independence(said, subjects)
+
+    def _qualities(self, said: Description, item: Syntax) -> Iterator[tuple[f.Fact, str]]:
+        if said.sizes:
+            words = f" is {' × '.join(said.sizes)}" if said.sizes[1:] else f" has {said.sizes[0]} entries"
+            yield f.IsA(item, "matrix" if said.sizes[1:] else "vector", tuple(map(parse, said.sizes))), words
+        if said.noun == "mass function":
+            yield f.IsMass(item, self.subject(said.on)), " is a mass function"
+        elif said.noun == "sample mean":
+            yield f.IsNamed(item, f.SAMPLE_MEAN), " is the sample mean"
+        elif noun := _noun(said):
+            yield f.IsA(item, noun), f" is a {noun}"
+        yield from ((f.HasProperty(item, name), f" is {name}") for name in said.properties)
+        if said.sign and said.noun in (None, "scalar", "integer", "variance") and head(item):
+            yield f.HasSign(item, cast(Any, _SIGNS[said.sign])), " has that sign"
+        if said.constant:
+            yield f.IsConstant(item), " is constant"
+
+    def _independence(self, said: Description, subjects: list[tuple[int, Syntax]]) -> Iterator[Told]:
+        others = self._subjects(said.of) if said.independence == "independent" and said.noun is None else []
+        for slot, item in subjects:
+            for _, other in others:  # "c is independent of x" may only say that c is no function of x
+                yield Told(f.AreIndependent((item, other)), slot, item, " is independent", is_hint=True)
+        if len(subjects) > 1 and not others:
+            yield Told(
+                f.AreIndependent(tuple(item for _, item in subjects)), *subjects[0], " and the rest are independent"
+            )
+
+    def clause(self, clause: Clause) -> Iterator[Told]:
+        subjects = self._subjects(clause.subjects)
+        is_hint = clause.tells in (Tells.RANDOM, Tells.DEPENDS_ON_ANYTHING, Tells.DEPENDS_ON_NEIGHBOURS)
+        for slot, item in subjects:
+            if found := self._fact(clause, slot, item):
+                yield Told(found[0], slot, item, found[1], is_hint)
+
+    def _fact(self, clause: Clause, slot: int, item: Syntax) -> tuple[f.Fact, str] | None:
+        other, word = self.subject(clause.other), cast(Any, clause.word)
+        members: f.Members = "iid" if "iid" in clause.lead else "unrelated"
+        members = "independent" if {"independent", "independently"} & clause.lead else members
+        is_lone = bool((lone := head(item)) and not lone.arguments)
+        match clause.tells:
+            case Tells.LAW if other and is_law(other):
+                return f.Holds(relation("~", item, other), members), " has that law"
+            case Tells.LAW_IN_WORDS if clause.parameters or "standard" in clause.lead:
+                values = tuple(_value(text) for _, text in clause.parameters)
+                roles = tuple(role for role, _ in clause.parameters)
+                return f.HasLaw(item, word, roles, values, members), f" has a {word} law"
+            case Tells.RANDOM if is_lone or item.kind == "list":
+                return f.IsRandom(item.parts[0] if lone and lone.squared else item), " is random"
+            case Tells.MARKOV_CHAIN:
+                return f.IsChain(item, homogeneous=bool(clause.lead)), " is a Markov chain"
+            case Tells.DEPENDS_ON_ANYTHING if is_lone:
+                return f.DependsOn(item), " is computed"
+            case Tells.DEPENDS_ON_NEIGHBOURS if is_lone:
+                near = self._formulas[max(0, slot - _NEAR) : slot + _NEAR + 1]
+                sides = (side for chains in near for chain in chains for side in chain.sides if side != item)
+                return f.DependsOn(item, tuple(sides)), " is computed"
+            case Tells.NOTION if head(item):
+                return f.IsNamed(item, word), f" is the {word}"
+            case Tells.CURVATURE if head(item):
+                return f.HasProperty(item, word), f" is {word}"
+            case Tells.STRONGLY_CONVEX | Tells.SMOOTH | Tells.LIPSCHITZ if other and head(item):
+                name = _WITH_A_CONSTANT[clause.tells]
+                return f.HasProperty(item, name, other), f" is {name}"
+            case Tells.OPTIMUM if other and head(other) and is_lone:
+                return f.IsOptimum(item, word, other), f" is a {word}imiser"
+            case Tells.FULL_RANK if is_lone:
+                return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
+            case Tells.ORTHONORMAL if is_lone:
+                return f.Holds(relation("=", _gram(item, word), _IDENTITY)), f" has orthonormal {word}s"
+        return None
+
+
+def _noun(said: Description) -> f.Noun | None:
+    if said.noun == "covariance":
+        return "covariance" if said.square or said.sizes[1:] else None
+    if said.sizes or (said.noun == "set" and not said.finite):
+        return None
+    if said.noun == "matrix":
+        return "square" if said.square else "matrix"
+    return said.noun if said.noun in ("vector", "scalar", "set", "integer") else None
+
+
+def _value(text: str) -> Syntax:
+    """The b of "scale $b = 2 c$"."""
+    tree = parse(text)
+    return tree.parts[0] if tree.kind == "relation" else tree
+
+
+def _gram(matrix: Syntax, of: str) -> Syntax:
+    turned = Syntax("sup", "", (matrix, Syntax("name", r"\top")))
+    return joined("run", (turned, matrix) if of == "column" else (matrix, turned))
+
+
+def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fact:
+    """N(m, s), with what the words call its last parameter, if that is not the usual one."""
+    if not isinstance(fact, f.Holds) or not fact.relation.is_a("relation", "~"):
+        return fact
+    variable, law = fact.relation.parts
+    call = head(law) if is_law(law) and variable.bare.kind != "given" else None
+    last = head(call.arguments[-1]) if call else None
+    if call is None or last is None or last.squared or (word := word_for(last.whole)) is None:
+        return fact
+    spec = t.LAWS[LAWS[call.name]]
+    if len(call.arguments) != len(spec.parameters) or word not in spec.parameters[-1].instead:
+        return fact
+    roles = (*(each.names[0] for each in spec.parameters[:-1]), word)
+    return f.HasLaw(variable, spec.name, roles, call.arguments, fact.members)

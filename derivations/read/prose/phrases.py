@@ -1,0 +1,250 @@
+"""The table of phrases: every pattern of English that the checker knows. Single words are in `vocabulary`.
+
+A pattern is matched against a sentence in lower case, its tokens apart by spaces, with § for an inline formula and ¶
+for a display. It starts and ends at whole words.
+"""
+
+import re
+from enum import Enum, auto
+
+from derivations import terms as t
+
+from .vocabulary import PROPERTIES, SIGNS
+
+
+def _whole(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w'-])(?:{pattern})(?![\w'-])")
+
+
+class Cue(Enum):
+    """What the words before a formula say that it is for."""
+
+    NONE = auto()
+    DEFINE = auto()  # "let", "define", "where"
+    ASSUME = auto()  # "assume", "suppose", "subject to"
+    CASE = auto()  # "if", "when": a hypothesis for this sentence
+    SOLVE = auto()  # "setting this to zero"
+    GOAL = auto()  # "show that": to be checked after its proof
+    QUOTE = auto()  # "recall", "using"
+    CONCLUDE = auto()  # "then", "we get"
+    DENY = auto()  # "it is not true that", "a common mistake is"
+
+
+_CUES = {
+    Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= [§¶:]| that)|claim that|to show",
+    Cue.DEFINE: r"let|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting|put"
+    r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|write(?= §)",
+    Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?|constraints?|conditions?|requir\w+|must|impos\w+"
+    r"|hypothes[ie]s|^given|ensures?|consider(?![^§¶]*¶)|(?:want|need)(?= [§¶:]| that)",
+    Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
+    r"|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
+    Cue.QUOTE: r"recall\w*|know|known|using|fact|property|identity|relation|according|since|because|states?|note",
+    Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
+    r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows",
+}
+CUE = _whole("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
+# "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
+CARRIES_ON = frozenset(("have", "follows", "with", "for", "known", "equals", "at"))
+# These govern a whole clause. After "by the assumption," or "assuming this," a new clause starts.
+SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impose"))
+RELATIVE_PRONOUN = _whole("that|which")
+SUCH_THAT = _whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
+NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
+
+
+class Says(Enum):
+    """What a sentence says of itself, or of the passage in which it stands."""
+
+    DENIAL = (
+        r"not (?:true|hold|the case|generally|always|in general)|(?:is|are|be) false|false that|wrong\w*|incorrect\w*"
+        r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove|event that"
+    )
+    DISCLAIMER = r"(?:not|don't|doesn't|never|without|nor) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
+    PUZZLE = r"true or false|(?:find|spot) the (?:error|mistake|flaw)s?"
+
+    # Equations
+    SETS_TO_ZERO = (
+        r"(?:set|equat|put)\w* .*(?:zero|0)|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
+        r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?|(?:be|is|equals?) zero"
+    )
+    POSES = r"solv(?:e|ing)|(?:following|system of|consider the) (?:\w+ )?equations?"
+    OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
+    REARRANGES = (
+        r"rearrang\w+|re-arrang\w+|solv\w+ (?:\w+ ){0,3}for|both sides|isolat\w+|equivalent(?:ly)?|eliminat\w+"
+        r"|substitute back|splitting"
+    )
+    EXPANDS = r"differentiat\w+|expand\w*|plugging|substituting|unroll\w*|iterat(?:ing|ed)|induction|written"
+    UPDATES = r"updat\w+|iterat\w+|steps?|assign\w*|replac\w+|repeat\w*"
+    ANEW = (
+        r"another|alternative\w*|instead|different|variants?|new|modified|consider|examples?|choices?|redefin\w+"
+        r"|ascent|descent|roots?|solutions|the other|either|others|next|second case"
+    )
+    OMITS = (
+        r"up to|ignor\w+|omit\w*|neglect\w*|drop(?:s|ped|ping)?|discard\w*|absorb\w*|held|holding"
+        r"|approximat(?:ely|ing|ed?)|approximation(?= [,:¶]| is| gives| yields)"
+        r"|without (?:\w+ ){0,2}constants?"
+    )
+    FIRST_ORDER = r"to first[- ]order|first[- ]order (?:taylor|approx\w+|expansion)|lineari[sz]\w+"
+    SECOND_ORDER = r"to second[- ]order|second[- ]order (?:taylor|approx\w+|expansion)"
+
+    # How long hypotheses last
+    CASE = r"^(?:when|example|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*if"
+    GOES_ON = r"^(?:then|in (?:this|that) case|here)"
+    INTRODUCES = r"^(?:let|suppose|consider)"
+    LOOKS_BACK = r"^(?:this|here|that|these|the|indeed|note|recall|in|we)"
+    TAKES_BACK = r"no longer (?:assum|requir|suppos)\w*|(?:drop|relax|remove)\w* (?:\w+ ){1,2}assumptions?"
+    OTHER_CASE = (
+        r"^otherwise|^in general|^case (?:[2-9]|ii|iii|iv|b|c)|conversely|instead ,|the alternative|no longer"
+        r"|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts|without (?:\w+ ){1,2}assumptions?"
+        r"|(?:other|opposite|second|remaining|general) case|(?:now|next) .*the \w+ case"
+    )
+    GENERALISES = (
+        r"a general|an arbitrary|more generally|not necessarily|for (?:arbitrary|\w+ real|negative) §"
+        rf"|(?:is|are|be) (?:not (?:{'|'.join((*PROPERTIES, *SIGNS, 'independent', 'iid'))})|correlated|dependent)"
+    )
+    EVERY_VALUE = r"for (?:all|every|any) §"
+
+    # How the members of a family relate
+    IID = r"iid"
+    INDEPENDENT = r"independent(?:ly)?(?! of)"
+    HEDGES = (
+        r"(?:not|pairwise|conditionally|linearly|nearly|approximately|asymptotically|possibly|or) (?:\w+ ){0,2}"
+        r"(?:iid|independent(?:ly)?)|(?:iid|independent(?:ly)?) or"
+    )
+
+    # Notation
+    COMPLEX = r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|quaternions?|hermitian|modulo"
+    BITS = r"(?:in|of) bits|log\w* .{0,200}base (?:2|two)|base[ -](?:2|two) log\w*"
+    OTHER_BASE = r"log\w* .{0,200}base (?:10|ten)|base[ -](?:10|ten) log\w*|base-? §(?= log)"
+    OTHER_NORM = r"(?:any|arbitrary|general|operator|spectral|induced|nuclear|maximum) (?:norm|inner product)"
+    OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention"
+    SUMS_REPEATED = r"einstein\S*|summation convention"
+    UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"
+    BINARY = r"binary|indicators?|dummy|one-hot"
+    ROW_VECTORS = r"(?:use|all|as|are) row vectors|vectors (?:\w+ ){1,3}rows"
+    NUMERATOR_LAYOUT = r"numerator[- ]layout"
+    ENTRYWISE = r"element-?wise|component-?wise|entry-?wise|broadcast\w*"
+    TIES_VARIABLES = r"implicit(?:ly)? differentiat\w+"
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = _whole(pattern)
+
+
+_NAMES = r"(?<!of )(?P<names>§(?: (?:(?:, |and ){1,2}§)){0,20})"
+_IS = r"(?:is|be|are|denotes?|represents?)"
+_IS_THE = rf"(?:{_IS} )?(?:the|its|their) (?:[\w-]+ ){{0,2}}"
+_STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|estimator|statistic)s?"
+_FITTED = r"(?:residual|prediction|fitted value|loss|objective|normali[sz](?:ing|ation) constant|partition function)s?"
+_COMPUTED = (
+    r"(?:square|cube|root|sum|product|ratio|difference|logarithm|exponential|sigmoid|softmax|maximum|minimum|norm"
+    r"|inverse|determinant|trace|eigenvalue)s?"
+)
+_HAS_A_LAW = (
+    r"(?:each |both |all )?(?:(?:follows?|obeys?|has|have) (?:[\w§-]+ ){0,4}(?:distribution|law|density)"
+    r"|(?:is|be|are) (?:[\w-]+ ){0,2}"
+    r"(?:[\w-]*distributed|drawn|sampled|stochastic|correlated|gaussians?|normals?|poisson|bernoulli|uniform|noise))"
+)
+_DRAWN = (
+    rf"{_NAMES} (?:each |both |all )?(?:is|be|are|follows?|has|have|obeys?|drawn|sampled)"
+    r"(?P<lead>(?: (?:an?|the|iid|independent(?:ly)?|standard|multivariate|univariate|drawn|sampled|from|distributed"
+    r"|as|according|to|samples|draws|observations|random|variables))*)"
+)
+_CLAUSE_ENDS = r"(?=$| [,;:¶]| and| where| so)"
+_LAW_WORDS = "|".join(sorted((word for law in t.LAWS.values() for word in law.words if word[1:]), key=len)[::-1])
+_LAW_NOUNS = r"(?:ly|s)?(?: (?:distributed|distributions?|random|variables?|vectors?|law))*"
+_ROLES = "|".join(sorted({"deviation", *(role for law in t.LAWS.values() for role in law.roles)}, key=len)[::-1])
+_VALUE = r"§|\d+(?:\.\d+)?"
+PARAMETER = _whole(
+    rf"(?P<role>{_ROLES})(?: parameter| matrix| vector)? (?P<value>{_VALUE})"
+    rf"|(?P<count>{_VALUE}) (?P<counted>degrees of freedom|trials)|zero-mean|unit variance"
+)
+_PARAMETERS = rf"(?:(?: ,| and| known| unknown| common| a| the)* {re.sub(r'[?]P<[a-z]+>', '?:', PARAMETER.pattern)})+"
+_NOTIONS = "sigmoid|logistic|softmax|softplus|relu|logit"
+_FUNCTION_WORDS = (
+    r"(?:(?:an?|and|,|both|differentiable|twice|continuous(?:ly)?|strictly|convex"
+    r"|§ (?:strongly convex|smooth|lipschitz)) )*"
+)
+_FUNCTION_IS = rf"(?<!of )(?P<names>§) (?:is|be|to be) {_FUNCTION_WORDS}"
+_UNQUALIFIED = r"(?! (?:or|in|on|wrt|near|over|sets?|hull|combination|cone|only)\b)"
+
+
+class Tells(Enum):
+    """What a clause tells of the formulas in its group `names`. A row may have several patterns."""
+
+    LAW_IN_WORDS = (
+        rf"{_DRAWN} (?P<law>{_LAW_WORDS}){_LAW_NOUNS}(?: with(?P<parameters>{_PARAMETERS}))?{_CLAUSE_ENDS}",
+    )
+    LAW = (rf"{_DRAWN} (?P<other>§)",)
+    RANDOM = (
+        rf"{_NAMES} {_HAS_A_LAW}",
+        rf"(?:draw|sample|simulate) {_NAMES} (?:\w+ly |at random )?from",
+        rf"{_NAMES} (?:is|be|are) (?:an? |the )?random",
+        rf"(?:random|stochastic) [\w-]+ {_NAMES}",
+        rf"{_NAMES} {_IS_THE}{_STATISTIC}",
+        rf"{_STATISTIC} {_NAMES}",
+    )
+    MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? (?P<lead>(?:time-)?homogeneous )?markov chain",)
+    DEPENDS_ON_ANYTHING = (rf"{_NAMES} {_IS_THE}{_FITTED}", rf"{_FITTED} (?:vector )?{_NAMES}")
+    DEPENDS_ON_NEIGHBOURS = (
+        rf"{_NAMES} {_IS_THE}{_COMPUTED}",
+        rf"(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {_NAMES}",
+        rf"let {_NAMES} solve",
+        rf"{_NAMES} (?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
+    )
+    NOTION = (
+        rf"(?P<names>§) {_IS} the (?P<word>{_NOTIONS})(?: sigmoid)?(?: function| activation)?{_CLAUSE_ENDS}",
+        rf"(?P<word>{_NOTIONS}) function (?P<names>§)",
+    )
+    CURVATURE = (
+        rf"{_FUNCTION_IS}(?<!strongly )(?P<word>convex|concave|nondecreasing|nonincreasing){_UNQUALIFIED}",
+        r"(?:an?|any) (?:differentiable |smooth )?(?P<word>convex|concave) function (?P<names>§)",
+    )
+    STRONGLY_CONVEX = (rf"{_FUNCTION_IS}(?P<other>§) strongly convex(?! or| wrt| on)",)
+    SMOOTH = (
+        rf"{_FUNCTION_IS}(?P<other>§) smooth(?! or| wrt| on)",
+        r"(?P<other>§) smooth (?:convex )?function (?P<names>§)",
+    )
+    LIPSCHITZ = (rf"{_FUNCTION_IS}(?P<other>§) lipschitz(?! or| wrt| on| gradient| smooth)",)
+    OPTIMUM = (
+        r"(?P<names>§) (?:is|be|denotes?) (?:an?|the|its) (?:global |unique )?(?P<word>min|max)imi[sz]er of"
+        rf" (?P<other>§){_CLAUSE_ENDS}",
+        rf"(?P<other>§) (?:is|be) [^¶;]*with (?:an? |global )*(?P<word>min|max)imi[sz]er (?P<names>§){_CLAUSE_ENDS}",
+    )
+    FULL_RANK = (rf"{_NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
+    ORTHONORMAL = (rf"{_NAMES} (?:has|have|having|with) orthonormal (?P<word>column|row)s",)
+    OBLONG = (
+        r"(?:tall|wide|rectangular|non-square|design|data|observation) matrix (?P<names>§)",
+        r"(?P<names>§) (?:is|be|denotes) [^§¶]{0,60}"
+        r"(?:tall|wide|rectangular|not square|(?:design|data|observation) matrix)",
+    )
+    PARAMETER = (
+        r"(?<!inverse )(?P<word>deviation|scale|precision|rate|(?<=with )mean)(?: parameter| matrix)? (?P<names>§)",
+        r"(?P<names>§) (?:is|be|denotes) (?:the|an?|its) (?P<word>deviation|scale|precision|rate)",
+    )
+    VARIABLE = (r"(?:wrt|solv\w+ (?:\w+ ){0,3}for(?: the \w+)?) (?P<names>§)",)
+    RENEWED = (
+        r"^(?:now|next|this time) (?:, )?(?:let|take) (?P<names>§) (?:be|to be|denote)"
+        rf"(?! (?:{'|'.join((*PROPERTIES, *SIGNS))}|also|iid|independent|random|such)\b)",
+    )
+    QUANTIFIED = (rf"for (?:all|every|any|each) (?:[a-z]+ )?{_NAMES}",)
+
+    def __init__(self, *patterns: str) -> None:
+        self.patterns = tuple(map(_whole, patterns))
+
+
+# Words inside a display, and over a sign.
+SIDE_CONDITIONS = {
+    Cue.DEFINE: ("where", "with", "let", "其中"),
+    Cue.CASE: ("if", "for", "when", "given", "provided", "otherwise", "s.t", "subject", "such"),
+    Cue.QUOTE: ("since", "because", "as", "using", "by"),
+}
+QUANTIFIERS = ("for", "for all", "for every", "for any", "for each")
+OTHER_SENSE = re.compile(r"(?:\\[a-z]+)?[{ +]*(?:[dDcCL?+]|law|const|a\.s)[.} ]*")
+HARMLESS_NOTE = re.compile(r"|.*ref\b.*|[^a-zA-Z]*|\(\w+\)|.*(?:def|Delta|triangle).*")
+DEFINING_NOTE = re.compile("def|Delta|triangle", re.IGNORECASE)
+ESTIMATE_WORDS = ("mle", "ml", "map", "ols", "ls", "gls", "wls", "opt", "ridge", "mmse")
+
+# Headings, and the words that open a paragraph in their place.
+THEOREMS = ("theorem", "lemma", "proposition", "corollary", "claim")
+PROOFS = ("proof", "solution")
+EXERCISES = ("exercise ", "problem ")
