@@ -198,7 +198,9 @@ def _chains(statements: list[tuple[str, list[_Piece]]]) -> list[Chain]:
         body = _trimmed(pieces)
         is_mapping = any(piece.is_sign and piece.token.text == "to" for piece in body)
         for piece in body:
-            if piece.is_a(":") and not signs and not is_mapping:
+            if piece.is_a(":") and all(each.token.kind in ("digit", "sign") or each.is_a(":", ".") for each in body):
+                sides[-1].append(_Piece(piece.token._replace(kind="times", text="/"), True))  # 6 : 3
+            elif piece.is_a(":") and not signs and not is_mapping:
                 sides = [[]]  # a label, as in H_0: mu = 0
             elif piece.is_a(":") or (piece.is_sign and not (signs and signs[-1].text == ":")):
                 signs.append(Sign(*piece.token[1:]))

@@ -154,8 +154,7 @@ class Assembler:
             each for each in plain if each.domain == t.SCALAR and not nouns[each] and each in t.free_symbols(claim)
         ]
         self._guess(
-            Guessed.SCALAR,
-            [each for each in scalars if drafts.get(each) in self.fit.turned or customs.is_bold(each.name)],
+            Guessed.SCALAR, [each for each in scalars if drafts.get(each) in self.fit.turned or _is_array_name(each)]
         )
         self.commuting = [drafts[each] for each in _may_not_commute(claim, scalars, self.guesses) if each in drafts]
         self._guess(Guessed.COMMUTING, self.commuting)
@@ -177,6 +176,11 @@ class Assembler:
             {each.name for each in t.free_symbols(side) if not each.parameters} for side in (claim.lhs, claim.rhs)
         )
         return tuple(sorted((summed & (left ^ right)) - self.scope.values.keys()))
+
+
+def _is_array_name(symbol: t.Symbol) -> bool:
+    is_matrix = customs.letter_of(symbol.name) in customs.SQUARE_MATRICES and len(symbol.parameters) < 2
+    return is_matrix or customs.is_bold(symbol.name)
 
 
 def _may_not_commute(claim: t.Statement, scalars: list[t.Symbol], guesses: dict[Guess, None]) -> list[t.Symbol]:

@@ -44,6 +44,7 @@ def dependence(
     variations = own + [each for premise in premises for each in _variations(premise.statement)]
     if not variations:
         return Dependence([], [])
+    _require_known_laws(own, scope)
     graph = _Graph(definitions(premises), variations, unsaid, scope, families)
     for variation in variations:
         graph.take_stated(variation)
@@ -52,6 +53,15 @@ def dependence(
         graph.take_needed(variation)
     held = (each for variation in own if variation.is_derivative for each in graph.held_fixed(variation))
     return Dependence([graph.definition(symbol) for symbol in graph.on], list(dict.fromkeys(held)))
+
+
+def _require_known_laws(variations: Sequence[_Variation], scope: Scope) -> None:
+    """A mean varies with the parameters of a law, also of one that was not read."""
+    for body, variable, _, _ in variations:
+        averaged = (symbol for part in t.walk(body) if isinstance(part, t.Moment) for symbol in t.free_symbols(part))
+        for symbol in averaged:
+            if getattr(t.base_symbol(variable), "name", None) in scope.unread_laws.get(symbol.name, ()):
+                raise Unread(f"the law of `{symbol.name}` is not read, so how its moments vary is not known")
 
 
 def _variations(statement: t.Statement) -> Iterator[_Variation]:
@@ -129,10 +139,11 @@ class _Graph:
                         self._add(symbol, source)
 
     def _is_seen_to_vary(self, symbol: t.Symbol, base: t.Symbol) -> bool:
-        """Whether another formula differentiates it by the same variable."""
+        """Whether another formula differentiates it by the same variable, or it is written like a loss."""
         variables = map(spelled, self.scope.usage.details(Use.DEPENDENT, symbol.name))
-        is_free = symbol in self.unsaid and not symbol.parameters and symbol not in self.reach(base)
-        return is_free and base.name in variables
+        is_free = symbol in self.unsaid and symbol not in self.reach(base)
+        is_output = symbol.name in customs.OUTPUTS and symbol not in self._variables
+        return is_free and (is_output or (base.name in variables and not symbol.parameters))
 
     def take_lone(self, variation: _Variation, is_zero: bool) -> None:
         """The y of dy/dx."""

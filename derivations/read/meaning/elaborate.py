@@ -163,7 +163,7 @@ class _Elaboration:
             yield from variants.layouts(reading, self.setting.conventions) if claim.sign != "approx" else ()
             return
         if claim.sign != "approx":
-            yield from variants.layouts(reading, self.setting.conventions)
+            yield from variants.layouts(variants.indefinite(reading), self.setting.conventions)
         if claim.sign != "approx" and claim.order is None:
             yield from filter(None, (variants.rounded(reading, claim), variants.to_order(reading, claim)))
         elif found := variants.approximation(reading, claim):

@@ -102,6 +102,8 @@ class Setting:
                 self.dropped[fact] = str(problem)
         # Whatever its law is, the variable is random.
         variables = probability.made_random(fact) if isinstance(fact, f.Holds) else ()
+        for name in (name for variable in variables for name in names(variable)):
+            self.scope.unread_laws[name] = tuple(each for tree in fact.trees() for each in names(tree) if each != name)
         plain = [f.IsRandom(variable, getattr(fact, "members", "unrelated")) for variable in variables]
         return [statement for each in plain for statement in self._drafted(each)]
 
@@ -168,4 +170,6 @@ class Setting:
             found = forms if guesser.all_fit(statements[:1], forms) else guesser.search(statements, forms, {})
             if found is not None:
                 kept, forms = [draft, *kept], found
+            elif isinstance(law := draft.statement, t.Random):  # whatever its law is, the variable is random
+                kept = [Draft(t.Random(law.variable, members=law.members), draft.fact), *kept]
         return kept, forms

@@ -1,6 +1,6 @@
 """Other ways of saying one thing, brought to the one that the rest of the reader knows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from . import customs
 from . import facts as f
-from .names import head, plain_name, rewritten
+from .names import head, names, plain_name, rewritten, scripts
 from .resolve.entities import Scope
 from .usage import Use
 
@@ -59,55 +59,83 @@ def may_be_raised(scope: Scope, tree: Syntax) -> frozenset[tuple[str, str]]:
 
 
 class Tidier:
-    """Writes x^k as x^{(k)} for the names that are `raised`, and x[i] as x_i."""
+    """Writes x^k as x^{(k)} for the names that are `raised`, x[i] as x_i, TP as one name, and a sigma as a sum."""
 
     def __init__(self, scope: Scope, raised: Collection[tuple[str, str]]) -> None:
         self.scope, self.bases = scope, {name for name, _ in raised}
 
     def fact(self, fact: f.Fact) -> f.Fact:
         trees = {name: value for name, value in vars(fact).items() if isinstance(value, Syntax)}
-        changed = {name: new for name, tree in trees.items() if (new := self(tree)) is not tree}
+        changed = {name: new for name, tree in trees.items() if (new := self(tree)) != tree}
         return replace(fact, **changed) if changed else fact
 
     def __call__(self, tree: Syntax) -> Syntax:
-        return rewritten(tree, self._changed) if self.bases or _has_square_call(tree) else tree
+        return rewritten(tree, self._changed) if self.bases or _may_change(tree) else tree
 
     def _changed(self, tree: Syntax) -> Syntax | None:
         if tree.kind == "sup" and (lone := head(tree.parts[0])) and lone.name in self.bases and not lone.is_raised:
             above = tree.parts[1].bare
-            if _may_count(self.scope, plain_name(above.parts[0] if above.kind == "add" else above) or ""):
-                return Syntax("sup", "", (self(tree.parts[0]), Syntax("bracket", "(", (above,))), tree.start, tree.end)
-        if tree.kind != "run" or not _has_square_call(tree):
+            if _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
+                raised = Syntax("bracket", "(", (above,))
+                return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
+        if tree.kind != "run" or not _may_change(tree):
             return None
-        factors: list[Syntax] = []
-        for factor in tree.parts:
-            if factors and (entry := self._entry(factors[-1], factor)):
-                factors[-1] = entry
-            else:
-                factors.append(self(factor))
+        factors, rest = [], tree.parts
+        while rest:
+            factor, count = self._acronym(rest) or self._entry(rest) or self._sum(rest) or (self(rest[0]), 1)
+            factors.append(factor)
+            rest = rest[count:]
         return joined("run", factors)
 
-    def _entry(self, name: Syntax, bracket: Syntax) -> Syntax | None:
-        if bracket.kind == "sup":
-            entry = self._entry(name, bracket.parts[0])
-            return entry and joined("sup", (entry, bracket.parts[1]))
-        letter = plain_name(name)
-        if (
-            not bracket.is_a("bracket", "[")
-            or letter is None
-            or letter in customs.EXPECTATIONS
-            or customs.is_operator_like(letter)
+    def _acronym(self, factors: Sequence[Syntax]) -> tuple[Syntax, int] | None:
+        for word in _acronyms_at(factors):
+            if all(self.scope.is_free(letter) and not self.scope.is_size(letter) for letter in word):
+                return Syntax("name", rf"\mathrm{{{word}}}", (), factors[0].start, factors[len(word) - 1].end), len(
+                    word
+                )
+        return None
+
+    def _entry(self, factors: Sequence[Syntax]) -> tuple[Syntax, int] | None:
+        letter = plain_name(factors[0])
+        bracket, below, above = scripts(factors[1]) if factors[1:] else (None, None, None)
+        if letter is None or bracket is None or below is not None or not bracket.is_a("bracket", "["):
+            return None
+        if letter in customs.EXPECTATIONS or customs.is_operator_like(letter) or self.scope.domain(letter) == t.SCALAR:
+            return None
+        indices = [plain_name(each) or "" for each in bracket.parts[0].items()]
+        if not all(
+            self.scope.is_index(each) or (each in customs.INDICES and self.scope.is_free(each)) for each in indices
         ):
             return None
-        if self.scope.domain(letter) == t.SCALAR:
+        entry = Syntax("sub", "", (factors[0], bracket.parts[0]), factors[0].start, bracket.end)
+        return (entry if above is None else joined("sup", (entry, above))), 2
+
+    def _sum(self, factors: Sequence[Syntax]) -> tuple[Syntax, int] | None:
+        """Where nothing is transposed, a sigma with the index of the factor after it is no covariance."""
+        sign, below, above = scripts(factors[0])
+        if not sign.is_a("name", customs.SUM_SIGN) or below is None or above is not None or not factors[1:]:
             return None
-        indices = bracket.parts[0].items()
-        are_indices = all(
-            self.scope.is_index(plain_name(each) or "") or plain_name(each) in customs.INDICES for each in indices
-        )
-        return Syntax("sub", "", (name, bracket.parts[0]), name.start, bracket.end) if are_indices else None
+        has_arrays = any(name for use in (Use.TURNED, Use.TRANSPOSED) for name in self.scope.usage.named(use))
+        if (
+            has_arrays
+            or self.scope.entities(sign.text)
+            or below.text not in customs.INDICES
+            or below.text not in names(factors[1])
+        ):
+            return None
+        return joined("sub", (Syntax("operator", "sum", (), sign.start, sign.end), below)), 1
+
+
+def _acronyms_at(factors: Sequence[Syntax]) -> Iterator[str]:
+    letters = "".join(each.text if each.kind == "name" and len(each.text) == 1 else " " for each in factors[:5])
+    return (word for word in customs.ACRONYMS if letters.startswith(word) and not letters[len(word) :][:1].isupper())
 
 
 @lru_cache(maxsize=4096)
-def _has_square_call(tree: Syntax) -> bool:
-    return any(part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())) for part in tree.walk())
+def _may_change(tree: Syntax) -> bool:
+    return any(
+        (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
+        or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))
+        or (part.kind == "run" and any(any(_acronyms_at(part.parts[at:])) for at in range(len(part.parts))))
+        for part in tree.walk()
+    )

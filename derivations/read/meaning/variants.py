@@ -1,6 +1,6 @@
 """Other things that a finished claim may mean: another layout of its derivatives, or a rounded or limiting equality."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -46,6 +46,34 @@ def _turned(tree: Any, of_scalars: bool) -> Any:
         if of.is_scalar == of_scalars and by.is_column and not by.is_scalar:
             return t.Transpose(tree)
     return t.map_children(tree, partial(_turned, of_scalars=of_scalars))
+
+
+def indefinite(reading: Reading) -> Reading:
+    """An integral of a formula, without limits and with its variable free beside it, stands for an antiderivative."""
+    claim = reading.step.claim
+    if not isinstance(claim, t.Relation) or claim.sign != "=":
+        return reading
+    parts = list(t.walk(claim))
+    integrals = [
+        each
+        for each in parts
+        if isinstance(each, t.Integral) and each.upper == t.INFINITY == getattr(each.lower, "argument", None)
+    ]
+    variables = {each.variable for each in integrals}
+    is_formula = not any(isinstance(each, t.Apply | t.Density | t.Moment) for each in parts) and not reading.sources
+    if (
+        len(variables) != 1
+        or not is_formula
+        or (variable := variables.pop()) not in t.free_symbols(claim)
+        or variable.domain != t.SCALAR
+    ):
+        return reading
+    inner, start = (t.fresh(t.Symbol(name), (claim,)) for name in (variable.name, variable.name + "_0"))
+    definite = {
+        each: t.Integral(inner, t.substitute(each.body, {variable: inner}), start, variable) for each in integrals
+    }
+    sides = (t.Derivative(_replaced(side, definite), variable) for side in (claim.lhs, claim.rhs))
+    return _with_claim(reading, t.Relation("=", *sides), "up to a constant")
 
 
 def rounded(reading: Reading, asked: Claim) -> Reading | None:
@@ -209,5 +237,5 @@ def _power(term: t.Term) -> tuple[t.Symbol, int] | None:
     )
 
 
-def _replaced(tree: Any, values: dict[t.Apply, t.Mul]) -> Any:
+def _replaced(tree: Any, values: Mapping[Any, t.Term]) -> Any:
     return values.get(tree) or t.map_children(tree, partial(_replaced, values=values))

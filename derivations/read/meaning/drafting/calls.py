@@ -65,6 +65,8 @@ def is_function(reader: Reader, call: Head) -> bool:
     is_lone = lone is not None and not lone.squared
     if call.name in customs.PROBABILITIES:
         return is_lone or argument.kind == "number" or not scope.usage.has(Use.VALUE, call.whole)
+    if call.whole in customs.DISPERSIONS and not set(names(argument)).isdisjoint(customs.OUTCOMES):
+        return True
     if customs.is_operator_like(call.name) or call.name in (*customs.ORDERS, *customs.LITTLE_ORDERS):
         return True
     is_usual = customs.stem(call.name) in customs.FUNCTIONS and not (call.indices and call.name in customs.SPREADS)

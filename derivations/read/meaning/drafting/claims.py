@@ -33,6 +33,11 @@ def claim(reader: Reader, relation: Syntax, opening: Syntax | None = None) -> t.
         return t.HasProperty(gap, _ORDERS[sign[4:]])
     if sign == "propto" or (sign == "=" and any(map(_is_constant, (*left.items("add"), *right.items("add"))))):
         return _proportion(reader, sign, left, right, opening or left)
+    if sign == "=" and all(_ends_in_a_constant(reader, each) for each in (left, right)):
+        if reader.otherwise("with a constant that differs between the sides"):
+            constant = Syntax("name", customs.CONSTANTS[0])
+            left, right = (joined("add", (*each.parts[:-1], constant)) for each in (left, right))
+            return _proportion(reader, sign, left, right, opening or left)
     if sign not in get_args(t.Sign):
         raise unread("a relation of this kind is not checked", relation)
     return t.Relation(cast(t.Sign, sign), reader.term(left), reader.term(right))
@@ -44,6 +49,12 @@ def _is_zero(tree: Syntax) -> bool:
 
 def _is_constant(term: Syntax) -> bool:
     return (term.parts[0] if term.kind == "neg" else term).bare.is_a("name", *customs.CONSTANTS)
+
+
+def _ends_in_a_constant(reader: Reader, side: Syntax) -> bool:
+    *others, last = side.items("add")
+    is_lone = bool(others) and not any(last.text in names(each) for each in others)
+    return is_lone and last.is_a("name", *customs.ANY_CONSTANTS) and reader.is_free(last.text)
 
 
 def _without_constant(side: Syntax) -> Syntax:

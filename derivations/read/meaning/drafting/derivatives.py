@@ -7,6 +7,7 @@ from derivations import terms as t
 
 from ...formula import Syntax, joined
 from .. import customs
+from ..facts import Defines
 from ..names import Head, called, head, names, plain_name, rewritten, scripts
 from ..shapes.drafts import ByRow, Subscripted
 from ..spelling import spelled
@@ -23,6 +24,7 @@ class _Operator(NamedTuple):
     variables: tuple[Syntax, ...]  # one for each time that it differentiates, or none after a bare nabla
     order: int
     body: Syntax | None  # if it stands in the numerator
+    is_total: bool = False
 
 
 def unit(reader: Reader, factors: Factors) -> Taken | None:
@@ -105,7 +107,9 @@ def _operator(tree: Syntax) -> _Operator | None:
         variables = [variables[0].parts[0] if is_power else variables[0]] * order
     if len(variables) != order:
         raise unread("the order of this derivative is not read", tree)
-    return _Operator(tuple(variables), order, joined("run", top[1:]) if top[1:] else None)
+    return _Operator(
+        tuple(variables), order, joined("run", top[1:]) if top[1:] else None, scripts(top[0]).base.kind == "name"
+    )
 
 
 def _of_numerator(reader: Reader, found: _Operator, body: Syntax, rest: Factors) -> Taken:
@@ -186,6 +190,7 @@ def _derivative(reader: Reader, found: _Operator, body: Syntax) -> t.Term:
     call = head(body)
     if call and call.arguments and calls.is_function(reader, call):
         by = _positions(reader, found, call) if found.variables else _implied_positions(reader, found, call)
+        by = by or _held_fixed(reader, found, call)
         if by and not (
             len(call.arguments) == 1
             and plain_name(call.arguments[0])
@@ -198,6 +203,21 @@ def _derivative(reader: Reader, found: _Operator, body: Syntax) -> t.Term:
     for position, variable in enumerate(variables):
         term = _by(reader, term, variable, may_turn=position == 0 and len(variables) == 1)
     return term
+
+
+def _held_fixed(reader: Reader, found: _Operator, call: Head) -> tuple[int, ...] | None:
+    """A partial derivative of f(x, y) by x holds y fixed, even where y is a function of x."""
+    arguments = [plain_name(each) for each in call.arguments]
+    variables = [plain_name(each) for each in found.variables]
+    scope = reader.scope
+    others = [name for name in arguments if name and name not in variables]
+    is_tied = any(
+        isinstance(getattr(scope.values.get(name), "origin", None), Defines) or scope.usage.has(Use.DEPENDENT, name)
+        for name in others
+    )
+    if found.is_total or not is_tied or not variables or not all(name and name in arguments for name in variables):
+        return None
+    return None if reader.otherwise("with the total derivative") else tuple(map(arguments.index, variables))
 
 
 def _with_arguments(reader: Reader, found: _Operator, body: Syntax) -> Syntax:

@@ -8,7 +8,7 @@ from derivations import terms as t
 from ...formula import Syntax, Unread, is_macro, joined
 from .. import customs, probability
 from ..dots import has_dots, pattern
-from ..names import BINDERS, EXTREMA, head, scripts
+from ..names import BINDERS, EXTREMA, head, plain_name, scripts
 from ..shapes.drafts import OPEN, Dotted, Listed, Slope, Subscripted, Tuple
 from ..usage import Use
 from . import calls, conditions, derivatives, extrema, integrals, named, sums, symbols
@@ -27,6 +27,8 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         raise unread("a command or words between two factors are not read", joined("run", tuple(factors)))
     if any(sign.is_a("times", "circ") and _may_be_function(reader, left) for left, sign in pairwise(factors)):
         raise unread("a composition of functions is not read", joined("run", tuple(factors)))
+    if _is_mixed_number(factors) and reader.otherwise("with a whole number and a fraction as their sum"):
+        return t.Add(tuple(map(reader.term, factors)))
     read: list[t.Term] = []
     while factors:
         sign = factors[0]
@@ -41,6 +43,8 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         elif sign.text == "/":
             below, factors = juxtaposed(reader, factors[1:], "with only one factor below the slash")
             read = [t.Div(_multiplied(read), below)]
+        elif sign.text == "times" and _are_vectors(reader, read[-1], factors[1]):
+            raise unread("a cross product is not read", sign)
         elif sign.text == "*" and _is_wide_inner_product(reader, read, factors[1:]):
             return t.Mul((Dotted(_multiplied(read), product(reader, factors[1:])),))
         elif sign.text == "*" and isinstance(read[-1], _MAY_BE_VECTORS):
@@ -49,6 +53,12 @@ def product(reader: Reader, factors: Factors) -> t.Term:
         else:
             factors = factors[1:]
     return _multiplied(read)
+
+
+def _is_mixed_number(factors: Factors) -> bool:
+    if len(factors) != 2 or factors[1].kind != "frac":
+        return False
+    return all(each.bare.text.isdigit() for each in (factors[0], *factors[1].parts))
 
 
 def _may_be_function(reader: Reader, factor: Syntax) -> bool:
@@ -68,6 +78,12 @@ def _is_wide_inner_product(reader: Reader, left: list[t.Term], right: Factors) -
     has_vector = any(_is_vector(each) for each in parts if isinstance(each, t.Symbol))
     is_turned = any(isinstance(part, t.Transpose) for part in parts)
     return has_vector and not is_turned and reader.otherwise("with the dot as an inner product")
+
+
+def _are_vectors(reader: Reader, left: t.Term, right: Syntax) -> bool:
+    name = plain_name(right)
+    are_symbols = isinstance(left, t.Symbol) and not customs.is_capital(left.name) and name is not None
+    return are_symbols and all(isinstance(each, t.Symbol) and _is_vector(each) for each in (left, reader.term(right)))
 
 
 def _is_vector(symbol: t.Symbol) -> bool:

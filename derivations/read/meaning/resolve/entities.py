@@ -64,6 +64,7 @@ class Scope:
         default_factory=dict
     )  # what a name depends on. None: anything
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
+    unread_laws: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for each variable, the names in its law
     opaque: dict[str, Opaque] = field(default_factory=dict)  # by the name of its symbol
     joints: dict[str, tuple[t.Symbol, tuple[str, ...]]] = field(default_factory=dict)  # with their variables
 
