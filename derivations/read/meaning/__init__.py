@@ -1,20 +1,11 @@
-"""From syntax to terms: what a formula means among the facts that a document states."""
+"""From syntax to terms: what a formula means among the facts that a document states.
+
+`elaborate` is the way in. It settles what each name is (`resolve`), turns formulas into drafts (`drafting`), finds the
+shapes of what was not declared (`shapes`), and puts each reading together with what was guessed (`assembling`).
+"""
 
 from ..formula import Unread
 from .assembling import is_well_formed
-from .legacy import ANY_SIZE, ROW_GRADIENTS, Fact, Reading, each_reading, readings
 from .names import Head, head, names
 
-__all__ = [
-    "ANY_SIZE",
-    "ROW_GRADIENTS",
-    "Fact",
-    "Head",
-    "Reading",
-    "Unread",
-    "each_reading",
-    "head",
-    "is_well_formed",
-    "names",
-    "readings",
-]
+__all__ = ["Head", "Unread", "head", "is_well_formed", "names"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..formula import Syntax, joined
 from . import customs
-from .customs import DIFFERENTIALS, EXPECTATIONS, IDENTITIES, PROBABILITIES, TRANSPOSES, is_capital, stem  # noqa: F401
+from .customs import DIFFERENTIALS, EXPECTATIONS, TRANSPOSES  # noqa: F401  (until `fixes` takes them from there)
 from .spelling import spelled
 
 EXTREMA = ("max", "min", "sup", "inf", "argmax", "argmin")
@@ -99,7 +99,7 @@ def argument_key(argument: Syntax) -> str:
         return spelled(argument)
     letters = (name.rstrip("'") for index in found.indices for name in names(index))
     runs = any(letter in (*customs.INDICES, *customs.COUNTERS) for letter in letters)
-    return stem(found.name) + ("_i" if runs else found.whole[len(found.name) :])
+    return customs.stem(found.name) + ("_i" if runs else found.whole[len(found.name) :])
 
 
 @lru_cache(maxsize=4096)
@@ -136,7 +136,7 @@ def bound_by(binder: Syntax) -> tuple[str, ...]:
     base, below, _ = scripts(binder)
     if below is None:
         return ()
-    if base.is_a("name", *EXPECTATIONS) or base.is_a("operator", "var", "cov"):
+    if base.is_a("name", *customs.EXPECTATIONS) or base.is_a("operator", "var", "cov"):
         below = below.parts[0].items()[0] if below.kind == "given" else below
         return (name,) if below.is_a("relation", "~") and (name := plain_name(below.parts[0])) else ()
     if not base.is_a("operator", *BINDERS):
@@ -201,11 +201,3 @@ def rewritten(tree: Syntax, change: Callable[[Syntax], Syntax | None]) -> Syntax
 def keyed_name(name: str, call: Head) -> str:
     """p_{x|y}: one of several functions of one letter, which are told apart by the names of their arguments."""
     return f"{name if name.isalpha() else f'{{{name}}}'}_{{{call.key}}}"
-
-
-def as_written(name: str) -> str:
-    """Kept for `documents/argument`, as is `plainly`."""
-    return name
-
-
-plainly = as_written

@@ -28,6 +28,7 @@ class Convention(StrEnum):
     ENTRYWISE = "entrywise"
     ROW_GRADIENTS = "row-gradients"
     DENOMINATOR_LAYOUT = "denominator-layout"
+    TRANSPOSED_GRADIENTS = "transposed-gradients"
     BITS = "bits"
     TOTAL_VARIANCE = "total-variance"
     BARE_EXPECTATION = "bare-expectation"
@@ -46,6 +47,7 @@ _CONVENTIONS = {
     Convention.ENTRYWISE: "with powers, quotients and functions taken entry by entry",
     Convention.ROW_GRADIENTS: "with each gradient as a row (numerator layout)",
     Convention.DENOMINATOR_LAYOUT: "with one column of the Jacobian for each output (denominator layout)",
+    Convention.TRANSPOSED_GRADIENTS: "with the gradient of a vector as its Jacobian transposed",
     Convention.BITS: "with logarithms in bits",
     Convention.TOTAL_VARIANCE: "with the variance of a vector as the sum of those of its entries",
     Convention.BARE_EXPECTATION: "with a mean that has no brackets reaching to the end of its term",

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..formula import Syntax
+from ..formula import Syntax, joined
 from . import customs
 from .dots import has_dots, pattern
 from .names import EXTREMA, Head, bound_by, head, names, plain_name, raised_index, scripts
@@ -222,6 +222,11 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
             yield from _counted(factors[at - 1], factor) if at else ()
             yield from _bound(bound_by(factor), _in_run(factors[at + 1 :]))
             return
+        if factor.is_a("times", "/") and at > 1 and factors[at + 2 :] and factors[at - 2] == following:
+            if factors[at - 2].text in ("partial", *customs.DIFFERENTIALS):
+                yield from _by_layout(
+                    joined("frac", (joined("run", factors[at - 2 : at]), joined("run", factors[at + 1 : at + 3])))
+                )
         if factor.is_a("operator", "nabla"):
             densities = (seen.detail for seen in _in_run(factors[at + 1 : at + 4]) if seen.use is Use.DENSITY)
             yield from (

@@ -9,7 +9,8 @@ from ...formula import Syntax, joined
 from .. import customs
 from ..facts import Defines
 from ..names import Head, called, head, names, plain_name, rewritten, scripts
-from ..shapes.drafts import ByRow, Subscripted
+from ..reading import Convention
+from ..shapes.drafts import ByRow, Gradient, Subscripted
 from ..spelling import spelled
 from ..usage import Use
 from . import calls, runs, symbols
@@ -25,10 +26,13 @@ class _Operator(NamedTuple):
     order: int
     body: Syntax | None  # if it stands in the numerator
     is_total: bool = False
+    is_gradient: bool = False
 
 
 def unit(reader: Reader, factors: Factors) -> Taken | None:
     first, rest = factors[0].bare, factors[1:]
+    if fraction := _slashed(reader, factors):
+        first, rest = fraction, factors[5:]
     if (found := _operator(first)) is None:
         return _differential(reader, first, rest)
     if first.kind != "frac" and len(found.variables) == 1 and _is_coordinate(reader, found.variables[0]) and rest:
@@ -39,6 +43,15 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     if not rest:
         raise unread("a derivative stands without its argument", first)
     return _by_operator(reader, found, rest)
+
+
+def _slashed(reader: Reader, factors: Factors) -> Syntax | None:
+    """dy/dx, as a fraction."""
+    if len(factors) < 5 or not (_is_d(factors[0]) and factors[2].is_a("times", "/") and _is_d(factors[3])):
+        return None
+    if not reader.is_free(scripts(factors[0]).base.text):
+        return None
+    return joined("frac", (joined("run", factors[:2]), joined("run", factors[3:5])))
 
 
 def _is_coordinate(reader: Reader, tree: Syntax) -> bool:
@@ -88,7 +101,9 @@ def _order(above: Syntax | None) -> int:
 def _operator(tree: Syntax) -> _Operator | None:
     base, below, above = scripts(tree)
     if base.is_a("operator", "nabla") or (base.is_a("operator", "partial") and below is not None):
-        return _Operator(() if below is None else (below,) * _order(above), _order(above), None)
+        return _Operator(
+            () if below is None else (below,) * _order(above), _order(above), None, is_gradient=base.text == "nabla"
+        )
     if tree.kind != "frac":
         return None
     top, bottom = (part.items("run") for part in tree.parts)
@@ -202,7 +217,8 @@ def _derivative(reader: Reader, found: _Operator, body: Syntax) -> t.Term:
     variables = found.variables or (_implied_variable(reader, body),) * found.order
     for position, variable in enumerate(variables):
         term = _by(reader, term, variable, may_turn=position == 0 and len(variables) == 1)
-    return term
+    is_mixed = found.is_gradient and len(variables) == 1 and any(reader.scope.usage.named(Use.DEPENDENT))
+    return Gradient(term) if is_mixed and reader.convention(Convention.TRANSPOSED_GRADIENTS) else term
 
 
 def _held_fixed(reader: Reader, found: _Operator, call: Head) -> tuple[int, ...] | None:

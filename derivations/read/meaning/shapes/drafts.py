@@ -127,5 +127,10 @@ class ByRow(Term):
 
 
 @node
+class Gradient(ByRow):
+    """Of a scalar a column, and of a vector the Jacobian transposed."""
+
+
+@node
 class Primed(Transpose):
     """(...)': a transpose, or of scalars a derivative."""

@@ -28,7 +28,7 @@ from .drafts import (
     Unknown,
 )
 from .inference import Form, Inference
-from .rules import arguments_of, has_entries, is_by_entries, is_inner
+from .rules import arguments_of, has_entries, is_by_entries, is_inner, is_turned
 from .sizes import unknowns
 
 FROM_ZERO = t.Range(t.ZERO, t.INFINITY)
@@ -190,7 +190,11 @@ class Finisher:
             case Primed(argument):
                 return self._primed(self(argument))
             case ByRow(inner) | Tuple(inner):
-                is_same = self.shape(tree) == self.shape(inner)
+                is_same = (
+                    not is_turned(self.inference, tree)
+                    if isinstance(tree, ByRow)
+                    else self.shape(tree) == self.shape(inner)
+                )
                 return self(inner) if is_same else t.Transpose(self(inner))
             case Listed(items):
                 return t.Block(tuple((self(item),) for item in items))

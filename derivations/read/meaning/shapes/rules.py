@@ -7,7 +7,7 @@ from derivations import terms as t
 
 from .. import probability
 from ..reading import Convention
-from .drafts import Bars, ByRow, Dotted, Inner, Listed, Loose, Slope, Stacked, Subscripted, Tuple, TwoNorm
+from .drafts import Bars, ByRow, Dotted, Gradient, Inner, Listed, Loose, Slope, Stacked, Subscripted, Tuple, TwoNorm
 from .sizes import SCALAR, Size
 
 if TYPE_CHECKING:
@@ -144,13 +144,17 @@ def _of_binder(it: "Inference", term: t.Term) -> Size | None:
             return _derivative(it, it.shape(body), it.shape(variable))
         case ByRow(derivative):
             rows, columns = it.shape(derivative)
-            return (columns, rows) if it.sizes.is_one(columns) else (rows, columns)
+            return (columns, rows) if is_turned(it, term) else (rows, columns)
         case Slope(call, positions):
             found = it.shape(call)
             for position in () if is_by_entries(it, call) else positions:
                 found = _derivative(it, found, it.shape(arguments_of(call)[position]))
             return found
     return None
+
+
+def is_turned(it: "Inference", term: ByRow) -> bool:
+    return it.sizes.is_one(it.shape(term.derivative)[1]) != isinstance(term, Gradient)
 
 
 def arguments_of(call: t.Term) -> tuple[t.Term, ...]:
