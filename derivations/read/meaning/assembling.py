@@ -29,7 +29,6 @@ class Assembler:
     def __init__(self, setting: Setting, reader: Reader, fit: Fit, syntax: Syntax, strict: bool = False) -> None:
         self.setting, self.scope, self.reader, self.fit, self.syntax = setting, setting.scope, reader, fit, syntax
         self.finish = Finisher(fit.inference, setting.taken | set(names(syntax)), self.scope.counts, strict)
-        self.names: dict[t.Symbol, str] = {}  # of the family, for a symbol that stands for one member
         self.dropped = dict(setting.dropped)
         self.guesses = {**setting.guesses, **reader.guesses}
 
@@ -86,7 +85,10 @@ class Assembler:
         if isinstance(claim, t.Proportional):  # what is varied is not also defined
             premises = [each for each in premises if getattr(each.statement, "symbol", None) not in claim.variables]
         claim, premises, families = sequences.unrolled(claim, connected(claim, premises)) or (claim, premises, {})
-        self.names.update({member: family.name for member, family in families.items()})
+        sources = self.scope.sources
+        sources.update(
+            {member.name: sources[family.name] for member, family in families.items() if family.name in sources}
+        )
         members = [each for each, family in families.items() if family in drafts and each not in definitions(premises)]
         symbols = (each for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree))
         return (
@@ -97,7 +99,7 @@ class Assembler:
 
     def _supposed(self, claim: t.Statement, premises: list[Premise], unsaid: list[t.Symbol]) -> list[Premise]:
         """What the step means nothing without: that a name varies, or is random."""
-        varying = dependence(claim, premises, unsaid, self.scope, self.names)
+        varying = dependence(claim, premises, unsaid, self.scope)
         found = [Premise(each) for each in varying.definitions]
         named = [guess.name for guess in self.guesses if guess.kind is Guessed.RANDOM]
         random, constants = probability.taken_as_random(claim, premises + found, named, self.scope)

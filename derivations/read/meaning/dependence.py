@@ -4,7 +4,7 @@ A name that nothing defines would stand as a constant, which passes through ever
 a step shows that it varies, it is defined as an arbitrary function of what it varies with, and the chain rule follows.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,18 +34,14 @@ class _Variation(NamedTuple):
 
 
 def dependence(
-    claim: t.Statement,
-    premises: Sequence[Premise],
-    unsaid: Collection[t.Symbol],
-    scope: Scope,
-    families: Mapping[t.Symbol, str],
+    claim: t.Statement, premises: Sequence[Premise], unsaid: Collection[t.Symbol], scope: Scope
 ) -> Dependence:
     own = list(_variations(claim))
     variations = own + [each for premise in premises for each in _variations(premise.statement)]
     if not variations:
         return Dependence([], [])
     _require_known_laws(own, scope)
-    graph = _Graph(definitions(premises), variations, unsaid, scope, families)
+    graph = _Graph(definitions(premises), variations, unsaid, scope)
     for variation in variations:
         graph.take_stated(variation)
         graph.take_lone(variation, is_zero=_is_said_to_be_zero(variation, claim))
@@ -93,9 +89,8 @@ class _Graph:
         variations: Sequence[_Variation],
         unsaid: Collection[t.Symbol],
         scope: Scope,
-        families: Mapping[t.Symbol, str],
     ) -> None:
-        self.defined, self.unsaid, self.scope, self._families = defined, unsaid, scope, families
+        self.defined, self.unsaid, self.scope = defined, unsaid, scope
         self.on: dict[t.Symbol, list[t.Symbol]] = {}
         self._variations = variations
         self._variables = {t.base_symbol(each.variable) for each in variations}
@@ -127,11 +122,10 @@ class _Graph:
         base, inside = self._open(variation)
         for symbol in inside if base else ():
             opaque = self.scope.opaque.get(symbol.name)
-            name = self._families.get(symbol, symbol.name)
             if base and self._is_seen_to_vary(symbol, base):
                 self._add(symbol, base)
-            if name in self.scope.sources or (opaque and opaque.is_loose):
-                on = self.scope.sources.get(name)
+            if symbol.name in self.scope.sources or (opaque and opaque.is_loose):
+                on = self.scope.sources.get(symbol.name)
                 named = {name for tree in on or () for name in names(tree)}
                 sources = [each for each in (*self.defined, *self._variables) if each and each.name in named]
                 for source in [base] if on is None else [each for each in sources if base in self.reach(each)]:

@@ -134,6 +134,16 @@ def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None
         return None
 
 
+def _counts_with(claim: t.Statement, letter: t.Symbol) -> bool:
+    """Whether the claim is a closed form, with the time in a limit or an exponent."""
+    counts = (
+        each.exponent if isinstance(each, t.Pow) else each.index.domain
+        for each in t.walk(claim)
+        if isinstance(each, t.Pow | t.Sum | t.Product)
+    )
+    return any(letter in t.free_symbols(each) for each in counts)
+
+
 class _NeedsAll(Exception):
     pass
 
@@ -148,6 +158,8 @@ class _Unroller:
             raise _NeedsAll
         self.letter = letters.pop()
         offsets = [time.offset for time in times if time]
+        if len(set(offsets)) == 1 and self.letter and _counts_with(claim, self.letter):
+            raise _NeedsAll
         others = (_time(member.arguments[0]) for member in _members(claim))
         self.earliest = (
             min(offsets + [time.offset for time in others if time and time.letter == self.letter])

@@ -59,6 +59,13 @@ def _setting(facts: tuple[f.Fact, ...], news: tuple[Seen, ...], conventions: Con
     return Setting(facts, Usage((*news, *seen_in(facts))), conventions)
 
 
+def _repeats_a_definition(fact: f.Fact, facts: Sequence[f.Fact]) -> bool:
+    equation = relation_of(fact, "=", ":=") if isinstance(fact, f.Holds) else None
+    return equation is not None and any(
+        isinstance(each, f.Defines) and each.relation.bare.parts == equation.parts for each in facts
+    )
+
+
 class Setting:
     def __init__(self, facts: Sequence[f.Fact], usage: Usage, conventions: Conventions) -> None:
         self.conventions = conventions
@@ -72,7 +79,9 @@ class Setting:
         drafts = [
             Draft(statement, fact)
             for fact in facts
-            if fact not in self._resolved.absorbed and not isinstance(fact, f.IsUsed)
+            if fact not in self._resolved.absorbed
+            and not _repeats_a_definition(fact, facts)
+            and not isinstance(fact, f.IsUsed)
             for statement in self._drafted(fact)
         ]
         self.evidence = [each.statement for each in drafts if isinstance(each.fact, f.Shows)]

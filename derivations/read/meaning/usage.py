@@ -125,7 +125,7 @@ def _sizes(tree: Syntax) -> Iterator[Seen]:
     if lone := head(tree) if tree.kind != "run" else None:
         yield Seen(Use.SIZE, lone.whole)
         yield from uses(tree) if lone.indices else ()
-    elif tree.kind in ("run", "add", "neg") or tree.is_a("bracket", "("):
+    elif tree.kind in ("run", "add", "neg", "list") or tree.is_a("bracket", "("):
         yield from (seen for part in tree.parts for seen in _sizes(part))
 
 

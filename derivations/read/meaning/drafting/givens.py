@@ -148,8 +148,9 @@ def _stands_for_any(reader: Reader, symbol: t.Symbol, statement: t.Statement) ->
     calls = [part for part in t.walk(statement) if isinstance(part, t.Apply)]
     if symbol.domain == t.NATURALS:
         indices = (index for call in calls for index in call.arguments[: call.symbol.subscripts])
+        is_shifted = any(isinstance(each, t.Add) and symbol in each.terms for each in indices)
         return scope.is_index(symbol.name) or (
-            any(isinstance(each, t.Add) and symbol in each.terms for each in indices) and not scope.is_size(symbol.name)
+            is_shifted and (symbol.name in customs.STEPS or not scope.is_size(symbol.name))
         )
     pairs = (pair for call in calls for pair in zip(call.arguments, call.symbol.parameters, strict=False))
     is_element = any(argument == symbol and not isinstance(domain, t.Shape) for argument, domain in pairs)

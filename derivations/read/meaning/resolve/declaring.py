@@ -134,7 +134,11 @@ class _Declarer:
             if over == OPEN:
                 raise unread("this set is not read", right)
             for each in subjects_in(left):
-                self.new.value(each, over, fact)
+                call = head(each) if isinstance(each, Syntax) else None
+                if call and call.arguments and call.name not in customs.PROBABILITIES and isinstance(over, t.Shape):
+                    self.new.function(each, (OPEN,) * len(call.arguments), over, fact)
+                else:
+                    self.new.value(each, over, fact)
         return False
 
     def _mapping(self, fact: f.Fact, left: Syntax, right: Syntax) -> bool:
