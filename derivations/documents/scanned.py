@@ -34,7 +34,7 @@ class Scanned:
         from .checking import check_document
 
         try:
-            steps = check_document(self.document, self.options)
+            steps = check_document(self.document, self.options, spreader)
         except Exception as error:
             return failed(self.file, error)
         warnings = (FileProblem(self.file, warning, warning=True) for warning in self.document.warnings)

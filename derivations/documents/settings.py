@@ -1,6 +1,6 @@
 """The `[tool.derivations]` table of a project's pyproject.toml."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from derivations.check.results import GRAVEST_FIRST, Verdict
 from derivations.read.scan import UnreadableFile
 from derivations.read.scan.files import read_text
+from derivations.report.codes import CODES
 
 
 class BadSettings(Exception):
@@ -82,6 +83,12 @@ def _texts(value: object, root: Path) -> tuple[str, ...]:
     return tuple(value)
 
 
+def _codes(value: object, root: Path) -> tuple[str, ...]:
+    codes = _texts(value, root)
+    _require_known(codes, CODES)
+    return codes
+
+
 def _files(value: object, root: Path) -> tuple[Path, ...]:
     return tuple(_file(name, root) for name in _texts(value, root))
 
@@ -111,9 +118,14 @@ def _conventions(value: object, root: Path) -> tuple[tuple[str, bool], ...]:
 
     if not isinstance(value, dict) or not all(isinstance(holds, bool) for holds in value.values()):
         raise ValueError("must be a table of names, each true or false")
-    if strange := sorted(value.keys() - set(Convention)):
-        raise ValueError(f"has no {strange[0]!r}: it has {', '.join(Convention)}")
+    _require_known(value, list(Convention))
     return tuple(sorted(value.items()))
+
+
+def _require_known(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"has no {name!r}: it has {', '.join(known)}")
 
 
 _READERS: dict[str, Callable[[object, Path], Any]] = {
@@ -121,7 +133,7 @@ _READERS: dict[str, Callable[[object, Path], Any]] = {
     "macro-files": _files,
     "givens": _texts,
     "conventions": _conventions,
-    "ignore": _texts,
+    "ignore": _codes,
     "fail-on": _verdict,
     "baseline": _file,
     "no-cache": _switch,

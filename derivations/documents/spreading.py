@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from derivations.check.results import Options
 
+from .jobs import Job
 from .workers import WorkerDied, Workers
 
 if TYPE_CHECKING:
@@ -18,13 +19,6 @@ if TYPE_CHECKING:
 JOBS_THAT_PAY = 40  # starting a worker costs about as much
 _JOBS_IN_A_BATCH = 8  # neighbours share their facts, which are then sent and read once
 _SECONDS_BETWEEN_WRITES = 1  # so much is lost to a kill
-
-
-class Job(Protocol):
-    @property
-    def key(self) -> str: ...
-
-    def run(self, options: Options) -> Any: ...
 
 
 class _Answer(NamedTuple):

@@ -40,9 +40,9 @@ def as_github(report: Report, texts: Texts, fail_on: Verdict = Verdict.REFUTED) 
 def _finding(steps: list[StepResult], texts: Texts, fail_on: Verdict) -> _Annotation:
     step, text = steps[0], texts(steps[0].file)
     line, column = text.position(parts.sign.start) if (parts := text.parts(step)) else (step.line, step.column)
-    title = f"derivations ({step.verdict}: {step.code})" if step.code else f"derivations ({step.verdict})"
+    title, words = f"derivations ({step.verdict})", message(step) + f"\ncode: {step.code}" * bool(step.code)
     level = "error" if any(each.fails(fail_on=fail_on) for each in steps) else "warning"
-    return _Annotation(level, message(step), {"file": step.file, "line": line, "col": column, "title": title})
+    return _Annotation(level, words, {"file": step.file, "line": line, "col": column, "title": title})
 
 
 def _escaped(text: str) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from derivations.check.results import FileProblem, Report, SinceBaseline, StepResult, Verdict
 from derivations.version import __version__
 
+from .codes import CODES
 from .spans import FileText, Span, Texts
 from .wording import claim, findings, message
 
@@ -52,11 +53,12 @@ def _rule_id(step: StepResult) -> str:
 
 
 def _rule(step: StepResult) -> Json:
-    title, advice = _WITHOUT_A_CODE[step.verdict], _GENERAL_HELP
+    code = CODES.get(step.code or "")
+    title, advice = (code.title, code.help) if code else (_WITHOUT_A_CODE[step.verdict], _GENERAL_HELP)
     return {
         "id": _rule_id(step),
         "shortDescription": {"text": title},
-        "fullDescription": {"text": f"{title}."},
+        "fullDescription": {"text": f"{title}. {advice}"},
         "help": {"text": advice},
     }
 

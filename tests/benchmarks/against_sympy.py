@@ -11,7 +11,7 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 from derivations import check_notes, prove
-from derivations.documents.argument import trials
+from derivations.documents.discharge import trials
 
 from .cases import ASSUMPTIONS, CASES
 

@@ -167,6 +167,7 @@ def test_sarif_is_valid(run, write):
     jsonschema.validate(log, schema)
     results, rules = log["runs"][0]["results"], log["runs"][0]["tool"]["driver"]["rules"]
     assert [result["properties"]["verdict"] for result in results] == ["refuted", "refuted", "unknown"]
+    assert results[0]["ruleId"] == "sides-differ"
     assert {result["ruleId"] for result in results} == {rule["id"] for rule in rules}
     assert all(rule[part]["text"] for rule in rules for part in ("shortDescription", "fullDescription", "help"))
 

@@ -9,7 +9,7 @@ import pytest
 
 from derivations import check_notes
 from derivations.check.results import Options
-from derivations.documents import checking
+from derivations.documents import checking, spreading
 from derivations.documents.finding import Finder, Task
 from derivations.documents.running import check_tasks
 from derivations.read.scan import Document
@@ -29,6 +29,15 @@ def test_the_output_does_not_depend_on_the_jobs(check, book):
     assert len(alone.steps) == 6
     assert check("--jobs", "3", "book") == alone
     assert check("--jobs", "2", "book") == alone
+
+
+def test_the_steps_of_one_document_are_shared_among_the_workers(check, write, monkeypatch):
+    alone = check("--no-cache", "--jobs", "1", write("a.md", squares(90) + WRONG_ROW + UNREAD))
+    here, answer = [], spreading._answer
+    monkeypatch.setattr(spreading, "_answer", lambda *job: here.append(job) or answer(*job))
+    monkeypatch.syspath_prepend(ROOT)
+    assert check("--jobs", "2", "a.md") == alone
+    assert len(here) < 10
 
 
 def test_threads_give_the_same_report(book):

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from tests.cli.samples import GIVEN, ROOT, TRUE, WRONG
+from tests.cli.samples import GIVEN, ROOT, SUSPECT, TRUE, WRONG
 
 
 @pytest.fixture
@@ -28,6 +28,21 @@ def test_macro_files_serve_every_document(check, write, configure):
     assert check(notes).verdicts == ["proved"]
 
 
+def test_a_code_can_be_silenced_in_the_whole_project(check, write, configure):
+    configure("ignore = ['sides-differ']\nfail-on = 'suspect'")
+    outcome = check(write("a.md", WRONG))
+    assert (outcome.status, outcome.steps[0]["ignored"]) == (0, True)
+    assert check(write("b.md", SUSPECT)).status == 1
+
+
+def test_a_convention_can_be_fixed(check, write, configure):
+    notes = write("a.md", r"Let $x > 0$. Then $$\log (2 x) = 1 + \log x$$")
+    configure("conventions = { bits = true }")
+    assert check(notes).verdicts == ["proved"]
+    configure("conventions = { bits = false }")
+    assert check(notes).verdicts == ["refuted"]
+
+
 def test_givens_hold_past_every_heading(check, write, configure):
     notes = write("notes.md", "# One\n\nWords.\n\n# Two\n\n$$S^T + S = 2 S$$")
     assert check(notes).verdicts != ["proved"]
@@ -46,6 +61,7 @@ def test_givens_hold_past_every_heading(check, write, configure):
         ("fail-on = 'proved'", "must be one of refuted"),
         ("no-cache = 'yes'", "must be true or false"),
         ("conventions = { bit = true }", "has no 'bit'"),
+        ("ignore = ['sides']", "has no 'sides': it has sides-differ"),
         ("baseline = '../base.json'", "outside the project"),
         ("macro-files = ['../macros.tex']", "outside the project"),
     ],
