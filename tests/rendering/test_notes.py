@@ -63,7 +63,7 @@ def test_the_findings_come_first_and_each_step_is_marked(render, view, name, tex
     seen = view(output)
     findings, document = seen.text.split("Products of")
     assert status == 1
-    assert all(words in findings for words in ("This step is wrong", "Counterexample", "With the fix", "B^T A"))
+    assert all(words in findings for words in ("This step is wrong", "Counterexample", "With the fix", "in place of"))
     assert "given:" in findings.split("Left open")[-1]
     assert re.findall(r"[✓✗?] (\w+)", document)[:2] == ["refuted", "proved"]
     assert "? unknown" in document and "A sum is simpler" in document

@@ -61,5 +61,7 @@ def test_a_fix_is_told_in_whole_terms(before, after, terms):
 
 def test_only_the_entries_that_change_are_marked():
     column = r"y = \begin{pmatrix} %s \\ 0 \\ %s \end{pmatrix}"
-    after = change(column % ("u", "v"), column % ("u^T", "v^T")).after
+    changed = change(column % ("u", "v"), column % ("u^T", "v^T"))
+    after = changed.after
+    assert changed.terms() is None
     assert [after.text[start:end] for start, end in after.marks] == ["u^T", "v^T"]

@@ -1,5 +1,6 @@
 """What a fix changes in a formula, as whole terms that can be typeset and marked."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -9,6 +10,7 @@ from derivations.read.formula import Syntax, split
 
 from .rows import TOKEN, Marked, Span
 
+_SPANS_CELLS = re.compile(r"\\\\|&")
 _SEQUENCES = ("run", "add", "list", "matrix", "row")
 
 
@@ -20,7 +22,7 @@ class Change(NamedTuple):
     def terms(self) -> tuple[str, str] | None:
         """The one term that goes and the one that takes its place, if that is all. One of them may be empty."""
         for (old, kept), (new, rest) in ((a, b) for a in _cuts(self.before) for b in _cuts(self.after)):
-            if kept == rest and (old or new):
+            if kept == rest and (old or new) and not _SPANS_CELLS.search(old + new):
                 return old, new
         return None
 

@@ -5,6 +5,7 @@ from html import escape
 
 from derivations.check.results import StepResult, Verdict
 
+from ..codes import CODES
 from ..mathml import mathml
 from ..pages.remarks import counterexample, quoted_runs, sentence
 from . import shell
@@ -64,7 +65,14 @@ def _facts(step: StepResult, unproved: Iterable[str]) -> Iterator[tuple[str, str
     if step.confirmed is False:
         yield "Not tried", "The proof could not be held against numbers as well."
     if step.code:
-        yield "Code", f"<code>{escape(step.code)}</code>"
+        yield "What to do", advice(step.code)
+
+
+def advice(code: str) -> str:
+    """The help on a code, in which backticks hold what is to be typed."""
+    runs = escape(CODES[code].help).split("`")
+    markup = "".join(f"<code>{run}</code>" if at % 2 else run for at, run in enumerate(runs))
+    return f'{markup} <span class="place">(code&nbsp;<code>{escape(code)}</code>)</span>'
 
 
 def hint(comment: str) -> str:
