@@ -6,11 +6,14 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from derivations.documents.workers import collect_garbage_rarely
+
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports death by these signals
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
+        collect_garbage_rarely()  # before the imports, which make many objects too
         from .arguments import parse
 
         for name in ("stdin", "stdout", "stderr"):

@@ -12,7 +12,7 @@ from derivations.check.results import FileProblem, Options, Report, Verdict
 from derivations.documents.baseline import BadBaseline, Baseline
 from derivations.documents.cache import Cache
 from derivations.documents.finding import Finder, Task
-from derivations.documents.running import check_tasks, collect_garbage_rarely, merged
+from derivations.documents.running import check_tasks, merged
 from derivations.documents.settings import BadSettings, Settings, settings_over
 from derivations.read.scan import UnreadableFile, limits
 from derivations.read.scan.files import decode
@@ -23,7 +23,6 @@ from .output import Bar, Printer, fail, progress
 
 
 def check(arguments: Namespace) -> int:
-    collect_garbage_rarely()
     settings = _settings(arguments)
     by_hand = sys.stdout.isatty() and arguments.format == "text" and not is_single_run(arguments)
     watches = arguments.watch if arguments.watch is not None else settings.watch and by_hand

@@ -3,12 +3,10 @@
 import sys
 from argparse import Namespace
 
-from derivations.documents.running import collect_garbage_rarely
 from derivations.server.protocol import Server
 
 
 def serve(arguments: Namespace) -> int:
-    collect_garbage_rarely()
     server = Server(arguments.no_cache)
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given
         server.start_io(stdout=output)

@@ -1,7 +1,5 @@
 """Checking many documents: here, in workers, or on the caller's executor, with the same report from each."""
 
-import atexit
-import gc
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
 
     from .cache import Cache
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SHARES_OF_A_WORKER = 4  # a document that is more than one such share of all the work would keep the others waiting
 _MARKS_OF_TEXT = re.compile(r"[\n$]|\\[(\[]|\\begin\{")
 
@@ -82,16 +79,10 @@ def check_tasks(
     waiting = [item for item in items if isinstance(item, Scanned)]
     total = sum(scanned.size for scanned in waiting)
     progress("", 0, total)
-    with closing(Workers(jobs or min(_cores(), 1 + total // JOBS_THAT_PAY), collect_garbage_rarely)) as workers:
+    with closing(Workers(jobs or min(_cores(), 1 + total // JOBS_THAT_PAY))) as workers:
         checked = _checked(waiting, workers, cache, progress)
         for item in items:
             yield stored.remember(item, next(checked)) if isinstance(item, Scanned) else item
-
-
-def collect_garbage_rarely() -> None:
-    """For a process of our own. Checking makes many small objects and few cycles, so the default wastes time."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # or Python searches them all once more as it exits
 
 
 def merged(reports: Iterable[Report]) -> Report:

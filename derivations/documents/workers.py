@@ -6,6 +6,8 @@ A `ProcessPoolExecutor` fails every job that is waiting when a worker dies, and 
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -19,6 +21,13 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 _WORTH_STARTING, _WORTH_SENDING = 2, 0.2
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Checking makes many small objects and few cycles, so the default wastes time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches them all once more as it exits
 
 
 class WorkerDied(Exception):
@@ -26,11 +35,10 @@ class WorkerDied(Exception):
 
 
 class Workers:
-    """Up to `count` processes, each started when it is first needed. Each calls `prepare` first."""
+    """Up to `count` processes, each started when it is first needed."""
 
-    def __init__(self, count: int, prepare: Callable[[], None]) -> None:
+    def __init__(self, count: int) -> None:
         self.count = count
-        self._prepare = prepare
         self._processes: dict[Connection, BaseProcess] = {}
 
     def are_worth(self, work: float) -> bool:
@@ -79,7 +87,7 @@ class Workers:
         while len(self._processes) < count:
             with _interrupts_held():
                 ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(self._prepare, theirs), daemon=True)
+                process = context.Process(target=_serve, args=(theirs,), daemon=True)
                 process.start()
                 theirs.close()
                 self._processes[ours] = process
@@ -91,12 +99,12 @@ class Workers:
         connection.close()
 
 
-def _serve(prepare: Callable[[], None], connection: Connection) -> None:
+def _serve(connection: Connection) -> None:
     from threading import Thread
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
-    prepare()
+    collect_garbage_rarely()
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
             connection.send(connection.recv()())
