@@ -4,6 +4,7 @@ The cuts are made on tokens, before parsing, so that a side that cannot be read 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from .layout import laid_bare
@@ -30,7 +31,11 @@ class Chain:
     connective: str = ""  # what joins it to the chain before: "row", ",", "=>", "<=>", or words such as "where"
 
     def link(self, position: int) -> Syntax:
-        return joined("relation", self.sides[position : position + 2], self.signs[position].text)
+        return self._links[position]
+
+    @cached_property
+    def _links(self) -> tuple[Syntax, ...]:
+        return tuple(joined("relation", self.sides[at : at + 2], sign.text) for at, sign in enumerate(self.signs))
 
 
 class _Piece(NamedTuple):

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import TypeVar
 
 from ..formula import Syntax
@@ -25,12 +27,13 @@ class Survey:
     def __init__(self, formulas: Sequence[Syntax]) -> None:
         self._scope = Scope(Usage(seen for formula in formulas for seen in uses(formula)))
         self._shapes: defaultdict[str, list[tuple[int, Syntax]]] = defaultdict(list)
-        self._uses: defaultdict[tuple[str, Use], list[tuple[int, Seen]]] = defaultdict(list)
+        self._uses: defaultdict[str, dict[Use, list[tuple[int, Seen]]]] = defaultdict(dict)
         for place, formula in enumerate(formulas):
             for name in names(formula) if _tells_shapes(formula) else ():
                 self._shapes[name].append((place, formula))
             for seen in uses(formula):
-                self._uses[seen.name, seen.use].append((place, seen))
+                if seen.use in _TELLING:
+                    self._uses[seen.name].setdefault(seen.use, []).append((place, seen))
 
     def is_index(self, name: str) -> bool:
         return self._scope.is_index(name)
@@ -55,21 +58,23 @@ class Survey:
     def evidence(self, undeclared: Iterable[str], place: int, claimed: Sequence[Syntax] = ()) -> tuple[Fact, ...]:
         """What to add to the facts of a claim at this place. A claim is no evidence for itself."""
         distances: dict[Syntax, int] = {}
-        habits: dict[Fact, None] = {}
+        habits: dict[Seen, None] = {}
         for name in undeclared:
             for other, formula in _around(self._shapes.get(name, []), place):
                 distances.setdefault(formula, abs(other - place))
-            for use in _TELLING:
-                habits.update({IsUsed(seen): None for _, seen in _around(self._uses.get((name, use), []), place)})
+            found = self._uses.get(name)
+            for each in filter(None, map(found.get, _TELLING)) if found else ():
+                habits.update((seen, None) for _, seen in _around(each, place))
         nearest = sorted((each for each in distances if each not in claimed), key=distances.__getitem__)
-        return (*map(Shows, nearest[:MOST_EVIDENCE]), *habits)
+        return (*map(Shows, nearest[:MOST_EVIDENCE]), *map(IsUsed, habits))
 
 
 def _around(found: list[tuple[int, Found]], place: int) -> list[tuple[int, Found]]:
-    at = bisect_left(found, place, key=lambda each: each[0])
+    at = bisect_left(found, place, key=itemgetter(0))
     return found[max(0, at - _NEAREST) : at + _NEAREST]
 
 
+@lru_cache(maxsize=16384)
 def _tells_shapes(tree: Syntax) -> bool:
     """Whether it shows that something in it is no scalar."""
     return any(
