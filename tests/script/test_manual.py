@@ -4,7 +4,8 @@ from pathlib import Path
 
 import derivations
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "scripts.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL, REFERENCE = ((DOCS / name).read_text(encoding="utf-8") for name in ("scripts.md", "api.md"))
 
 
 def test_the_examples_run():
@@ -23,4 +24,4 @@ def test_the_examples_run():
 
 
 def test_every_public_name_is_listed():
-    assert [name for name in derivations.__all__ if not re.search(rf"`{name}\b", MANUAL)] == []
+    assert [name for name in derivations.__all__ if not re.search(rf"`{name}\b", MANUAL + REFERENCE)] == []
