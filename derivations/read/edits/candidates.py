@@ -63,6 +63,7 @@ class Slip(StrEnum):
     INDEX = "an index"
     SHIFT = "an index that is off by one"
     NAME = "a name"
+    OPERATOR = "an operator for its twin"
     DIRECTION = "the direction of an inequality"
     COPYING = "a part that was not copied"
 

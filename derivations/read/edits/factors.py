@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from ..formula import Syntax
-from ..meaning.names import TRANSPOSES, scripts
+from ..meaning.customs import TRANSPOSES
+from ..meaning.names import scripts
+from ..scan.respelling import spaced
 from .candidates import Candidate, Slip
-from .question import is_derivative, is_operator
+from .question import TWINS, is_derivative, is_operator
 from .vocabulary import Vocabulary
 
 _INSIDE = 0.25  # how much rarer a slip is for each bracket around it
@@ -28,11 +30,13 @@ class Factors:
         return self.source(tree) if tree.kind in ("name", "sub", "bracket", "matrix") else f"({self.source(tree)})"
 
     def swap(self, rarity: float, one: Syntax, other: Syntax, slip: Slip = Slip.ORDER) -> Candidate:
-        new = self.source(other) + (self._text[one.end : other.start] or " ") + self.source(one)
+        first = self.source(other) + self._text[one.end : other.start]
+        new = first + spaced(first, len(first), len(first), self.source(one))
         return Candidate(rarity, slip, one.start, other.end, new)
 
     def of(self, tree: Syntax, depth: float, takes_no_power: bool = False) -> Iterator[Candidate]:
         if is_operator(tree):
+            yield from self._twin(scripts(tree).base, depth)
             yield from self._limits(tree, depth)
         elif self._words.is_symbol(tree) and tree.kind != "sup":
             yield from self._symbol(tree, depth)
@@ -137,6 +141,13 @@ class Factors:
             if above.bare.kind == "run" and above.bare.parts[-2].is_a("times", "/"):
                 yield Candidate(3 + depth, slip, above.bare.parts[-2].start, above.bare.end, "")
         yield from (Candidate(rarity + depth, slip, above.start, above.end, f"{{{new}}}") for rarity, new in others)
+
+    def _twin(self, operator: Syntax, depth: float) -> Iterator[Candidate]:
+        name = operator.text.removeprefix("arg")
+        if operator.text in TWINS and name in (source := self.source(operator)):
+            yield Candidate(
+                2.25 + depth, Slip.OPERATOR, operator.start, operator.end, source.replace(name, TWINS[name])
+            )
 
     def _limits(self, tree: Syntax, depth: float) -> Iterator[Candidate]:
         """Of a sum or a product."""

@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from ..formula import Syntax
+from ..meaning.customs import EXPECTATIONS
 from ..meaning.facts import Holds
-from ..meaning.names import EXPECTATIONS, head, names, scripts
+from ..meaning.names import head, names, scripts
 from ..meaning.reading import Reading
 from .candidates import Link, Reach, Slip
 from .factors import is_transposed

@@ -4,17 +4,20 @@ from collections import Counter
 from functools import lru_cache
 
 from ..formula import Syntax
-from ..meaning.names import DIFFERENTIALS, EXPECTATIONS, names, scripts
+from ..meaning.customs import DIFFERENTIALS, MEANS
+from ..meaning.names import names, scripts
 from .candidates import Link, Part
 
 ORDERINGS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}  # each with its reverse
+_PAIRS = (("max", "min"), ("sup", "inf"), ("argmax", "argmin"), ("sum", "prod"), ("sin", "cos"), ("sinh", "cosh"))
+TWINS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}  # operators that are taken for each other
 _OPTIMA = ("max", "min", "sup", "inf", "argmax", "argmin")
 _ASKING = ("partial", "nabla", "int", "lim", "var", "cov", *_OPTIMA)
 
 
 def is_operator(tree: Syntax) -> bool:
     base = scripts(tree).base
-    return base.kind == "operator" or base.is_a("name", *EXPECTATIONS[:2], *EXPECTATIONS[3:])
+    return base.kind == "operator" or base.is_a("name", *MEANS)
 
 
 def _is_d(tree: Syntax) -> bool:
@@ -54,7 +57,7 @@ def _asks(tree: Syntax) -> bool:
 
 
 def keeps_the_question(old: Syntax, new: Syntax) -> bool:
-    """Whether every operator is still there and has work to do, and every derivative is by the same variable."""
+    """Whether each operator, or its twin, is still there and has work to do, and by the same variable."""
     return _operators(old) <= _operators(new) and _idle(new) <= _idle(old)
 
 
@@ -79,7 +82,7 @@ def _operators(tree: Syntax) -> Counter[Syntax]:
     if is_derivative(tree):
         found[tree.parts[1].bare] = 1
     elif is_operator(tree) and (not tree.parts or scripts(tree).base.is_a("operator", "nabla", "partial")):
-        found[tree] = 1
+        found[Syntax("operator", min(tree.text, TWINS[tree.text])) if tree.text in TWINS else tree] = 1
     for part in tree.parts:
         found.update(_operators(part))
     return found

@@ -28,6 +28,8 @@ _HOLDS_PROSE = re.compile(
 _HOLDS_NO_PROSE = ("math", "code", "literal", "raw", "include", "mermaid", "eval-rst")
 # An admonition, a tab, a definition, an element, a footnote or a lettered item: what is indented below it is its body.
 _HAS_BODY = re.compile(r"!!!|\?\?\?|===|[:~<•]|\[\^|\(?(?:[a-zA-Z#]|[ivx]{1,4}|@\w*)[.)][ \t]|\(\d+\)")
+_CALLOUT = re.compile(r">[ \t>]*\[!(?P<name>[\w-]+)[^\]\n]*\][+-]?(?P<title>[^\n]*)")
+_ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) +(?P<name>[\w-]+)(?P<title>[^\n]*)")
 _UNDERLINED = re.compile(r"[^\n$\\]{1,200}\n[ \t>]*(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _NUMBERED_TITLE = re.compile(
     r"(?P<title>(?P<number>\d{1,2}(?:\.\d{1,2})*)(?:\.[ \t]*|[ \t]+)[A-Z][^\n$\\=]{0,80}(?<![.:,;? \t]))"
@@ -99,7 +101,13 @@ def leaves(text: str, start: int, marks: Marks, has_indented_code: bool) -> Iter
     parser = _parser()
     state = StateBlock(text, parser, {"page": _Page(marks, has_indented_code)}, [])
     parser.block.tokenize(state, _line_at(state, start), state.lineMax)
+    boxes: list[tuple[int, str]] = []  # the level and name of each that is open
     for at, token in enumerate(state.tokens):
+        while boxes and token.level <= boxes[-1][0] and token.type not in ("body_open", "body_close"):
+            yield Closing(boxes.pop()[1])
+        if box := _box(state, token):
+            boxes.append((token.level, box.name))
+            yield box
         if token.type == "leaf":
             yield token.meta["leaf"]
         elif token.type == "heading_open":
@@ -112,6 +120,18 @@ def leaves(text: str, start: int, marks: Marks, has_indented_code: bool) -> Iter
             yield Skipped(_line_start(state, token.map[0]), "is indented as code")
         if token.nesting > 0 and token.level == limits.BLOCK_DEPTH - 1 and token.map:
             yield Skipped(_line_start(state, token.map[0]), f"is past the limit on nesting ({limits.BLOCK_DEPTH})")
+    yield from (Closing(name) for _, name in reversed(boxes))
+
+
+def _box(state: StateBlock, token: Token) -> Opening | None:
+    """A callout or an admonition, which has no fence to close it."""
+    if token.type == "blockquote_open" and token.map:
+        found = _CALLOUT.match(state.src, state.src.index(">", _line_start(state, token.map[0])))
+    elif isinstance(leaf := token.meta.get("leaf"), Paragraph):
+        found = _ADMONITION.match(state.src, leaf.lines[0].start)
+    else:
+        return None
+    return found and Opening(found["name"].lower(), found["title"].strip(' "'))
 
 
 @cache
@@ -214,9 +234,11 @@ def _directive(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     if not _holds_prose(fence, name, is_directive):
         return False
     if not silent:
+        title = line["info"].partition("}")[2].strip()
+        if name == "admonition":  # its title says what it is
+            name = title.partition(" ")[0].strip("*:.").lower()
         page.open.append((fence, name))
         options = OPTIONS.match(state.src, line.end())
-        title = line["info"].partition("}")[2].strip()
         _push(state, Opening(name, title), (options or line).end())
     return True
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from . import limits
+from .builder import environment_kind
 from .delimiters import DISPLAY_ENVIRONMENTS
 from .macros import COMMAND, OPTION, PLAIN, STAR, Macro, Macros, Parameter, signature
 
 _ENVIRONMENTS = r"(?:new|renew)environment|(?:New|Renew)Environ"
-_THEOREMS = r"newtheorem|declaretheorem|newmdtheoremenv"
+_THEOREMS = r"(?:sp)?newtheorem|declaretheorem|newmdtheoremenv|new(?:tcb|shaded|framed)theorem"
 DEFINITION = re.compile(
     r"\\((?:new|renew|provide)command|DeclareRobustCommand|newrobustcmd|DeclareMathOperator|[gex]?def|let|newif"
     r"|DeclarePairedDelimiter(?:X|XPP)?|(?:New|Renew|Provide|Declare)(?:(?:Expandable)?DocumentCommand|CommandCopy)"
@@ -23,6 +24,7 @@ _COUNT = re.compile(r"\s*\[\s*(\d)\s*\]")
 _PARAMETER_TEXT = re.compile(r"([^{}\n]{0,100})\s*(?=\{)")
 _LET_VALUE = re.compile(rf"\s*=?\s*(?:\{{({COMMAND})\}}|({COMMAND}|[^\s{{}}]))")
 _OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENTS}\}}|\\(?:equation|align|\[)|\$\$")
+_BEGINS = re.compile(r"\\begin\{([\w*]+)\}")
 _GROUPING = re.compile(r"\{|\}|\\(?:(?:begin|end)(?:group)?\b|.)")
 _DEEPER = {"{": 1, r"\begin": 1, r"\begingroup": 1, "}": -1, r"\end": -1, r"\endgroup": -1}
 _OPENS_GROUP = re.compile(r"(?<![\w@}\]>])\{\s*\Z")  # and no argument, as in \AtBeginDocument{
@@ -153,6 +155,8 @@ class _Reader:
             options += self.optional() or ""
             if self.kind != "declaretheorem":
                 self.macros.theorems[word[1]] = self.argument()
+                for _ in range(2 * self.kind.startswith(("sp", "newtcb"))):  # these also say how it looks
+                    self.argument()
             elif title := _TITLE.search(options):
                 self.macros.theorems[word[1]] = title[1].strip()
 
@@ -171,6 +175,8 @@ class _Reader:
             before, _, after = str(opening.body).partition(r"\BODY")
         else:
             before, after = str(opening.body), self.argument()
+        if wrapped := next(filter(environment_kind, map(self.macros.printed, _BEGINS.findall(before))), None):
+            self.macros.theorems[word[1]] = wrapped
         if _OPENS_DISPLAY.search(before) and not re.fullmatch(DISPLAY_ENVIRONMENTS, word[1]):
             self.macros.commands[rf"\begin{{{word[1]}}}"] = replace(opening, body=before)
             self.macros.commands[rf"\end{{{word[1]}}}"] = Macro(after)

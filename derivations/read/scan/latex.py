@@ -42,6 +42,7 @@ _MARK = re.compile(
     r"|\\(?P<escaped>[%$&#_])|\\[a-zA-Z@]+\*?|\\.|[{}])"
 )
 _DIRECTIVE = re.compile(rf"(?<!\\)({DIRECTIVE})([^\n]*)")
+_RESTATED = re.compile(r"\{(\w+\*?)\}\{\w+\}\Z")
 _TITLE = re.compile(rf"\\title\s*(?:{_OPTION})?({_GROUP})")
 _MARKUP = re.compile(r"(\$[^$]+\$)|\\(?:label|thanks|footnote)\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
 
@@ -56,6 +57,7 @@ class LatexScanner:
     def __init__(self, builder: Builder, macros: Macros, inputs: Inputs) -> None:
         self._builder, self._macros, self._inputs = builder, macros, inputs
         self._parts: list[_Part | Path] = []  # text that is read in place, and chapters
+        self._restated = ""
 
     def scan(self, source: Source) -> None:
         self._scan_part(self._expand(source))
@@ -138,7 +140,9 @@ class LatexScanner:
 
     def _environment(self, builder: Builder, mark: re.Match[str]) -> None:
         name = mark["environment"]
-        printed = self._macros.theorems.get(name, name.rstrip("*").capitalize())
+        if name.startswith("restatable"):  # its first argument says what it is
+            name = self._restated = found[1] if (found := _RESTATED.search(mark[0])) else self._restated
+        printed = self._macros.printed(name)
         if kind := environment_kind(printed) or environment_kind(name):
             title = _words((mark["option"] or "")[1:-1])
             builder.block(Begin(kind, _words(printed), title) if mark["side"] == "begin" else End(kind))

@@ -70,6 +70,10 @@ class Macros:
     def is_defined(self, name: str) -> bool:
         return name in self.switches or (name in self.commands and not self.commands[name].presumed)
 
+    def printed(self, environment: str) -> str:
+        """The word that heads a theorem or the like."""
+        return self.theorems.get(environment, environment.rstrip("*").capitalize())
+
     def own(self) -> "Macros":
         """A copy, without the commands that are only presumed."""
         commands = {name: macro for name, macro in self.commands.items() if not macro.presumed}

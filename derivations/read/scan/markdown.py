@@ -34,6 +34,7 @@ _HAS_ROWS = re.compile(r"\\begin\{|\\\\")
 _HAS_DISPLAY = re.compile(r"^[ \t>]*(?:\$\$|\\\[|\\begin\{(?:align|equation)|\.\. math::)", re.MULTILINE)
 _SHOWS_CODE = re.compile(r"code.*|literal.*|r|python|julia|ojs|bash|sh|tikz|mermaid|dot|verbatim|embed|=.*")
 _CHUNK_OPTION = re.compile(r"\n#\|.*")
+_CLASSES = re.compile(r"""\bclass(?:Name)?=["']([^"']*)""")
 _MODULE_LINE = re.compile(r"(?:import|export) ")
 
 
@@ -47,6 +48,7 @@ class MarkdownScanner:
         self._is_myst = is_myst or _MYST.search(self._text) is not None
         self._is_mdx = source.file.lower().endswith(".mdx")
         self._components = dict(IMPORT.findall(self._text)) if self._is_mdx else {}
+        self._divisions: list[str] = []  # the classes of each that is open
         self._home = project.open[-1].parent if project.open else Path()
         self._headers = Headers(project, macros, self._home)
 
@@ -111,6 +113,8 @@ class MarkdownScanner:
                 self._include(Included(match[tool], tool))
             case "space" if match["name"] in self._components and match[0][1] != "/":
                 self._include(Included(self._components[match["name"]]))
+            case "space" if match["name"] == "div":
+                self._division(match[0])
             case "embed":
                 builder.warn(self._source, match.start(), "embed", "is not followed", "what it shows")
             case "element" | "input" if match["code"] in ("script", None):
@@ -121,6 +125,15 @@ class MarkdownScanner:
                 builder.paragraph(item=True)
             case "space" | "entity" | "escape":
                 builder.words({"space": " ", "escape": match[0][1:]}.get(mark.kind) or html.unescape(match[0]))
+
+    def _division(self, tag: str) -> None:
+        """HTML's own way to mark a theorem."""
+        if tag[1] != "/":
+            classes = _CLASSES.search(tag)
+            self._divisions.append(classes[1] if classes else "")
+            self._take_leaf(Opening(self._divisions[-1], ""))
+        elif self._divisions:
+            self._take_leaf(Closing(self._divisions.pop()))
 
     def _define(self, definer: re.Match[str]) -> None:
         try:

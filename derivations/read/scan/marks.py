@@ -51,7 +51,8 @@ _MARK = re.compile(
     re.DOTALL,
 )
 _LINE_START = re.compile(
-    rf"(?P<percent>%+[ \t]*(?P<order>{ORDER})?(?P<said>[^\n]*))|(?P<bullet>•[ \t]+)|(?P<markup>\([\w:.-]+\)=[ \t]*$)",
+    rf"(?P<percent>%+[ \t]*(?P<order>{ORDER})?(?P<said>[^\n]*))|(?P<bullet>•[ \t]+)"
+    r"|(?P<markup>\([\w:.-]+\)=[ \t]*$|(?:\[![\w-]+[^\]\n]*\]|(?:!!!|\?\?\?\+?) )[^\n$]*$)",
     re.MULTILINE,
 )
 _TICKS = re.compile(r"`+|\n[ \t>]*+(?=\n)")

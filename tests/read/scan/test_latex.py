@@ -104,6 +104,19 @@ def test_headings_theorems_and_directives():
     assert isinstance(given, Prose) and given.hidden and display.formula.nocheck
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\begin{restatable}[Small]{lemma}{small} \[a\] \end{restatable}",
+        r"\newtcbtheorem[number within=section]{box}{Lemma}{colback=white}{lm} \begin{box}{Small}{} \[a\] \end{box}",
+        r"\newenvironment{key}{\begin{framed}\begin{lemma}}{\end{lemma}\end{framed}} \begin{key} \[a\] \end{key}",
+    ],
+)
+def test_a_theorem_is_known_in_its_wrapping(text):
+    begin, _, end = scan(text).blocks
+    assert (begin, end) == (Begin("theorem"), End("theorem"))
+
+
 @pytest.mark.parametrize("runaway", [r"\def\f{\f}", r"\def\f{x\f}", r"\def\g#1{\g{#1#1}}\def\f{\g x}"])
 def test_a_macro_that_runs_away_costs_only_its_formulas(runaway):
     bad, good = scan(runaway + r"\def\h{c} \[a = \f\] \[a = \h\]").formulas()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from derivations.read.scan import Begin, End, Heading, Prose, UnreadableFile, scan_text
+from derivations.read.scan import Begin, Display, End, Heading, Prose, UnreadableFile, scan_text
 from tests.read.scan.scanned import displays, inlines
 
 
@@ -131,6 +131,22 @@ def test_headings_and_environments():
     blocks = scan_text("# One\n\nTwo\n---\n\n```{prf:lemma}\nText.\n```").blocks
     marks = [block for block in blocks if not isinstance(block, Prose)]
     assert marks == [Heading("One", 1), Heading("Two", 2), Begin("theorem"), End("theorem")]
+
+
+@pytest.mark.parametrize(
+    "lemma",
+    [
+        "> [!Lemma]- Small\n> $$a$$\n>\n> $$b$$",
+        '!!! lemma "Small"\n    $$a$$\n\n    $$b$$',
+        "```{admonition} Lemma 2\n$$a$$\n\n$$b$$\n```",
+        '<div class="box lemma">\n<div>\n\n$$a$$\n</div>\n\n$$b$$\n</div>',
+        "::: {#lem-small}\n$$a$$\n\n$$b$$\n:::",
+    ],
+)
+def test_a_theorem_ends_with_its_box(lemma):
+    blocks = scan_text(f"{lemma}\n\n$$c$$").blocks
+    shown = [block.formula.text if isinstance(block, Display) else block for block in blocks]
+    assert shown == [Begin("theorem"), "a", "b", End("theorem"), "c"]
 
 
 def test_a_notebook_counts_lines_within_its_markdown_cells():
