@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, IntEnum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,7 +31,7 @@ class Scope(IntEnum):
     RULE = auto()  # a quoted result in letters of its own
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     SHAPE = auto()
     LAW = auto()
     DEFINITION = auto()
@@ -130,6 +130,8 @@ class Frame:
 @dataclass(frozen=True)
 class Environment:
     frames: tuple[Frame, ...] = (Frame(Scope.PROJECT), Frame(Scope.FILE), Frame(Scope.SECTION))
+    _about: dict[tuple[Kind | None, str], tuple[Known, ...]] = field(default_factory=dict, init=False, compare=False)
+    _names: dict[tuple[Syntax, ...], tuple[str, ...]] = field(default_factory=dict, init=False, compare=False)
 
     def __iter__(self) -> Iterator[Known]:
         return (known for frame in self.frames for known in frame)
@@ -165,7 +167,11 @@ class Environment:
 
     def about(self, name: str, shelf: Kind | None = None) -> tuple[Known, ...]:
         """Oldest first."""
-        place = shelf, naming.letter(name)
+        if (knowns := self._about.get((shelf, name))) is None:
+            knowns = self._about[shelf, name] = self._gathered((shelf, naming.letter(name)))
+        return knowns
+
+    def _gathered(self, place: tuple[Kind | None, str]) -> tuple[Known, ...]:
         found = [knowns for frame in self.frames if (knowns := frame.filed.get(place))]
         if len(found) < 2:
             return found[0] if found else ()
@@ -183,6 +189,11 @@ class Environment:
 
     def names(self, *trees: Syntax) -> tuple[str, ...]:
         """The names that these formulas use. A subscripted name that was introduced whole is not taken apart."""
+        if (names := self._names.get(trees)) is None:
+            names = self._names[trees] = self._names_in(trees)
+        return names
+
+    def _names_in(self, trees: tuple[Syntax, ...]) -> tuple[str, ...]:
         found: dict[str, None] = {}
         for whole, parts in (each for tree in trees for each in naming.written_names(tree)):
             found[whole] = None

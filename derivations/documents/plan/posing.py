@@ -55,6 +55,7 @@ def left_of(link: Link, is_void: IsVoid) -> Syntax:
 class _Poser:
     def __init__(self, link: Link, is_void: IsVoid) -> None:
         self.link, self.setting, self.is_void = link, link.setting, is_void
+        self._found: dict[tuple[object, ...], list[Known]] = {}
         anchor = link.anchor if link.role not in (Role.ROW, Role.SOLUTION) else None
         is_continued = layout.is_empty(link.left)
         if anchor and is_continued:  # it goes on from the row as written, whatever that was worth
@@ -100,6 +101,8 @@ class _Poser:
 
     def _cited(self) -> list[Known]:
         """Those that are no facts in force anyway, and that do not merely say the claim again."""
+        if not self.setting.cited:
+            return []
         in_force = {tree for known in self._knowns(self.left) for tree in known.trees}
         is_new = [each for each in self.setting.cited if each.trees[0] not in in_force and each is not self.anchor]
         return [each for each in is_new if each.mentions & set(naming.variables(self.left, self.link.tree))]
@@ -129,6 +132,11 @@ class _Poser:
         return not is_system
 
     def _knowns(self, left: Syntax, premises: Sequence[Known] = ()) -> list[Known]:
+        if (asked := (left, *premises)) not in self._found:
+            self._found[asked] = self._bearing(left, premises)
+        return self._found[asked]
+
+    def _bearing(self, left: Syntax, premises: Sequence[Known]) -> list[Known]:
         trees = (left, self.link.right, *(tree for each in premises for tree in each.trees))
         names = self.setting.environment.names(*trees)
         names += tuple(other for name in names for other in naming.kindred(name) if self._is_kin(name, other, trees))

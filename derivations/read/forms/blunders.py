@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..formula import Chain, Syntax
@@ -28,6 +29,7 @@ class Blunder(NamedTuple):
     edit: tuple[int, int, str] | None = None  # a stretch of the formula's text, and what belongs there
 
 
+@lru_cache(maxsize=16384)
 def blunder(chain: Chain, position: int, text: str, is_definition: bool) -> Blunder | None:
     """In the right side of this link, or in either side of the first."""
     left, right = chain.sides[position : position + 2]

@@ -60,6 +60,7 @@ def is_zero(tree: Syntax) -> bool:
     return tree.bare.is_a("number", "0") or tree.bare.is_a("name", *customs.ZEROS)
 
 
+@lru_cache(maxsize=16384)
 def is_number(tree: Syntax) -> bool:
     return all(part.kind in ("number", "neg", "frac", "run", "times", "bracket") for part in tree.walk())
 
@@ -69,6 +70,7 @@ def is_value(tree: Syntax) -> bool:
     return tree.is_a("relation", "=") and head(tree.parts[0]) is not None and is_number(tree.parts[1])
 
 
+@lru_cache(maxsize=16384)
 def is_partition(tree: Syntax) -> bool:
     """A matrix or a tuple of lone names."""
     tree = scripts(tree).base
@@ -97,6 +99,7 @@ def is_congruence(text: str) -> bool:
     return bool(_MODULUS.search(text))
 
 
+@lru_cache(maxsize=16384)
 def is_up_to_a_constant(tree: Syntax) -> bool:
     """Whether the notation itself lets constants go, as under an arg max."""
     return tree.text == "propto" or any(
@@ -129,6 +132,7 @@ def is_total_derivative(tree: Syntax) -> bool:
     return tree.kind == "frac" and all(map(_starts_with_d, tree.parts))
 
 
+@lru_cache(maxsize=16384)
 def has_both_derivatives(tree: Syntax) -> bool:
     """Total and partial ones side by side."""
     return any(part.is_a("operator", "partial") for part in tree.walk()) and any(map(is_total_derivative, tree.walk()))
@@ -146,6 +150,11 @@ def has_moment(tree: Syntax) -> bool:
         or part.is_a("name", *customs.EXPECTATIONS, *customs.VARIANCES)
         for part in tree.walk()
     )
+
+
+@lru_cache(maxsize=16384)
+def has_brace(tree: Syntax) -> bool:
+    return any(part.kind == "brace" for part in tree.walk())
 
 
 def has_norm(tree: Syntax) -> bool:
@@ -185,6 +194,7 @@ def unconditioned(tree: Syntax) -> Syntax:
     return tree.items("given")[0]
 
 
+@lru_cache(maxsize=16384)
 def has_optimum(tree: Syntax) -> bool:
     return any(part.is_a("operator", *EXTREMA) for part in tree.walk())
 
@@ -221,6 +231,7 @@ def has_square(tree: Syntax) -> bool:
     return any(part.kind == "sup" and part.parts[1].bare.is_a("number", "2") for part in tree.walk())
 
 
+@lru_cache(maxsize=16384)
 def is_closed_form(tree: Syntax) -> bool:
     """Whether it works out a sum or an integral, with no number that may be rounded."""
     parts = list(tree.walk())

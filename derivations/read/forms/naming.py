@@ -12,7 +12,7 @@ from ..meaning.dots import listed_members
 from ..meaning.names import Head, head, names, scripts
 from ..meaning.probability import LAWS
 from ..meaning.survey import Survey
-from .layout import has_moment, is_number, relation
+from .layout import has_brace, has_moment, is_number, relation
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
 _NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI))
@@ -216,7 +216,7 @@ def length_shown(left: Syntax, right: Syntax, survey: Survey) -> Syntax | None:
 
 def braces(side: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
     """Each lone symbol under a brace, and what is above it."""
-    for part in side.walk():
+    for part in side.walk() if has_brace(side) else ():
         if part.kind == "brace" and len(part.parts) == 2 and part.parts[1].bare.kind == "name":
             if not customs.is_word(part.parts[1].bare.text):
                 yield part.parts[1].bare, part.parts[0]
@@ -255,6 +255,7 @@ def is_family(identity: Identity) -> bool:
     return identity[0].endswith(_MEMBERS)
 
 
+@lru_cache(maxsize=16384)
 def is_recurrence(equation: Syntax) -> bool:
     lone = head(equation.parts[0])
     others = (each for each in _heads(equation.parts[1]) if lone and each.name == lone.name and each.indices)
@@ -267,6 +268,7 @@ def is_capital(name: str) -> bool:
     return customs.is_capital(name)
 
 
+@lru_cache(maxsize=16384)
 def is_closed(tree: Syntax) -> bool:
     """Whether its only names are variables of integration."""
     runs = (part.parts for part in tree.walk() if part.kind == "run")

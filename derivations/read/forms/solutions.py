@@ -1,6 +1,7 @@
 """The formulas of an equation being solved: its unknown, the name of its solution, and a first-order condition."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from ..formula import Syntax, joined, parse
 from ..meaning import customs
@@ -35,10 +36,11 @@ def as_unknowns(tree: Syntax, unknowns: Collection[str]) -> Syntax:
     return rewritten(tree, unknown)
 
 
-def estimates_in(tree: Syntax) -> list[tuple[str, str]]:
+@lru_cache(maxsize=16384)
+def estimates_in(tree: Syntax) -> tuple[tuple[str, str], ...]:
     """The name of each solution in it, with that of its unknown."""
     found = ((head(part), estimated(part)) for part in tree.walk())
-    return [(lone.whole, variables(plain)[0]) for lone, plain in found if lone and plain and variables(plain)]
+    return tuple((lone.whole, variables(plain)[0]) for lone, plain in found if lone and plain and variables(plain))
 
 
 def unknown_in(left: Syntax) -> Syntax | None:
