@@ -59,7 +59,7 @@ class Origin(NamedTuple):
             return self.words
         text = " ".join(self.formula.written(self.start, self.end).replace("&", " ").split())
         quoted = f"`{text}`" if len(text) <= _LONGEST_QUOTE else "the relation"
-        return self.words.replace("{line}", str(self.line)).replace("{}", quoted)
+        return self.words.replace("{line}", str(self.line)).replace("{}", quoted, 1)
 
 
 class Stamp(NamedTuple):
@@ -82,6 +82,7 @@ class Known:
     provided: "Link | None" = None  # it has been restated there, and still holds unless that gave a new meaning
     at_a_point: bool = False  # it holds for one value of its names, and is no identity
     everywhere: bool = False
+    is_implied: bool = False  # the author never wrote it
     is_foreign: bool = False  # it is cited from another file, and was not checked here
     says: Says | None = None
     word: str | None = None  # what the text calls its subject

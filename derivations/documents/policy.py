@@ -104,7 +104,7 @@ def _suspect(case: Evidence) -> Finding | None:
     if not advice.is_confirmed or not (advice.mend or advice.shares):
         return None
     why = case.gap.words if case.gap else "no counterexample was found for the whole step"
-    reason = f"false as read, and one small edit makes it provable; not refuted, as {why}"
+    reason = f"this does not hold as written, but it does after a small edit. It is only suspect, because {why}"
     return Finding(Verdict.SUSPECT, reason, Code.LIKELY_SLIP)
 
 
@@ -139,3 +139,9 @@ RULES: tuple[Callable[[Evidence], Finding | None], ...] = (
 
 def finding(case: Evidence) -> Finding:
     return next(filter(None, (rule(case) for rule in RULES)), None) or _unexplained(case)
+
+
+def as_reported(case: Evidence) -> Finding:
+    """A line under `nocheck` is judged only so that nothing is built on it if it is false."""
+    is_waived = case.link.formula.nocheck and (not case.link.role.is_given or case.blunder)
+    return Finding(Verdict.ASSUMED, "not checked, by request") if is_waived else finding(case)

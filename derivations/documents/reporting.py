@@ -7,7 +7,7 @@ from derivations.read.scan import comment
 
 from .environment import Known
 from .plan import Link
-from .policy import Evidence, Finding, finding
+from .policy import Evidence, Finding, as_reported
 from .standing import Standing
 
 _SPELLINGS = {
@@ -28,9 +28,7 @@ def is_silenced(case: Evidence, found: Finding) -> bool:
 
 
 def result(case: Evidence, standing: Standing) -> StepResult:
-    link, found = case.link, finding(case)
-    if link.formula.nocheck and not link.role.is_given:
-        return _placed(link, Finding(Verdict.ASSUMED, "not checked, by request"))
+    link, found = case.link, as_reported(case)
     step = replace(_placed(link, found), ignored=is_silenced(case, found))
     if found.verdict is Verdict.PROVED:
         return _with_proof(step, case, standing)

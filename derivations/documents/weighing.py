@@ -16,7 +16,11 @@ from .standing import Answered, Standing
 
 def unchecked(link: Link) -> Evidence:
     statement = link.statement
-    is_shown = statement.displayed and statement.cue is not Cue.DENY and not link.formula.problem
+    is_shown = (
+        (statement.displayed or link.role is Role.DEFINITION)
+        and statement.cue is not Cue.DENY
+        and not link.formula.problem
+    )
     found = is_shown and blunder(statement.chain, link.position, link.formula.text, link.role is Role.DEFINITION)
     return Evidence(link, blunder=found or None)
 

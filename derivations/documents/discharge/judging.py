@@ -134,8 +134,6 @@ def _how(trial: Trial, attempt: Attempt) -> Iterator[str]:
     yield "it solves the equation above" if attempt.way is Way.PUT_BACK else trial.outcome.reason
     yield from (each.words for each in reading.conventions)
     yield from reading.choices
-    if shapes := [f"`{each.name}` as {t.describe_shape(each.shape)}" for each in reading.guesses if each.shape]:
-        yield f"reading {', '.join(shapes)}"
 
 
 def _in_words(guess: Guess) -> str | None:

@@ -14,6 +14,7 @@ from .solving import is_stationary
 
 _QUOTED = "{} (line {line})"
 _DEFINED = "the definition of {} (line {line})"
+_NORMALISES = "{} normalises the mass function (line {line})"
 _MEMBERS = {"iid": ", i.i.d.", "independent": ", independent", "unrelated": ""}
 
 
@@ -23,6 +24,9 @@ def record_braces(link: Link, recorder: Recorder) -> None:
         names = naming.variables(name)
         if names and names[0] not in naming.variables(body) and not link.setting.definition_of((names[0], 0)):
             recorder.define(layout.relation("=", name, body), link.origin(_DEFINED, name))
+            if layout.has_matrix(body) and len(link.statement.chain.signs) == 1:
+                fits = f.Holds(naming.named_for_braces(link.tree))
+                recorder.add(recorder.known(Kind.HINT, fits, link.origin(_DEFINED, name), names[:1]))
 
 
 def record_link(link: Link, recorder: Recorder) -> Known | None:
@@ -75,12 +79,9 @@ def _define(link: Link, recorder: Recorder) -> Known | None:
         found = naming.definiendum(divisor, setting.survey)
         old = found and setting.definition_of(found.identity)
         # A Z that was defined for an earlier p is not this one.
-        if not old or (setting.definition and old.stamp < setting.definition.stamp) or old.origin.words == _NORMALISES:
-            recorder.define(total, link.origin(_NORMALISES, divisor))
+        if not old or (setting.definition and old.stamp < setting.definition.stamp) or old.is_implied:
+            recorder.define(total, link.origin(_NORMALISES, divisor), is_implied=True)
     return known
-
-
-_NORMALISES = "{} normalises the mass function (line {line})"
 
 
 def record_chain(links: list[Link], recorder: Recorder) -> Known | None:

@@ -156,7 +156,9 @@ def _defining(link: Link) -> Role | None:
         return Role.UPDATE if is_explicit or (is_update and not link.statement.is_plain) else None
     if _is_circular(link):
         return Role.HYPOTHESIS if is_explicit else None
-    if is_explicit or (setting.environment.innermost is Scope.RULE and not setting.definition):
+    if is_explicit or (setting.definition and setting.definition.is_implied):
+        return Role.DEFINITION
+    if setting.environment.innermost is Scope.RULE and not setting.definition:
         return Role.DEFINITION
     if old := setting.definition:
         if layout.sides(old.trees[0])[0] == layout.ungrouped(link.left):
@@ -170,6 +172,9 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     setting, statement = link.setting, link.statement
     if defined.primitive and setting.environment.introduces(defined.primitive, Kind.DEFINITION):
         return None
+    if (family := naming.family_of(link.left)) and setting.definition_of(family):
+        if setting.concludes or naming.has_named_index(link.left):
+            return None  # a later member of a sequence that is defined
     if layout.is_number(link.right):
         return None if statement.displayed and statement.is_plain and _is_known(setting) else Role.VALUE
     if defined.is_square and not layout.is_number(link.right) and naming.is_capital(defined.subjects[0]):
@@ -214,7 +219,7 @@ def _claimed(link: Link, seen: Collection[str]) -> Role:
     if link.sign.text in layout.EQUALS and (named := naming.definiendum(link.right, setting.survey)):
         is_new = not any(name in seen or setting.environment.about(name) for name in named.subjects)
         is_new &= link.is_last and set(named.subjects).isdisjoint(naming.variables(*link.statement.chain.sides[:-1]))
-        if link.sign.text != "=" or (is_new and not named.is_probability and not naming.is_constant(link.right)):
+        if link.sign.text != "=" or (is_new and not named.is_probability and not naming.is_spoken_for(link.right)):
             return Role.NAMING
     return Role.CLAIM if link.statement.displayed or _is_asserted(link) else Role.MENTION
 

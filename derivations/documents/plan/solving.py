@@ -74,7 +74,11 @@ def role_in_solving(link: Link) -> Role | None:
         return None
     unknown = solutions.unknown_in(link.left)
     if solving := setting.solving:
-        if unknown and naming.variables(unknown)[0] in solving.names and not naming.repeats(link.left, link.right):
+        if (
+            unknown
+            and not solving.names.isdisjoint(naming.variables(unknown)[:1])
+            and not naming.repeats(link.left, link.right)
+        ):
             return Role.SOLUTION if link.sign.text == "=" else Role.ROW
         is_about_another = setting.defined or link.anchor or layout.is_empty(link.left)
         if not is_about_another and statement.chain.connective != ",":

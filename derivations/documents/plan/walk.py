@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from derivations.check.outcome import INTERNAL_ERROR
 from derivations.read.forms import (
     Boundary,
     Edge,
@@ -20,8 +21,10 @@ from derivations.read.meaning import facts as f
 from derivations.read.meaning.survey import Survey
 from derivations.read.prose import Cue, Says
 from derivations.read.scan import Document
+from derivations.report.codes import Code
 
 from ..environment import ANY_NAME, Environment, Frame, Kind, Known, Origin, Scope
+from ..obligation import Gap
 from . import solving
 from .chains import record_braces, record_chain, record_link
 from .citing import Citations
@@ -132,7 +135,7 @@ class _Walk:
         self.place += len(places)
 
         def take(statement: Statement) -> None:
-            self.take(said, statement, places[statement], doubt)
+            self.take(self.setting(said, statement, places[statement], doubt))
 
         first = [each for each in _statements(said) if each.is_declaration]
         provisos = [each for each in _statements(said) if each.is_proviso and layout.is_bound(each.chain)]
@@ -197,14 +200,28 @@ class _Walk:
             origin = Origin(said.formulas[0], 0, 0, "a sentence at line {line} was not understood")
         if heard.inline_names or heard.telling:
             self.recorder.doubt(heard.inline_names or [ANY_NAME], origin)
-        return "its sentence was not understood"
+        return "the sentence that introduces it was not understood"
 
-    def take(self, said: Said, statement: Statement, place: int, doubt: str | None) -> None:
-        recorder, passage = self.recorder, self.passage
-        says = said.heard.says | passage.leading
-        setting = Setting(
+    def setting(self, said: Said, statement: Statement, place: int, doubt: str | None) -> Setting:
+        recorder, says = self.recorder, said.heard.says | self.passage.leading
+        return Setting(
             said, statement, recorder.environment, recorder.stamp, recorder.survey, place, self.written, says, doubt
         )
+
+    def take(self, setting: Setting) -> None:
+        """A fault of ours costs one chain and says so. It must not cost the rest of the author's document."""
+        count = len(self.links)
+        try:
+            self.take_in_passage(setting)
+        except MemoryError:
+            raise
+        except Exception as fault:
+            cause = Gap(Code.INTERNAL_ERROR, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
+            positions = range(len(setting.statement.chain.signs))
+            self.links[count:] = [Link(setting, position, Role.SKIPPED, cause) for position in positions]
+
+    def take_in_passage(self, setting: Setting) -> None:
+        passage = self.passage
         if self.is_promise(setting):
             self.promises.append(replace(setting, is_promised=True))
             return

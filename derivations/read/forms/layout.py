@@ -236,3 +236,7 @@ def is_closed_form(tree: Syntax) -> bool:
     """Whether it works out a sum or an integral, with no number that may be rounded."""
     parts = list(tree.walk())
     return any(part.is_a("operator", "int", "sum") for part in parts) and not any("." in part.text for part in parts)
+
+
+def has_matrix(tree: Syntax) -> bool:
+    return any(part.kind == "matrix" for part in tree.walk())

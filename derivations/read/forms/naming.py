@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..formula import Syntax, joined, parse
 from ..meaning import customs
 from ..meaning.dots import listed_members
-from ..meaning.names import Head, head, names, scripts
+from ..meaning.names import Head, head, names, rewritten, scripts
 from ..meaning.probability import LAWS
 from ..meaning.survey import Survey
 from .layout import has_brace, has_moment, is_number, relation
@@ -222,6 +222,16 @@ def braces(side: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
                 yield part.parts[1].bare, part.parts[0]
 
 
+def named_for_braces(link: Syntax) -> Syntax:
+    """An equation that always holds, and shows the shapes that this link gives to the names under its braces."""
+    lone = {name for name, _ in braces(link)}
+    named = rewritten(
+        link, lambda part: part.parts[-1].bare if part.kind == "brace" and part.parts[-1].bare in lone else None
+    )
+    both = joined("add", [Syntax("bracket", "(", (side,)) for side in named.parts])
+    return relation("=", both, both)
+
+
 def noise_in(body: Syntax) -> tuple[str, ...]:
     """The names in the last term of a sum, if that is a lone one, as in X b + e."""
     terms = body.items("add")
@@ -277,8 +287,24 @@ def is_closed(tree: Syntax) -> bool:
     return bound.union(customs.DIFFERENTIALS).issuperset(variables(tree))
 
 
-def is_constant(tree: Syntax) -> bool:
-    return not variables(tree)
+def is_spoken_for(tree: Syntax) -> bool:
+    """Whether it is a constant, or a call of a function that has a word for its name."""
+    lone = head(tree)
+    return not variables(tree) or bool(lone and lone.arguments and customs.word_of(lone.name))
+
+
+def family_of(left: Syntax) -> Identity | None:
+    """The identity of the sequence, if this is x_0 or x_T."""
+    lone = head(left)
+    is_place = lone and len(lone.indices) == 1 and not any(customs.is_word(name) for name in names(lone.indices[0]))
+    return (lone.name + _MEMBERS, len(lone.arguments)) if lone and is_place else None
+
+
+def has_named_index(left: Syntax) -> bool:
+    lone = head(left)
+    return lone is not None and any(
+        name in customs.SAMPLE_SIZES or is_capital(name) for name in variables(*lone.indices)
+    )
 
 
 def callee(tree: Syntax) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def as_unknowns(tree: Syntax, unknowns: Collection[str]) -> Syntax:
 
     def unknown(part: Syntax) -> Syntax | None:
         plain = estimated(part)
-        if plain is None or variables(plain)[0] not in unknowns:
+        if plain is None or not any(name in unknowns for name in variables(plain)[:1]):
             return None
         return Syntax(plain.kind, plain.text, plain.parts, part.start, part.end)
 
@@ -46,7 +46,7 @@ def estimates_in(tree: Syntax) -> tuple[tuple[str, str], ...]:
 def unknown_in(left: Syntax) -> Syntax | None:
     """The unknown, if this side is one or names its solution: w for \\hat{w}, and s for s^2."""
     lone = head(left)
-    if lone is None or lone.arguments:
+    if lone is None or lone.arguments or not variables(left):
         return None
     tree = left.bare.parts[0].bare if lone.squared else left.bare
     return rewritten(tree, estimated)

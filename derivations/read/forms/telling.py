@@ -10,6 +10,7 @@ from ..formula import Chain, Syntax, joined, parse
 from ..meaning import facts as f
 from ..meaning.names import head
 from ..meaning.probability import LAWS, is_law
+from ..meaning.spelling import spelled
 from ..prose import Clause, Description, Slot, Tells
 from .layout import is_range, is_zero, listed, relation
 
@@ -66,7 +67,8 @@ class Teller:
                 or (said.independence and not said.of)
                 or said.independence == "iid"
             ):
-                members = said.independence or "unrelated"
+                is_family = item.kind == "list" or bool((lone := head(item)) and lone.indices)
+                members = said.independence if said.independence and is_family else "unrelated"
                 mean, covariance = (parse(each) if each else None for each in (said.mean, said.covariance))
                 source = self.subject(said.of[0]) if said.of and members == "iid" else None
                 yield Told(f.IsRandom(item, members, mean, covariance), slot, item, _MEMBERS[members], source=source)
@@ -93,11 +95,12 @@ class Teller:
         others = self._subjects(said.of) if said.independence == "independent" and said.noun is None else []
         for slot, item in subjects:
             for _, other in others:  # "c is independent of x" may only say that c is no function of x
-                yield Told(f.AreIndependent((item, other)), slot, item, " is independent", is_hint=True)
+                yield Told(
+                    f.AreIndependent((item, other)), slot, item, f" is independent of `{spelled(other)}`", is_hint=True
+                )
         if len(subjects) > 1 and not others:
-            yield Told(
-                f.AreIndependent(tuple(item for _, item in subjects)), *subjects[0], " and the rest are independent"
-            )
+            rest = "".join(f" and `{spelled(item)}`" for _, item in subjects[1:])
+            yield Told(f.AreIndependent(tuple(item for _, item in subjects)), *subjects[0], f"{rest} are independent")
 
     def clause(self, clause: Clause) -> Iterator[Told]:
         subjects = self._subjects(clause.subjects)

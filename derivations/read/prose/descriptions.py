@@ -233,7 +233,10 @@ class _Reader:
             samples: dict[str, known.Noun] = {"m": "sample mean", "v": "sample variance", "c": "sample covariance"}
             description.noun = samples[word[0]]
         elif word in known.NOUNS:
-            if not (word.startswith("matri") and description.noun in ("covariance", "sample covariance")):
+            is_qualified = known.NOUNS[word] == "random variable" and description.noun == "scalar"
+            if not is_qualified and not (
+                word.startswith("matri") and description.noun in ("covariance", "sample covariance")
+            ):
                 description.noun = known.NOUNS[word]
             if word.startswith("matri") and description.noun == "covariance":
                 description.square = True

@@ -31,7 +31,8 @@ class Cue(Enum):
 
 
 _CUES = {
-    Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= [§¶:]| that)|claim that|to show",
+    Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= [§¶:]| that)(?! § :)"
+    r"|claim that|to show",
     Cue.DEFINE: r"let|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting|put"
     r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|write(?= §)",
     Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?|constraints?|conditions?|requir\w+|must|impos\w+"
