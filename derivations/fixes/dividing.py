@@ -29,7 +29,7 @@ def missing_factors(step: t.Step, terms_written: int) -> Iterator[tuple[t.Term, 
         wanted += [
             (t.subtract(claim.lhs, t.add(*terms[:at], *terms[at + 1 :])), term, at) for at, term in enumerate(terms)
         ]
-    for whole, written, at in wanted:
+    for whole, written, at in (each for each in wanted if t.free_symbols(each[1])):
         factor = _computed(t.Div(_an_entry(whole), _an_entry(written)), step)
         if factor and _is_plausible(factor, written):
             yield factor, at
@@ -75,4 +75,4 @@ def _is_plausible(factor: t.Term, written: t.Term) -> bool:
     if factor in (t.ZERO, t.ONE) or any(isinstance(each, t.Entry | t.Moment | t.Sum | t.Integral) for each in nodes):
         return False
     undoes = any(isinstance(each, t.Add) or set(t.free_symbols(written)) <= set(t.free_symbols(each)) for each in below)
-    return _size(factor) <= _LARGEST_FACTOR and not (undoes and t.free_symbols(written))
+    return _size(factor) <= _LARGEST_FACTOR and not undoes

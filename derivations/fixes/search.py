@@ -93,8 +93,10 @@ def _divided(proposer: Proposer, options: Options) -> Iterator[Edited]:
             if value := value_of_left(step):
                 edits = [proposer.with_value(value)]
             else:
-                edits = [proposer.with_factor(*each) for each in missing_factors(step, proposer.terms_on_the_right)]
-                edits += [proposer.with_term(term)] if (term := missing_term(step)) else []
+                factors, term = list(missing_factors(step, proposer.terms_on_the_right)), missing_term(step)
+                # A sum as a factor may be no more than a missing term in disguise.
+                edits = [proposer.with_factor(*each) for each in factors if not (term and isinstance(each[0], t.Add))]
+                edits += [proposer.with_term(term)] if term else []
         except (t.IllFormed, t.Unsupported):
             return
     yield from filter(None, edits)

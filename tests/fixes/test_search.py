@@ -64,6 +64,7 @@ SLIPS_OF_THE_PEN = [
     r"a^2 + c^2 «\le¦\ge» 2 a c",
 ]
 OTHER_SLIPS = [
+    r"(1 + p q)^2 = 1 + 2 p q«¦ + p^2 q^2»",
     r"\sum_{k=1}^n (z_k - z_{k-1}) = z_«{n-1}¦{n}» - z_0",
     r"\frac{d}{dx} (x^3 + a)^2 = «2¦6 x^2» (x^3 + a)",
     r"\frac{d}{dx} (\sin(a x) + x^2) = «¦a »\cos(a x) + 2 x",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from .expansion import READS_FILES
 from .files import Files, is_latex, resolved
@@ -20,8 +21,7 @@ _NAMES_MAIN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(NamedTuple):
     """A document of its own, as TeX stands when it starts."""
 
     macros: Macros

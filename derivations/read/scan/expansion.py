@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from derivations.terms.errors import LimitReached
 
@@ -32,8 +33,7 @@ READS_FILES = re.compile(
 Hook = Callable[[str, int], tuple[str, int] | None]
 
 
-@dataclass(frozen=True)
-class Expanded:
+class Expanded(NamedTuple):
     traced: Traced
     problems: tuple[tuple[int, str], ...]  # calls left as they were: where in `traced`, and why
 

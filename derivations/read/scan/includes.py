@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from .files import MARKDOWN_SUFFIXES, Files
 from .project import Project, site_of
@@ -14,8 +14,7 @@ _MAY_INCLUDE = re.compile(r"(?:[{<%#-] ?include|\bchild *[=:]|^import +[A-Z])[^\
 _FILE_NAME = re.compile(r"[\w.+-]+\.\w+")
 
 
-@dataclass(frozen=True)
-class Included:
+class Included(NamedTuple):
     name: str
     tool: str = ""  # "quarto" and "jekyll" have their own rules for where to look
     options: str = ""  # of MyST's directive

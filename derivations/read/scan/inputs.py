@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from derivations.terms.errors import LimitReached
 
@@ -25,8 +25,7 @@ _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _ENDINGS = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
 
 
-@dataclass(frozen=True)
-class Include:
+class Include(NamedTuple):
     """A command that reads other files. A chapter is a document of its own; other text is read in place."""
 
     command: str

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from .builder import ENSURED, INTERTEXT, Builder, environment_kind, traced_source, without_outer_breaks
 from .delimiters import OPENER, close, is_display
@@ -47,8 +47,7 @@ _TITLE = re.compile(rf"\\title\s*(?:{_OPTION})?({_GROUP})")
 _MARKUP = re.compile(r"(\$[^$]+\$)|\\(?:label|thanks|footnote)\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
 
 
-@dataclass(frozen=True)
-class _Part:
+class _Part(NamedTuple):
     source: Source
     expanded: Expanded
 

@@ -8,9 +8,8 @@ from .traced import Traced
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
 _LONGEST_COMMAND = 64
 _NOTE = r"\\(?:label|tag\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)%[^\n]*\n?|<!--.*?-->"
-_NOTES = re.compile(_NOTE)
-_SEAM = re.compile(rf"(?:{_NOTE}|\n(?:[ \t]*>)+|\s|\\\\(?:\[[^\[\]]*\])?|&|\\(?:q?quad|nonumber|notag)\b)+")
-_UNSEEN = re.compile(rf"{_NOTE}|[\s>]")
+_SEAM = rf"(?:{_NOTE}|\n(?:[ \t]*>)+|\s|\\\\(?:\[[^\[\]]*\])?|&|\\(?:q?quad|nonumber|notag)\b)+"
+_UNSEEN = rf"{_NOTE}|[\s>]"
 
 
 def spaced(text: str, start: int, end: int, new: str) -> str:
@@ -30,7 +29,7 @@ def in_macros(new: str, formula: Traced, source: str) -> str:
 
 def expanded(new: str, formula: Traced, source: str) -> str:
     """The reverse of `in_macros` and `with_layout`."""
-    return _replaced(_NOTES.sub(" ", new), _calls(formula, source))
+    return _replaced(re.sub(_NOTE, " ", new), _calls(formula, source))
 
 
 def _calls(formula: Traced, source: str) -> dict[str, str]:
@@ -38,7 +37,7 @@ def _calls(formula: Traced, source: str) -> dict[str, str]:
     for start, end in dict.fromkeys(zip(formula.starts, formula.ends, strict=True)):
         if end - start > 1 and source[start] == "\\":
             low, high = formula.made_by(start, end)
-            if formula.origin(low, high) == (start, end) and not _NOTES.search(source, start, end):
+            if formula.origin(low, high) == (start, end) and not re.search(_NOTE, source[start:end]):
                 calls[source[start:end]] = formula.text[low:high].strip()
     return calls
 
@@ -57,14 +56,14 @@ def _replaced(text: str, table: Mapping[str, str]) -> str:
 def with_layout(new: str, old: str) -> str:
     """With the labels, comments and line breaks of the source text that it replaces."""
     done = ""
-    for seam in _SEAM.findall(old):
-        if "\n" not in seam and not _NOTES.search(seam):
+    for seam in re.findall(_SEAM, old):
+        if "\n" not in seam and not re.search(_NOTE, seam):
             continue
-        alike = (each for each in _SEAM.finditer(new) if _UNSEEN.sub("", each[0]) == _UNSEEN.sub("", seam))
+        alike = (each for each in re.finditer(_SEAM, new) if re.sub(_UNSEEN, "", each[0]) == re.sub(_UNSEEN, "", seam))
         if found := next((each for each in alike if "\n" in each[0] or "\\\\" in each[0]), None):
             done, new = done + new[: found.start()] + seam, new[found.end() :]
         elif r"\begin" in old + new or "\\\\" in new:  # a break that is added would make another row
-            new += "".join(_NOTES.findall(seam))
+            new += "".join(re.findall(_NOTE, seam))
         else:
             done, new = done + new + seam, ""
     return done + new

@@ -13,7 +13,6 @@ from .document import Block, Cited, Display, Document, Formula, Heading, Prose, 
 from .files import SUFFIXES, Files, is_latex, read_text, resolved, within_limit
 from .inputs import Inputs
 from .jekyll import with_jekyll_inlines
-from .latex import LatexScanner
 from .macros import Macros
 from .notebook import markdown_cells
 from .packages import presumed_macros
@@ -88,6 +87,8 @@ class _Scan:
         self._learn_macro_files()
         self.project.open += [self.path] if self.path else []
         if sources and sources[0].is_latex:
+            from .latex import LatexScanner  # each scanner is slow to import, and most runs need one
+
             LatexScanner(builder, self._macros, self._inputs()).scan(sources[0])
             blocks = builder.blocks
         else:
@@ -117,7 +118,7 @@ class _Scan:
         return Inputs(self.project, (self.path.parent if self.path else Path(),))
 
     def _scan_markdown(self, sources: list[Source]) -> None:
-        from .markdown import MarkdownScanner  # its parser is slow to import, and LaTeX needs none
+        from .markdown import MarkdownScanner
 
         is_myst = False
         if self.path and self.project.root:

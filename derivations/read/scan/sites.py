@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from . import tables
 from .definitions import DEFINITION
@@ -40,8 +40,7 @@ _LIQUID = re.compile(r"\{%-? [^%\n]*%\}")  # TeX would take it for a comment
 _LAYOUT = re.compile(r"^layout: *['\"]?([\w-]{1,100})", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     macros: Macros
     looked_for: tuple[Path, ...]
     warnings: tuple[str, ...]
