@@ -1,7 +1,7 @@
 """The base of every term and statement: an inert tree, of which there is only ever one copy."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import FrozenInstanceError, dataclass
 from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, dataclass_transform
 from weakref import ReferenceType, ref
@@ -62,6 +62,12 @@ class Node:
                     _sweep()
             return new
 
+        # Here, once: `frozen=True` would compile these anew for each class, and slow the start.
+        def __setattr__(self, name, value=None):
+            raise FrozenInstanceError(f"cannot change the field {name!r}")
+
+        __delattr__ = __setattr__
+
     def __reduce__(self) -> tuple[type["Node"], tuple[Any, ...]]:
         return type(self), self._fields
 
@@ -82,7 +88,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[AnyNode]) -> type[AnyNode]:
-    return dataclass(init=False, frozen=True, eq=False, repr=False)(cls)
+    return dataclass(init=False, eq=False, repr=False)(cls)
 
 
 def nodes_in(values: tuple[Any, ...]) -> Iterator[Node]:
