@@ -12,7 +12,6 @@ import numpy as np
 
 from derivations import terms as t
 
-from .declaration import Named
 from .probability import numeric_density
 
 Array = Any  # its last two axes are a matrix; any before them run over the indices of the sums around it
@@ -45,7 +44,7 @@ def is_function(symbol: t.Symbol) -> bool:
 
 @dataclass(frozen=True)
 class Scope:
-    known: dict[Named, Any]
+    known: dict[Any, Any]  # by symbol or set, and by each integral that is already found
     depth: int = 0  # how many sums around this one have an axis
 
     def whole(self, term: Any) -> int:
@@ -112,7 +111,7 @@ class Scope:
                 values = self._across(index, t.Extremum(kind, tuple(rest), body) if rest else body, ())
                 return values.max(axis=0) if kind == "max" else values.min(axis=0)
             case t.Integral():
-                return self._integral(term)
+                return self.known[term] if term in self.known else self._integral(term)
             case t.OverPaths(kind):
                 return reduce(np.add if kind == "sum" else np.maximum, self._on_each_path(term))
             case t.ArgExtremum(kind, (index,), body):
@@ -121,8 +120,13 @@ class Scope:
         return self._matrix(term)
 
     def _integral(self, integral: t.Integral) -> Array:
+        # A marginal within the integrand is found once, and not at each point.
+        bound = {each for part in t.walk(integral) for each in t.bound_symbols(part)}
+        inner = (part for part in t.walk(integral.body) if isinstance(part, t.Integral))
+        known = self.known | {part: self.value(part) for part in inner if bound.isdisjoint(t.free_symbols(part))}
+
         def integrand(point: float) -> Array:
-            return replace(self, known={**self.known, integral.variable: as_scalar(point)}).value(integral.body)
+            return replace(self, known={**known, integral.variable: as_scalar(point)}).value(integral.body)
 
         ends = (self.value(end).item() for end in (integral.lower, integral.upper))
         value, _, report = _function("scipy.integrate.quad_vec")(integrand, *ends, epsabs=1e-12, full_output=True)

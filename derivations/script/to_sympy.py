@@ -1,7 +1,8 @@
 """An expression in stock SymPy classes: with symbolic sizes where SymPy can say it, or written out at given ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import product
 from operator import add, mul
 from typing import Any
 
@@ -208,6 +209,18 @@ class _Explicit(_Writer):
             yield self.convert(body)
         self.values = outer
 
+    def _on_each_path(self, paths: t.OverPaths) -> Iterator[Any]:
+        if not isinstance(states := paths.family.domain, t.FiniteSet):
+            raise t.Unsupported(f"the paths of `{paths.family.name}` cannot be listed")
+        times = range(self._count(paths.first), self._count(paths.last) + 1)
+        options: dict[int, Sequence[int]] = dict.fromkeys(times, range(1, self._count(t.Cardinality(states)) + 1))
+        options |= {self._count(time): [self._count(value)] for time, value in paths.fixed}
+        outer, members = self._given, [f"{self.name(paths.family)}_{time}" for time in options]
+        for path in product(*options.values()):
+            self._given = outer | dict(zip(members, map(sympy.Integer, path), strict=True))
+            yield self.convert(paths.body)
+        self._given = outer
+
     def _entries(self, symbol: t.Symbol, *at: int) -> Any:
         stem, shape = "_".join([self.name(symbol), *map(str, at)]), symbol.domain
         if not isinstance(shape, t.Shape) or shape.is_scalar:
@@ -245,6 +258,9 @@ class _Explicit(_Writer):
             case t.Extremum(kind, (index, *rest), body) if not isinstance(index.domain, t.Shape):
                 values = self._each(index, t.Extremum(kind, tuple(rest), body) if rest else body)
                 return (sympy.Max if kind == "max" else sympy.Min)(*values, evaluate=False)
+            case t.OverPaths(kind):
+                values = self._on_each_path(term)
+                return reduce(add, values) if kind == "sum" else sympy.Max(*values, evaluate=False)
             case t.Columns(index, body):
                 return sympy.Matrix.hstack(*(sympy.Matrix([each]) for each in self._each(index, body)))
             case t.At(variable, body, value):
