@@ -10,43 +10,73 @@ from derivations import (
     index,
     log,
     mass_function,
+    max_over_paths,
     maximum,
     scalar,
     sizes,
+    sum_over_paths,
 )
 
 D = Derivation("Hidden Markov models", name="hmm")
 S, X = finite_set("Scal"), finite_set("Xcal")
 r, s, other = index("r s s'", S)
 start, a, b = mass_function("p_0", S), mass_function("a", S, given=S), mass_function("b", X, given=S)
-y, x = index("y_1 y_2 y_3 y_4", S), [element(f"x_{t}", X) for t in (1, 2, 3, 4)]
+T = sizes("T")
+states, outputs = element("y", S, over=T), element("o", X, over=T)
+t, now = index("t", T), index("t", T - 1)
 
 
-def joint(length: int, seen: list[Expression] = x) -> Expression:
-    product: Expression = start(y[0]) * b(seen[0], y[0])
-    for t in range(1, length):
-        product *= a(y[t], y[t - 1]) * b(seen[t], y[t])
+def steps(first: Expression | int, last: Expression) -> Expression:
+    k = index("k", last, first)
+    return Product(a(states[k], states[k - 1]) * b(outputs[k], states[k]), k)
+
+
+def up_to(last: Expression) -> Expression:
+    product: Expression = start(states[1]) * b(outputs[1], states[1]) * steps(2, last)
     return product
 
 
 D.say("A hidden state moves by the transition $a$, and emits each observation by $b$. The joint is their product.")
-D.let(S, X, start, a, b)
-o = index("o_1 o_2", X)
-D.chain(Sum(joint(2, o), *y[:2], *o)).eq(1, "sum from the last factor back").result("joint", "The joint sums to one")
+D.let(S, X, start, a, b, states, outputs)
+likelihood = sum_over_paths(up_to(T), states, 1, T)
+c = D.chain(sum_over_paths(likelihood, outputs, 1, T)).eq(1, "sum from the last factor back")
+c.result("chain-joint", "The joint sums to one, at any length")
 
-D.section("The recursions, for any time")
+D.section("Forward and backward")
+alpha = D.define("alpha", sum_over_paths(up_to(t), states, 1, t, fixed={t: s}), t, s, reason="the joint of the past")
+D.chain(alpha(1, s)).eq(start(s) * b(outputs[1], s), "a path of one state")
+c = D.chain(alpha(now + 1, s)).eq(b(outputs[now + 1], s) * Sum(alpha(now, r) * a(s, r), r), "split off the last step")
+c.result("chain-forward", "The forward recursion")
+c = D.chain(likelihood).eq(Sum(alpha(T, s), s), "sum over the last state")
+c.result("chain-likelihood", "The likelihood of a chain of any length")
+beta = D.define("beta", sum_over_paths(steps(t + 1, T), states, t, T, fixed={t: r}), t, r, reason="that of the future")
+D.chain(beta(T, r)).eq(1, "an empty product")
+ahead = a(s, r) * b(outputs[now + 1], s) * beta(now + 1, s)
+D.chain(beta(now, r)).eq(Sum(ahead, s), "split off the first step").result("chain-backward", "The backward recursion")
+c = D.chain(sum_over_paths(up_to(T), states, 1, T, fixed={now: r, now + 1: s}))
+c.eq(alpha(now, r) * ahead, "past and future come apart")
+c.result("chain-pair", "The joint of two neighbouring states with all observations")
+
+D.section("The best path")
+best = D.define("delta", max_over_paths(up_to(t), states, 1, t, fixed={t: s}), t, s, reason="the best path to a state")
+c = D.chain(best(now + 1, s))
+c.eq(b(outputs[now + 1], s) * maximum(best(now, r) * a(s, r), r), "positive factors pass through a maximum")
+c.result("chain-viterbi", "The Viterbi recursion")
+c = D.chain(max_over_paths(up_to(T), states, 1, T)).eq(maximum(best(T, s), s), "choose the last state")
+c.result("chain-best-path", "The best path of any length")
+
+D.section("One step, for any weights")
 U, V = finite_set("Ucal"), finite_set("Vcal")
 u, v, new = index("u", U), index("v", V), element("x", X)
 w, f = function("w", U, S, positive=True), function("f", V, S, positive=True)
 D.say(
-    r"Let $u$ stand for the states before time $t$, and $w(u, r)$ for their joint with state $r$ at $t$ and the "
-    r"observations so far. Let $x$ be the next observation, $v$ the states after it, and $f(v, s)$ their joint with "
-    r"the later observations, given the state $s$ that emitted $x$."
+    "The same steps serve wherever the past $u$ and the future $v$ meet only through one transition from $r$ to $s$, "
+    "which emits $x$. Their weights $w$ and $f$ may be anything positive."
 )
-alpha = D.define("alpha", Sum(w(u, r), u), r, reason="the forward message at $t$")
+alpha = D.define("alpha", Sum(w(u, r), u), r, reason="the forward message")
 c = D.chain(Sum(w(u, r) * a(s, r) * b(new, s), u, r)).eq(b(new, s) * Sum(alpha(r) * a(s, r), r), "sum over $u$ first")
 c.result("forward", "The forward message at the next time")
-beta = D.define("beta", Sum(f(v, s), v), s, reason="the backward message at $t + 1$")
+beta = D.define("beta", Sum(f(v, s), v), s, reason="the backward message")
 c = D.chain(Sum(a(s, r) * b(new, s) * f(v, s), s, v)).eq(Sum(a(s, r) * b(new, s) * beta(s), s), "sum over $v$ first")
 c.result("backward", "The backward message at the time before")
 c = D.chain(Sum(w(u, r) * a(s, r) * b(new, s) * f(v, s), u, v))
@@ -57,8 +87,19 @@ c = D.chain(maximum(w(u, r) * a(s, r) * b(new, s), u, r))
 c.eq(b(new, s) * maximum(best(r) * a(s, r), r), "positive factors pass through a maximum")
 c.result("viterbi", "The Viterbi recursion")
 
-D.section("Whole chains")
-D.say("Applying these steps in turn gives the sum, and the maximum, over all paths.")
+D.section("Short chains, written out")
+y, x = index("y_1 y_2 y_3 y_4", S), [element(f"x_{t}", X) for t in (1, 2, 3, 4)]
+
+
+def joint(length: int, seen: list[Expression] = x) -> Expression:
+    product: Expression = start(y[0]) * b(seen[0], y[0])
+    for t in range(1, length):
+        product *= a(y[t], y[t - 1]) * b(seen[t], y[t])
+    return product
+
+
+o = index("o_1 o_2", X)
+D.chain(Sum(joint(2, o), *y[:2], *o)).eq(1, "sum from the last factor back").result("joint", "The joint sums to one")
 D.let(*x)
 forward = [D.define("alpha_1", start(s) * b(x[0], s), s)]
 viterbi = forward[0]
@@ -77,7 +118,6 @@ for t in (3, 2, 1):
     D.chain(Sum(forward[t - 1](r) * backward(r), r)).eq(Sum(forward[3](s), s), "the backward recursion")
 
 D.section("Learning from seen states")
-T = sizes("T")
 t, j, symbol = index("t", T - 1), index("j", T), index("o", X)
 path, seen = element("z", S, over=T), element("e", X, over=T)
 D.say("At any length, the log-likelihood of states $z$ and observations $e$ depends on them only through counts.")

@@ -89,6 +89,20 @@ def hmm(at):
     for length in (2, 3, 4):
         joint = _markov_chain(at, seen[:length]).values()
         yield from {f"likelihood-{length}": sum(joint), f"best-path-{length}": max(joint)}.items()
+    at.put("o", sp.Matrix([*seen, 2]))
+    at.fix(t=2)
+    for name, total, length, kept in [
+        ("forward", sum, 3, {3: 2}),
+        ("viterbi", max, 3, {3: 2}),
+        ("likelihood", sum, 5, {}),
+        ("best-path", max, 5, {}),
+        ("pair", sum, 5, {2: 1, 3: 2}),
+    ]:
+        joint = _markov_chain(at, (*seen, 2)[:length])
+        yield f"chain-{name}", total(p for y, p in joint.items() if all(y[time - 1] == kept[time] for time in kept))
+    whole = margin(_markov_chain(at, (*seen, 2)), None, 1)
+    past = [at.values[f"p_0_{s}"] * at.values[f"b_3_{s}"] * at.values[f"a_1_{s}"] * at.values["b_1_1"] for s in span(2)]
+    yield "chain-backward", whole / sum(past)
     a, b, w, f = at.mass("a", 2, 2), at.mass("b", 3, 2), at.table("w", 4, 2), at.table("f", 5, 2)
     extended = [w[u, r] * a[2, r] * b[3, 2] for u, r in w]
     yield from {"forward": sum(extended), "viterbi": max(extended)}.items()
@@ -123,3 +137,7 @@ def crf(at):
     theta, F = weights_of(at, "theta", 2), at.table("F", 5, 3, length=2)
     yield "gradient", sp.log(shares({y: sp.exp(theta.dot(F[y, 2])) for y in span(5)})[4]).diff(theta)
     yield "hmm", shares(_markov_chain(at, (3, 1, 2)))[2, 1, 1]
+    at.fix(T=3, t=2)
+    at.put("o", sp.Matrix([3, 1, 2]))
+    yield from {"chain-partition": sum(weight.values()), "chain-forward": margin(weight, None, None, 1)}.items()
+    yield "chain-hmm", shares(_markov_chain(at, (3, 1, 2)))[2, 1, 1]

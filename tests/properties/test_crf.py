@@ -59,6 +59,22 @@ def test_the_forward_message_of_a_tagger(result, rng):
     assert_close(model.forward_backward(np.eye(symbols)[seen]).log_forward[-1, s], np.log(derived))
 
 
+@row.checks("chain-forward", "chain-partition")
+def test_a_tagger_of_any_length(result, rng):
+    states, symbols, length = rng.integers(2, (4, 4, 6))
+    model = CRF(rng.normal(size=(symbols, states)), rng.normal(size=(states, states)))
+    seen, s, t = rng.integers(symbols, size=length), rng.integers(states), rng.integers(1, length)
+    posterior = model.forward_backward(np.eye(symbols)[seen])
+    found = posterior.log_forward[t, s] if result.name == "chain-forward" else posterior.log_partition
+    assert_close(found, np.log(to_numpy(result)(o=seen, s=s, t=t, **as_tables(model))))
+
+
+@row.computes("chain-hmm", max_size=3)
+def test_a_tagger_with_those_scores_at_any_length(p_0, a, b, o, y):
+    tagger, features = CRF(np.log(np.vstack([b, p_0])), np.log(a.T)), np.c_[np.eye(len(b))[o], np.eye(len(o))[0]]
+    return np.exp(tagger.log_likelihood(features, y)[0])
+
+
 @row.computes("partition", max_size=3)
 def test_the_partition_function_by_enumeration(psi, phi, x_1, x_2, x_3):
     return path_weights(*potentials(psi, phi, [x_1, x_2, x_3])).sum()

@@ -86,6 +86,32 @@ def test_the_viterbi_step(result, rng):
     assert_close(score, np.log(to_numpy(result)(**cut.values | {"s": path[-1]})))
 
 
+@row.checks(
+    *(f"chain-{name}" for name in ("forward", "backward", "pair", "likelihood", "viterbi", "best-path")),
+    slip=lambda rhs, b, o, s: rhs * b(o[1], s),
+)
+def test_a_chain_of_any_length(result, rng):
+    cut = Cut(rng)
+    model, posterior, time, r, s = cut.model, cut.posterior, cut.time, cut.r, cut.s
+    path, best_so_far = model.viterbi(cut.seen[: time + 2])
+    found = {
+        "forward": posterior.log_forward[time + 1, s],
+        "backward": posterior.log_backward[time, r],
+        "pair": np.log(posterior.pair_marginals[time, r, s]) + posterior.log_partition,
+        "likelihood": in_hmmlearn(model).score(cut.seen[:, None]),
+        "viterbi": best_so_far,
+        "best-path": in_hmmlearn(model).decode(cut.seen[:, None])[0],
+    }
+    values = cut.values | {"p_0": model.initial, "o": cut.seen, "t": time + 1}
+    values["s"] = path[-1] if result.name == "chain-viterbi" else s
+    assert_close(found[result.name.removeprefix("chain-")], np.log(to_numpy(result)(**values)))
+
+
+@row.computes("chain-joint", max_size=2)
+def test_the_joint_sums_to_one_at_any_length(p_0, a, b, T):
+    return sum(np.exp(HMM(p_0, a.T, b.T).forward_backward(seen).log_partition) for seen in all_paths(len(b), T))
+
+
 @row.checks("likelihood-2", "likelihood-3", "likelihood-4")
 def test_the_likelihood_of_a_whole_chain(result, values, p_0, a, b):
     model, seen = HMM(p_0, a.T, b.T), observations(values)
