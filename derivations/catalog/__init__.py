@@ -30,6 +30,8 @@ SUMMARIES = {
     "memm": "Local normalisation and label bias",
     "crf": "The partition function, the gradient, and the HMM posterior as a CRF",
     "sampling-distributions": "The laws of the sample mean and variance; the t statistic; least squares",
+    "evidence-bound": "The evidence as a bound plus a divergence; EM; the Gaussian divergence; two gradients",
+    "policy-gradient": "The Bellman equation; the policy gradient at any horizon; baselines",
     "backpropagation": "The backward pass of a dense layer, softmax, layer normalisation and attention, for any loss",
     "pitfalls": "Six plausible statements that are wrong, each with its counterexample and its right form",
 }

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from tests.catalog.gaussian_models import SKEWED, covariance_of, mean_of, unknowns
+from tests.catalog.gaussian_models import SKEWED, covariance_of, drawn, log_density, mean_of, unknowns
 
 
 def soft_rows(scores):
@@ -58,3 +58,20 @@ def sampling_distributions(at):
     yield "unbiased", mean_of(estimate, noise, SKEWED)
     yield "covariance", covariance_of(estimate, estimate, noise)
     yield "residuals", mean_of(errors.dot(errors).xreplace(best), noise, SKEWED)
+
+
+def evidence_bound(at):
+    at.fix(d=2)
+    a, b, A, B = at.matrix("a", 2), at.matrix("b", 2), at.definite("A", 2), at.definite("B", 2)
+    point, noise = drawn("w", a, A)
+    yield "gaussian", mean_of(sp.expand(log_density(point, a, A) - log_density(point, b, B)), noise)
+
+
+def policy_gradient(at):
+    at.fix(n=2, h=3)
+    M, rho, gamma, free = at.matrix("M", 2, 2), at.matrix("rho", 2), at.scalar("gamma"), unknowns("v", 2)
+    values = [sp.zeros(2, 1)]
+    for _ in range(4):
+        values.append(sum((gamma**k * M**k * rho for k in range(len(values))), sp.zeros(2, 1)))
+    endless = free.xreplace(sp.solve(free - rho - gamma * M * free, list(free)))
+    yield from {"bellman": values[4], "fixed-point": endless, "tail": endless - values[3]}.items()

@@ -10,8 +10,18 @@ from tests.catalog import discrete_models, gaussian_models, learning_models
 from tests.catalog.instance import Instance
 
 
+def is_relation(result):
+    return result.evidence and isinstance(result.claim.statement, t.Relation)
+
+
 def formulas(result):
-    """The right side of an equation, unless it is a number or a choice, or the parameters of a law."""
+    """The right side of an equation, unless it is a number or a choice, or the parameters of a law.
+
+    A formula in an arbitrary function of a real number has no exact value to compare.
+    """
+    symbols = t.symbols_in(t.unfold(result.rhs.term, result.givens)) if is_relation(result) else ()
+    if any(isinstance(domain, t.Shape) for symbol in symbols for domain in symbol.parameters):
+        return []
     match result.evidence and result.claim.statement:
         case t.Distributed(_, law):
             return [Expression(each, result.claim.context) for each in law.parameters]

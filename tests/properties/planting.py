@@ -57,3 +57,15 @@ def spoilt(result):
     if isinstance(statement, t.Proportional):
         return planted(result, last**2)
     return planted(result, 1 if last.term == t.ZERO or isinstance(last.term, t.Zeros) else 3 * last / 2)
+
+
+def specialised(expression, **functions):
+    """With arbitrary functions, by their LaTeX, replaced by particular ones: each a body and then its parameters."""
+    opened = t.unfold(expression.term, expression.givens)
+    chosen = {each: functions[each.name] for each in t.symbols_in(opened) if each.name in functions}
+    definitions = [
+        t.Given(t.Definition(symbol, body.term, tuple(each.term for each in parameters)))
+        for symbol, (body, *parameters) in chosen.items()
+    ]
+    context = merge(expression.context, *(body.context for body, *_ in chosen.values()))
+    return Expression(t.unfold(opened, definitions), context)

@@ -28,6 +28,8 @@ EXPERIMENTS: dict[str, Callable[[], Experiment]] = {
     "memm": discrete.memm,
     "crf": discrete.crf,
     "sampling-distributions": estimators.sampling_distributions,
+    "evidence-bound": estimators.evidence_bound,
+    "policy-gradient": learning.policy_gradient,
     "backpropagation": learning.backpropagation,
     "pitfalls": estimators.pitfalls,
 }

@@ -149,3 +149,22 @@ def sampling_distributions() -> Experiment:
         "repeated fits",
         simulate,
     )
+
+
+def evidence_bound() -> Experiment:
+    first, second = PLANE, Gaussian([0, 0], np.eye(2))
+
+    def log_ratio(points: Any) -> Any:
+        return first.log_density(points) - second.log_density(points)
+
+    derived = formula("evidence-bound", "gaussian")(
+        a=first.mean, A=first.covariance, b=second.mean, B=second.covariance
+    )
+    return Experiment(
+        r"For $a = (1, 0.5)$, $A_{11} = 2$, $A_{12} = 0.9$ and $A_{22} = 1$, against the standard Gaussian",
+        {"divergence": derived},
+        "Gauss–Hermite quadrature of the log ratio",
+        [gaussian_mean(lambda white: log_ratio(first.mean + white @ np.linalg.cholesky(first.covariance).T), 2)],
+        "the log ratio at draws from the first",
+        lambda rng: [log_ratio(first.sample(DRAWS, rng)).mean()],
+    )

@@ -28,3 +28,25 @@ def backpropagation() -> Experiment:
         "slopes of the forward pass in random directions",
         simulate,
     )
+
+
+def policy_gradient() -> Experiment:
+    moves, rewards, discount, horizon = np.array([[0.7, 0.3], [0.4, 0.6]]), np.array([1.0, -2]), 0.9, 6
+    process, policy = numeric.DecisionProcess([1, 0], moves[:, None], rewards[:, None], discount), np.ones((2, 1))
+
+    def simulate(rng: Generator) -> list[float]:
+        states, _ = process.sample(policy, horizon, DRAWS, rng)
+        return [(rewards[states] @ discount ** np.arange(horizon)).mean()]
+
+    return Experiment(
+        r"For $M_{11} = 0.7$, $M_{21} = 0.4$, $\rho = (1, -2)$ and $\gamma = 0.9$",
+        {
+            "value of six steps from the first state": formula("policy-gradient", "bellman")(
+                M=moves, rho=rewards, gamma=discount, h=horizon - 1
+            )[0]
+        },
+        "dynamic programming",
+        [process.values(policy, horizon)[0]],
+        "the return of drawn trajectories",
+        simulate,
+    )
