@@ -1,9 +1,29 @@
 """A step's verdict, from the prover and the refuter together."""
 
-from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex
-from .repair import RepairJudge, suggest_fix
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .results import Counterexample, FileProblem, Fix, Options, Report, StepResult, Verdict
-from .verdict import check_step, vacuity
+
+# A run that is answered from the cache needs the results alone, so the engines are loaded on first use.
+_HOMES = {
+    ".outcome": ("INTERNAL_ERROR", "Cause", "Outcome", "condition_latex"),
+    ".repair": ("RepairJudge", "suggest_fix"),
+    ".verdict": ("check_step", "remainder", "vacuity"),
+}
+
+if TYPE_CHECKING:
+    from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex
+    from .repair import RepairJudge, suggest_fix
+    from .verdict import check_step, remainder, vacuity
+else:
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(home, __name__), name)
+        raise AttributeError(name)
+
 
 __all__ = [
     "INTERNAL_ERROR",
@@ -19,6 +39,7 @@ __all__ = [
     "Verdict",
     "check_step",
     "condition_latex",
+    "remainder",
     "suggest_fix",
     "vacuity",
 ]

@@ -1,11 +1,12 @@
 """Holds the prover and the evaluator against each other. No step is proved or refuted by an engine but through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from derivations import prove, refute
 from derivations import terms as t
-from derivations.terms.budget import within
+from derivations.terms.budget import budget, within
 
 from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex, undecided
 from .results import Counterexample, Options, Verdict
@@ -38,6 +39,12 @@ def check_step(step: t.Step, options: Options = Options(), *, search: bool = Tru
         return undecided(Cause.INTERNAL, f"{INTERNAL_ERROR}: {type(fault).__name__}: {fault}")
 
 
+def remainder(step: t.Step, options: Options = Options()) -> t.Relation | None:  # noqa: B008
+    """The claim without the terms that its sides share, if that is shorter. It is advice, and decides nothing."""
+    with within(options.budget):
+        return prove.remainder(step)
+
+
 def _ill_formed(step: t.Step) -> Outcome | None:
     for given in step.givens:
         try:
@@ -54,21 +61,26 @@ def _ill_formed(step: t.Step) -> Outcome | None:
 def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     # A few instances come first: they are needed to cross-check a proof, and they spare the search for a false one.
     found = refute.search(step, seed, thorough=False, shrunk=not hasty)
+    # A false identity fails almost everywhere, but a false inequality may hold almost everywhere.
+    if is_thorough := isinstance(found, refute.Held) and _is_inequality(step.claim):
+        found = refute.search(step, seed, shrunk=not hasty)
     # A refutation is checked by the prover, as a proof is by the refuter. A false inequality would take all its budget.
     if isinstance(found, refute.Counterexample) and (hasty or _is_inequality(step.claim)):
         return _refuted(step, found)
     if isinstance(found, refute.NoInstance) and hasty:
         return undecided(Cause.NO_INSTANCE, f"not decided: {found.reason}")
-    proof = prove.prove(step)
+    work = budget().second_look_work if isinstance(found, refute.Counterexample) else budget().work
+    with within(replace(budget(), work=min(work, budget().work))):
+        proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
-        if _wants_a_closer_look(step.claim, found):
+        if not is_thorough and _found_no_values(found):
             found = refute.search(step, seed, shrunk=False)
         return _confirm(step, proof, found, seed)
     if isinstance(found, refute.Counterexample):
         return _refuted(step, found)
     if not search or proof.obstacle is prove.Obstacle.LIMIT:
         return undecided(_CAUSES[proof.obstacle], proof.reason)
-    return _without_proof(step, proof, refute.search(step, seed, shrunk=not hasty))
+    return _without_proof(step, proof, found if is_thorough else refute.search(step, seed, shrunk=not hasty))
 
 
 def _is_inequality(claim: t.Statement) -> bool:
@@ -80,10 +92,7 @@ def _is_inequality(claim: t.Statement) -> bool:
     return isinstance(claim, t.Relation) and claim.sign != "="
 
 
-def _wants_a_closer_look(claim: t.Statement, glance: refute.Result) -> bool:
-    """A false identity fails almost everywhere, but a false inequality may hold almost everywhere."""
-    if isinstance(glance, refute.Held):
-        return _is_inequality(claim)
+def _found_no_values(glance: refute.Result) -> bool:
     return isinstance(glance, refute.NoInstance) or (isinstance(glance, refute.NotEvaluated) and glance.undefined)
 
 

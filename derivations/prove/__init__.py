@@ -9,7 +9,7 @@ from .engine import ENGINE
 from .probability import joints
 from .results import NoProof, Obstacle, Proof
 
-__all__ = ["NoProof", "Obstacle", "Proof", "compute", "prove", "solve"]
+__all__ = ["NoProof", "Obstacle", "Proof", "compute", "prove", "remainder", "solve"]
 
 
 def prove(step: t.Step) -> Proof | NoProof:
@@ -28,3 +28,10 @@ def solve(equation: t.Relation, unknown: t.Symbol, givens: Sequence[t.Given] = (
     from .computing import solving
 
     return solving.solved(ENGINE, equation, unknown, givens)
+
+
+def remainder(step: t.Step) -> t.Relation | None:
+    """The claim without the terms that its sides share, if that is shorter."""
+    from .computing import cancelling
+
+    return cancelling.remainder(ENGINE, step)

@@ -26,7 +26,12 @@ def is_equation(given: t.Given) -> bool:
     return isinstance(statement, t.Relation) and statement.sign == "="
 
 
-def has_numeral_size(step: t.Step) -> bool:
+def may_write_out(step: t.Step) -> bool:
+    """Whether some size is a numeral, and no matrix is too large to be taken entry by entry."""
+    for symbol in t.symbols_in(step):
+        sizes = symbol.domain.fields() if isinstance(symbol.domain, t.Shape) else [None]
+        if all(isinstance(size, t.Number) and size.value > budget().explicit_size for size in sizes):
+            return False
     for part in t.walk(step):
         domains = (part.domain, *part.parameters) if isinstance(part, t.Symbol) else ()
         sizes = [size for domain in domains if not isinstance(domain, t.FiniteSet) for size in domain.fields()]
@@ -263,3 +268,17 @@ def _take_equation(scope: Scope, lhs: t.Term, rhs: t.Term) -> None:
         if difference and set(scope.needs) <= set(difference.indices()):
             ends = indices_of(row, column)
             orientation.add_equation(Equation(difference, ends, tuple(scope.ring.used)), left.atom, scope.needs)
+
+
+def lower_bound(statement: t.Statement) -> tuple[t.Symbol, t.Term] | None:
+    """f and c, if it says that f(u) is at least c for all u."""
+    match statement:
+        case t.ForAll((u,), t.Relation("<=", least, t.Apply(f, (v,))) | t.Relation(">=", t.Apply(f, (v,)), least)):
+            if u == v and isinstance(u.domain, t.Shape) and u not in t.free_symbols(least):
+                return f, least
+    return None
+
+
+def gradient(function: t.Symbol, point: t.Term) -> t.Term:
+    u = t.fresh(t.Symbol("u", function.parameters[0]), (function, point))
+    return t.At(u, t.Derivative(t.Apply(function, (u,)), u), point)

@@ -119,9 +119,14 @@ def _rule_for(atom: Atom, value: Poly) -> Iterator[tuple[Atom, Poly]]:
 def _may_recur(atom: Atom, value: Poly) -> bool:
     """Whether the value mentions the entry's symbol, unless only as other members that are plainly named."""
     symbol = atom[0].data
-    for other in value.atoms():
-        if symbol in other[0].symbols:
+    for other in (each for each in value.atoms() if symbol in each[0].symbols):
+        if other[0].kind is symbols.ENTRY and other[0].data == symbol:
             pairs = zip(atom[1], other[1], strict=False)
             if other[0] is not atom[0] or not any(None not in (a.value, b.value) and a != b for a, b in pairs):
                 return True
+        elif any(
+            _may_recur(atom, each)
+            for each in ([form.opened(other)[1]] if other[0].kind is SUM else form.arguments(other))
+        ):
+            return True
     return False

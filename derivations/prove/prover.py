@@ -1,55 +1,170 @@
-"""Tries the readings of a step, cheapest first, until one proves it."""
+"""Tries a step as it stands, in its readings from the cheapest up, and then the tactics that reduce it to others."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from derivations import terms as t
 from derivations.terms.budget import budget
 
-from . import determinants, form, hypotheses, induction
+from . import determinants, form, hypotheses
 from .conditions import in_own_words
 from .engine import ENGINE
-from .instances import instantiated
-from .results import NoProof, Obstacle, Proof
+from .results import NoProof, Obstacle, Proof, unless_unsupported
+from .tactics import descent, induction, instances, opening, recurrences, splitting
+from .tactics.reduction import Reduction, Situation, Tactic
+from .translate import Context
+
+Tactics = tuple[Tactic, ...]
+_AFTER_INDUCTION: Tactics = (recurrences.at_indices,)
+_AFTER_DESCENT: Tactics = (*_AFTER_INDUCTION, splitting.by_cases, descent.through_a_function, descent.term_by_term)
+_ALL: Tactics = (*_AFTER_DESCENT, induction.by_induction)
+# What may be tried on the steps that each tactic leaves.
+_NEXT: dict[Tactic, Tactics] = {
+    recurrences.at_indices: (),
+    splitting.by_cases: (*_AFTER_INDUCTION, splitting.by_cases),
+    descent.through_a_function: _AFTER_DESCENT,
+    descent.term_by_term: _AFTER_DESCENT,
+    induction.by_induction: _AFTER_INDUCTION,
+}
 
 
 def prove(step: t.Step) -> Proof | NoProof:
-    failure = NoProof("the difference of the two sides did not reduce to zero")
+    search = _Search()
     try:
-        origins = instantiated(step)
-        step = t.Step(step.claim, tuple(origins))
-        for equations, explicit in _readings(step):
-            try:
-                context = hypotheses.informed(ENGINE, step.givens, equations, explicit)
-                claim = context.unfold(step.claim)
-                if any(holds(context, each) for each in dict.fromkeys((claim, determinants.split(claim)))):
-                    return _proof(origins, context.ring.used, in_own_words(context.conditions, step.givens))
-            except t.LimitReached:
-                raise
-            except form.Undefined as error:
-                failure = NoProof(f"the prover met {error}")
-            except t.Unsupported as error:
-                failure = NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
-        with suppress(t.Unsupported):
-            if (used := induction.used_in_proof(step, _equations(step), holds)) is not None:
-                return _proof(origins, used)
+        for each in (*opening.shallow_steps(step), step):
+            if (proof := search.proof(each, _ALL if each is step else ())) is not None:
+                return replace(proof, conditions=in_own_words(proof.conditions, each.givens))
+            search.failure = search.failure if each is step else None
     except t.LimitReached as error:
         return NoProof(str(error), Obstacle.LIMIT)
     except t.Unsupported as error:
-        return NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
+        return _failure(error)
     except RecursionError:
         return NoProof("the terms are nested too deeply", Obstacle.LIMIT)
-    return failure
+    return search.failure or NoProof("the difference of the two sides did not reduce to zero")
 
 
-def _proof(
-    origins: Mapping[t.Given, t.Given], used: Container[t.Given], conditions: tuple[t.Statement, ...] = ()
-) -> Proof:
-    return Proof(tuple(dict.fromkeys(origin for given, origin in origins.items() if given in used)), conditions)
+def _failure(error: t.Unsupported) -> NoProof:
+    if isinstance(error, form.Undefined):
+        return NoProof(f"the prover met {error}")
+    return NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
+
+
+class _Search:
+    """All its contexts draw on one allowance of work."""
+
+    def __init__(self) -> None:
+        self.failure: NoProof | None = None
+        self._left = budget().work
+        self._known: dict[tuple[t.Step, Tactics], Proof | None] = {}
+
+    def proof(self, step: t.Step, tactics: Tactics) -> Proof | None:
+        if (step, tactics) not in self._known:
+            self._known[step, tactics] = None  # so that it cannot rest on itself
+            self._known[step, tactics] = self._attempted(step, tactics)
+        return self._known[step, tactics]
+
+    def _attempted(self, step: t.Step, tactics: Tactics) -> Proof | None:
+        if (plainer := instances.plainer_claims(step)) is not None:
+            return self._joined(step, plainer, tactics)
+        origins = instances.instantiated(step)
+        proof = self._directly(t.Step(step.claim, tuple(origins)))
+        if proof is not None:
+            return _traced(proof, step, {given: (origin,) for given, origin in origins.items()})
+        return self._by_tactics(step, tactics) if tactics and _suits_tactics(step) else None
+
+    @contextmanager
+    def _context(self, step: t.Step, equations: Sequence[t.Given], explicit: bool = False) -> Iterator[Context]:
+        context = hypotheses.informed(ENGINE, step.givens, equations, explicit)
+        try:
+            with context.ring.allowance(self._left - context.ring.work):
+                context.ring.spend(budget().context_work)
+                yield context
+        finally:
+            self._left -= context.ring.work
+
+    def _directly(self, step: t.Step) -> Proof | None:
+        for equations, explicit in _readings(step):
+            try:
+                with self._context(step, equations, explicit) as context:
+                    claim = context.unfold(step.claim)
+                    if any(ENGINE.holds(context, each) for each in dict.fromkeys((claim, determinants.split(claim)))):
+                        return _proof_in(context)
+            except t.LimitReached:
+                raise
+            except t.Unsupported as error:
+                self.failure = self.failure or _failure(error)
+        return None
+
+    def _by_tactics(self, step: t.Step, tactics: Tactics) -> Proof | None:
+        """They get a smaller allowance, and a step on which they use it up has merely no proof."""
+        failure, self._left = self.failure, min(self._left, budget().tactic_work)
+        try:
+            with suppress(t.Unsupported), self._context(step, _equations(step)) as context:
+                situation = _situation(step, context)
+                for tactic in tactics:
+                    for reduction in tactic(situation):
+                        if (proof := self._joined(step, reduction, _NEXT[tactic])) is not None:
+                            return _traced(_both(_proof_in(context), proof), step, {})
+            return None
+        finally:
+            self.failure = failure
+
+    def _joined(self, step: t.Step, reduction: Reduction, tactics: Tactics) -> Proof | None:
+        whole = Proof(tuple(reduction.uses), tuple(reduction.conditions))
+        for each in reduction.steps:
+            if (proof := self.proof(each, tactics)) is None or not reduction.accepts(proof):
+                return None
+            conditions = tuple(_for_all(reduction.bound, each) for each in proof.conditions)
+            whole = _both(whole, replace(proof, conditions=conditions))
+        return _traced(whole, step, reduction.origins)
+
+
+def _suits_tactics(step: t.Step) -> bool:
+    """A fact that a tactic adds about the variable of a maximum would narrow its range."""
+    if not isinstance(step.claim, t.Relation):
+        return False
+    optima = (part for part in t.walk(step) if isinstance(part, t.Extremum | t.ArgExtremum))
+    return not any(isinstance(variable.domain, t.Shape) for part in optima for variable in part.variables)
+
+
+def _situation(step: t.Step, context: Context) -> Situation:
+    claim = context.unfold(step.claim)
+    assert isinstance(claim, t.Relation)
+    for side in (claim.lhs, claim.rhs):
+        with unless_unsupported():  # a tactic may get round the part that has no normal form
+            context.scope().matrix(side)
+    return Situation(claim, step.givens, context)
+
+
+def _proof_in(context: Context) -> Proof:
+    return Proof(tuple(context.ring.used), tuple(context.conditions), context.is_narrowed)
+
+
+def _both(first: Proof, second: Proof) -> Proof:
+    conditions = tuple(dict.fromkeys(first.conditions + second.conditions))
+    return Proof(first.uses + second.uses, conditions, first.is_narrowed or second.is_narrowed)
+
+
+def _traced(proof: Proof, step: t.Step, origins: Mapping[t.Given, Sequence[t.Given]]) -> Proof:
+    """With the step's own givens, in their order, in place of those that were made from them."""
+    used = {origin for given in proof.uses for origin in origins.get(given, (given,))}
+    return replace(proof, uses=tuple(given for given in dict.fromkeys(step.givens) if given in used))
+
+
+def _for_all(variables: Sequence[t.Symbol], condition: t.Statement) -> t.Statement:
+    """What a real variable needs is already said by the condition that its integral exists, or by the claim."""
+    own = tuple(each for each in variables if each in t.free_symbols(condition))
+    return t.ForAll(own, condition) if own and not any(isinstance(each.domain, t.Shape) for each in own) else condition
 
 
 def _equations(step: t.Step) -> list[t.Given]:
-    return [given for given in step.givens if hypotheses.is_equation(given)][-budget().equations :]
+    """A recurrence is left to the tactics, which take it at the indices that matter."""
+    equations = [given for given in step.givens if hypotheses.is_equation(given)]
+    if any(map(recurrences.is_recurrence, equations)) and _suits_tactics(step):
+        equations = [given for given in equations if not recurrences.is_recurrence(given)]
+    return equations[-budget().equations :]
 
 
 def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
@@ -58,13 +173,10 @@ def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
     equations = _equations(step)
     if equations:
         yield equations, False
-    if hypotheses.has_numeral_size(step):
+    if hypotheses.may_write_out(step):
         yield equations, True
     if len(equations) > 2:
         yield equations[-2:], False
     if len(equations) > 1:
         # Together, one equation's rule may hide what another would match.
         yield from (([given], False) for given in equations[: -budget().single_equations - 1 : -1])
-
-
-holds = ENGINE.holds

@@ -1,4 +1,4 @@
-"""Shows that a normal form is a linear combination of multiples of equations.
+"""Searches for a normal form as a linear combination of multiples of equations. `certificates` checks what it finds.
 
 This serves what is no product of matrices: scalar hypotheses, sums that branch, and recurrences. Wherever a term of
 an equation is found in a term at hand, the equation is multiplied by the rest of that term.
@@ -7,15 +7,16 @@ an equation is found in a term at hand, the equation is multiplied by the rest o
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derivations.terms import Given
 from derivations.terms.budget import budget
 
 from . import form
-from .form import NONZERO, Equation, Index, Monomial, Poly, factors, matching
-from .form.matrices import identified
+from .certificates import Multiple, is_linear_combination
+from .form import NONZERO, Equation, Index, Monomial, Poly, Rational, factors, matching
 from .form.matrix_functions import MatrixFunction
 from .form.poly import ratio
 from .words.rewriting import relations_of
+
+Combination = dict[Multiple, Rational]
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,7 @@ class _Handle:
     """One term of an equation, by which to find it, and the equation divided by what the term's pattern leaves out."""
 
     pattern: matching.Pattern
-    poly: Poly
-    because: tuple[Given, ...]
+    equation: Equation
 
 
 def _handles(equation: Equation, variables: Sequence[Index]) -> Iterator[_Handle]:
@@ -39,59 +39,75 @@ def _handles(equation: Equation, variables: Sequence[Index]) -> Iterator[_Handle
         bound, body = form.flattened(ring.monomial([factor for factor in monomial if factor not in units]))
         if len(body.terms) == 1 and set(variables) <= set(body.indices()):
             poly = equation.poly * ring.monomial([(atom, -exponent) for atom, exponent in units])
-            yield _Handle(matching.Pattern.of(body, bound, variables), poly, (*equation.because, *used))
+            divided = Equation(poly, equation.ends, (*equation.because, *used))
+            yield _Handle(matching.Pattern.of(body, bound, variables), divided)
 
 
 class _Basis:
+    """Each row is the value of its combination."""
+
     def __init__(self) -> None:
-        self._rows: dict[Monomial, tuple[Poly, frozenset[Given]]] = {}
+        self._rows: dict[Monomial, tuple[Poly, Combination]] = {}
 
-    def reduced(self, poly: Poly, because: frozenset[Given]) -> tuple[Poly, frozenset[Given]]:
+    def reduced(self, poly: Poly, added: Combination) -> tuple[Poly, Combination]:
+        """Adds multiples of the rows to the form, and notes them in the combination."""
+        added = dict(added)
         while known := [monomial for monomial in poly.terms if monomial in self._rows]:
-            row, more = self._rows[lead := max(known)]
-            poly.ring.spend(1 + len(poly.terms) // 4)
-            poly, because = poly - row * poly.terms[lead], because | more
-        return poly, because
+            row, own = self._rows[lead := max(known)]
+            poly.ring.spend(1 + (len(poly.terms) + len(own)) // 4)
+            scale = poly.terms[lead]
+            poly -= row * scale
+            for multiple, coefficient in own.items():
+                added[multiple] = added.get(multiple, 0) - coefficient * scale
+        return poly, added
 
-    def add(self, poly: Poly, because: frozenset[Given]) -> None:
-        poly, because = self.reduced(poly, because)
+    def add(self, poly: Poly, multiple: Multiple) -> None:
+        poly, own = self.reduced(poly, {multiple: 1})
         if poly:
-            lead = max(poly.terms)
-            self._rows[lead] = poly * ratio(1, poly.terms[lead]), because
+            scale = ratio(1, poly.terms[lead := max(poly.terms)])
+            self._rows[lead] = poly * scale, {each: coefficient * scale for each, coefficient in own.items()}
 
 
 def is_combination(poly: Poly, hypotheses: Sequence[Equation]) -> bool:
-    if not poly:
-        return True
+    with poly.ring.aside():
+        found = _search(poly, hypotheses) if poly else {}
+    return found is not None and is_linear_combination(poly, ((each, -c) for each, c in found.items() if c))
+
+
+def _search(poly: Poly, hypotheses: Sequence[Equation]) -> Combination | None:
+    """One that gives zero when it is added to the form."""
     ring, basis = poly.ring, _Basis()
     handles = [each for equation in hypotheses for each in _handles(equation, equation.poly.generic_indices())]
     waiting, seen = list(poly.terms), set(poly.terms)
     allowance = ring.work + budget().span_work
     instances: set[Poly] = set()
-    rest, because = poly, frozenset[Given]()
+    rest, added = poly, Combination()
     for monomial in waiting:
-        bound, body = form.flattened(Poly(ring, {monomial: 1}))
-        if len(body.terms) != 1:
-            continue
-        defining = [
-            each for atom in body.atoms() if isinstance(atom[0].kind, MatrixFunction) for each in relations_of(atom)
-        ]
-        own = [handle for each in defining for handle in _handles(each, each.ends)]
-        for handle in (*handles, *own):
-            for match in matching.matches(handle.pattern, next(iter(body.terms)), bound):
-                with ring.aside() as used:
-                    multiple = form.total(match.rest * form.substitute(handle.poly, match.values), match.bound)
-                    multiple = identified(multiple)
-                if not multiple or (multiple := factors.content(multiple, lambda atom: False)[2]) in instances:
-                    continue
-                instances.add(multiple)
-                basis.add(multiple, frozenset((*handle.because, *used)))
-                waiting += [each for each in multiple.terms if each not in seen]
-                seen.update(multiple.terms)
-                rest, because = basis.reduced(rest, because)
-                if not rest:
-                    ring.use(because)
-                    return True
-                if len(instances) >= budget().span_instances or ring.work > allowance:
-                    return False
-    return False
+        for multiple in _multiples(Poly(ring, {monomial: 1}), handles):
+            if (
+                not (value := multiple.value())
+                or (primitive := factors.content(value, lambda _: False)[2]) in instances
+            ):
+                continue
+            instances.add(primitive)
+            basis.add(value, multiple)
+            waiting += [each for each in value.terms if each not in seen]
+            seen.update(value.terms)
+            rest, added = basis.reduced(rest, added)
+            if not rest:
+                return added
+            if len(instances) >= budget().span_instances or ring.work > allowance:
+                return None
+    return None
+
+
+def _multiples(term: Poly, handles: Sequence[_Handle]) -> Iterator[Multiple]:
+    bound, body = form.flattened(term)
+    if len(body.terms) != 1:
+        return
+    defining = (
+        each for atom in body.atoms() if isinstance(atom[0].kind, MatrixFunction) for each in relations_of(atom)
+    )
+    for handle in (*handles, *(handle for each in defining for handle in _handles(each, each.ends))):
+        for match in matching.matches(handle.pattern, next(iter(body.terms)), bound):
+            yield Multiple(handle.equation, match.values, match.rest, match.bound)

@@ -11,7 +11,7 @@ class Budget:
     """What one step may cost. Past a limit the step is `unknown` and says so, or else only one search ends."""
 
     # Algebra
-    work: int = 600_000  # products of monomials and like steps, for one reading of one claim
+    work: int = 600_000  # products of monomials and like steps, for one claim
     terms: int = 20_000  # in one normal form
     number_bits: int = 100_000
     exponent: int = 1_000  # of a power that is multiplied out
@@ -41,10 +41,29 @@ class Budget:
     abbreviation_work: int = 30_000  # for trying one name or bracket, whose change of variable may never end
     abbreviations: int = 12  # names and brackets that a computed result is tried in
 
+    second_look_work: int = 10_000  # on a step that already has a counterexample
+    remainder_work: int = 5_000  # on finding what is left after cancelling
+    context_work: int = 100  # what is charged for taking in the givens once more
+
+    # Reducing a step to others
+    tactic_work: int = 60_000  # on all the steps that are tried in its place
+    opened_levels: int = 3  # of a deeper chain of definitions, tried before the whole
+    induction_start: int = 3  # how far above its least value an induction may start
+    unrolled: int = 8  # indices between two members of a sequence
+    instances: int = 10  # of one recurrence
+
     # Inequalities, integrals and extrema
     goals: int = 64  # inequalities looked at on the way to one
     first_goals: int = 6  # the same, where a better informed search will follow or the answer matters little
     depth: int = 6  # reductions from an inequality to an evident one
+    combinations: int = 120  # of facts, looked at for one inequality
+    combination_work: int = 12_000
+    combined_facts: int = 6  # in one combination
+    cancelled_atoms: int = 3  # tried in turn at each step of a combination
+    remainders: int = 3  # of combinations, handed on to the other rules
+    settled_terms: int = 8  # of a remainder whose sign is sought at once
+    lemma_points: int = 5  # points, vectors or matrices at which each lemma is taken
+    taylor_order: int = 10  # of a zero in the denominator of a limit
     goal_terms: int = 400
     copies: int = 3  # of one index, over whose orders a summand is averaged
     gamma_shift: int = 200  # of an argument, undone by the recurrence

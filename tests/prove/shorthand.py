@@ -3,9 +3,11 @@
 `*` is the matrix product, `.T` and `.I` transpose and invert, and `==`, `<`, `>=` and so on make relations.
 """
 
+import re
 from fractions import Fraction
 
 from derivations import terms as t
+from derivations.prove.hypotheses import gradient
 
 
 def term(value):
@@ -76,6 +78,10 @@ def define(symbol, body, *parameters):
     return t.Definition(symbol.term, term(body), tuple(map(term, parameters)))
 
 
+def _law(name, *parameters):
+    return t.Law(name, tuple(map(term, parameters)))
+
+
 def _cast():
     cast = {name: Written(t.Symbol(name, t.NATURALS)) for name in ("n", "m", "N")}
     n, m, N = cast.values()
@@ -99,16 +105,22 @@ def _cast():
         "e o": lambda name: Written(t.Symbol(name, Y)),
         "p": lambda name: real(name, over=[Y]),
         "q": lambda name: real(name, over=[Y, t.SCALAR]),
+        "T": lambda name: Written(t.Symbol(name, t.NATURALS)),
+        "t h": lambda name: index(name, 0, t.INFINITY),
+        "E J K": lambda name: real(name, over=[t.Range(t.ZERO, t.INFINITY)]),
+        "xt gt": lambda name: real(name, n, over=[t.Range(t.ZERO, t.INFINITY)]),
+        "L mu eta": real,
         "phi": lambda name: real(name, n, over=[Y]),
     }.items():
         cast |= {name: make(name) for name in names.split()}
-    for name in ("exp", "log", "sqrt", "abs", "tanh"):
+    for name in t.FUNCTIONS:
         cast[name] = _lifted(lambda argument, name=name: t.Call(name, argument))
     for name, prop in {
         "invertible": "invertible",
         "symmetric": "symmetric",
         "skew": "skew-symmetric",
         "definite": "positive definite",
+        "semidefinite": "positive semidefinite",
         "orthogonal": "orthogonal",
         "diagonal": "diagonal",
         "idempotent": "idempotent",
@@ -117,6 +129,10 @@ def _cast():
     functions = {"tr": t.Trace, "det": t.Det, "norm": t.Norm, "diag": t.Diag, "vec": t.Vec, "kron": t.Kronecker}
     functions |= {"had": t.Hadamard, "d": t.Derivative, "delta": t.Delta, "col": t.Column, "eye": t.Identity}
     functions |= {"ones": t.Ones, "zeros": t.Zeros, "at": t.At, "columns": t.Columns, "number": lambda value: value}
+    functions |= {"integral": t.Integral, "limit": t.Limit, "eig": t.Eigenvalue, "mean": t.Expectation}
+    functions |= {"argmax": lambda variable, body: t.ArgExtremum("max", (variable,), body)}
+    functions |= {"maximum": lambda variable, body: t.Extremum("max", (variable,), body)}
+    functions |= {name: lambda *each, name=name: t.Notion(name, each) for name in t.PRELUDE if name.isidentifier()}
     return (
         cast
         | {name: _lifted(make) for name, make in functions.items()}
@@ -130,8 +146,18 @@ def _cast():
             "block": lambda *rows: Written(t.Block(tuple(tuple(map(term, row)) for row in rows))),
             "every": lambda variable, statement: t.ForAll((variable.term,), statement),
             "mass": lambda symbol: t.MassFunction(symbol.term, (0,)),
+            "oo": Written(t.INFINITY),
+            "grad": lambda function, point: Written(gradient(function.term, term(point))),
+            "has": lambda function, name, constant=None: t.FunctionHas(function.term, name, term(constant)),
+            "cases": lambda *pairs, rest=None: Written(t.Cases(tuple((c, term(v)) for c, v in pairs), term(rest))),
+            "one": lambda condition: Written(t.indicator(condition)),
+            "both": lambda *parts: t.And(parts),
+            "either": lambda *parts: t.Or(parts),
+            "random": lambda variable, *law: t.Random(variable.term, _law(*law) if law else None),
+            "proportional": lambda lhs, rhs, variable: t.Proportional(term(lhs), term(rhs), (variable.term,)),
             "index": index,
             "real": real,
+            "family": lambda name, size: Written(t.Symbol(name, t.NATURALS, (t.Range(t.ONE, size.term),))),
             "define": define,
         }
     )
@@ -160,3 +186,12 @@ def step(text):
 
 def lines(text):
     return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def twins(path):
+    """Each line with `{right @ wrong}` in it is a true step and a false one. A line without is only false."""
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        if line and not line.startswith("#"):
+            right, wrong = (re.sub(r"\{(.*?) ?@ ?(.*?)\}", side, line) for side in (r"\1", r"\2"))
+            yield from [(number, right, True)] if right != wrong else []
+            yield number, wrong, False

@@ -5,7 +5,7 @@ from derivations import terms as t
 from .. import zero
 from ..form import Poly
 from ..translate import Position, Scope
-from . import functions, integrals, maxima, series, special, trigonometry
+from . import functions, integrals, limits, maxima, series, special, spectra, trigonometry
 
 
 def entry(scope: Scope, term: t.Term, row: Position, column: Position) -> Poly:
@@ -18,6 +18,10 @@ def entry(scope: Scope, term: t.Term, row: Position, column: Position) -> Poly:
             return maxima.entry(scope, term)
         case t.Sum():
             return series.entry(scope, term, row, column)
+        case t.Limit():
+            return limits.entry(scope, term, row, column)
+        case t.Eigenvalue():
+            return spectra.entry(scope, term)
         case t.Binomial(top, bottom):
             return special.binomial(scope.scalar(top), scope.scalar(bottom))
     raise t.Unsupported(f"`{t.latex(term)}`")

@@ -112,9 +112,9 @@ def entry(scope: Scope, term: t.Integral, row: Position, column: Position) -> Po
             raise t.Unsupported("an integral between equal infinite limits")
         return -entry(scope, t.Integral(term.variable, term.body, term.upper, term.lower), row, column)
     inner, span = spanned(scope, term.variable, term.lower, term.upper)
-    unshown = scope.context.unshown
+    unshown = len(scope.context.unshown)
     body = inner.entry(term.body, row, column)
-    is_defined, averages = scope.context.unshown == unshown, scope.ring.averages
+    is_defined, averages = not scope.context.unshown[unshown:], scope.ring.averages
     value = span.integral(body)
     if is_open := scope.ring.averages != averages:
         existence.require_passable(inner, span.on_closed_range(body)[1] if not _is_arbitrary(body) else body)

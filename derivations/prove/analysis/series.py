@@ -1,8 +1,13 @@
-"""The geometric, exponential and binomial series, each with any polynomial in the index as a factor."""
+"""The geometric, exponential and binomial series, each with any polynomial in the index as a factor.
+
+Any other series is an atom, in the one shift that makes its index plain.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from math import comb, factorial
 
 from derivations import terms as t
@@ -10,24 +15,65 @@ from derivations.terms.budget import budget
 
 from .. import form
 from ..form import NONZERO, POSITIVE, Atom, Index, Monomial, Poly
+from ..form.derivatives import FUNCTION
 from ..form.exponentials import EXP, RAISED
 from ..form.sums import SUM
 from ..translate import Position, Scope
 from .antiderivatives import NoClosedForm
-from .parts import linearly, product
+from .parts import collected, linearly, product
 from .special import GAMMA, gamma
 
 
 def entry(scope: Scope, term: t.Sum, row: Position, column: Position) -> Poly:
     """Of a sum that has no end."""
     inner, index = scope.over(term.index)
+    if term.skip or index.sort.first is None or index.sort.first.generic_indices():
+        raise t.Unsupported(f"`{t.latex(term)}`")
     body = inner.entry(term.body, row, column)
-    try:
-        if term.skip:
-            raise NoClosedForm
+    with suppress(NoClosedForm, form.Undefined):
         return _from_first(body, index)
-    except (NoClosedForm, form.Undefined):
-        raise t.Unsupported(f"`{t.latex(term)}`") from None
+    # A series may be split and shifted only if its parts converge, so each that is written is a condition.
+    values = []
+    for part in _written_parts(term.body):
+        values.append(_of_one_part(inner, inner.entry(part, row, column), index, replace(term, body=part)))
+    return scope.ring.add(values)
+
+
+def _written_parts(term: t.Term) -> list[t.Term]:
+    match term:
+        case t.Add(parts):
+            return [each for part in parts for each in _written_parts(part)]
+        case t.Neg(inner):
+            return [t.Neg(each) for each in _written_parts(inner)]
+        case t.Mul((*first, last)):
+            return [t.Mul((*first, each)) for each in _written_parts(last)]
+    return [term]
+
+
+def _of_one_part(scope: Scope, body: Poly, index: Index, written: t.Sum) -> Poly:
+    with suppress(NoClosedForm, form.Undefined):
+        return _from_first(body, index)
+    varying = collected(body, lambda atom: index in atom[1])
+    is_nested = any(sort.first is not None and sort.last is None for head in body.heads() for sort in head.bound)
+    # Derivatives and integrals pass into a series of arbitrary functions only, which are taken to allow it.
+    is_moved = not body.symbols().isdisjoint(scope.twins()) and all(h.kind is not FUNCTION for h in body.heads())
+    if len(varying) != 1 or () in varying or is_nested or is_moved:
+        raise t.Unsupported(f"`{t.latex(written)}`")
+    scope.require_existence(written)
+    ((factors, coefficient),) = varying.items()
+    return coefficient * form.ranges.tail(product(scope.ring, factors), index)
+
+
+def total(body: Poly, index: Index) -> Poly:
+    """Term by term, with no shift. Only the terms that are known to converge are carried out."""
+
+    def of_term(term: Poly) -> Poly:
+        with suppress(NoClosedForm, form.Undefined):
+            return _from_first(term, index)
+        return form.total(term, [index])
+
+    is_endless = index.sort.first is not None and index.sort.last is None
+    return body.ring.add(map(of_term, body.summands())) if is_endless else form.total(body, [index])
 
 
 def with_binomial_sums(poly: Poly) -> Poly:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from derivations.terms import Symbol
 
-from ..form import NONZERO, POSITIVE, Atom, Poly, Rational, argument, depends, has_sign
+from ..form import NONZERO, POSITIVE, Atom, Kind, Poly, Rational, argument, depends, has_sign
 from ..form.derivatives import FUNCTION
 from ..form.exponentials import EXP, FORMAL_LOG, LOG, POWER
 from ..form.factors import PAREN, RADICAND
@@ -20,6 +20,10 @@ from .special import GAMMA, POLYGAMMA
 from .trigonometry import COSINE, SINE
 
 _SMOOTH = (ENTRY, SUM, EXP, PAREN, FUNCTION, SINE, COSINE, MARK, DETERMINANT)
+
+
+def is_entire(kind: Kind) -> bool:
+    return kind in _SMOOTH or kind.is_smooth
 
 
 def is_smooth(poly: Poly, symbol: Symbol) -> bool:
@@ -78,5 +82,5 @@ def _is_smooth_power(atom: Atom, exponent: Rational, symbol: Symbol) -> bool:
     elif kind is INVERSE:
         is_regular = is_invertible(operand(atom))
     else:
-        is_regular = kind in _SMOOTH or kind.is_smooth
+        is_regular = is_entire(kind)
     return is_regular and all(is_smooth(inner, symbol) for inner in inner_forms(atom))

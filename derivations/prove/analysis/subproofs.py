@@ -37,6 +37,6 @@ def under(
     if holds:
         scope.ring.use(inner.ring.used)
         outer.conditions.update({c: None for c in inner.conditions if set(private).isdisjoint(t.free_symbols(c))})
-        outer.unshown += len(inner.conditions)
+        outer.unshown += [None] * len(inner.conditions)
         outer.is_narrowed |= inner.is_narrowed
     return holds

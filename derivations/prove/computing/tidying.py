@@ -38,7 +38,7 @@ def shortest(
     found: list[t.Term] = []
     failure = t.Unsupported("the terms are nested too deeply")
     for kept in dict.fromkeys((_needed(term, unknowns, givens), tuple(givens))):
-        for explicit in (False, True)[: 1 + hypotheses.has_numeral_size(t.Step(t.Relation("=", term, term), kept))]:
+        for explicit in (False, True)[: 1 + hypotheses.may_write_out(t.Step(t.Relation("=", term, term), kept))]:
             try:
                 context = hypotheses.informed(
                     engine, kept, [given for given in kept if hypotheses.is_equation(given)], explicit

@@ -12,7 +12,7 @@ from derivations.terms.budget import budget
 from . import exponentials, inverses, rules, signs, structure, symbols
 from .matrices import Matrix
 from .matrix_functions import MatrixFunction, equations, operand, split_arguments, whole_function
-from .poly import NONNEGATIVE, POSITIVE, Atom, Equation, Index, Poly, arguments
+from .poly import NONNEGATIVE, POSITIVE, Atom, Equation, Index, Poly, Undefined, arguments
 
 
 class _MatrixPower(MatrixFunction):
@@ -92,7 +92,10 @@ def matrix_power(matrix: Matrix, exponent: Poly) -> Matrix:
 def _lowered(matrix: Matrix, exponent: Poly) -> Matrix:
     """A^(n - 1) is not A^n A^-1, since A may be singular."""
     if not signs.has_sign(exponent, NONNEGATIVE):
-        raise Unsupported("a matrix that may be singular, to a power that may be negative")
+        raise Undefined("a matrix that may be singular, to a power that may be negative")
+    if signs.has_sign(exponent - 1, NONNEGATIVE):
+        matrix.ring.spend(budget().context_work)
+        return matrix @ _lowered(matrix, exponent - 1)
     return POWER.opaque(matrix, [exponent])
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Rational = int | Fraction
 HALF = Fraction(1, 2)
+_FEW, _WORDS_IN_A_STEP = 16, 4  # in a product of more terms than a few, long numbers count for more
 
 # A sign is the set of what a value may be.
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
@@ -168,7 +169,8 @@ class Poly:
             if other == 1:
                 return self
             return Poly(ring, {each: rational(c * other) for each, c in self.terms.items()} if other else {})
-        ring.spend(len(self.terms) * len(other.terms))
+        count = len(self.terms) * len(other.terms)
+        ring.spend(count if count < _FEW else count * (1 + self.words * other.words // _WORDS_IN_A_STEP))
         terms: dict[Monomial, Rational] = {}
         for left, left_coefficient in self.terms.items():
             for right, right_coefficient in other.terms.items():
@@ -190,6 +192,14 @@ class Poly:
         if exponent > budget().exponent:
             raise LimitReached(f"a power above {budget().exponent:,} to multiply out")
         return self.ring.multiply([self] * exponent)
+
+    @property
+    def words(self) -> int:
+        """The length of its longest coefficient, in words of 64 bits."""
+        return (
+            1
+            + max((c.numerator.bit_length() + c.denominator.bit_length() for c in self.terms.values()), default=0) // 64
+        )
 
     @property
     def constant(self) -> Rational | None:

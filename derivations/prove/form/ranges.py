@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import comb
 
-from derivations.terms import Unsupported
+from derivations.terms import NATURALS, Symbol, Unsupported
 from derivations.terms.budget import budget
 
 from . import exponentials, factors, matrix_powers, powers, signs, substitution, sums, symbols
-from .poly import NONNEGATIVE, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
+from .poly import NONNEGATIVE, POSITIVE, Atom, Index, Monomial, Poly, Undefined, argument, arguments, ratio
 
 
 def index_between(first: Poly, last: Poly | None) -> Index:
@@ -41,6 +41,24 @@ def range_total(poly: Poly, index: Index) -> Poly:
     if not is_closed:
         raise Unsupported("a sum whose range depends on an outer index in this way")
     return sums.total(poly, [index])
+
+
+def tail(term: Poly, index: Index) -> Poly:
+    """A convergent sum without end, of one product: the sum from 1 of its plainest shift, less a prefix."""
+    ring, first = term.ring, index.sort.first
+    direction, offset = _alignment(term, index)
+    new = ring.fresh(ring.sort(ring.one, None, None))
+    if first is None or direction < 0:
+        return sums.total(term, [index])
+    loose = ring.fresh(ring.sort(None, None, None))
+    moved = substitution.substitute(term, {index: ring.value(loose) - offset})
+    if any(_is_pole(atom, ring.value(loose)) for atom in moved.atoms()):
+        return sums.total(term, [index])
+    try:
+        before = ring.add(_prefix(each, loose, first + offset - 1) for each in moved.summands())
+    except (Undefined, _NoPrefix):
+        return sums.total(term, [index])
+    return sums.total(substitution.substitute(moved, {loose: new}), [new]) - before
 
 
 class _NoPrefix(Exception):
@@ -119,6 +137,10 @@ def _prefix(term: Poly, index: Index, limit: Poly) -> Poly:
     base = limit - extra
     if not base and extra > 1:
         base, extra = limit, 0
+    # A sum along a vector of length n + 1 must meet the products of matrices, which run as far as that.
+    lengths = (each for head, at in term.atoms() if index in at for each in ring.lengths.get(head.data, ()))
+    if (length := next((each for each in lengths if (limit - each).constant is not None), None)) is not None:
+        base, extra = length, int((limit - length).terms.get((), 0))
     beyond = _written_out(term, index, base + 1, extra) - _written_out(term, index, limit + 1, -extra)
     if not base:
         return beyond
@@ -140,6 +162,9 @@ def _prefix(term: Poly, index: Index, limit: Poly) -> Poly:
 
 def _greatest(limit: Poly) -> Poly:
     """An upper bound with no generic index."""
+    for term in limit.summands():
+        if (atom := term.atom) and atom[0].kind is symbols.ENTRY and not atom[0].bodies and term.generic_indices():
+            limit += _ceiling(atom) - term
     while generic := limit.generic_indices():
         index = max(generic)
         number = limit.ring.value(index)
@@ -149,6 +174,20 @@ def _greatest(limit: Poly) -> Poly:
             raise _NoPrefix
         limit += (end - number) * slope
     return limit
+
+
+def _ceiling(member: Atom) -> Poly:
+    """A whole number that no member of a finite family of whole numbers exceeds, as in a sum up to n_i."""
+    ring, sorts = member[0].ring, [index.sort for index in member[1]]
+    ends = [end for sort in sorts if sort.first is not None for end in (sort.first, sort.last)]
+    if any(end is None or end.generic_indices() for end in ends) or any(i.value is not None for i in member[1]):
+        raise _NoPrefix
+    name = f"{member[0].data.name}#{[sort.number for sort in sorts]}"
+    ceiling = symbols.entry(ring, Symbol(name, NATURALS))
+    if not signs.has_sign(ceiling - ring.of(member), NONNEGATIVE):
+        signs.assume(ceiling, POSITIVE)
+        signs.assume(ceiling - ring.of(member), NONNEGATIVE)
+    return ceiling
 
 
 def closed_form(term: Poly, monomial: Monomial, bound: Sequence[Index]) -> tuple[Poly, list[Index]] | None:

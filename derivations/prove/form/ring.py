@@ -49,6 +49,7 @@ class Ring:
         self.symmetries: dict[Symbol, tuple[int, tuple[Given, ...]]] = {}  # -1 for skew, 0 for diagonal
         self.masses: dict[Symbol, tuple[tuple[int, ...], tuple[Given, ...]]] = {}  # the arguments that sum to one
         self.domains: dict[Hashable, Sort] = {}  # the sorts of their parameters
+        self.lengths: dict[Symbol, list[Poly]] = {}  # of the axes of a symbol, where they are such as n + 1
         self.orthogonal: list[tuple[Matrix, tuple[Given, ...]]] = []
         self.memory: dict[Hashable, tuple[Any, tuple[Given, ...]]] = {}
         self.sign_oracles: list[Callable[[Poly], int]] = []
@@ -216,6 +217,7 @@ class Ring:
         ]
         candidates = []
         for order in islice(labelling.orders(factors, free, (), exhaustive=False), budget().labellings):
+            self.spend(len(factors) // 2)
             names = dict(zip(order, SLOTS, strict=False))
             bodies = tuple(renamed(each, names) if names else each for each in arguments)
             sign = 1
@@ -239,6 +241,7 @@ class Ring:
             (*renamed_monomial(factors, dict(zip(order, SLOTS, strict=False))), order)
             for order in islice(labelling.orders(tagged, free, bound, skew), budget().labellings)
         ]
+        self.spend((len(candidates) - 1) * len(factors))
         body, sign, order = min(candidates)
         outer = order[: len(free)]
         ties = [(other[: len(free)], sign * flip) for key, flip, other in candidates if key == body]

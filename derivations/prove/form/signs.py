@@ -291,6 +291,8 @@ def _add_bound(poly: Poly, stated: int, because: Because, needs: Sequence[Index]
     elif len(poly.terms) == 1 and len(poly.atoms()) == 1:
         return
     facts, generic = poly.ring.signs, {*poly.generic_indices(), *needs}
+    if generic and any(head.kind is symbols.ENTRY and head.bodies for head in poly.heads()):
+        return  # a bound on x_{t+1} by x_t would lead from each member to the next for ever
     for atom in poly.atoms():
         filed = facts.bounds.setdefault(matching.family(atom[0]), [])
         if generic <= set(atom[1]) and (atom, poly, stated, because) not in filed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice, tee
 
 from derivations import terms as t
@@ -14,11 +15,14 @@ from ..analysis.special import may_hide_a_zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
 from ..form.inverses import INVERSE
 from ..hypotheses import is_equation
+from ..results import unless_unsupported
 from ..translate import Scope
-from . import measures, polynomials, squares, tangents
+from . import facts, gram, measures, polynomials, squares, tangents
+from .combination import Combiner
 from .written import lower_bounds, signed_terms
 
 _RULES: tuple[Callable[[Scope, Goal], Reductions], ...] = (
+    gram.by_inner_products,
     polynomials.by_factors,
     polynomials.by_counting_roots,
     tangents.by_log_determinant,
@@ -67,18 +71,15 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
     whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
     if not is_strict and _is_one_tangent(scope, t.subtract(larger, smaller)):
         return True
-    return Search(scope, is_long).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
+    return Search(scope, is_long, claim).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
 
 
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
     """Whether the step is just log u <= u - 1, applied to one logarithm as it is written."""
-    try:
+    with unless_unsupported():
         bounds = islice(lower_bounds(scope, gap), budget().written_logarithms)
         return any(not zero.plain(scope.partial().scalar(each)) for each in bounds)
-    except t.LimitReached:
-        raise
-    except t.Unsupported:
-        return False
+    return False
 
 
 def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
@@ -88,15 +89,22 @@ def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
 class Search:
     """Iterative deepening, so that a short proof is found before a long detour uses up the budget."""
 
-    def __init__(self, scope: Scope, is_long: bool = True) -> None:
+    def __init__(self, scope: Scope, is_long: bool = True, claim: t.Statement | None = None) -> None:
         self._scope, self._ring = scope, scope.ring
         context = scope.context
         is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
         self._most = budget().goals if is_long and is_informed and not context.is_hurried else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
+        self._claim = claim
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed
         self._reductions: dict[Goal, Reductions] = {}
+
+    @cached_property
+    def _rules(self) -> tuple[Callable[[Scope, Goal], Reductions], ...]:
+        lemmas = facts.in_force(self._scope, self._claim) if self._claim is not None else []
+        self._last_work = self._ring.work + budget().search_work
+        return (Combiner(lemmas).by_facts, *_RULES) if lemmas or self._ring.signs.bounds else _RULES
 
     def proves_any(self, goals: list[Goal]) -> bool:
         return any(self._proves(goal, depth) for depth in range(budget().depth + 1) for goal in goals)
@@ -110,7 +118,7 @@ class Search:
         self._failed[goal] = depth  # so that it cannot rest on itself
         if is_new and self._is_evident(goal):
             self._proved.add(goal)
-        elif depth and len(goal.poly.terms) <= budget().goal_terms and form.signs.by_terms(goal.poly) & POSITIVE:
+        elif depth and len(goal.poly.terms) <= budget().goal_terms:
             self._reductions[goal], reductions = tee(self._reductions.get(goal) or self._reduced(goal))
             if any(all(self._proves(each, depth - 1) for each in reduction) for reduction in reductions):
                 self._proved.add(goal)
@@ -132,17 +140,15 @@ class Search:
     def _reduced(self, goal: Goal) -> Iterator[list[Goal]]:
         if goal.strict and may_hide_a_zero(goal.poly):
             return
+        if not form.signs.by_terms(goal.poly) & POSITIVE and not self._ring.signs.bounds:
+            return
         if (simpler := zero.simplified(goal.poly)) != goal.poly:
             yield goal.by(simpler)
         has_relations = self._ring.equations or any(head.kind is INVERSE for head in goal.poly.heads())
         if not goal.strict and has_relations and zero.vanishes(goal.poly):
             yield []
-        for rule in _RULES:
+        for rule in self._rules:
             if self._is_spent():
                 return
-            try:
+            with unless_unsupported():  # a rule that meets something undefined does not apply
                 yield from rule(self._scope, goal)
-            except t.LimitReached:
-                raise
-            except t.Unsupported:
-                continue  # a rule that meets something undefined does not apply

@@ -180,6 +180,7 @@ def by_counting_roots(scope: Scope, goal: Goal) -> Reductions:
     parts = by_powers_of(goal.poly, atoms[0]) if len(atoms) == 1 else {}
     if not parts or any(e < 0 or e.denominator != 1 or e > budget().degree for e in parts):
         return
+    scope.ring.spend(int(max(parts)) ** 2 * goal.poly.words**2)
     from flint import fmpq, fmpq_poly
 
     values = [Fraction(parts[e].terms[()]) if e in parts else Fraction(0) for e in range(int(max(parts)) + 1)]

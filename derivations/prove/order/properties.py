@@ -22,9 +22,25 @@ def holds(scope: Scope, claim: t.HasProperty) -> bool:
     found = definiteness(scope, term)
     if found == POSITIVE or (found != ANY_SIGN and not is_strict):
         return True
+    if _exceeds_what_is_stated(scope, term, is_strict):
+        return True
     if not are_equal(scope, term, t.Transpose(term)):
         return False
     return is_positive_definite(scope, matrix) if is_strict else is_nonnegative(scope, quadratic_form(matrix))
+
+
+def _exceeds_what_is_stated(scope: Scope, term: t.Term, is_strict: bool) -> bool:
+    """The Loewner order is transitive."""
+    for given in scope.context.givens:
+        match given.statement:
+            case t.HasProperty(t.Add() as gap, "positive definite" | "positive semidefinite" as name) if t.shape_of(
+                gap
+            ) == t.shape_of(term):
+                found = least_eigenvalue_sign(scope.square(t.subtract(term, scope.context.unfold(gap))).matrix)
+                if found == POSITIVE or (found != ANY_SIGN and (not is_strict or name == "positive definite")):
+                    scope.ring.use([given])
+                    return True
+    return False
 
 
 def is_positive_definite(scope: Scope, matrix: Matrix) -> bool:

@@ -40,10 +40,10 @@ def is_proportional(scope: Scope, claim: t.Proportional) -> bool:
         c, d = (inner.scalar(set_to(side, seconds)) for side in (claim.lhs, claim.rhs))
         return zero.vanishes(a - b - c + d if claim.additive else a * d - b * c)
 
-    unshown, known = scope.context.unshown, len(scope.context.conditions)
+    unshown, known = len(scope.context.unshown), len(scope.context.conditions)
     if not first.attempt(proves, [t.substitute(each, seconds) for each in first.bounds()], tuple(seconds.values())):
         return False
-    if scope.context.unshown - unshown > len(scope.context.conditions) - known:
+    if len(scope.context.unshown) - unshown > len(scope.context.conditions) - known:
         # What the twins needed is lost with them. It is a condition on the variables as they stand.
         scope.differences(claim.lhs, claim.rhs)
     for side in doubtful:

@@ -36,7 +36,8 @@ class Context:
         self.equations = tuple(equations)  # of the givens that are equations, those that the ring knows
         self.ring = Ring(explicit)
         self.conditions: dict[t.Statement, None] = {}  # an ordered set
-        self.unshown = 0  # how often a term needed something that was not shown, whether or not it became a condition
+        # Each need of a term that was not shown, be it a condition or not: a value and its sign, or None for another.
+        self.unshown: list[tuple[form.Poly, int] | None] = []
         self.is_narrowed = False  # whether an index was taken to be within its range because a member is mentioned
         self.stand_ins: set[t.Symbol] = set()  # the twins that give way to their originals again
         self.borders: list[tuple[Scope, form.Poly, t.Statement]] = []  # where cases end, under derivatives
@@ -80,10 +81,15 @@ class Context:
         return replace(symbol, name=f"{symbol.name}#{self._twins}")
 
     def declare(self, symbol: t.Symbol) -> None:
-        """Takes in the range of an integer symbol."""
-        if symbol in self._declared or not isinstance(symbol.domain, t.Range):
+        """Takes in the range of an integer symbol, and the lengths of a real one."""
+        if symbol in self._declared:
             return
         self._declared.add(symbol)
+        if isinstance(symbol.domain, t.Shape):
+            shifted = [size for size in symbol.domain.fields() if isinstance(size, t.Add)]
+            self.ring.lengths[symbol] = [self.scope().scalar(self.unfold(size)) for size in shifted]
+        if not isinstance(symbol.domain, t.Range):
+            return
         scope = self.scope()
         value = form.entry(self.ring, symbol, [self.ring.fresh(scope.sort(each)) for each in symbol.parameters])
         if symbol.domain.first != t.Neg(t.INFINITY):

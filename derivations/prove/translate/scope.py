@@ -135,10 +135,14 @@ class Scope:
     @contextmanager
     def unconditionally(self) -> Iterator[Scope]:
         """For a term that is needed only in some cases. What it takes to be defined could be no condition on all."""
-        before = self.context.unshown
-        yield self.partial()
-        if self.context.unshown != before:
-            raise t.Unsupported("a case that may not be defined where it is not chosen")
+        before, conditions = len(self.context.unshown), dict(self.context.conditions)
+        try:
+            yield self.partial()
+            if self.context.unshown[before:]:
+                raise t.Unsupported("a case that may not be defined where it is not chosen")
+        finally:
+            del self.context.unshown[before:]
+            self.context.conditions = conditions
 
     def over(self, symbol: t.Symbol) -> tuple[Scope, Index]:
         """Binds an index or an element to a fresh index."""
@@ -205,14 +209,15 @@ class Scope:
             if scope.twin is not None and scope.twin in value.symbols():
                 if scope.twin not in self.context.stand_ins:
                     # What a bound variable needs cannot be said of the claim's symbols. Its binder must answer for it.
-                    self.context.unshown += not form.has_sign(self.at_the_point(value), sign)
+                    if not form.has_sign(self.at_the_point(value), sign):
+                        self.context.unshown.append((value, sign))
                     self.learn(value, sign)
                     return
                 self.learn(value, sign)
                 value = scope._without_twin(value)
         if form.has_sign(value, sign):
             return
-        self.context.unshown += 1
+        self.context.unshown.append((value, sign))
         condition = self._quantified(condition)
         if not form.sign(value) & sign:
             raise form.Undefined(f"`{t.latex(condition)}` never holds, so a side is not defined")
@@ -228,7 +233,7 @@ class Scope:
         self.require_that(t.Relation("=", term, term))
 
     def require_that(self, condition: t.Statement) -> None:
-        self.context.unshown += 1
+        self.context.unshown.append(None)
         bound = (each.symbol for each in self._binders() if each.twin and each.twin not in self.context.stand_ins)
         if not self.because and set(bound).isdisjoint(t.free_symbols(condition)):
             self.context.conditions[self._quantified(condition)] = None
@@ -247,9 +252,13 @@ class Scope:
                 condition = t.ForAll((scope.symbol,), condition)
         return condition
 
+    def twins(self) -> list[t.Symbol]:
+        """Of all the real variables that are bound here."""
+        return [scope.twin for scope in self._binders() if scope.twin is not None]
+
     def moving(self) -> list[t.Symbol]:
         """The twins by which the enclosing derivatives are taken."""
-        return [scope.twin for scope in self._binders() if scope.twin in self.context.stand_ins and scope.twin]
+        return [twin for twin in self.twins() if twin in self.context.stand_ins]
 
     def _without_twin(self, value: Poly) -> Poly:
         outer, symbol = self.parent, self.symbol

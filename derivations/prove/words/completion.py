@@ -33,6 +33,9 @@ def add_into(into: Combination, terms: Iterable[tuple[str, Coefficient]], scale:
             into.pop(word, None)
 
 
+_LETTERS_IN_A_STEP = 16
+
+
 @dataclass
 class Rule:
     head: str
@@ -98,6 +101,9 @@ class System:
                 old = self.rules.pop(head)
                 waiting.append((old.value | {head: -1}, old.because))
             self.rules[rule.head] = rule
+            compared = len(self.rules) * len(rule.head) // _LETTERS_IN_A_STEP
+            self._steps += compared
+            self._spend(compared)
             for other in self.rules:
                 for left, right in {(rule.head, other): None, (other, rule.head): None}:
                     for shared in range(1, min(len(left), len(right))):

@@ -1,0 +1,19 @@
+"""Each rule proves a true step, and not its false twin. The evaluator is not asked: it would hide a false proof."""
+
+from pathlib import Path
+
+import pytest
+
+from derivations.prove import Proof, prove
+from tests.prove.shorthand import step, twins
+
+CASES = [
+    pytest.param(text, is_true, id=f"{path.stem}-{line}-{is_true}")
+    for path in sorted(Path(__file__).parent.glob("twins/*.txt"))
+    for line, text, is_true in twins(path)
+]
+
+
+@pytest.mark.parametrize(("text", "is_true"), CASES)
+def test_only_the_true_twin_is_proved(text, is_true):
+    assert isinstance(prove(step(text)), Proof) == is_true, text
