@@ -155,6 +155,7 @@ def _cast():
             "either": lambda *parts: t.Or(parts),
             "random": lambda variable, *law: t.Random(variable.term, _law(*law) if law else None),
             "proportional": lambda lhs, rhs, variable: t.Proportional(term(lhs), term(rhs), (variable.term,)),
+            "independent": lambda *parts: t.Independent(tuple(map(term, parts))),
             "index": index,
             "real": real,
             "family": lambda name, size: Written(t.Symbol(name, t.NATURALS, (t.Range(t.ONE, size.term),))),

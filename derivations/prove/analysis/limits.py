@@ -77,7 +77,10 @@ def _of_whole(scope: Scope, limit: t.Limit, body: t.Term, row: Position, column:
     small, from_above = form.entry(ring, h), is_far or limit.side != "both"
 
     def near_zero(poly: Poly) -> Poly:
-        return _from_afar(poly, twin, side, small) if is_far else at(poly, twin, point + small * side)
+        moved = _from_afar(poly, twin, side, small) if is_far else at(poly, twin, point + small * side)
+        if twin in moved.symbols():
+            raise _NotFound  # it selects a member of a sequence
+        return moved
 
     needs = scope.context.unshown[unshown:]
     value = near_zero(_without_decaying_terms(value, twin, side) if is_far else value)

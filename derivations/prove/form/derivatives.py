@@ -49,7 +49,7 @@ def derivative(poly: Poly, symbol: Symbol, at: Sequence[Poly] = ()) -> Poly:
         head = atom[0]
         if head.kind is symbols.ENTRY and head.data == symbol:
             return ring.multiply(symbols.delta(*pair) for pair in zip(arguments(atom), at, strict=True))
-        if head.kind is symbols.ENTRY or head.kind is symbols.DELTA:
+        if head.kind in (symbols.ENTRY, symbols.DELTA, symbols.ORDER):
             raise Unsupported(f"a derivative by {symbol.name}, on which an index depends")
         return head.kind.derivative(atom, d)
 

@@ -250,12 +250,29 @@ def _closed_prefix(term: Poly, index: Index, limit: Poly) -> Poly | None:
     rate = substitution.substitute(moving, {index: number + 1}) * powers.reciprocal(moving)
     if index in rate.indices() or (varying and not signs.may_divide(rate - 1)):
         return None
-    start, end = (substitution.substitute(growth, {index: at}) for at in (ring.one, limit + 1))
+    upto = ring.fresh(ring.sort(None, None, None))
+    general = substitution.substitute(term, {index: upto})
+    proposal = _power_sum(int(degree), substitution.substitute(growth, {index: upto}), rate, upto)
+    return substitution.substitute(proposal, {upto: limit}) if _is_sum_of(proposal, general, upto) else None
+
+
+def _power_sum(degree: int, growth: Poly, rate: Poly, index: Index) -> Poly:
+    """A guess at the sum of growth(i) i^degree from 1 to the index."""
+    ring, following = growth.ring, growth.ring.value(index) + 1
+    start, end = (substitution.substitute(growth, {index: at}) for at in (ring.one, following))
+    is_geometric = rate != ring.one
     # Summing g(i+1) (i+1)^k - g(i) i^k, which telescopes, gives each power's sum from those of the lower powers.
     found: list[Poly] = []
-    for k in range(int(degree) + 1):
-        order = k if varying else k + 1
+    for k in range(degree + 1):
+        order = k if is_geometric else k + 1
         lower = ring.add(each * comb(order, j) for j, each in enumerate(found))
-        difference = end * (limit + 1) ** order - start - rate * lower
-        found.append(difference * (powers.reciprocal(rate - 1) if varying else ratio(1, order)))
+        difference = end * following**order - start - rate * lower
+        found.append(difference * (powers.reciprocal(rate - 1) if is_geometric else ratio(1, order)))
     return found[-1]
+
+
+def _is_sum_of(closed: Poly, term: Poly, index: Index) -> bool:
+    """It starts at zero, and grows by the term."""
+    ring = term.ring
+    start, before = (substitution.substitute(closed, {index: at}) for at in (ring.zero, ring.value(index) - 1))
+    return not any(factors.together(each)[0] for each in (start, closed - before - term))

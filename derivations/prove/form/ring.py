@@ -170,7 +170,9 @@ class Ring:
         """The inverse of `value`. There is none for the likes of i + 1."""
         if (atom := value.atom) and atom[0].kind is VALUE:
             return atom[1][0]
-        return None if value.generic_indices() else self.pin(value)
+        # What a function such as the floor holds must stay in sight of derivatives and substitutions.
+        is_plain = value in self._pinned or not (value.generic_indices() or any(h.bodies for h, _ in value.atoms()))
+        return self.pin(value) if is_plain else None
 
     def head(
         self, kind: Kind, data: Any, bodies: tuple[Poly, ...] = (), bound: tuple[Sort, ...] = (), group: Group = ()

@@ -103,6 +103,9 @@ def through_a_function(situation: Situation) -> Iterator[Reduction]:
     for scale, core in _summands(t.subtract(claim.lhs, claim.rhs), t.ONE):
         scales[core] = t.add(scales[core], scale) if core in scales else scale
     left = [(scale, core) for core, scale in scales.items() if situation.sign(scale) != NULL]
+    cancelled = (core for core, scale in scales.items() if (scale, core) not in left)
+    if any(t.shape_of(core).is_scalar and situation.value(core) is None for core in cancelled):
+        return  # it may not exist, and no condition would say so
     if len(left) != 2 or situation.sign(t.add(left[0][0], left[1][0])) != NULL:
         return
     side = situation.sign(left[0][0])

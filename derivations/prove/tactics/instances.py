@@ -17,7 +17,9 @@ def plainer_claims(step: t.Step) -> Reduction | None:
     match step.claim:
         case t.ForAll(variables, inner) if any(isinstance(each.domain, t.Shape) for each in variables):
             # Under a name of its own, the variable is free of whatever the givens say of its namesake.
-            names = {each: t.fresh(each, step.givens) for each in variables}
+            names = {each: t.fresh(each, step.givens) for each in variables if isinstance(each.domain, t.Shape)}
+            if indices := tuple(each for each in variables if each not in names):
+                inner = t.ForAll(indices, inner)
             opened = t.substitute((unfolder := t.Unfolder(step.givens))(inner), names)
             return Reduction([t.Step(opened, step.givens)], list(unfolder.used), bound=list(names.values()))
         case t.And() | t.Not(t.Relation()):

@@ -13,7 +13,9 @@ def shallow_steps(step: t.Step) -> Iterator[t.Step]:
     if len(definitions) <= budget().opened_levels:
         return
     below = {name: [each for each in t.free_symbols(own) if each != name] for name, own in definitions.items()}
-    varying = _varying(step)
+    # A function that stayed closed would pass for a smooth one.
+    functions = {name for name in definitions if any(isinstance(each, t.Shape) for each in name.parameters)}
+    varying = _varying(step) | functions
 
     @cache
     def height(name: t.Symbol) -> int:

@@ -30,10 +30,14 @@ class Situation:
     givens: tuple[t.Given, ...]
     context: Context
 
-    def sign(self, term: t.Term) -> int:
+    def value(self, term: t.Term) -> form.Poly | None:
+        """Of a scalar that is defined wherever the claim is."""
         with unless_unsupported(), self.context.scope().unconditionally() as scope:
-            return form.sign(scope.scalar(term))
-        return form.ANY_SIGN
+            return scope.scalar(term)
+        return None
+
+    def sign(self, term: t.Term) -> int:
+        return form.ANY_SIGN if (value := self.value(term)) is None else form.sign(value)
 
     def is_at_most(self, smaller: t.Term, larger: t.Term) -> bool:
         if larger == t.INFINITY or smaller == t.Neg(t.INFINITY):

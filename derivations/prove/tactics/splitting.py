@@ -14,7 +14,8 @@ def by_cases(situation: Situation) -> Iterator[Reduction]:
     claim, fixed = situation.claim, _must_stay_free(situation)
     stated = {given.statement for given in situation.givens}
     for value, is_corner in _choices(claim):
-        if not fixed.isdisjoint(t.free_symbols(value)):
+        # To assume a sign is to assume that the value is defined, which in a case that is not chosen it need not be.
+        if not fixed.isdisjoint(t.free_symbols(value)) or situation.value(value) is None:
             continue
         sign = situation.sign(value)
         signs: list[t.Sign] = [name for case, name in _CASES.items() if sign & case]

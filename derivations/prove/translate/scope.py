@@ -280,6 +280,7 @@ class Scope:
             for margin in margins:
                 if not form.has_sign(margin, NONNEGATIVE) and form.sign(margin) & NONNEGATIVE:
                     self.context.is_narrowed = True
+                    self.context.unshown.append((margin, NONNEGATIVE))
                     self.learn(margin, NONNEGATIVE)
 
     def learn(self, value: Poly, sign: int) -> None:
