@@ -78,8 +78,12 @@ class _Adviser:
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
             found: Iterator[Repair]
-            if self.failure.is_row and attempt.premises and reach is Reach.PEN:
-                found = (each for each in self.repairs(number, Reach.ANY, ("right",)) if _keeps_names(attempt, each))
+            if self.failure.is_row and (attempt.premises or not number) and reach is Reach.PEN:
+                found = (
+                    each
+                    for each in self.repairs(number, Reach.ANY, self.failure.editable)
+                    if _keeps_names(attempt, each)
+                )
             else:
                 found = self.repairs(number, reach, self.failure.editable)
             if repair := next(found, None):
@@ -171,7 +175,7 @@ def _narrowed(reading: Reading) -> Reading:
 
 def _keeps_names(attempt: Attempt, repair: Repair) -> bool:
     """A row with other names may have used another equation, such as a constraint."""
-    old, new = (set(naming.variables(each)) for each in (attempt.claim.right, repair.right))
+    old, new = (set(naming.variables(each.left, each.right)) for each in (attempt.claim, repair))
     return old == new and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derivations.read.forms import layout, naming
-from derivations.read.prose import Cue
+from derivations.read.prose import Cue, Says
 
 from ..environment import Kind
 from ..plan import Link, Role
@@ -41,6 +41,6 @@ def failure(
         is_first=not at,
         is_concluded=link.setting.concludes or link.statement.cue is Cue.QUOTE,
         is_certain=is_certain,
-        is_row=link.role in (Role.ROW, Role.SOLUTION),
+        is_row=link.role in (Role.ROW, Role.SOLUTION) or (not at and Says.REARRANGES in link.setting.says),
         wants_hint=link.statement.displayed,
     )
