@@ -277,10 +277,10 @@ class Scope:
         if isinstance(domain, t.Range) and not value.generic_indices():
             margins = [value - self.scalar(domain.first)]
             margins += [] if domain.last == t.INFINITY else [self.scalar(domain.last) - value]
-            for margin in margins:
-                if not form.has_sign(margin, NONNEGATIVE) and form.sign(margin) & NONNEGATIVE:
+            for margin in (each for each in margins if not form.has_sign(each, NONNEGATIVE)):
+                self.context.unshown.append((margin, NONNEGATIVE))
+                if form.sign(margin) & NONNEGATIVE:
                     self.context.is_narrowed = True
-                    self.context.unshown.append((margin, NONNEGATIVE))
                     self.learn(margin, NONNEGATIVE)
 
     def learn(self, value: Poly, sign: int) -> None:
