@@ -1,6 +1,6 @@
-"""Follows docs/walk.md as its reader does. `python -m tests.book.walking` writes today's outputs into the page.
+"""Follows docs/walk.md as its reader does. A `console` block is run, and a `diff` block is an edit of the paper.
 
-A `console` block is run, and a `diff` block is an edit of the paper.
+`python -m tests.book.walking` writes today's outputs into that page, and into the README's example.
 """
 
 import os
@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-WALK = Path(__file__).parents[2] / "docs" / "walk.md"
+README = Path(__file__).parents[2] / "README.md"
+WALK = README.parent / "docs" / "walk.md"
 _BLOCK = re.compile(r"(?<=^```)(console|diff)\n(.*?)(?=^```$)", re.MULTILINE | re.DOTALL)
 
 
@@ -52,6 +53,14 @@ def _output(command, folder):
     ).stdout
 
 
+def _readme(folder):
+    text = README.read_text("utf-8")
+    note, shown = (re.search(rf"```{kind}\n(.*?)```", text, re.DOTALL)[1] for kind in ("markdown", "text"))
+    (folder / "notes.md").write_text(note, "utf-8")
+    return text.replace(shown, _output("derivations check notes.md", folder))
+
+
 if __name__ == "__main__":
-    with TemporaryDirectory() as empty:
+    with TemporaryDirectory() as empty, TemporaryDirectory() as other:
+        README.write_text(_readme(Path(other)), "utf-8")
         WALK.write_text(followed(Path(empty)), "utf-8")
