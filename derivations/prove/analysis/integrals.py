@@ -15,7 +15,6 @@ from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Matrix, Monomial
 from ..form.definiteness import least_eigenvalue_sign
 from ..form.powers import ABSOLUTE
 from ..form.symbols import ENTRY
-from ..probability.wick import gaussian_moment
 from ..translate import Position, Scope
 from . import existence, kernels
 from .antiderivatives import NoClosedForm, antiderivative, exact_part
@@ -32,6 +31,7 @@ from .parts import (
     varying_with,
 )
 from .smoothness import factors_within, is_smooth, may_jump
+from .wick import gaussian_moment
 
 HALF = Fraction(1, 2)
 

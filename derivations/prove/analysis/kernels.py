@@ -26,10 +26,10 @@ from ..form import (
 from ..form.exponentials import EXP, LOG
 from ..form.factors import PAREN, RADICAND
 from ..form.symbols import ENTRY
-from ..probability.wick import gaussian_moment
 from .antiderivatives import NoClosedForm
 from .parts import at, coefficients, collected, is_natural, new_scalar, varying_with
 from .special import gamma
+from .wick import gaussian_moment
 
 IsPositive = Callable[[Poly], bool]
 
