@@ -82,7 +82,8 @@ class _Later:
         for side, bounds in ((1, own.lower), (-1, own.upper)):
             for bound in bounds:
                 wanted = Span(0, inf, bound.strict) if side > 0 else Span(-inf, 0, bound.strict)
-                is_sound = is_sound and bound.limit == t.ZERO and self._span(rule.body) in wanted
+                spans = self.signs[rule.family], self._span(rule.body)
+                is_sound = is_sound and bound.limit == t.ZERO and all(each in wanted for each in spans)
         return is_sound and self._signs_carry_over()
 
     def _signs_carry_over(self) -> bool:

@@ -142,7 +142,8 @@ class Problem:
 
     def is_shaped(self, symbol: t.Symbol) -> bool:
         own = self.declarations.get(symbol, Declaration())
-        return has_surface(symbol) and (bool(own.traits) or Role.BOUNDED in self.roles.get(symbol, ()))
+        is_wanted = bool(own.traits) or Role.BOUNDED in self.roles.get(symbol, ())
+        return is_wanted and has_surface(symbol) and own.mass is None
 
     def _note_shape(self, statement: t.Statement) -> None:
         """What a function must be built to meet. All of it is checked again, as a condition."""
