@@ -26,8 +26,10 @@ def show(value: Any, digits: int = DIGITS[0]) -> str:
     if ball.contains(0):
         return "≈0"
     # A value that came by way of logarithms or roots is only enclosed, however simple it is.
-    for denominator in range(1, _PLAIN_DENOMINATOR + 1) if ball.rel_accuracy_bits() > _SHARP_BITS else ():
-        if abs(ball) < _PLAIN_SIZE and (numerator := (ball * denominator).unique_fmpz()) is not None:
+    # FLINT ends the process when asked for the whole number in a ball with a vast exponent, of either sign.
+    is_plain = fmpq(1, _PLAIN_SIZE) < abs(ball) < _PLAIN_SIZE and ball.rel_accuracy_bits() > _SHARP_BITS
+    for denominator in range(1, _PLAIN_DENOMINATOR + 1) if is_plain else ():
+        if (numerator := (ball * denominator).unique_fmpz()) is not None:
             return f"≈{fmpq(numerator, denominator)}"
     return "≈" + decimal(ball, digits)
 

@@ -3,10 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from flint import ctx
+from flint import arb, ctx
 
 from derivations import refute
 from derivations import terms as t
+from derivations.refute.arithmetic.numbers import Meter, working
+from derivations.refute.formatting import show
 from derivations.terms.budget import Budget, within
 
 from .notation import (
@@ -116,3 +118,8 @@ def test_blocks_are_found_that_make_two_matrices_inverse():
     own, other = (Written(t.Block(((p.term, q.term), (q.T.term, r.term)))) for p, q, r in ((A, X, D), (P, Q, R)))
     definite = [has(each, "positive definite") for each in (A, D, P, R)]
     assert isinstance(witness([], *definite, own * other == t.Identity(t.shape_of(own.term).rows)), refute.Held)
+
+
+def test_a_number_with_a_vast_exponent_can_be_shown():
+    with working(1024, Meter()):
+        assert show((-(arb(10) ** 30)).exp()).startswith("≈2.48")

@@ -120,8 +120,8 @@ def _degree(tree: t.Node, unknowns: frozenset[t.Symbol]) -> int:
     return 2 if isinstance(tree, t.Pow | t.Inverse | t.Call | t.Norm | t.Density) else max(inner)
 
 
-def solve_affine(unknowns: Unknowns, residuals: Residuals) -> Values | None:
-    """A solution near the present values. If it is made of balls, they enclose an exact one."""
+def solve_affine(unknowns: Unknowns, residuals: Residuals) -> tuple[Values, bool] | None:
+    """A solution near the present values, and whether it is certain: balls cannot show that spare equations hold."""
     atoms = {new_atom(): at for at in range(len(unknowns.start))}
     moved = [start + atom_form(atom) for start, atom in zip(unknowns.start, atoms, strict=True)]
     rows: list[list[Scalar]] = []
@@ -137,9 +137,10 @@ def solve_affine(unknowns: Unknowns, residuals: Residuals) -> Values | None:
             groups.setdefault(rest, [ZERO] * (len(atoms) + 1))[own[0] if own else -1] = coefficient
         rows += groups.values()
     pivots, _ = m.eliminate(rows, len(atoms))
-    if not all(is_zero(row[-1]) for row in rows[len(pivots) :]):
+    spare = [entry for row in rows[len(pivots) :] for entry in row]
+    if any(map(m.is_pivot, spare)):
         return None
-    return unknowns.values(_stepped(unknowns.start, pivots, [row[-1] for row in rows]))
+    return unknowns.values(_stepped(unknowns.start, pivots, [row[-1] for row in rows])), all(map(is_zero, spare))
 
 
 def _stepped(point: list[Scalar], positions: list[int], steps: list[Scalar], length: Scalar = ONE) -> list[Scalar]:

@@ -248,10 +248,12 @@ class Solver:
         system, residuals = self._system(condition, symbols)
         if not all(e.may_be_affine(each.statement, frozenset(symbols)) for each in system):
             return
-        values = e.solve_affine(as_unknowns({each: self.scope.value(each) for each in symbols}), residuals)
+        if not (found := e.solve_affine(as_unknowns({each: self.scope.value(each) for each in symbols}), residuals)):
+            return
+        values, is_certain = found
         # Zero solves many equations, and at zero many false claims hold: it is the last resort.
-        if values and (allow_zero or not all(is_zero(x) for value in values.values() for x in e.numbers_in(value))):
-            yield Proposal(values, [each for each in system if each.is_equation])
+        if allow_zero or not all(is_zero(x) for value in values.values() for x in e.numbers_in(value)):
+            yield Proposal(values, [each for each in system if each.is_equation and is_certain])
 
     def _approximated(self, condition: Condition, symbol: t.Symbol) -> Iterator[Proposal]:
         unknowns = self._entries({symbol: self.scope.value(symbol)})
