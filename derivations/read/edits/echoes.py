@@ -32,13 +32,13 @@ class Witness:
         """Whether it has the new text among the same neighbours, and not the old."""
         low, high = (bisect_left(self._ours, at, key=re.Match.start) for at in (edit.start, edit.end))
         old, new = self._words[low:high], _words_of(edit.new)
-        for reach in range(1, _LEAST_AGREEMENT):
-            before = self._words[max(0, low - reach) : low]
-            after = self._words[high : high + _LEAST_AGREEMENT - len(before)]
-            before = self._words[max(0, low - _LEAST_AGREEMENT + len(after)) : low]
-            has_new = _joined([*before, *new, *after]) in self._theirs
-            if has_new and len(before) + len(after) + len(new) > _LEAST_AGREEMENT:
-                return _joined([*before, *old, *after]) not in self._theirs
+        for reach in range(_LEAST_AGREEMENT + 1):
+            before, after = self._words[max(0, low - reach) : low], self._words[high : high + _LEAST_AGREEMENT - reach]
+            wanted, written = (_joined([*before, *middle, *after]) for middle in (new, old))
+            if len(before) + len(after) == _LEAST_AGREEMENT and (count := self._theirs.count(wanted)):
+                # What is added at one end is borne out only if the other row never goes without it.
+                if self._theirs.count(written) <= count * (written in wanted) and wanted not in written:
+                    return True
         return False
 
 

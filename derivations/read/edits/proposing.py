@@ -135,7 +135,14 @@ class Proposer:
         return Edited(part, edit, left, link.sign, right)
 
     def sketches(self) -> list["Sketch"]:
-        return [Sketch(each.sketcher(), each.step.givens) for each in self.readings if each.sketcher]
+        """Only those that give the link itself the symbols that its givens speak of."""
+        link = joined("relation", (self._link.left.tree, self._link.right.tree), self._link.sign)
+        readers = ((each.sketcher(), each.step) for each in self.readings if each.sketcher)
+        return [
+            Sketch(read, step.givens)
+            for read, step in readers
+            if set(t.free_symbols(read(link) or step.claim)) == set(t.free_symbols(step.claim))
+        ]
 
     def afresh(self, edited: Edited) -> tuple[Edited, Iterator[Reading]]:
         """Parsed and read as if the author had written it so."""
