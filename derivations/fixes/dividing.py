@@ -36,14 +36,14 @@ def missing_factors(step: t.Step, terms_written: int) -> Iterator[tuple[t.Term, 
 
 
 def missing_term(step: t.Step) -> t.Term | None:
-    """One more term of a sum, made of what the sum holds already."""
+    """One small term, such as the cross term of a square."""
     claim = step.claim
-    if not isinstance(claim, t.Relation) or claim.sign != "=" or not isinstance(claim.rhs, t.Add):
+    if not isinstance(claim, t.Relation) or claim.sign != "=" or not t.free_symbols(claim.rhs):
         return None
     term = _computed(t.subtract(claim.lhs, claim.rhs), step)
     if term is None or _size(term) > _LARGEST_FACTOR or any(isinstance(each, t.Add) for each in _nodes(term)):
         return None
-    return term if set(t.free_symbols(term)) <= set(t.free_symbols(claim.rhs)) else None
+    return term
 
 
 def _an_entry(term: t.Term) -> t.Term:

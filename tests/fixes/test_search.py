@@ -64,6 +64,8 @@ SLIPS_OF_THE_PEN = [
     r"a^2 + c^2 «\le¦\ge» 2 a c",
 ]
 OTHER_SLIPS = [
+    r"\frac{1}{n^2} \sum_{k=1}^n a = \frac{a}{n«^2¦»}",
+    r"\nabla_A u^T A v = «v u^T¦u v^T»",
     r"(1 + p q)^2 = 1 + 2 p q«¦ + p^2 q^2»",
     r"\sum_{k=1}^n (z_k - z_{k-1}) = z_«{n-1}¦{n}» - z_0",
     r"\frac{d}{dx} (x^3 + a)^2 = «2¦6 x^2» (x^3 + a)",

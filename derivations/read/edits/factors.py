@@ -186,7 +186,8 @@ class Factors:
             yield Candidate((2.5 if is_written else 3) + depth, Slip.NAME, start, end, other)
         if source in words.sizes:
             is_alone = self._text[:start].rstrip()[-1:] in "{(" and self._text[end:].lstrip()[:1] in "})"
-            for rarity, step in ((1, "-1"), (3, "+1")):
+            is_term = self._text[:start].rstrip()[-1:] in "+-" and self._text[end:].lstrip()[:1] in "+-})"
+            for rarity, step in ((3 if is_term else 1, "-1"), (3, "+1")):
                 yield Candidate(
                     rarity + depth, Slip.NUMBER, start, end, source + step if is_alone else f"({source}{step})"
                 )

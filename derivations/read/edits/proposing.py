@@ -23,7 +23,7 @@ _MOST_READINGS = 4
 _SKETCHED_READINGS = 2
 _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
-_RARER_ON_THE_LEFT = {True: 2.0, False: 0.75}
+_RARER_ON_THE_LEFT = {True: 4.0, False: 0.75}
 _RARER_IF_COPIED = 2.0
 
 

@@ -9,6 +9,7 @@ from .factors import Factors, is_transposed
 from .question import is_differential, is_operator
 from .vocabulary import Vocabulary
 
+_WOULD_CANCEL = 1.5  # nobody writes a factor in front of a fraction that has it below
 _DEEPER_FACTOR = 4  # a factor is lost in front of a term far more often than deep within one
 
 
@@ -91,9 +92,11 @@ class Slips:
     def _product(self, tree: Syntax, depth: float) -> Iterator[Candidate]:
         factors = tree.parts if tree.kind == "run" else (tree,)
         first = factors[0]
+        below = {self._source(part) for each in factors if each.kind == "frac" for part in each.parts[1].walk()}
         for rarity, lost in () if tree.is_a("number", "1") else self._lost_factors():
+            rarity += _DEEPER_FACTOR * depth + _WOULD_CANCEL * (lost in below)
             dot = r" \cdot " if first.kind == "number" else " "
-            yield Candidate(rarity + _DEEPER_FACTOR * depth, Slip.FACTOR, first.start, first.start, lost + dot)
+            yield Candidate(rarity, Slip.FACTOR, first.start, first.start, lost + dot)
         for at, factor in enumerate(factors):
             if factor.kind == "times" or is_differential(factors, at):
                 continue
@@ -134,6 +137,9 @@ class Slips:
                     new = {bearer: self._source(bearer.parts[0]), bare: raised}
                     between = self._text[one.end : other.start]
                     yield Candidate(3 + depth, Slip.TRANSPOSE, one.start, other.end, new[one] + between + new[other])
+                    if (one, other) == factors[-2:]:  # the product itself was transposed
+                        turned = new[other] + (between or " ") + new[one]
+                        yield Candidate(2.5 + depth, Slip.TRANSPOSE, one.start, other.end, turned)
 
     def _exchanges(self, side: Syntax) -> Iterator[Candidate]:
         """Two symbols in each other's place, close together."""
