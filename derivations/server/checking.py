@@ -14,6 +14,10 @@ from derivations.documents.spreading import Spreader
 from derivations.read.scan import SUFFIXES, Document
 from derivations.report.spans import FileText
 
+from .memos import forget
+
+_CHECKS_BETWEEN_CLEARINGS = 250  # the one after a clearing has to parse its whole document again
+
 
 @dataclass(frozen=True)
 class Buffer:
@@ -42,9 +46,13 @@ class Checker:
     def __init__(self, no_cache: bool) -> None:
         self._in_memory = Cache(None)
         self._on_disk = self._in_memory if no_cache else Cache.of_user()
+        self._checks = 0
 
     def check(self, buffer: Buffer, buffers: Mapping[Path, str], advance: Callable[[int], None]) -> Checked:
         """`advance` is called between any two obligations, and may raise a `BaseException` to end the work."""
+        self._checks += 1
+        if self._checks % _CHECKS_BETWEEN_CLEARINGS == 0:
+            forget()
         text = FileText(buffer.text)
         finder = Finder(force_exclude=True, buffers=buffers)
         if (task := _task(buffer, finder)) is None:

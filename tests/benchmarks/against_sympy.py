@@ -1,7 +1,6 @@
 """Each claim timed here and in stock SymPy, in one process, with every cache emptied before each run."""
 
 import functools
-import gc
 import signal
 import statistics
 import time
@@ -12,6 +11,7 @@ from sympy.core.cache import clear_cache
 
 from derivations import check_notes, prove
 from derivations.documents.discharge import trials
+from derivations.server.memos import memos
 
 from .cases import ASSUMPTIONS, CASES
 
@@ -46,10 +46,7 @@ def forget():
         cache.cache_clear()
 
 
-@functools.cache
-def _our_caches():
-    caches = (each for each in gc.get_objects() if isinstance(each, type(_our_caches)))
-    return [cache for cache in caches if cache.__module__.startswith("derivations")]
+_our_caches = functools.cache(memos)
 
 
 def milliseconds(decides, inside=None):

@@ -42,7 +42,7 @@ By the chain rule,
 &= @ \frac{1}{1 + e^{-@ z}} \frac{e^{-@ z}}{1 + e^{-@ z}} \\
 &= @ s(z) (1 - s(z))
 \end{align}""",
-    r"""Let $\lambda > 0$, and let $k_1, \dots, k_N$ be the counts over @ days. Up to a constant, the score is
+    r"""Let $\lambda > 0$, and let $k_1, \dots, k_N$ be the counts over @ days. Then the score is
 \begin{align}
 \frac{\partial}{\partial \lambda} \sum_{i=1}^N \left( k_i \log (@ \lambda) - @ \lambda \right)
 &= \sum_{i=1}^N \frac{\partial}{\partial \lambda} \left( k_i \log (@ \lambda) - @ \lambda \right) \\
@@ -78,6 +78,10 @@ def write_book(folder, chapters, steps_in_each):
     includes = "".join(f"\\include{{chapter{number}}}\n" for number in range(chapters))
     (folder / "main.tex").write_text(f"\\documentclass{{book}}\n\\begin{{document}}\n{includes}\\end{{document}}\n")
     return folder
+
+
+def square(number):
+    return f"Let $a, b > 0$. Then\n\n$$(a + {number} b)^2 = a^2 + {2 * number} a b + {number**2} b^2$$\n"
 
 
 def edited(text, number):

@@ -15,12 +15,12 @@ TIMED_EDITS = 30
 MANY_EDITS = 2000
 
 
-async def edits(user, uri, text, numbers):
+async def edits(user, uri, texts):
     """The seconds from each edit to its diagnostics."""
     seconds = []
-    for number in numbers:
+    for text in texts:
         start = time.perf_counter()
-        user.type(uri, documents.edited(text, number))
+        user.type(uri, text)
         await user.pushed()
         seconds.append(time.perf_counter() - start)
     return seconds
@@ -35,16 +35,16 @@ async def opened(user, name, text):
 async def latency():
     async with editor() as user:
         uri = await opened(user, "large.md", text := documents.note(1000))
-        return statistics.median(await edits(user, uri, text, range(2, 2 + TIMED_EDITS)))
+        return statistics.median(await edits(user, uri, (documents.edited(text, 2 + n) for n in range(TIMED_EDITS))))
 
 
-async def memory(steps=36):
+async def memory():
     """Megabytes after each quarter of the edits, of which no two are alike."""
     sizes = []
     async with editor() as user:
-        uri = await opened(user, "short.md", text := documents.note(steps))
+        uri = await opened(user, "short.md", text := documents.note(8))
         for start in range(0, MANY_EDITS, MANY_EDITS // 4):
-            await edits(user, uri, text, range(start + 2, start + 2 + MANY_EDITS // 4))
+            await edits(user, uri, (text + documents.square(n) for n in range(start, start + MANY_EDITS // 4)))
             sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(user.client._server.pid)])) / 1024)
     return sizes
 
