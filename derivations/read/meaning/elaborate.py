@@ -76,12 +76,13 @@ class _Elaboration:
         raised: frozenset[tuple[str, str]] = frozenset(),
         supposed: tuple[Fact, ...] = (),
     ) -> None:
-        self.claim, self.problems = claim, problems
+        self.problems = problems
         relation = joined("relation", (claim.left, claim.right), claim.sign)
         plainer = tuple(plain(fact, facts) for fact in facts)
         scope = setting_for(plainer, [claim.left, claim.right], conventions).scope
         self.tidy = Tidier(scope, raised | raised_letters(scope))
-        self.relation, self.opening = self.tidy(relation), claim.opening and self.tidy(claim.opening)
+        self.relation = self.tidy(relation)
+        self.claim = replace(claim, opening=claim.opening and self.tidy(claim.opening))
         self.originals = {
             self.tidy.fact(new): old for new, old in zip(plainer, facts, strict=True) if old not in supposed
         }
@@ -102,23 +103,25 @@ class _Elaboration:
             ambiguities += () if other_way else reader.ambiguities
 
     def _read(self, reader: Reader) -> Iterator[Reading]:
-        draft = drafted(reader, self.relation, self.opening)
+        draft = drafted(reader, self.relation, self.claim.opening)
         for fit in fits(self.setting, draft, {}):
             assembler = Assembler(self.setting, reader, fit, self.relation)
-            reading = assembler.reading(draft)
+            reading = self._assembled(assembler, draft)
             is_guessed = any(guess.shape != t.SCALAR for guess in reading.guessed(Guessed.SHAPE))
             if not is_guessed and self._is_relaxed(assembler, draft):
-                yield self._with_sketcher(Assembler(self.setting, reader, fit, self.relation, strict=True), draft)
-                if Convention.BROADCASTING in reading.conventions and any(
-                    isinstance(each, t.Ones) for each in t.walk(draft)
-                ):
+                yield self._assembled(Assembler(self.setting, reader, fit, self.relation, strict=True), draft)
+                has_ones = any(isinstance(each, t.Ones) for each in t.walk(draft))
+                if has_ones and Convention.BROADCASTING in reading.conventions:
                     continue  # an author who writes out a vector of ones does not leave it out beside that
-            general = partial(self._general, reader, draft, assembler.commuting) if assembler.commuting else None
-            quick = partial(sketcher, self.relation, self.opening, self.tidy, reader, assembler.finish, fit.is_clean)
-            # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
-            yield replace(
-                reading, general=general, sketcher=quick if fit.is_clean or not reading.guessed(Guessed.SHAPE) else None
-            )
+            yield reading
+
+    def _assembled(self, assembler: Assembler, draft: t.Statement) -> Reading:
+        reading = assembler.reading(draft)
+        general = partial(self._general, assembler.reader, draft, assembler.commuting) if assembler.commuting else None
+        # Shapes that were guessed from an ill-formed claim may be wrong for its edits.
+        is_settled = assembler.fit.is_clean or not reading.guessed(Guessed.SHAPE)
+        quick = partial(sketcher, self.claim, self.tidy, assembler, reading.step) if is_settled else None
+        return replace(reading, general=general, sketcher=quick)
 
     def _is_relaxed(self, assembler: Assembler, draft: t.Statement) -> bool:
         """Whether the core notation would call the claim ill-formed, which stands unless the convention proves it."""
@@ -128,10 +131,6 @@ class _Elaboration:
             for part, each in found
         )
         return any(is_core)
-
-    def _with_sketcher(self, assembler: Assembler, draft: t.Statement) -> Reading:
-        quick = partial(sketcher, self.relation, self.opening, self.tidy, assembler.reader, assembler.finish, False)
-        return replace(assembler.reading(draft), sketcher=quick)
 
     def _general(self, reader: Reader, draft: t.Statement, letters: list[t.Symbol]) -> t.Step | None:
         try:

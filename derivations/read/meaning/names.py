@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..formula import Syntax, joined
 from . import customs
-from .customs import DIFFERENTIALS, EXPECTATIONS, TRANSPOSES  # noqa: F401  (until `fixes` takes them from there)
 from .spelling import spelled
 
 EXTREMA = ("max", "min", "sup", "inf", "argmax", "argmin")

@@ -1,6 +1,6 @@
 """Facts that hold at every time, and the few times that a step speaks of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -235,5 +235,16 @@ class _Unroller:
             )
         if time is None or time.letter not in (None, self.letter) or len(self.symbols) > MOST_MEMBERS:
             raise _NeedsAll
-        name = t.latex(t.Apply(tree.symbol, (time.term,)))
-        return self.symbols.setdefault((tree.symbol, time), t.Symbol(name, tree.symbol.domain))
+        return self.symbols.setdefault((tree.symbol, time), _symbol(tree.symbol, time))
+
+
+def _symbol(family: t.Symbol, time: _Time) -> t.Symbol:
+    return t.Symbol(t.latex(t.Apply(family, (time.term,))), family.domain)
+
+
+def named_as_in(tree: Any, symbols: Container[t.Symbol]) -> Any:
+    """With those members replaced that an unrolled step has symbols for."""
+    if isinstance(tree, t.Apply) and tree.symbol not in symbols and (time := _time(tree.arguments[0])):
+        if len(tree.arguments) == 1 and (symbol := _symbol(tree.symbol, time)) in symbols:
+            return symbol
+    return t.map_children(tree, lambda child: named_as_in(child, symbols))

@@ -8,10 +8,12 @@ from collections.abc import Callable, Collection
 from derivations import terms as t
 
 from ..formula import Syntax
+from .assembling import Assembler, is_well_formed
 from .drafting.claims import claim as drafted
 from .drafting.reader import Choice, Reader
+from .reading import Claim
+from .sequences import named_as_in
 from .setting import OBSTACLES
-from .shapes.finishing import Finisher
 
 
 class _Remembering(Reader):
@@ -32,11 +34,13 @@ class _Remembering(Reader):
 
 
 def sketcher(
-    claim: Syntax, opening: Syntax | None, tidy: Callable[[Syntax], Syntax], model: Reader, finish: Finisher, fits: bool
+    claim: Claim, tidy: Callable[[Syntax], Syntax], assembler: Assembler, step: t.Step
 ) -> Callable[[Syntax], t.Statement | None]:
-    """`fits` says that the claim is well formed. If it is not, the sizes found for its I and 0 are not to be kept."""
+    """If the claim is ill-formed, the sizes that were found for its I and 0 are not kept."""
+    model, finish, opening, fits = assembler.reader, assembler.finish, claim.opening, is_well_formed(step.claim)
+    symbols = frozenset(t.free_symbols(step))
     reader, inference = _Remembering(model), finish.inference
-    drafted(reader, claim, opening)
+    is_unrolled = any(each.parameters for each in t.free_symbols(drafted(reader, assembler.syntax, opening)))
     reader.turned = {how for at, how in enumerate(model.ambiguities) if at in model.other_way}
     sizes = inference.sizes.found
 
@@ -51,6 +55,6 @@ def sketcher(
             t.require_well_formed(finished)
         except OBSTACLES:
             return None
-        return finished
+        return named_as_in(finished, symbols) if is_unrolled else finished
 
     return sketch

@@ -78,6 +78,8 @@ class Guesser:
             parent = heappop(frontier)[2]
             for term, form in islice(self._changes(parent, fixed), MOST_CHOICES - len(seen)):
                 forms = {**parent.forms, term: form}
+                if form is self.likelihoods.likeliest(term):
+                    del forms[term]
                 if (key := frozenset(forms.items())) not in seen and not (best and self._price(forms) >= best.cost):
                     seen.add(key)
                     choice = self._choice(

@@ -35,6 +35,7 @@ class Likelihoods:
         self.scope = scope
         self.turned: set[t.Term] = set()  # transposed as they stand
         self._arrays: set[t.Term] = set()  # in what is transposed, or under a trace or a norm
+        self._differentiated: set[t.Term] = set()  # as they stand, like a loss
         self._entries: dict[t.Term, int] = {}
         self._twins: dict[t.Term, t.Term] = {}  # for the family x_t, the x that stands alone
         self._has_matrices = False
@@ -63,6 +64,8 @@ class Likelihoods:
                 self._has_matrices |= not shape.is_column
             case t.Inverse(t.Symbol(name)) | Bars(t.Symbol(name)):
                 self._has_matrices |= customs.is_capital(name)
+            case t.Derivative(body) if symbol := _own_symbol(body):
+                self._differentiated.add(symbol)
             case t.Identity():
                 self._has_matrices = True
 
@@ -122,6 +125,8 @@ class Likelihoods:
         is_function = len(symbol.parameters) > (symbol.subscripts or 0) and not is_opaque
         if customs.letter_of(name) in customs.SQUARE_MATRICES and not is_function:
             return {_MATRIX: 0, _SCALAR: 3}
+        if is_capital and symbol in self._differentiated:
+            return {_SCALAR: 0, _MATRIX: 0.75, _COLUMN: 1}
         if is_capital and not is_function and self._has_matrices:
             return {_COLUMN: 0, _MATRIX: 1, _SCALAR: 1.1} if is_random else {_MATRIX: 0, _SCALAR: 0.75, _COLUMN: 1.25}
         return _AMONG_ARRAYS[name.startswith("\\")] if self._has_matrices else _PLAIN
@@ -129,7 +134,7 @@ class Likelihoods:
 
 _TELLING = (
     *(t.Transpose, t.Trace, t.Det, t.Norm, TwoNorm, t.Column, t.HasProperty, t.Notion, ByRow, Inner, t.Hadamard),
-    *(Subscripted, t.Entry, t.Symbol, t.Inverse, Bars, t.Identity),
+    *(Subscripted, t.Entry, t.Symbol, t.Inverse, Bars, t.Identity, t.Derivative),
 )
 
 
