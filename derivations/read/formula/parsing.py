@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from .layout import cases_in, without_layout
-from .limits import DEEPEST_NESTING, MOST_DIGITS
+from .cursor import UNBALANCED, Cursor
+from .layout import cases_in
+from .limits import DEEPEST_NESTING
 from .spellings import CLOSERS, INFIXES, MATRICES, SIGN_SPELLINGS
 from .syntax import Kind, PastLimit, Syntax, Unread, joined
 from .tokens import Token, is_macro, tokenize
@@ -15,7 +16,6 @@ _ENDS_A_RUN = frozenset((*CLOSERS.values(), *_ADDITIVE, *_LOGIC, *INFIXES, *_SEP
 _GREEK_BINDERS = {r"\Sigma": "sum", r"\Pi": "prod"}
 _BARS = ("|", r"\|")
 _LEAVES: dict[str, Kind] = {"name": "name", "operator": "operator", "words": "words"}
-UNBALANCED = "the brackets do not balance"
 
 
 def parse(text: str) -> Syntax:
@@ -39,43 +39,12 @@ def parse_tokens(tokens: Sequence[Token], place: int = 0) -> Syntax:
     return tree
 
 
-class _Parser:
+class _Parser(Cursor):
     def __init__(self, tokens: Sequence[Token], depth: int = 0) -> None:
-        self.tokens = without_layout(tokens)
-        self.tokens += [Token("", "", tokens[-1].end, tokens[-1].end)] * 3
-        self.at = 0
-        self.depth = depth
+        super().__init__(tokens, depth)
         self.open_bar = ""  # the plain bar that would close here; only `\right` closes a `\left`
         # The bars that open nothing, and why. Without this, trying each as an opening would take exponential time.
         self.unpaired: dict[int, Unread | None] = {}
-
-    def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[self.at + ahead]
-
-    def take(self) -> Token:
-        if not self.peek().text:
-            raise self.unexpected()
-        self.at += 1
-        return self.tokens[self.at - 1]
-
-    def accept(self, text: str) -> bool:
-        found = self.peek().text == text and not self.peek().kind
-        self.at += found
-        return found
-
-    @property
-    def reached(self) -> int:
-        return self.tokens[self.at - 1].end
-
-    def unexpected(self) -> Unread:
-        token = self.peek()
-        if not token.text:
-            return Unread("the formula breaks off")
-        if token.kind == "begin":
-            return Unread(f"the environment `{token.text}` is not read")
-        if token.text in CLOSERS.values():
-            return Unread(UNBALANCED)
-        return Unread(f"`{token.text}` is not read" if not token.kind else "a sign stands where a term should")
 
     def contents(self) -> Syntax:
         tree = self.conditional()
@@ -256,11 +225,6 @@ class _Parser:
             return Syntax("name", self.take().text, (), token.start, token.end)
         return self.atom()
 
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > DEEPEST_NESTING:
-            raise PastLimit(f"the formula is past the nesting limit of {DEEPEST_NESTING}")
-
     def atom(self) -> Syntax:
         token = self.peek()
         if token.kind in _LEAVES and not (is_macro(token.text) and self.peek(1).text == "{"):
@@ -349,16 +313,6 @@ class _Parser:
         if self.accept(CLOSERS[opening]):
             return Syntax("bracket", "<" if opening == r"\langle" else opening, (inner,))
         return Syntax("bracket", opening + self.take().text, (inner,))  # a half-open interval
-
-    def number(self) -> Syntax:
-        start, digits = self.peek().start, ""
-        while self.peek().kind == "digit" or (self.peek().text == "." not in digits and self.peek(1).kind == "digit"):
-            if digits and self.peek().start != self.reached:
-                raise Unread("two numbers stand side by side")
-            digits += self.take().text
-        if len(digits) > MOST_DIGITS:
-            raise PastLimit(f"a number is past the limit of {MOST_DIGITS} digits")
-        return Syntax("number", digits, (), start, self.reached)
 
     def matrix(self, name: str) -> Syntax:
         rows: list[Syntax] = []

@@ -23,7 +23,8 @@ _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
 _SKIP = re.compile(r"\\(?:m?kern|[mh]skip|([hm]space\*?\s*\{))\s*(-?\d*\.?\d+)\s*([a-z]{2})(?(1)\s*\})")
 _RAW = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\]|\[[-\d. ]*\\(?:jot|[a-z]*(?:skip|amount))\])?|"
-    r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\](?:\[[\d.]+[a-z]{2}\])?|(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
+    r"(?:(?<=ed\})|(?<=array\})|(?<=matrix\*\}))\[[tbclr]\](?:\[[\d.]+[a-z]{2}\])?|"
+    r"(?<=color)\[[a-zA-Z]+\]|\\l?eqno\s*(?:\([^()]*\))?|"
     rf"{_SKIP.pattern}|{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     r"(?<![a-zA-Z])argm(?:ax|in)(?![a-zA-Z])|"

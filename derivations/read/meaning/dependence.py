@@ -12,7 +12,7 @@ from derivations import terms as t
 
 from ..formula import Unread
 from . import customs
-from .drafting.derivatives import INCREMENT
+from .drafting.differentials import INCREMENT
 from .names import names
 from .premises import Premise, behind, definitions, is_value
 from .resolve.entities import Scope
