@@ -29,8 +29,8 @@ def is_equation(given: t.Given) -> bool:
 def may_write_out(step: t.Step) -> bool:
     """Whether some size is a numeral, and no matrix is too large to be taken entry by entry."""
     for symbol in t.symbols_in(step):
-        sizes = symbol.domain.fields() if isinstance(symbol.domain, t.Shape) else [None]
-        if all(isinstance(size, t.Number) and size.value > budget().explicit_size for size in sizes):
+        lengths = symbol.domain.fields() if isinstance(symbol.domain, t.Shape) else ()
+        if lengths and all(isinstance(size, t.Number) and size.value > budget().explicit_size for size in lengths):
             return False
     for part in t.walk(step):
         domains = (part.domain, *part.parameters) if isinstance(part, t.Symbol) else ()

@@ -25,11 +25,11 @@ def in_force(scope: Scope, claim: t.Statement) -> list[Fact]:
         *lemmas.of_matrices(parts, context.givens),
     )
     bound = {symbol for part in parts for symbol in t.bound_symbols(part)} - free
-    facts = [each for lemma in found if (each := _translated(scope, *lemma, bound)) is not None]
+    facts = list(filter(None, (_translated(scope, *lemma, bound) for lemma in found)))
     known = dict.fromkeys(Fact(*each[1:]) for filed in scope.ring.signs.bounds.values() for each in filed)
     derived = [each for fact in (*known, *facts) for each in _without_roots(fact)]
     if context.has_laws and any(isinstance(part, t.Moment) for part in t.walk(claim)):
-        derived += [each for fact in (*known, *facts) if (each := _in_the_mean(scope, fact)) is not None]
+        derived += filter(None, (_in_the_mean(scope, fact) for fact in (*known, *facts)))
     return list(dict.fromkeys((*facts, *derived)))
 
 

@@ -134,8 +134,10 @@ def _compared(situation: Situation, sign: t.Sign, left: t.Term, right: t.Term) -
             for given in situation.givens:
                 if given.statement in (rising := t.FunctionHas(f, "nondecreasing"), t.FunctionHas(f, "nonincreasing")):
                     yield Reduction(step(sign if given.statement == rising else _TURNED[sign], a, b), [given])
-        case (t.Product(), t.Product()) | (t.Extremum(), t.Extremum()) if sign == weak(sign):
-            yield from _under_binder(situation, sign, left, right)
+        case (t.Product() as one, t.Product() as two) | (t.Extremum() as one, t.Extremum() as two) if sign == weak(
+            sign
+        ):
+            yield from _under_binder(situation, sign, one, two)
 
 
 def _under_binder(
