@@ -55,6 +55,8 @@ def _holds_if_defined(context: Context, claim: t.Statement) -> bool:
         decided = _decide(scope, claim)
         if decided is None:
             residues = _differences(scope, claim)
+            if context.borders and any(head.kind is form.steps.SIGNUM for each in residues for head in each.heads()):
+                context.keep_off_borders()  # the slope of a corner is compared with a step
             is_last = is_last or context.ring.signs.count == known
             if not is_last and any(map(zero.plain, residues)):
                 context.ring.memory.clear()

@@ -11,14 +11,14 @@ from . import determinants, form, hypotheses
 from .conditions import in_own_words
 from .engine import ENGINE
 from .results import NoProof, Obstacle, Proof, unless_unsupported
-from .tactics import descent, induction, instances, opening, recurrences, splitting
+from .tactics import descent, induction, instances, opening, recurrences, splitting, variables
 from .tactics.reduction import Reduction, Situation, Tactic
 from .translate import Context
 
 Tactics = tuple[Tactic, ...]
 _AFTER_INDUCTION: Tactics = (recurrences.at_indices,)
 _AFTER_DESCENT: Tactics = (*_AFTER_INDUCTION, splitting.by_cases, descent.through_a_function, descent.term_by_term)
-_ALL: Tactics = (*_AFTER_DESCENT, induction.by_induction)
+_ALL: Tactics = (*_AFTER_DESCENT, induction.by_induction, variables.by_substitution, variables.in_the_other_order)
 # What may be tried on the steps that each tactic leaves.
 _NEXT: dict[Tactic, Tactics] = {
     recurrences.at_indices: (),
@@ -26,6 +26,8 @@ _NEXT: dict[Tactic, Tactics] = {
     descent.through_a_function: _AFTER_DESCENT,
     descent.term_by_term: _AFTER_DESCENT,
     induction.by_induction: _AFTER_INDUCTION,
+    variables.by_substitution: (),
+    variables.in_the_other_order: (),
 }
 
 
@@ -153,9 +155,9 @@ def _traced(proof: Proof, step: t.Step, origins: Mapping[t.Given, Sequence[t.Giv
     return replace(proof, uses=tuple(given for given in dict.fromkeys(step.givens) if given in used))
 
 
-def _for_all(variables: Sequence[t.Symbol], condition: t.Statement) -> t.Statement:
+def _for_all(bound: Sequence[t.Symbol], condition: t.Statement) -> t.Statement:
     """What a real variable needs is already said by the condition that its integral exists, or by the claim."""
-    own = tuple(each for each in variables if each in t.free_symbols(condition))
+    own = tuple(each for each in bound if each in t.free_symbols(condition))
     return t.ForAll(own, condition) if own and not any(isinstance(each.domain, t.Shape) for each in own) else condition
 
 

@@ -4,11 +4,28 @@ from collections.abc import Iterator
 
 from derivations.terms import Symbol
 
-from ..form import Monomial, Poly, argument, arguments, cancelled, derivative, entry, log, reciprocal
+from ..form import (
+    POSITIVE,
+    Monomial,
+    Poly,
+    argument,
+    arguments,
+    cancelled,
+    derivative,
+    entry,
+    exp,
+    has_sign,
+    log,
+    pi,
+    power,
+    reciprocal,
+)
 from ..form.derivatives import FUNCTION
 from ..form.exponentials import EXP, LOG
+from ..form.poly import HALF
 from ..form.sums import SUM
-from .parts import affine, at, is_natural, linearly, product, varying_with
+from .functions import ARCTAN, ERF
+from .parts import affine, at, coefficients, is_natural, linearly, product, varying_with
 
 
 class NoClosedForm(Exception):
@@ -21,7 +38,7 @@ def antiderivative(poly: Poly, x: Symbol, depth: int) -> Poly:
 
     def of_product(factors: Monomial) -> Poly:
         integrand = product(poly.ring, factors)
-        for method in (_by_powers, _by_parts, _by_shifting):
+        for method in (_by_powers, _of_bell, _of_reciprocal_quadratic, _by_parts, _by_shifting):
             if (found := method(integrand, factors, x, depth - 1)) is not None:
                 return found
         raise NoClosedForm
@@ -41,6 +58,32 @@ def _by_powers(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Pol
         if scale and x not in scale.symbols():
             return guess * reciprocal(scale)
     return None
+
+
+def _of_bell(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    """Of x^k exp(-a x^2 + b x), with a positive."""
+    ring, variable = integrand.ring, entry(integrand.ring, x)
+    bell = product(ring, tuple(factor for factor in factors if factor[0][0].kind is EXP))
+    terms, powers = coefficients(log(bell), x), coefficients(integrand * reciprocal(bell), x)
+    if not terms or not powers or max(terms) != 2 or not has_sign(a := -terms[2], POSITIVE):
+        return None
+    b = terms.get(1, ring.zero)
+    if is_natural(max(powers)):
+        guess = -integrand * reciprocal(a * variable * 2)
+        return guess + antiderivative(integrand - derivative(guess, x), x, depth)
+    step = ERF.build(ring, None, [(a * variable - b * HALF) * power(a, -HALF)])
+    return step * power(pi(ring) * reciprocal(a), HALF) * exp(b * b * reciprocal(a * 4)) * HALF
+
+
+def _of_reciprocal_quadratic(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    ring, terms = integrand.ring, coefficients(reciprocal(integrand), x)
+    if not terms or max(terms) != 2 or not terms.keys() <= {0, 1, 2}:
+        return None
+    a, b, c = (terms.get(k, ring.zero) for k in (2, 1, 0))
+    if not has_sign(a * c * 4 - b * b, POSITIVE):
+        return None
+    scale = power(a * c * 4 - b * b, -HALF)
+    return ARCTAN.build(ring, None, [(a * entry(ring, x) * 2 + b) * scale]) * scale * 2
 
 
 def _inner_functions(integrand: Poly, factors: Monomial, x: Symbol) -> Iterator[Poly]:

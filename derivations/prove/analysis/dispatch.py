@@ -3,7 +3,7 @@
 from derivations import terms as t
 
 from .. import zero
-from ..form import Poly
+from ..form import Poly, steps
 from ..translate import Position, Scope
 from . import functions, integrals, limits, maxima, series, special, spectra, trigonometry
 
@@ -39,6 +39,8 @@ def vanishes(residue: Poly) -> bool:
         trigonometry.SINE: _on_one_circle,
         special.GAMMA: series.with_binomial_sums,
         integrals.INTEGRAL: integrals.combined,
+        spectra.EIGENVALUE: spectra.with_spectra_summed,
+        steps.SIGNUM: steps.without_absolute_values,
     }
     changed = (rewrite(residue) for rewrite in dict.fromkeys(each for kind, each in rewrites.items() if kind in kinds))
     return any(each != residue and zero.vanishes(each) for each in changed)

@@ -40,7 +40,8 @@ class _Sqrt(Function):
 
 class _Abs(Function):
     def of(self, scope: Scope, argument: t.Term) -> Poly:
-        return form.absolute(scope.scalar(argument))
+        scope.note_border(value := scope.scalar(argument), t.Relation("!=", argument, t.ZERO))
+        return form.absolute(value)
 
 
 class _Tanh(Function):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -83,21 +84,24 @@ def _span(data: Any, values: Sequence[Poly]) -> Span:
 
 
 def combined(poly: Poly) -> Poly:
-    """The same value, with integrals between finite limits taken from one start, and integrated by parts."""
+    """The same value, with integrals taken from one start, and those between finite limits integrated by parts."""
     ring, bodies = poly.ring, dict[Span, Poly]()
     for factors, coefficient in collected(poly, lambda atom: atom[0].kind is INTEGRAL).items():
         span = span_of(factors[0][0]) if len(factors) == 1 and factors[0][1] == 1 else None
-        if span is not None and span.lower is not None and span.upper is not None:
+        if span is not None and not span.axes:
             poly -= coefficient * product(ring, factors)
             bodies[span] = bodies.get(span, ring.zero) + coefficient * form.argument(factors[0][0])
-    start = next((span.lower for span in bodies), None)
+    start = next((end for span in bodies for end in (span.lower, span.upper) if end is not None), ring.zero)
     for span, body in bodies.items():
-        primitive = exact_part(body, span.x)
+        primitive = ring.zero if None in (span.lower, span.upper) else exact_part(body, span.x)
         primitive = primitive if is_smooth(primitive, span.x) else ring.zero
+        rest = body - form.derivative(primitive, span.x)
         for end, side in ((span.upper, 1), (span.lower, -1)):
-            assert end is not None
-            rest = ring.zero if end == start else body - form.derivative(primitive, span.x)
-            poly += (at(primitive, span.x, end) + Span(ring, span.x, start, end).integral(rest)) * side
+            if end is None:
+                poly += Span(ring, span.x, *((start, None) if side > 0 else (None, start))).integral(rest)
+            else:
+                between = ring.zero if end == start else Span(ring, span.x, start, end).integral(rest)
+                poly += (at(primitive, span.x, end) + between) * side
     return poly
 
 
@@ -217,7 +221,9 @@ class Span:
         if lower is not None and upper is not None:
             return self._between(body, lower, upper)
         if lower is not None or upper is not None:
-            return self._piece(body, lower, upper)
+            with suppress(NoClosedForm, form.Undefined):
+                return self._piece(body, lower, upper)
+            return self._by_primitive(body)
         try:
             return kernels.over_line(ring, factors, self.x, _is_positive)
         except NoClosedForm:
@@ -288,17 +294,24 @@ class Span:
         return linearly(moved, varying_with(u), lambda each: kernels.over_half_line(ring, each, u, _is_positive))
 
     def _between(self, body: Poly, lower: Poly, upper: Poly) -> Poly:
-        """By the fundamental theorem, if a guess is an antiderivative all the way; or else as a beta integral."""
-        try:
-            y, integrand = self.on_closed_range(body)
-            primitive = antiderivative(integrand, y, budget().parts)
-            if is_smooth(primitive, y) and zero.vanishes(form.derivative(primitive, y) - integrand):
-                return at(primitive, y, upper) - at(primitive, y, lower)
-        except (NoClosedForm, form.Undefined):
-            pass
+        """By the fundamental theorem, or else as a beta integral."""
+        with suppress(NoClosedForm, form.Undefined):
+            return self._by_primitive(body)
         if not _is_positive(upper - lower):
             raise NoClosedForm
         return self._piece(body, lower, upper)
+
+    def _by_primitive(self, body: Poly) -> Poly:
+        """The guess is checked: it must be smooth on the whole range, and have the body as its derivative."""
+        y, integrand = self.on_closed_range(body)
+        primitive = antiderivative(integrand, y, budget().parts)
+        if not is_smooth(primitive, y) or not zero.vanishes(form.derivative(primitive, y) - integrand):
+            raise NoClosedForm
+        top, bottom = (
+            kernels.at_infinity(primitive, y, side) if end is None else at(primitive, y, end)
+            for end, side in ((self.upper, 1), (self.lower, -1))
+        )
+        return top - bottom
 
     def _gaussian(self, factors: Monomial) -> Poly:
         """Of a polynomial times exp(-x^T P x / 2 + b^T x), over all vectors."""

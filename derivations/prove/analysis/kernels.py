@@ -7,6 +7,7 @@ from fractions import Fraction
 from derivations.terms import Symbol
 
 from ..form import (
+    NEGATIVE,
     POSITIVE,
     Atom,
     Monomial,
@@ -19,15 +20,18 @@ from ..form import (
     exp,
     general_power,
     has_sign,
+    map_atoms,
     pi,
     power,
     reciprocal,
+    sign,
 )
 from ..form.exponentials import EXP, LOG
 from ..form.factors import PAREN, RADICAND
 from ..form.symbols import ENTRY
 from .antiderivatives import NoClosedForm
-from .parts import at, coefficients, collected, is_natural, new_scalar, varying_with
+from .functions import ARCTAN, ERF
+from .parts import affine, at, coefficients, collected, is_natural, new_scalar, varying_with
 from .special import gamma
 from .wick import gaussian_moment
 
@@ -166,3 +170,22 @@ def over_line(ring: Ring, factors: Monomial, x: Symbol, is_positive: IsPositive)
     variance = reciprocal(precision)
     mass = power(pi(ring) * variance * 2, Fraction(1, 2)) * exp(b * b * variance * Fraction(1, 2))
     return mass * gaussian_moment(ring, plain, lambda _: b * variance, lambda _, __: variance)
+
+
+def at_infinity(poly: Poly, x: Symbol, side: int) -> Poly:
+    """The limit of a sum of falling exponentials, each times a power, and of functions that level off."""
+    ring = poly.ring
+
+    def level(atom: Atom) -> Poly | None:
+        line = affine(argument(atom), x) if atom[0].kind in (ERF, ARCTAN) else None
+        if line is None or (slope := sign(line[0] * side)) not in (POSITIVE, NEGATIVE):
+            return None
+        return (ERF if atom[0].kind is ERF else ARCTAN).supremum(ring) * (1 if slope == POSITIVE else -1)
+
+    terms = collected(map_atoms(poly, level), varying_with(x))
+    for exponent, rest in (exponent_of(ring, factors) for factors in terms if factors):
+        powers = coefficients(exponent, x) or {0: ring.zero}
+        falls = max(powers) in (1, 2) and has_sign(powers[max(powers)] * side ** int(max(powers)), NEGATIVE)
+        if not falls or not powers.keys() <= {1, 2} or as_entries(rest, x) is None:
+            raise NoClosedForm
+    return terms.get((), ring.zero)

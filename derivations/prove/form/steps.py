@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from derivations import terms as t
 
-from . import factors, signs, symbols
-from .poly import NEGATIVE, NONNEGATIVE, POSITIVE, Atom, Kind, Poly, Rational, argument
+from . import factors, powers, signs, substitution, symbols
+from .poly import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Atom, Kind, Poly, Rational, argument
 
 if TYPE_CHECKING:
     from .ring import Ring
@@ -36,6 +36,8 @@ class _Signum(Kind):
         return ((1 + atom[0].ring.of(atom) * side, NONNEGATIVE) for side in (1, -1))
 
     def settle(self, atom: Atom, exponent: Rational) -> Poly | None:
+        if exponent == 2 and signs.has_sign(argument(atom), NONZERO):
+            return atom[0].ring.one
         if exponent in (1, 2) or exponent.denominator != 1:
             return None
         return atom[0].ring.monomial([(atom, 2 - exponent % 2)])
@@ -61,3 +63,12 @@ def signum(value: Poly) -> Poly:
         else:
             product.append(ring.compound(SIGNUM, None, [ring.of(atom)]) ** (1 if exponent % 2 == 1 else 2))
     return ring.multiply(product)
+
+
+def without_absolute_values(poly: Poly) -> Poly:
+    """The same value, with |u| as u times its sign."""
+
+    def change(atom: Atom) -> Poly | None:
+        return argument(atom) * signum(argument(atom)) if atom[0].kind is powers.ABSOLUTE else None
+
+    return substitution.rewrite(poly, change, lambda atom: any(head.kind is powers.ABSOLUTE for head in atom[0].inside))

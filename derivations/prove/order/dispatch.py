@@ -3,7 +3,7 @@
 from derivations import terms as t
 
 from ..translate import Scope
-from . import extrema, inequalities, properties, proportion
+from . import attaining, extrema, inequalities, properties, proportion
 
 
 def decide(scope: Scope, claim: t.Statement) -> bool | None:
@@ -40,5 +40,5 @@ def _is_extreme(scope: Scope, claim: t.Statement, extremum: t.Term, other: t.Ter
         case t.ArgExtremum(), _:
             return extrema.is_attained_at(scope, extremum, other)
         case t.Extremum(), _ if _is_unsolved(extremum):
-            return extrema.has_value(scope, extremum, other)
+            return attaining.has_value(scope, extremum, other)
     return None

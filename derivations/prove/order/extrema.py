@@ -12,11 +12,10 @@ from .. import form, zero
 from ..analysis.goals import margin
 from ..analysis.parts import affine, at, degrees, new_scalar, new_symbol
 from ..analysis.smoothness import is_smooth
-from ..analysis.subproofs import are_equal, under
-from ..computing import solving
+from ..analysis.subproofs import under
 from ..form import NONZERO, POSITIVE, Poly
 from ..hypotheses import bare
-from ..translate import Context, Scope
+from ..translate import Context, Scope, indices_of
 from .inequalities import is_nonnegative
 from .properties import is_positive_definite
 from .proportion import direction
@@ -244,19 +243,23 @@ def _rises_then_falls(scope: Scope, function: Poly, twin: t.Symbol, c: Poly, str
 
 
 def _is_top_of_quadratic(scope: Scope, function: Poly, twin: t.Symbol, value: t.Term, strictly: bool = False) -> bool:
-    """Its gradient vanishes there, and its part of degree two is never positive."""
+    """It does not rise from there towards any point that the constraints allow, and it never bends up."""
     ring, parts = scope.ring, degrees(function, twin)
     if not parts or max(parts) != 2 or twin in ring.symmetries:
         return False
     free = new_symbol(ring, twin.domain)
     square = form.replace_symbol(parts[2], twin, lambda places: form.symbols.ENTRY.build(ring, free, places))
+    rise, is_flat = ring.zero, True
     for row, column in scope.positions(twin):
         atom = scope.entry(twin, row, column).atom
         if atom is None:
             return False
         slope = form.derivative(function, twin, form.arguments(atom))
-        if not zero.vanishes(form.replace_symbol(slope, twin, lambda places: _entry(scope, value, places))):
-            return False
+        slope = form.replace_symbol(slope, twin, lambda places: _entry(scope, value, places))
+        is_flat = is_flat and zero.vanishes(slope)
+        rise += form.total(slope * (ring.of(atom) - scope.entry(value, row, column)), indices_of(row, column))
+    if not is_flat and not zero.vanishes(rise) and not form.has_sign(rise, form.NONPOSITIVE):
+        return False
     if not strictly:
         return is_nonnegative(scope, -square)
     curvature = hessian(
@@ -269,27 +272,3 @@ def _entry(scope: Scope, value: t.Term, places: list[Poly]) -> Poly:
     size, rest = t.shape_of(value), iter(places)
     row, column = (scope.first if length == t.ONE else next(rest) for length in (size.rows, size.columns))
     return scope.entry(value, row, column)
-
-
-def has_value(scope: Scope, extremum: t.Extremum, value: t.Term) -> bool:
-    """The maximiser is guessed by solving for a stationary point, and then proved like any other."""
-    if len(extremum.variables) != 1:
-        return False
-    (variable,) = extremum.variables
-    size = t.shape_of(variable)
-    stationary = t.Relation("=", t.Derivative(extremum.body, variable), t.Zeros(size.rows, size.columns))
-    point = solving.solved(scope.context.engine, stationary, variable, scope.context.givens)
-
-    def proves(context: Context) -> bool:
-        inner = context.scope()
-        inner.scalar(value)
-        before = set(context.conditions)
-        for place in inner.positions(point):
-            inner.entry(point, *place)
-        if set(context.conditions) != before:
-            return False  # the guess may be undefined where the claim is not
-        return is_attained_at(inner, extremum, point) and are_equal(
-            inner, set_to(extremum.body, {variable: point}), value
-        )
-
-    return under(scope, scope.context.givens, proves)

@@ -44,7 +44,17 @@ class Variation:
     def _is_tie(self, statement: t.Statement) -> bool:
         others = [s for s in t.free_symbols(statement) if s not in self.twins and isinstance(s.domain, t.Shape)]
         has_derivative = any(isinstance(part, t.Derivative) for part in t.walk(statement))
-        return is_equation(t.Given(statement)) and (bool(others) or has_derivative)
+        return is_equation(t.Given(statement)) and (
+            has_derivative or (bool(others) and not self._leaves_room(statement))
+        )
+
+    def _leaves_room(self, equation: t.Statement) -> bool:
+        """Whether it has too few entries to fix the variables, as a constraint on a vector has."""
+        sides = bare(equation)
+        assert isinstance(sides, t.Relation)
+        size = t.shape_of(sides.lhs)
+        shapes = [t.shape_of(each) for each in self.twins]
+        return sides is equation and size.is_column and all(each != size and not each.is_scalar for each in shapes)
 
     def attempt(
         self, proves: Callable[[Scope], bool], also: Sequence[t.Statement] = (), private: Sequence[t.Symbol] = ()

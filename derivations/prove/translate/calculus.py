@@ -12,7 +12,6 @@ from derivations import terms as t
 
 from .. import form
 from ..form import Poly
-from . import cases
 from .positions import Position
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def derivative(scope: Scope, term: t.Derivative, row: Position, column: Position
     borders = len(scope.context.borders)
     body = inner.entry(term.body, *of)
     if any(head.kind is form.steps.SIGNUM and twin in head.symbols for head in body.heads()):
-        cases.keep_off_borders(scope, borders)
+        scope.context.keep_off_borders(borders)
     value = form.derivative(body, twin, form.arguments(target))
     return form.replace_symbol(value, twin, lambda at: scope.lookup(variable, at))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, assert_never
 from derivations import terms as t
 
 from .. import form
-from ..form import NONZERO, Poly, steps
+from ..form import Poly, steps
 from ..form.poly import HALF
 from .positions import Position
 
@@ -58,8 +58,7 @@ def _indicator(scope: Scope, condition: t.Condition, is_reached: bool) -> Poly:
 def _compared(scope: Scope, relation: t.Relation) -> Poly:
     gap = t.subtract(relation.lhs, relation.rhs)
     value = scope.scalar(gap if t.shape_of(gap).is_scalar else t.Pow(t.Norm(gap), t.TWO))
-    if not value.symbols().isdisjoint(scope.moving()):
-        scope.context.borders.append((scope, value, t.Relation("!=", relation.lhs, relation.rhs)))
+    scope.note_border(value, t.Relation("!=", relation.lhs, relation.rhs))
     if _are_elements(relation):
         equal = form.delta(scope.scalar(relation.lhs), scope.scalar(relation.rhs))
         return equal if relation.sign == "=" else 1 - equal
@@ -72,9 +71,3 @@ def _compared(scope: Scope, relation: t.Relation) -> Poly:
 def _are_elements(relation: t.Relation) -> bool:
     symbol = t.base_symbol(relation.lhs)
     return symbol is not None and isinstance(symbol.domain, t.FiniteSet) and relation.sign in ("=", "!=")
-
-
-def keep_off_borders(scope: Scope, since: int) -> None:
-    """A derivative is taken case by case, which is right only where no case ends."""
-    for inner, value, condition in scope.context.borders[since:]:
-        inner.require_value(value, NONZERO, condition)

@@ -76,6 +76,12 @@ class Context:
             raise t.Unsupported(obstacle)
         self.doubts.append((value, sign, obstacle))
 
+    def keep_off_borders(self, since: int = 0) -> None:
+        """A derivative is taken case by case, which is right only where no case ends."""
+        for scope, value, condition in self.borders[since:]:
+            scope.require_value(value, form.NONZERO, condition)
+        del self.borders[since:]
+
     def twin_of(self, symbol: t.Symbol) -> t.Symbol:
         self._twins += 1
         return replace(symbol, name=f"{symbol.name}#{self._twins}")

@@ -238,6 +238,11 @@ class Scope:
         if not self.because and set(bound).isdisjoint(t.free_symbols(condition)):
             self.context.conditions[self._quantified(condition)] = None
 
+    def note_border(self, value: Poly, condition: t.Statement) -> None:
+        """A case ends, or an absolute value bends, where the value is zero."""
+        if not value.symbols().isdisjoint(self.moving()):
+            self.context.borders.append((self, value, condition))
+
     def _binders(self) -> Iterator[Scope]:
         """Innermost first."""
         scope: Scope | None = self
