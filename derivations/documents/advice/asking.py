@@ -25,8 +25,9 @@ def failure(
     text, sides, at = link.formula.text, link.statement.chain.sides, link.position
     anchors = (each.anchor.origin.formula if each.anchor else None for each in failing)
     editable = ["sign"]
-    editable += [] if at and is_vouched_for(at - 1) else ["left"]
-    editable += [] if is_vouched_for(at + 1) and "left" in editable else ["right"]
+    # A row that a proved link vouches for has no slip, unless the slip was copied down.
+    above, below = is_vouched_for(at - 1), is_vouched_for(at + 1)
+    editable += ["left"] * (below or not above) + ["right"] * (above or not below or not at)
     rows = [Side(sides[each], text) for each in (at + 2, at - 1) if 0 <= each < len(sides)]
     definitions = [each for each in failing[0].knowns if each and each.kind is Kind.DEFINITION and each.origin.formula]
     used = [each for each in definitions if not set(each.subjects).isdisjoint(naming.variables(link.tree))]

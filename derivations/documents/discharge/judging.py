@@ -1,6 +1,7 @@
 """Tries each attempt under each reading, and says what came of it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from derivations import terms as t
@@ -155,6 +156,8 @@ def _gap(trial: Trial) -> str:
         return f"`{scalars[0].name}` may be a scalar, though it is not written like one"
     if opaque := reading.guessed(Guessed.OPAQUE):
         return opaque[0].cause or f"`{opaque[0].name}` is not read"
+    with suppress(t.IllFormed, t.Unsupported):
+        claim = t.unfold(claim, reading.step.givens)
     sides = (claim.lhs, claim.rhs) if isinstance(claim, t.Relation) else (claim, claim)
     left, right = ({each.name for each in t.free_symbols(side)} for side in sides)
     named = reading.guessed(Guessed.SHAPE, Guessed.FUNCTION, Guessed.RANDOM, Guessed.CONSTANT, Guessed.MEANING)

@@ -121,8 +121,10 @@ def _supposed(link: Link) -> Role | None:
     if setting.defined and not link.position:
         return Role.HYPOTHESIS if layout.is_value(link.tree) and link.sign.text == "=" else None
     is_let = Says.INTRODUCES in setting.said.heard.says and not statement.is_aside
+    if link.position or (statement.displayed and statement.chain.signs[1:] and link.sign.text != ":=" and not is_let):
+        return None  # a chain that is worked out
     if not naming.has_own_meaning(link.left):
-        return None if link.position else Role.HYPOTHESIS
+        return Role.HYPOTHESIS
     return Role.HYPOTHESIS if cue is Cue.DEFINE and (is_let or not statement.displayed) and not link.anchor else None
 
 
@@ -172,7 +174,9 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     setting, statement = link.setting, link.statement
     if defined.primitive and setting.environment.introduces(defined.primitive, Kind.DEFINITION):
         return None
-    if (family := naming.family_of(link.left)) and setting.definition_of(family):
+    if setting.is_promised:
+        return Role.DERIVED
+    if (family := naming.family_of(link.left)) and _is_determined_sequence(family, setting):
         if setting.concludes or naming.has_named_index(link.left):
             return None  # a later member of a sequence that is defined
     if layout.is_number(link.right):
@@ -189,6 +193,11 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _is_determined_sequence(family: naming.Identity, setting: Setting) -> bool:
+    supposed = (each for each in setting.environment.about(naming.name_in(family)) if each.kind is Kind.HYPOTHESIS)
+    return bool(setting.definition_of(family)) or any(naming.is_recurrence(each.trees[0]) for each in supposed)
 
 
 def _is_circular(link: Link) -> bool:

@@ -87,7 +87,8 @@ def role_in_solving(link: Link) -> Role | None:
         is_result = statement.cue is Cue.SOLVE and unknown and solutions.estimates_in(link.left)
         return Role.SOLUTION if is_result and statement.displayed else None
     is_supposed = statement.implies and (statement.is_plain or statement.cue is not Cue.CONCLUDE)
-    return Role.EQUATION if is_supposed or statement.cue is Cue.SOLVE else None
+    is_posed = statement.cue is Cue.SOLVE and (link.sign.text == "=" or Says.POSES in setting.says)
+    return Role.EQUATION if is_supposed or is_posed else None
 
 
 def _is_set_to_zero(link: Link) -> bool:

@@ -174,7 +174,8 @@ def is_rule_of_probability(left: Syntax, right: Syntax) -> bool:
     outcomes = set(variables(*lone.arguments[: lone.bar]))
     is_turned = any(each.bar and outcomes & set(variables(*each.arguments[each.bar :])) for each in same)
     is_product = not any(part.kind in ("frac", "add") or part.is_a("operator", "sum", "int") for part in right.walk())
-    return not is_product or bool(is_turned and lone.bar and len(same) > 1 and not _is_joint(lone))
+    is_product_rule = len(same) == 2 and any(each.bar for each in same) and _is_joint(lone)
+    return not is_product or is_product_rule or bool(is_turned and lone.bar and len(same) > 1 and not _is_joint(lone))
 
 
 def _is_joint(lone: Head) -> bool:
@@ -251,7 +252,11 @@ def deviation_in(law: Syntax) -> Syntax | None:
 
 def has_own_meaning(tree: Syntax) -> bool:
     """Whether it is made by operations, so that no equation can define it."""
-    tree = tree.bare
+    tree, lone = tree.bare, head(tree)
+    factors = tree.items("run")
+    is_product = len(factors) > 1 and not factors[1].is_a("bracket", "(", "[") and factors[1].kind != "times"
+    if is_product or (lone and lone.name in LAWS):
+        return True
     return has_moment(tree) or tree.kind in ("add", "neg", "frac") or any(
         part.kind == "operator" for part in tree.items("run")[0].walk()
     )  # fmt: skip
@@ -267,6 +272,8 @@ def is_family(identity: Identity) -> bool:
 
 @lru_cache(maxsize=16384)
 def is_recurrence(equation: Syntax) -> bool:
+    if not equation.is_a("relation", "="):
+        return False
     lone = head(equation.parts[0])
     others = (each for each in _heads(equation.parts[1]) if lone and each.name == lone.name and each.indices)
     return lone is not None and any(
@@ -290,7 +297,9 @@ def is_closed(tree: Syntax) -> bool:
 def is_spoken_for(tree: Syntax) -> bool:
     """Whether it is a constant, or a call of a function that has a word for its name."""
     lone = head(tree)
-    return not variables(tree) or bool(lone and lone.arguments and customs.word_of(lone.name))
+    if lone is None or lone.name in (*customs.IDENTITIES, *customs.ZEROS, *customs.ONES):
+        return True
+    return not variables(tree) or bool(lone.arguments and customs.word_of(lone.name))
 
 
 def family_of(left: Syntax) -> Identity | None:

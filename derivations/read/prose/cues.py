@@ -30,7 +30,7 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
     is_local = cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) or (cue is Cue.ASSUME and word not in phrases.SUPPOSING_VERBS)
     if is_local and phrases.NEW_CLAUSE.search(rest):
         return Cue.NONE  # "With the density of x, the likelihood is": the cue belongs to an earlier clause
-    if is_local and own == "¶" and _ends_a_clause(cue, rest):
+    if is_local and own == "¶" and _ends_a_clause(cue, word, rest):
         return Cue.CONCLUDE  # "If x is random: ..."
     return cue
 
@@ -60,10 +60,12 @@ def _is_supposed(lead: str) -> bool:
     return not phrases.SUPPOSING_VERBS.isdisjoint(lead.split())
 
 
-def _ends_a_clause(cue: Cue, rest: str) -> bool:
+def _ends_a_clause(cue: Cue, word: str, rest: str) -> bool:
     """Whether the words between a cue and a display are a whole clause, so that the display is the main one."""
     if cue is Cue.CASE:
-        return rest.endswith((",", ":"))
+        return (
+            rest.endswith((",", ":")) or word not in phrases.CONDITIONALS or ("§" in rest and not rest.endswith("and"))
+        )
     return cue is not Cue.QUOTE and rest.endswith(",") and (cue is Cue.ASSUME or "§" in rest)
 
 

@@ -48,6 +48,7 @@ CUE = _whole("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.ite
 CARRIES_ON = frozenset(("have", "follows", "with", "for", "known", "equals", "at"))
 # These govern a whole clause. After "by the assumption," or "assuming this," a new clause starts.
 SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impose"))
+CONDITIONALS = frozenset(("if", "iff", "when", "whenever", "provided", "unless"))
 RELATIVE_PRONOUN = _whole("that|which")
 SUCH_THAT = _whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
@@ -65,8 +66,9 @@ class Says(Enum):
 
     # Equations
     SETS_TO_ZERO = (
-        r"(?:set|equat|put)\w* .*(?:zero|0)|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
-        r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?|(?:be|is|equals?) zero"
+        r"(?:set(?:s|ting)?|equat(?:e|ing)|put(?:ting)?) (?:\S+ ){0,14}(?:zero|0)|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
+        r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?"
+        r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:be|is|are|equals?|to) zero"
     )
     POSES = r"solv(?:e|ing)|(?:following|system of|consider the) (?:\w+ )?equations?"
     OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
