@@ -34,7 +34,7 @@ def result(case: Evidence, standing: Standing) -> StepResult:
         return _with_proof(step, case, standing)
     if found.verdict is Verdict.UNKNOWN:
         hint = case.advice.hint and comment(link.formula.source, f"given: {case.advice.hint}")
-        return replace(step, hint=hint, remainder=case.judgement.remainder)
+        return replace(step, hint=hint, remainder=case.advice.remainder or case.judgement.remainder)
     if found.verdict is Verdict.ASSUMED:
         return step
     shown = case.advice.counterexample if case.advice.counterexample and not case.blunder else None

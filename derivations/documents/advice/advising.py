@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, cast
 
 from derivations import terms as t
-from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step
+from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step, remainder
 from derivations.fixes import Broken, Reach, Repair, Slip, Written, repairs
 from derivations.read.forms import Syntax, Unread, layout, naming
 from derivations.read.meaning.reading import Guessed, Reading
@@ -73,7 +73,8 @@ class _Adviser:
         if rescued:
             condition = f"{'holds' if rescued.proved else 'seems to hold'} if {rescued.condition.replace('$', '`')}"
             return Advice(holds_if=condition, hint=rescued.sentence)
-        return Advice()
+        rest = remainder(next(self.readings(self.attempt)).step, self.options) if failure.wants_hint else None
+        return Advice(remainder=t.latex(rest) if rest else None)
 
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):

@@ -64,6 +64,7 @@ class Advice:
     is_confirmed: bool = False  # the failure stood up to a second, careful look
     reason: str = ""  # what that look found
     counterexample: dict[str, Any] | None = None
+    remainder: str | None = None  # the LaTeX of what is left after cancelling
     holds_if: str | None = None
     hint: str | None = None  # the sentence for a `given:` comment
 

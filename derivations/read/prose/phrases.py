@@ -66,7 +66,8 @@ class Says(Enum):
 
     # Equations
     SETS_TO_ZERO = (
-        r"(?:set(?:s|ting)?|equat(?:e|ing)|put(?:ting)?) (?:\S+ ){0,14}(?:zero|0)|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
+        r"(?:set(?:s|ting)?|equat(?:e|ing)|put(?:ting)?) (?:\S+ ){0,14}(?:zero|0)"
+        r"|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
         r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?"
         r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:be|is|are|equals?|to) zero"
     )
