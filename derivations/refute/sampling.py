@@ -13,8 +13,8 @@ from .arithmetic import matrices as m
 from .arithmetic.numbers import Meter, Scalar, Undefined, working
 from .evaluate.scope import Named, Scope
 from .evaluate.tables import Function
-from .instances import rewriting
 from .instances.choices import Choices, Kind
+from .instances.defining import with_definitions
 from .instances.drawing import draw
 from .instances.problem import Problem
 from .instances.solver import Unmet
@@ -91,7 +91,7 @@ def _plain(value: m.Value, domain: t.Domain) -> Any:
 class Sampler:
     def __init__(self, givens: Sequence[t.Given], terms: Sequence[t.Term]) -> None:
         """The symbols of `terms` get values too."""
-        givens = rewriting.with_definitions(givens, None)
+        givens = with_definitions(givens, None)
         self._unfold = t.Unfolder(givens)
         self._problem = Problem(givens, [self._unfold(each) for each in terms])
 

@@ -13,6 +13,7 @@ from .claims import Unrelated, examine
 from .hunt import TRIVIAL
 from .instances import rewriting
 from .instances.choices import RandomChoices, Style
+from .instances.defining import with_definitions
 from .instances.drawing import Instance, draw
 from .instances.problem import Problem, named_in
 from .instances.scaling import Scaling
@@ -33,7 +34,7 @@ class Screen:
 
     def __init__(self, givens: Sequence[t.Given], seed: int = 0) -> None:
         self._scaling = Scaling.of(t.Step(TRIVIAL, tuple(givens)))
-        self._givens, self._seed = rewriting.with_definitions(list(map(self._scaling, givens)), None), seed
+        self._givens, self._seed = with_definitions(list(map(self._scaling, givens)), None), seed
         self._unfold = t.Unfolder(self._givens)
         self._wanted: dict[t.Node, None] = {}
         self._instances: list[Instance] = []

@@ -11,6 +11,7 @@ from derivations.terms.budget import Budget, budget
 from .display import counterexample, size_name
 from .hunt import TRIVIAL, Hunt
 from .instances import rewriting
+from .instances.defining import with_definitions
 from .instances.problem import Problem, connected, is_size
 from .instances.scaling import Scaling
 from .instances.solver import Unmet
@@ -40,7 +41,7 @@ def _at_any_scale(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Resu
 def _search(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:
     variables, written = rewriting.unquantified(step.claim)
     try:
-        givens = rewriting.with_definitions(step.givens, written)
+        givens = with_definitions(step.givens, written)
     except t.Unsupported as obstacle:
         return NoInstance(str(obstacle))
     try:
@@ -103,6 +104,6 @@ def witness(
 
 
 def _meeting(givens: Sequence[t.Given], seed: int, wanted: Sequence[t.Symbol] = ()) -> Hunt:
-    hunt = Hunt(Problem(rewriting.with_definitions(givens, None), wanted), TRIVIAL, Random(seed))
+    hunt = Hunt(Problem(with_definitions(givens, None), wanted), TRIVIAL, Random(seed))
     hunt.quickly()
     return hunt

@@ -21,7 +21,7 @@ from .topics import DECLARATIONS, Topics, numbers
 
 TOPICS = ("algebra", *Topics.NAMES)
 # Fixes and small counterexamples take most of the time, and change no verdict where all is declared.
-OPTIONS = Options(budget=Budget(edits=0, shrinks=0))
+OPTIONS = Options(budget=Budget(edited_characters=0, shrinks=0))
 
 
 class Examined(NamedTuple):

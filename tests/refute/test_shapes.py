@@ -44,6 +44,7 @@ PAIRS = {
     "monotone": (h(a) <= h(b), h(a) + 1 <= h(b), has(h, "nondecreasing"), a < b),
     "a minimiser alone": (norm(grad(best)) == 0, gap(x, y) >= 0, LEAST),
     "a lower bound": (h(2) >= c, h(2) >= c + 1, for_all(r, h(r) >= c)),
+    "a bound that varies": (h(a) >= a + 1, h(a) > exp(a), for_all(r, h(r) >= exp(r))),
     "smoothness written out": (
         gap(x, y) <= L / 2 * norm(x - y) ** 2,
         gap(x, y) <= L / 8 * norm(x - y) ** 2,

@@ -8,7 +8,7 @@ from derivations import terms as t
 from ..evaluate.joint import random_symbols
 from ..probability.laws import bounds
 
-_HAIR = t.Div(t.ONE, t.number(100))
+HAIR = t.Div(t.ONE, t.number(100))
 
 
 def unquantified(statement: t.Statement) -> tuple[tuple[t.Symbol, ...], t.Statement]:
@@ -62,10 +62,10 @@ def tightened(statement: t.Statement) -> t.Statement | None:
     if any(isinstance(each.domain, t.Shape) for each in variables):
         return None
     lesser, greater = (core.lhs, core.rhs) if core.sign[0] == "<" else (core.rhs, core.lhs)
-    return for_all(variables, t.Relation("=", lesser if len(core.sign) == 2 else t.add(lesser, _HAIR), greater))
+    return for_all(variables, t.Relation("=", lesser if len(core.sign) == 2 else t.add(lesser, HAIR), greater))
 
 
-def _total(variables: Sequence[t.Symbol], body: t.Term) -> t.Term:
+def total(variables: Sequence[t.Symbol], body: t.Term) -> t.Term:
     for each in variables:
         body = (
             t.Integral(each, body, t.Neg(t.INFINITY), t.INFINITY)
@@ -78,9 +78,9 @@ def _total(variables: Sequence[t.Symbol], body: t.Term) -> t.Term:
 def mass_conditions(mass: t.MassFunction) -> list[t.Statement]:
     arguments = [t.Symbol(f"#{at}", domain) for at, domain in enumerate(mass.symbol.parameters)]
     value = t.Apply(mass.symbol, tuple(arguments))
-    total = _total([arguments[at] for at in mass.positions], value)
+    whole = total([arguments[at] for at in mass.positions], value)
     fixed = [each for at, each in enumerate(arguments) if at not in mass.positions]
-    return [for_all(arguments, t.Relation(">", value, t.ZERO)), for_all(fixed, t.Relation("=", total, t.ONE))]
+    return [for_all(arguments, t.Relation(">", value, t.ZERO)), for_all(fixed, t.Relation("=", whole, t.ONE))]
 
 
 def indices_of(law: t.Random) -> tuple[t.Symbol, ...]:
@@ -163,62 +163,3 @@ def _squared(term: t.Term) -> t.Term | None:
         case t.Mul((left, t.Transpose(right))) if left == right:
             return left
     return None
-
-
-def with_definitions(givens: Sequence[t.Given], claim: t.Statement | None) -> tuple[t.Given, ...]:
-    """An equation that gives a function, or a variable in terms of random ones, is met by making it a definition."""
-    result = list(givens)
-    statements = [unquantified(each.statement)[1] for each in givens]
-    if not any(
-        isinstance(each, t.Proportional) or (isinstance(each, t.Relation) and each.sign == "=") for each in statements
-    ):
-        return tuple(result)
-    laws = {symbol: each for each in statements if isinstance(each, t.Random) for symbol in random_symbols(each)}
-    masses = {each.symbol: each.positions for each in statements if isinstance(each, t.MassFunction)}
-    # A derivative sees through a definition, but holds the other side of a mere equation fixed.
-    varied = any(
-        isinstance(part, t.Derivative | t.Integral | t.Extremum | t.ArgExtremum | t.Proportional)
-        for each in (*statements, *([claim] if claim else []))
-        for part in t.walk(each)
-    )
-    for at, statement in enumerate(statements):
-        for head, body in _readings(statement):
-            symbol, arguments = (head.symbol, head.arguments) if isinstance(head, t.Apply) else (head, ())
-            parameters = tuple(dict.fromkeys(each for each in arguments if isinstance(each, t.Symbol)))
-            defined = any(isinstance(g.statement, t.Definition) and g.statement.symbol == symbol for g in result)
-            if not isinstance(symbol, t.Symbol) or defined or len(parameters) < len(arguments):
-                continue
-            inside = t.free_symbols(opened := t.unfold(body, result))
-            is_function = any(isinstance(each, t.Shape) for each in symbol.parameters)
-            is_random = not varied and _is_random(opened, laws) and (symbol not in laws or says_nothing(laws[symbol]))
-            if symbol in inside or symbol in unquantified(givens[at].statement)[0]:
-                continue
-            if isinstance(statement, t.Proportional):
-                if not arguments or not set(statement.variables) <= set(parameters):
-                    continue
-                body = _with_constant(statement, body, [parameters[k] for k in masses.get(symbol, ())])
-            elif not (is_function or is_random):
-                continue
-            result[at] = t.Given(t.Definition(symbol, body, parameters), givens[at].label)
-            break
-    return tuple(result)
-
-
-def _is_random(term: t.Node, laws: Mapping[t.Symbol, t.Random]) -> bool:
-    if isinstance(term, t.Symbol):
-        return term in laws
-    if laws.keys().isdisjoint(t.free_symbols(term)):
-        return False
-    return any(_is_random(each, laws) for each in (term.given if isinstance(term, t.Moment) else t.children(term)))
-
-
-def _readings(statement: t.Statement) -> list[tuple[t.Term, t.Term]]:
-    if isinstance(statement, t.Proportional) or (isinstance(statement, t.Relation) and statement.sign == "="):
-        return [(statement.lhs, statement.rhs), (statement.rhs, statement.lhs)]
-    return []
-
-
-def _with_constant(statement: t.Proportional, body: t.Term, normalised: list[t.Symbol]) -> t.Term:
-    if statement.additive:
-        return t.add(body, t.ONE) if t.shape_of(body).is_scalar else body
-    return t.Div(body, _total(normalised, body) if normalised else t.TWO)
