@@ -116,16 +116,17 @@ def examine(seed, topics=TOPICS):
 
 def main(count, first="0", *topics):
     counts, faults = Counter(), 0
-    for seed in range(int(first), int(first) + int(count)):
-        found = examine(seed, topics or TOPICS)
-        counts[found.topic, found.truth or "in doubt", found.verdict] += 1
-        if found.fault:
-            faults += 1
-            print(found.fault, flush=True)
+    with suppress(KeyboardInterrupt):  # a run that is cut short still gives its table
+        for seed in range(int(first), int(first) + int(count)):
+            found = examine(seed, topics or TOPICS)
+            counts[found.topic, found.truth or "in doubt", found.verdict] += 1
+            if found.fault:
+                faults += 1
+                print(found.fault, flush=True)
     for topic, truth in sorted({key[:2] for key in counts}):
         verdicts = (f"{number} {key[2]}" for key, number in counts.most_common() if key[:2] == (topic, truth))
         print(f"{topic:14}{truth:11}{', '.join(verdicts)}")
-    print(f"{faults} wrong of {count}")
+    print(f"{faults} wrong of {counts.total()}")
     return bool(faults)
 
 
