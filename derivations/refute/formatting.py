@@ -24,14 +24,15 @@ def show(value: Any, digits: int = DIGITS[0]) -> str:
         return str(value)
     ball = arb(value)
     if ball.contains(0):
-        return "≈0"
+        return "≈0" if ball.rad() < fmpq(1, _PLAIN_SIZE) else f"≈0 ± {float(abs(ball).upper()):.2g}"
     # A value that came by way of logarithms or roots is only enclosed, however simple it is.
     # FLINT ends the process when asked for the whole number in a ball with a vast exponent, of either sign.
     is_plain = fmpq(1, _PLAIN_SIZE) < abs(ball) < _PLAIN_SIZE and ball.rel_accuracy_bits() > _SHARP_BITS
     for denominator in range(1, _PLAIN_DENOMINATOR + 1) if is_plain else ():
         if (numerator := (ball * denominator).unique_fmpz()) is not None:
             return f"≈{fmpq(numerator, denominator)}"
-    return "≈" + decimal(ball, digits)
+    is_wide = ball.rel_accuracy_bits() < 3 * digits
+    return "≈" + decimal(ball, digits) + (f" ± {float(ball.rad()):.1g}" if is_wide else "")
 
 
 def decimal(value: Any, digits: int) -> str:

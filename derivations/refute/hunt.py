@@ -76,9 +76,7 @@ class Hunt:
                 return True
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)
-        return not self.held and (
-            len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > budget().unmet_work else 6)
-        )
+        return not self.held and (len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > _CHEAP // 3 else 5))
 
     def quickly(self) -> Trial | None:
         is_equation = isinstance(self.claim, t.Relation) and self.claim.sign == "=" and self.claim != TRIVIAL

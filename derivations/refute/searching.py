@@ -22,6 +22,11 @@ from .shrinking import shrink
 
 def search(step: t.Step, seed: int = 0, thorough: bool = True, shrunk: bool = True) -> Result:
     """Without `thorough`, a glance or a cross-check: it stops once the claim has held on two instances."""
+    return _remembered(step, seed, thorough, shrunk, budget())
+
+
+@lru_cache(maxsize=256)
+def _remembered(step: t.Step, seed: int, thorough: bool, shrunk: bool, _: Budget) -> Result:
     return joints.search(step, lambda each: _at_any_scale(each, seed, thorough, shrunk), thorough)
 
 

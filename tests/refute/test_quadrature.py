@@ -53,7 +53,7 @@ def test_a_tail_holds_its_function_everywhere_beyond_the_start():
     ],
 )
 def test_an_improper_integral_is_enclosed_tightly(integrand):
-    with working(128, Meter()), mpmath.workdps(30):
+    with working(256, Meter()), mpmath.workdps(30):
         ball = quadrature.from_zero_up(lambda x: integrand(SimpleNamespace(**FUNCTIONS), x))
         reference = mpmath.quad(lambda x: integrand(mpmath, x) if x < 1e5 else 0, [0, 1, 3, 10, 100, 1e3, 1e4, 1e5])
         assert ball.overlaps(arb(str(reference), 1e-24))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from derivations.terms import LimitReached, Unsupported
 
@@ -15,14 +15,19 @@ from .tails import Tail, Unbounded, tending
 
 Integrand = Callable[[Scalar], Scalar]
 
-_POINTS = 4000
-_BITS, _ROUGH_BITS = 72, 16  # that are asked for: enough to confirm, and else enough to refute
+_POINTS_PER_BIT = 50
+_ROUGH_BITS, _MOST_BITS = 12, 72  # the first is enough to refute most slips
 _STARTS = [fmpq(2) ** bits for bits in (3, 4, 5, 6, 7, 9, 12, 20, 40, 90, 180, 400)]  # of a tail, tried in turn
 
 
-def over_unit_interval(at: Integrand, bits: int = _BITS) -> Scalar:
+def _wanted_bits() -> int:
+    """Each bit is dear, so far fewer are asked for than balls carry."""
+    return min(int(ctx.prec) * 5 // 16, _MOST_BITS)
+
+
+def over_unit_interval(at: Integrand, bits: int | None = None) -> Scalar:
     """Every function is evaluated on its principal branch, and refuses a ball that meets its cut."""
-    sample = at(acb(HALF))
+    sample, bits = at(acb(HALF)), bits or _wanted_bits()
     if type(sample) is Dual:
         tag = sample.tag
         slopes = (
@@ -45,7 +50,7 @@ def over_unit_interval(at: Integrand, bits: int = _BITS) -> Scalar:
         return acb(arb.nan())
 
     tolerance = arb(2) ** -bits
-    total = acb.integral(integrand, 0, 1, rel_tol=tolerance, abs_tol=tolerance, eval_limit=_POINTS)
+    total = acb.integral(integrand, 0, 1, rel_tol=tolerance, abs_tol=tolerance, eval_limit=_POINTS_PER_BIT * bits)
     if failures:
         raise failures[0]
     if not total.is_finite() or not total.imag.contains(0):
@@ -58,12 +63,13 @@ def from_zero_up(at: Integrand) -> Scalar:
     with tending():
         if type(at(ONE)) not in (fmpq, arb):
             raise no_closed_form()
+        rough = _with_ends(at, _ROUGH_BITS)  # most integrands that fail at all fail here, and cheaply
         try:
-            return _with_ends(at, _BITS)
+            return _with_ends(at, _wanted_bits())
         except LimitReached:
             raise
         except Unsupported:
-            return _with_ends(at, _ROUGH_BITS)
+            return rough
 
 
 def _with_ends(at: Integrand, bits: int) -> Scalar:

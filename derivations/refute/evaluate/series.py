@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .scope import Scope
 
 _CUTS = (32, 256)  # how many terms are added up before the rest is bounded
-_NEGLIGIBLE = arb(2) ** -72
+_NEGLIGIBLE = arb(2) ** -40
 _MOST_CORNERS = 4
 
 

@@ -17,7 +17,7 @@ from ..probability import claims
 from .conditions import decide
 from .scope import Scope
 
-_AGREEMENT = arb(2) ** -64
+_AGREEMENT = arb(2) ** -32
 
 
 class Truth(IntEnum):
