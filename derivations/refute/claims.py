@@ -8,7 +8,6 @@ from flint import fmpq
 
 from derivations import terms as t
 
-from . import constrained
 from .arithmetic import matrices as m
 from .arithmetic.numbers import ONE, Imprecise, Undefined
 from .arithmetic.scalars import is_whole, sign
@@ -61,7 +60,11 @@ def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
 
 def _with_constrained_optimum(instance: Instance, scope: Scope, claim: t.Relation) -> Finding | None:
     def exactly(side: t.Term) -> m.Value | None:
-        if not isinstance(side, optima.Optimum) or not (best := constrained.best(instance.problem, scope, side)):
+        if not isinstance(side, optima.Optimum):
+            return None
+        from . import constrained
+
+        if not (best := constrained.best(instance.problem, scope, side)):
             return None
         return best.value if isinstance(side, t.Extremum) else best.point
 

@@ -17,7 +17,6 @@ from ..evaluate.tables import Table
 from ..evaluate.truth import Truth
 from . import rewriting
 from .choices import Choices
-from .continuation import go_on
 from .dependence import at_an_outcome, build_joint
 from .problem import Condition, Problem, named_in
 from .solver import Solver, Unmet, redrawn
@@ -43,6 +42,8 @@ class Instance:
         held_fixed = (each for each in self.truths if each.is_equation and is_unbounded(each.statement))
         if any(not self.problem.varied.isdisjoint(self.problem.needs(each)) for each in held_fixed):
             return False
+        from .continuation import go_on
+
         return go_on(self.problem, self.scope)
 
     def at_an_outcome(self) -> Scope:

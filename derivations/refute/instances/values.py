@@ -20,7 +20,6 @@ from .choices import Choices
 from .declarations import Bound, Declaration, Role, is_function
 from .problem import Problem
 from .structures import SYMMETRIC, structured
-from .surfaces import Shaper
 
 _UNDECLARED = Declaration()
 
@@ -34,6 +33,8 @@ def draw_symbol(problem: Problem, scope: Scope, symbol: t.Symbol, choices: Choic
     spend(4 * prod(map(len, ranges)))
     keys, endless = list(product(*ranges)), any(map(is_endless, symbol.parameters))
     if problem.is_shaped(symbol):
+        from .surfaces import Shaper
+
         return Shaper(scope, symbol, declaration, choices).function(keys)
     if is_function(symbol):
         return drawer.function(keys, endless, roles)
