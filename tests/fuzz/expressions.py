@@ -88,7 +88,7 @@ POINTWISE = {
     "pow": ("{0:atom}^{{{1}}}", np.power),
     "abs": (r"\left| {0} \right|", np.abs),
     "exp": (r"\exp({0})", np.exp),
-    "log": (r"\log({0})", np.log),
+    "log": (r"\ln({0})", np.log),
     "sqrt": (r"\sqrt{{{0}}}", np.sqrt),
     "sin": (r"\sin({0})", np.sin),
     "cos": (r"\cos({0})", np.cos),
