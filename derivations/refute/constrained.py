@@ -14,6 +14,7 @@ from .arithmetic.forms import Atom, atom_form, new_atom
 from .arithmetic.integrals import coefficients_in
 from .arithmetic.numbers import HALF, ZERO, Scalar, Undefined, is_zero
 from .arithmetic.scalars import divide, reciprocal, sign, sqrt
+from .arithmetic.spectra import eigenvalues
 from .evaluate import optima
 from .evaluate.calculus import require_fixed_laws
 from .evaluate.givens import cases, is_unbounded
@@ -131,7 +132,7 @@ class _Program:
         if sign(square) <= 0 or (is_form and not self._is_form(found)):
             return None
         if all(map(is_zero, found.slope)):
-            gain = m.eigenvalues(found.hessian)[0 if side > 0 else -1] * square * HALF
+            gain = eigenvalues(found.hessian)[0 if side > 0 else -1] * square * HALF
             value = found.constant + (ZERO if is_solid and sign(gain) != side else gain)
             return Best(sqrt(value) if is_root else value)
         if not found.is_affine:

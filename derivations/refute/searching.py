@@ -11,8 +11,9 @@ from derivations.terms.budget import Budget, budget
 from .display import counterexample, size_name
 from .hunt import TRIVIAL, Hunt
 from .instances import rewriting
+from .instances.bearing import connected
 from .instances.defining import with_definitions
-from .instances.problem import Problem, connected, is_size
+from .instances.problem import Problem, is_size
 from .instances.scaling import Scaling
 from .instances.solver import Unmet
 from .probability import joints

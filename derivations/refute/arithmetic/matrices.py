@@ -10,9 +10,9 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from derivations.terms import Unsupported
 from derivations.terms.budget import budget
 
-from . import roots, scalars
+from . import scalars
 from .duals import Dual, primal
-from .numbers import ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, midpoint, spend, weight
+from .numbers import ONE, ZERO, Imprecise, Scalar, Undefined, is_zero, spend, weight
 
 Value: TypeAlias = Any  # a `Scalar` or a `Matrix`
 
@@ -96,12 +96,12 @@ def _bits(x: Scalar) -> int:
     return x.height_bits() if type(x) is fmpq else 0
 
 
-def _exact_bits(x: Matrix) -> int | None:
+def exact_bits(x: Matrix) -> int | None:
     """The length of the longest entry, if all are rational. FLINT is then many times faster than a loop."""
     return max([each.height_bits() for each in x.entries]) if set(map(type, x.entries)) == {fmpq} else None
 
 
-def _exact(x: Matrix) -> Any:
+def exact(x: Matrix) -> Any:
     return fmpq_mat(x.rows, x.columns, x.entries)
 
 
@@ -114,7 +114,7 @@ def _enclosed(x: Scalar) -> Scalar:
 def counted(x: Value) -> Value:
     """Long rationals are paid for, and past a limit give way to balls: in a recursion their length can double."""
     if type(x) is Matrix:
-        bits = _exact_bits(x) or max(map(_bits, x.entries))
+        bits = exact_bits(x) or max(map(_bits, x.entries))
     else:
         bits = x.height_bits() if type(x) is fmpq else _bits(x)
     if bits < _SHORT:
@@ -135,9 +135,9 @@ def multiply(x: Value, y: Value) -> Value:
     if x.columns != y.rows:
         raise Unsupported("two matrices that fit came out with sizes that do not")
     operations = x.rows * x.columns * y.columns
-    if operations > 12 and (left := _exact_bits(x)) is not None and (right := _exact_bits(y)) is not None:
+    if operations > 12 and (left := exact_bits(x)) is not None and (right := exact_bits(y)) is not None:
         spend((operations // 32 + x.rows * y.columns) * weight(left + right) + len(x.entries + y.entries) // 2)
-        return matrix(x.rows, y.columns, (_exact(x) * _exact(y)).entries())
+        return matrix(x.rows, y.columns, (exact(x) * exact(y)).entries())
     spend(operations * weight(max(map(_bits, x.entries)) + max(map(_bits, y.entries))))
     columns = [y.entries[start :: y.columns] for start in range(y.columns)]
     return matrix(x.rows, y.columns, [dot(row, each) for row in rows_of(x) for each in columns])
@@ -218,9 +218,9 @@ def _adjugate(x: Matrix) -> tuple[Value, Scalar]:
 def determinant(x: Value) -> Scalar:
     if type(x) is not Matrix:
         return x
-    if (bits := _exact_bits(x)) is not None:
+    if (bits := exact_bits(x)) is not None:
         spend(x.rows**3 * weight(x.rows * bits) // 32 + len(x.entries))
-        return _exact(x).det()
+        return exact(x).det()
     pivots, volume = eliminate(rows_of(x), x.rows)
     return volume if len(pivots) == x.rows else _adjugate(x)[1]
 
@@ -228,7 +228,7 @@ def determinant(x: Value) -> Scalar:
 def inverse(x: Value) -> Value:
     if type(x) is not Matrix:
         return scalars.reciprocal(x)
-    if (bits := _exact_bits(x)) is not None:
+    if (bits := exact_bits(x)) is not None:
         return _inverse_in_balls(x) if x.rows * bits > budget().exact_bits else _exact_inverse(x, bits)
     rows = rows_of(block([[x, identity(x.rows)]]))
     if len(eliminate(rows, x.rows)[0]) == x.rows:
@@ -240,7 +240,7 @@ def inverse(x: Value) -> Value:
 def _exact_inverse(x: Matrix, bits: int) -> Value:
     spend((x.rows**3 // 16 + len(x.entries)) * weight(x.rows * bits))
     try:
-        return like(x, _exact(x).inv().entries())
+        return like(x, exact(x).inv().entries())
     except ZeroDivisionError:
         raise Undefined("the inverse of a singular matrix") from None
 
@@ -248,7 +248,7 @@ def _exact_inverse(x: Matrix, bits: int) -> Value:
 def _inverse_in_balls(x: Matrix) -> Value:
     spend(x.rows**3 // 4 + len(x.entries))
     try:
-        return like(x, arb_mat(_exact(x)).inv().entries())
+        return like(x, arb_mat(exact(x)).inv().entries())
     except ZeroDivisionError:
         raise Imprecise from None
 
@@ -285,59 +285,3 @@ def is_definite(x: Value, strictly: bool = True) -> bool:
     x = values_of(x)
     found = squares(x) if is_symmetric(x) else None
     return found is not None and (not strictly or len(found) == size_of(x)[0])
-
-
-def power(x: Value, exponent: Scalar) -> Value:
-    if type(x) is not Matrix:
-        return scalars.power(x, exponent)
-    if not scalars.is_whole(exponent):
-        return _principal_power(x, exponent)
-    count = int(exponent.p)
-    if count < 0:
-        return power(inverse(x), -exponent)
-    if count <= 1:
-        return x if count else identity(x.rows)
-    scalars.require_short_exponent(count)
-    half = power(x, fmpq(count // 2))
-    return product(half, half, x) if count % 2 else product(half, half)
-
-
-def _principal_power(x: Matrix, exponent: Scalar) -> Value:
-    if all(is_zero(entry) for at, entry in enumerate(x.entries) if at % (x.rows + 1)):
-        return diagonal([scalars.power(entry, exponent) for entry in diagonal_of(x)])
-    if _exact_bits(x) is None:
-        raise Unsupported("a fractional power of a matrix whose entries are not rational")
-    if not is_definite(x, strictly=False):
-        raise Undefined("a fractional power of a matrix that is not positive semidefinite")
-    # A symmetric matrix has real eigenvalues, and any function of it is the polynomial that agrees on them.
-    distinct = [root for root, _ in _spectrum(x)]
-    unit, result = identity(x.rows), multiply(ZERO, x)
-    for own in distinct:
-        term = multiply(scalars.power(own, exponent), unit)
-        for other in distinct:
-            if other is not own:
-                term = product(term, subtract(x, multiply(other, unit)), scalars.reciprocal(own - other))
-        result = add(result, term)
-    return result
-
-
-def _spectrum(x: Matrix) -> list[tuple[Scalar, int]]:
-    spend(x.rows**3 * weight(x.rows * (_exact_bits(x) or 0)))
-    return roots.real_roots(_exact(x).charpoly())
-
-
-def eigenvalues(x: Value) -> list[Scalar]:
-    """Of a symmetric matrix, the largest first."""
-    if type(x) is not Matrix:
-        return [x]
-    if not all(type(entry) in (fmpq, arb) for entry in x.entries):
-        raise Unsupported("an eigenvalue of a matrix that varies")
-    if not is_symmetric(x):
-        raise Undefined("an eigenvalue of a matrix that is not symmetric")
-    if _exact_bits(x) is not None:
-        return [root for root, count in reversed(_spectrum(x)) for _ in range(count)]
-    # By Weyl's inequality, no eigenvalue moves by more than the norm of a change.
-    rows = rows_of(x)
-    centre = tabulate(x.rows, x.rows, lambda i, j: midpoint(rows[min(i, j)][max(i, j)]))
-    error = arb(0, arb(sum(abs(gap) for gap in subtract(x, centre).entries)).upper())
-    return [each + error for each in eigenvalues(centre)]

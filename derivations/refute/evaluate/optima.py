@@ -110,7 +110,7 @@ def _lowest_points(quadratic: dict[Monomial, Scalar], atoms: list[Atom]) -> list
     size, hessian = len(atoms), hessian_of(quadratic, atoms)
     if not m.is_definite(hessian, strictly=False):
         return []
-    rows = [[*row, -quadratic.get((atom,), ZERO)] for row, atom in zip(m.rows_of(hessian), atoms, strict=True)]
+    rows = [[*row, ZERO - quadratic.get((atom,), 0)] for row, atom in zip(m.rows_of(hessian), atoms, strict=True)]
     pivots, _ = m.eliminate(rows, size)
     if not all(is_zero(each) for row in rows[len(pivots) :] for each in row):
         return []

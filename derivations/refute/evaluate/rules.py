@@ -12,7 +12,7 @@ from flint import fmpq
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
-from ..arithmetic import scalars
+from ..arithmetic import scalars, spectra
 from ..arithmetic.functions import FUNCTIONS
 from ..arithmetic.numbers import ONE, ZERO, Undefined
 from ..probability import rules as probability
@@ -47,7 +47,7 @@ def _power(scope: Scope, term: t.Pow) -> m.Value:
             return scalars.power(_sum_of_squares(scope.value(base.argument)), exponent / 2)
     if isinstance(base, t.Call) and base.function == "exp":
         return scalars.exp(scope.value(base.argument) * exponent)
-    return m.power(scope.value(base), exponent)
+    return spectra.power(scope.value(base), exponent)
 
 
 def _diag(x: m.Value) -> m.Value:
@@ -75,7 +75,7 @@ def _column(scope: Scope, term: t.Column) -> m.Value:
 
 
 def _eigenvalue(scope: Scope, term: t.Eigenvalue) -> m.Value:
-    values = m.eigenvalues(scope.value(term.of))
+    values = spectra.eigenvalues(scope.value(term.of))
     return values[_position(scope, term.position, len(values))]
 
 

@@ -282,38 +282,3 @@ def _subject(term: t.Term, variables: tuple[t.Symbol, ...]) -> t.Symbol | None:
     subject, indices = (whole.symbol, places + whole.arguments) if isinstance(whole, t.Apply) else (whole, places)
     general = len(set(indices)) == len(indices) and set(indices) <= set(variables)
     return subject if isinstance(subject, t.Symbol) and general and subject not in variables else None
-
-
-def connected(givens: Sequence[t.Given], trees: Iterable[t.Node]) -> tuple[tuple[t.Given, ...], tuple[t.Given, ...]]:
-    """The givens that bear on these unfolded trees, with every definition; and the others, likewise, if there are any.
-
-    Two matrices that merely share a size have no bearing on each other, but U'U = I does bear on the sizes of U.
-    """
-    unfold = t.Unfolder(givens)
-    reached = {name for tree in trees for name in named_in(tree)}
-    others = {}
-    for given in givens:
-        if not isinstance(given.statement, t.Definition):
-            mass = given.statement if isinstance(given.statement, t.MassFunction) else None
-            statement = unfold(rewriting.mass_conditions(mass)[0] if mass else given.statement)
-            names = set(named_in(statement))
-            values = {name for name in names if not is_size(name)}
-            others[given] = names, names if not values or _may_restrict_sizes(statement) else values
-    while joined := [given for given, (_, links) in others.items() if not links or not reached.isdisjoint(links)]:
-        for given in joined:
-            reached |= others.pop(given)[0]
-    definitions = tuple(each for each in givens if isinstance(each.statement, t.Definition))
-    return tuple(each for each in givens if each not in others), (*others, *definitions) if others else ()
-
-
-def _may_restrict_sizes(statement: t.Statement) -> bool:
-    match rewriting.unquantified(statement)[1]:
-        case t.HasProperty(t.Symbol() | t.Apply(), name):
-            return name == "skew-symmetric"
-        case t.Relation(sign, t.Symbol() | t.Apply(), t.Number()) | t.Relation(
-            sign, t.Number(), t.Symbol() | t.Apply()
-        ):
-            return sign == "="
-        case t.Random() | t.Independent():
-            return False
-    return True

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
-from typing import Any
 
 from flint import arb, fmpq
 
@@ -12,20 +10,21 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 
 from ..arithmetic import matrices as m
-from ..arithmetic.numbers import ONE, Scalar, Undefined, allowance, is_zero
+from ..arithmetic.numbers import Scalar, Undefined, allowance, is_zero
 from ..arithmetic.scalars import divide
 from ..evaluate.calculus import replaced
 from ..evaluate.givens import cases, holds, is_decidable, is_unbounded
 from ..evaluate.scope import Scope
 from ..evaluate.sequences import Unrolled
-from ..evaluate.tables import Density, Function, PastHorizon, Table
+from ..evaluate.tables import Density, Function, PastHorizon
 from ..evaluate.truth import Truth
 from . import equations as e
 from . import rewriting
 from .choices import Choices
 from .problem import Condition, Declaration, Problem
-from .structures import orthogonal, structured
-from .values import draw_symbol, normalised
+from .special import special_values
+from .structures import structured
+from .values import draw_symbol
 
 _REDRAWS = 4
 _PATIENCE = 3
@@ -43,7 +42,7 @@ class Proposal:
 
 
 Move = Callable[[], Iterator[Proposal]]
-SymbolMove = Callable[[t.Symbol], Iterator[Proposal]]
+SymbolMove = Callable[["Solver", Condition, t.Symbol], Iterator[Proposal]]
 
 
 @dataclass
@@ -131,20 +130,21 @@ class Solver:
         if isinstance(core, t.Relation) and not condition.is_equation:
             yield from (partial(self._rescaled, each) for each in reals)
         else:
-            yield from self._dear(condition, self._special, [s for s in symbols if isinstance(s.domain, t.Shape)])
+            arrays = [each for each in symbols if isinstance(each.domain, t.Shape)]
+            yield from self._dear(Solver._special, condition, arrays)
         yield from (self._solving(condition, each) for each in e.affine_groups(condition.statement, reals))
         if self.patient and condition.is_equation:
-            yield from self._dear(condition, partial(self._approximated, condition), reals[:3])
+            yield from self._dear(Solver._approximated, condition, reals[:3])
             yield from (self._solving(condition, [each], allow_zero=True) for each in reals)
         if len(reals) < len(symbols):
             yield from [partial(self._redrawn, symbols)] * _REDRAWS
 
-    def _dear(self, condition: Condition, move: SymbolMove, symbols: Sequence[t.Symbol]) -> Iterator[Move]:
+    def _dear(self, move: SymbolMove, condition: Condition, symbols: Sequence[t.Symbol]) -> Iterator[Move]:
         """A move that takes milliseconds is given up once it has failed on a few instances."""
         for symbol in symbols:
-            key = condition.statement, symbol, isinstance(move, partial), self._has_equal_sizes()
+            key = condition.statement, symbol, move, self._has_equal_sizes()
             if self.problem.failures[key] < _PATIENCE:
-                yield partial(move, symbol)
+                yield partial(move, self, condition, symbol)
                 self.problem.failures[key] += 1
 
     def _has_equal_sizes(self) -> bool:
@@ -295,40 +295,11 @@ class Solver:
                 cells[key] = mass * ratios[seen]
             yield Proposal({joint: replace(table, cells=cells)})
 
-    def _special(self, symbol: t.Symbol) -> Iterator[Proposal]:
+    def _special(self, _: Condition, symbol: t.Symbol) -> Iterator[Proposal]:
         return (
             Proposal({symbol: value})
-            for value in _special_values(symbol, self.scope.value(symbol), self._declaration(symbol), self.choices)
+            for value in special_values(symbol, self.scope.value(symbol), self._declaration(symbol), self.choices)
         )
-
-
-def _special_values(symbol: t.Symbol, present: Any, declaration: Declaration, choices: Choices) -> Iterator[Any]:
-    """Values with the structures that equations beyond the affine most often ask for."""
-    label = symbol.name
-
-    def orthonormal(cell: m.Value) -> m.Value:
-        rows, columns = m.size_of(cell)
-        whole = m.rows_of(orthogonal(max(rows, columns), label, choices))
-        return m.tabulate(rows, columns, lambda i, j: whole[i][j])
-
-    if isinstance(present, Function):
-        return
-    if declaration.mass is not None:
-        levels = {(at, part): choices.positive(label) for key in present.cells for at, part in enumerate(key)}
-        independent = {key: m.product(*(levels[each] for each in enumerate(key))) for key in present.cells}
-        for weights in (independent, dict.fromkeys(present.cells, ONE)):
-            yield replace(present, cells=normalised(weights, declaration.mass))
-        return
-    if isinstance(present, Table) and present.cells:
-        together = orthonormal(m.block([[m.column(m.entries_of(cell)) for cell in present.cells.values()]]))
-        members = iter(m.rows_of(m.transpose(together)))
-        yield e.map_cells(present, lambda cell: m.like(cell, next(members)))
-    yield e.map_cells(present, orthonormal)
-    if isinstance(symbol.domain, t.Shape) and symbol.domain.is_square:
-        kinds: tuple[t.Property, ...] = ("idempotent", "orthogonal", "diagonal")
-        for extra in chain(({kind} for kind in kinds), ({kind, "symmetric"} for kind in kinds[:2])):
-            wanted = declaration.properties | extra
-            yield e.map_cells(present, lambda cell, own=wanted: structured(m.size_of(cell)[0], own, label, choices))  # type: ignore[misc]
 
 
 def _in_domain(scope: Scope, symbol: t.Symbol) -> bool:
