@@ -141,6 +141,8 @@ def test_a_term_comes_back_from_the_next_row():
 def test_only_coefficients_are_tried_where_a_property_would_do():
     wrong, right = twins(SLIPS_OF_THE_PEN[0])
     assert mended(wrong, Reach.COEFFICIENT) == right
+    wrong, right = twins(SLIPS_OF_THE_PEN[3])
+    assert mended(wrong, Reach.COEFFICIENT) == right
     assert mended(r"u^T A^T v + c = c + u^T A v", Reach.COEFFICIENT) is None
 
 

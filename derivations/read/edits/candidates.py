@@ -45,7 +45,7 @@ class Reach(Enum):
 
     ANY = auto()  # the link is known to be wrong, and only a fix is wanted
     PEN = auto()  # the edit is to be the evidence: a slip of the pen, which no unread fact would explain
-    COEFFICIENT = auto()  # the same, where a property would rescue the link too: signs and numbers alone
+    COEFFICIENT = auto()  # the same, where a property would rescue the link too: little but signs and numbers
 
 
 class Slip(StrEnum):

@@ -10,16 +10,17 @@ from ..meaning.customs import EXPECTATIONS
 from ..meaning.facts import Holds
 from ..meaning.names import head, names, scripts
 from ..meaning.reading import Reading
-from .candidates import Link, Reach, Slip
+from .candidates import Candidate, Link, Reach, Slip
 from .factors import is_transposed
 
 _SUBSTANCE = 6  # names and numbers in a relation
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol)\{([^{}]*)\}")
+_LEFT_OUT = (Slip.INVERSE, Slip.LOGARITHM)  # no property is used by merely leaving one of these out
 _SLIPS = {
     Reach.ANY: frozenset(Slip),
     # A symmetry or a stationary sequence would explain an exchange or a shift, and any fact a part that changed.
     Reach.PEN: frozenset(Slip) - {Slip.COPYING, Slip.EXCHANGE, Slip.SHIFT},
-    Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR)),
+    Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR, *_LEFT_OUT)),
 }
 
 
@@ -62,7 +63,7 @@ class Pen:
         """`counters` are the link's indices and sizes."""
         self._link, self._reach, self._counters = link, reach, counters
 
-    def may_slip(self, old: Syntax, new: Syntax) -> bool:
+    def may_slip(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """Whether a hand that meant the side `new` may have written `old`."""
         link = self._link
         if link.is_first and not link.is_concluded and head(link.left.tree) and self._shape(old) == self._shape(new):
@@ -70,7 +71,8 @@ class Pen:
         if _members_averaged(new) > _members_averaged(old):
             return False  # the X of Var(X) stands for any X_i
         if self._reach is Reach.COEFFICIENT:
-            return _without_coefficients(old) == _without_coefficients(new)
+            is_left_out = edit.slip in _LEFT_OUT and edit.start == edit.end
+            return is_left_out or _without_coefficients(old) == _without_coefficients(new)
         before, after = self._values(old), self._values(new)
         lost, gained = before - after, after - before
         if not lost and not gained:

@@ -130,7 +130,7 @@ class Proposer:
         left, right = (new, link.right.tree) if part == "left" else (link.left.tree, new)
         if left.bare == right.bare or not keeps_the_question(old, new):
             return None
-        if self._reach is not Reach.ANY and not self._pen.may_slip(old, new):
+        if self._reach is not Reach.ANY and not self._pen.may_slip(old, new, edit):
             return None
         return Edited(part, edit, left, link.sign, right)
 
