@@ -42,6 +42,8 @@ def dependence(
         return Dependence([], [])
     _require_known_laws(own, scope)
     graph = _Graph(definitions(premises), variations, unsaid, scope)
+    statements = (claim, *(each.statement for each in premises))
+    graph.bound.update(each for statement in statements for part in t.walk(statement) for each in t.bound_symbols(part))
     for variation in variations:
         graph.take_stated(variation)
         graph.take_lone(variation, is_zero=_is_said_to_be_zero(variation, claim))
@@ -92,6 +94,7 @@ class _Graph:
     ) -> None:
         self.defined, self.unsaid, self.scope = defined, unsaid, scope
         self.on: dict[t.Symbol, list[t.Symbol]] = {}
+        self.bound: set[t.Symbol] = set()  # by a binder anywhere in the step
         self._variations = variations
         self._variables = {t.base_symbol(each.variable) for each in variations}
 
@@ -176,7 +179,7 @@ class _Graph:
         return t.Definition(symbol, t.Apply(function, (*indices, *arguments)), indices)
 
     def _values(self, base: t.Symbol) -> list[t.Term]:
-        """A variable as arguments of a function: itself, or all its members."""
+        """A variable as arguments of a function: itself, all its members, or else those that are varied."""
         if not base.parameters:
             return [base]
         ranges = [
@@ -194,4 +197,7 @@ class _Graph:
                 return [t.Columns(indices[0], member)]
             if shape.is_scalar and len(indices) == 2:
                 return [t.tabulate(indices, member)]
+        members = dict.fromkeys(each.variable for each in self._variations if t.base_symbol(each.variable) == base)
+        if all(self.bound.isdisjoint(t.free_symbols(each)) for each in members):
+            return list(members)
         raise Unread(f"how other names depend on the members of `{base.name}` is not known")

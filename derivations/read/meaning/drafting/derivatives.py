@@ -27,8 +27,7 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     if (found := operator_in(first)) is None:
         return differential(reader, first, rest)
     if first.kind != "frac" and len(found.variables) == 1 and _is_coordinate(reader, found.variables[0]) and rest:
-        gradient, rest = _by_operator(reader, found._replace(variables=()), rest)
-        return t.Entry(gradient, (reader.term(found.variables[0]),)), rest
+        return _by_coordinate(reader, found, rest)
     if found.body is not None:
         return _of_numerator(reader, found, found.body, rest)
     if not rest:
@@ -44,6 +43,13 @@ def _is_coordinate(reader: Reader, tree: Syntax) -> bool:
         and reader.scope.is_free(lone.name)
         and (lone.name in customs.INDICES or reader.scope.is_index(lone.name))
     )
+
+
+def _by_coordinate(reader: Reader, found: Operator, factors: Factors) -> Taken:
+    bracket, power = runs.bracket_after(factors[1:])
+    factors = (factors[0], bracket, *factors[2:]) if bracket and power else factors
+    gradient, rest = _by_operator(reader, found._replace(variables=()), factors)
+    return runs.with_powers(reader, t.Entry(gradient, (reader.term(found.variables[0]),)), power), rest
 
 
 def _by_operator(reader: Reader, found: Operator, rest: Factors) -> Taken:

@@ -1,7 +1,5 @@
 """What a derivative of a function is taken by, where that is only implied."""
 
-
-
 from ...formula import Syntax
 from .. import customs
 from ..facts import Defines

@@ -23,7 +23,7 @@ class Introducer:
         """A value or a family. With an open domain, one that exists stays as it is."""
         tree = subject.body if isinstance(subject, Pattern) else subject.bare
         if tree.kind == "sup" and tree.parts[1].bare.is_a("name", *customs.TRANSPOSES) and isinstance(over, t.Shape):
-            tree, over = tree.parts[0], over if over == OPEN else over.transposed
+            tree, over = tree.parts[0], over if over == OPEN or over.is_column else over.transposed
         lone = head(tree)
         if lone is None or lone.arguments or lone.squared:
             return None

@@ -142,7 +142,7 @@ class Finisher:
         match tree:
             case t.Symbol():
                 return self._symbol(tree)
-            case t.Apply(symbol, arguments) if symbol.name in self.inference.premises.opaque:
+            case t.Apply(symbol, arguments) if self.inference.is_overloaded(symbol):
                 return _applied(symbol, self.shape(symbol), tuple(map(self, arguments)))
             case t.Zeros():
                 shape = self.shape(tree)
@@ -208,7 +208,7 @@ class Finisher:
 
     def _slope(self, call: t.Term, positions: tuple[int, ...]) -> t.Term:
         arguments = [self(argument) for argument in arguments_of(call)]
-        if isinstance(call, t.Apply) and call.symbol.name in self.inference.premises.opaque:
+        if isinstance(call, t.Apply) and self.inference.is_overloaded(call.symbol):
             function: t.Term = self(call)
         else:
             function = t.Apply(self(call.symbol), ()) if isinstance(call, t.Apply) else call
@@ -257,7 +257,7 @@ def _applied(symbol: t.Symbol, shape: t.Shape, arguments: tuple[t.Term, ...]) ->
     domains = tuple(
         of if isinstance(of, t.FiniteSet) else t.shape_of(each) for of, each in zip(sets, arguments, strict=True)
     )
-    return t.Apply(t.Symbol(symbol.name, shape, domains, 0), arguments)
+    return t.Apply(t.Symbol(symbol.name, shape, domains, symbol.subscripts, symbol.bar), arguments)
 
 
 def _slope(function: t.Term, arguments: list[t.Term], positions: tuple[int, ...]) -> t.Term:

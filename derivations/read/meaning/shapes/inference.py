@@ -19,6 +19,7 @@ class Form(IntEnum):
     ROW = auto()
     MATRIX = auto()
     SQUARE = auto()
+    OVERLOADED = auto()  # a scalar function that takes arguments of any shape
     ENTRYWISE = auto()  # a function of one number, which is applied to each entry of an array
 
 
@@ -165,7 +166,7 @@ class Inference:
             if not isinstance(argument, t.Symbol) and not any(domain != OPEN for domain in symbol.parameters):
                 self.shape(argument)  # first, so that in f(f(a)) the inner call is the model
         result = self.shape(symbol)  # and this, since a definition may show that a parameter is an index
-        if symbol.name in self.premises.opaque:
+        if self.is_overloaded(symbol):
             for argument in arguments:
                 self.shape(argument)
             return result
@@ -177,6 +178,9 @@ class Inference:
         for pair in zip(wanted, given, strict=False):
             self.same(*pair)
         return result
+
+    def is_overloaded(self, function: t.Symbol) -> bool:
+        return function.name in self.premises.opaque or self.forms.get(function) is Form.OVERLOADED
 
     def _model(self, call: t.Apply) -> tuple[t.Term, ...]:
         """The arguments that show what a function takes: its parameters, or else by preference a call at indices."""

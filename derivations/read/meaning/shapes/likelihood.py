@@ -15,6 +15,7 @@ from .rules import arguments_of
 Costs = Mapping[Form, float]
 DEMOTION = 6.0  # a smaller form makes almost anything fit, and proves only a special case
 
+_OVERLOADING = 3.5  # as of the entropy h(X) of vectors of two lengths
 _SCALAR, _COLUMN, _ROW, _MATRIX = Form.SCALAR, Form.COLUMN, Form.ROW, Form.MATRIX
 _BY_NOUN: dict[str, Costs] = {
     "scalar": {_SCALAR: 0},
@@ -111,7 +112,8 @@ class Likelihoods:
         is_unary = len(symbol.parameters) == (symbol.subscripts or 0) + 1
         if is_unary and not opaque and symbol.name in customs.ACTIVATIONS:
             return {**costs, Form.ENTRYWISE: costs[_COLUMN] / 2 + 0.1}
-        return costs
+        is_function = len(symbol.parameters) > (symbol.subscripts or 0) and set(symbol.parameters) == {OPEN}
+        return {**costs, Form.OVERLOADED: _OVERLOADING} if is_function and not opaque else costs
 
     def _by_look(self, symbol: t.Symbol, name: str, is_opaque: bool) -> Costs:
         is_capital = customs.is_capital(name) and not customs.is_set_name(name)

@@ -22,8 +22,8 @@ def statement(it: "Inference", said: t.Statement) -> None:
         case t.Relation("=" | "!=", lhs, rhs) | t.Proportional(lhs, rhs):
             it.same(it.shape(lhs), it.shape(rhs))
         case t.Relation(_, lhs, rhs):
-            if not it.sizes.is_scalar(it.same(it.shape(lhs), it.shape(rhs))):
-                it.require(it.allows(Convention.ENTRYWISE))
+            if not it.sizes.is_scalar(both := it.same(it.shape(lhs), it.shape(rhs))):
+                it.require(it.sizes.is_vector(both) and it.allows(Convention.ENTRYWISE))
         case t.And(parts) | t.Or(parts):
             for part in parts:
                 it.statement(part)
