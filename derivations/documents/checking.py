@@ -67,7 +67,7 @@ class _Check:
             self.leaning.pop(link, None)
             if weighing.may_lean(link, standing.answers[link].judgement):
                 if results := nearby(link, left_of(link, standing.is_void), standing.is_open, standing.is_void):
-                    posed[link] = pose_leaning(link, results, standing.is_void)
+                    posed[link] = pose_leaning(link, results, standing.is_open, standing.is_void)
         for link, answer in self.answers(posed).items():
             (standing.answers if answer.judgement.is_proved else self.leaning)[link] = answer
         standing.changed()
@@ -96,7 +96,14 @@ class _Check:
             own = own[:1] + [each for each in own[1:] if each.attempt.way is not Way.CONTINUED]
         failing = [*own[:1], *(leaning.failing[:1] if leaning else ()), *own[1:]]
         is_certain = self.evidence[link].gap is None
-        return failure(link, answer.posed, failing, is_certain, lambda at: (link.formula, link.statement, at) in proved)
+        return failure(
+            link,
+            answer.posed,
+            failing,
+            is_certain,
+            answer.judgement.is_local,
+            lambda at: (link.formula, link.statement, at) in proved,
+        )
 
     def note_what_is_false(self) -> None:
         cases: list[Evidence] = list(self.evidence.values())

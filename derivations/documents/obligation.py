@@ -19,6 +19,7 @@ class Way(StrEnum):
     AS_WRITTEN = auto()
     CONTINUED = auto()  # from what the left side was last said to equal
     FROM_ROWS = auto()  # from the equations in `premises`
+    PUT_IN = auto()  # with the equations in `premises` put into the claim, as an author does
     PUT_BACK = auto()  # the claim gives an unknown a value, at which the first of `premises` must hold
     OTHER_FORMS = auto()  # with other forms of the definitions. Only a proof counts
     RECENT = auto()  # without the facts of earlier parts, if they leave the link unread or without values
@@ -85,6 +86,7 @@ class Judgement:
     conditions: list[str] = field(default_factory=list)
     guesses: list[str] = field(default_factory=list)
     confirmed: bool = False
+    is_local: bool = False  # only the parts that changed were seen to differ
     stray: bool = False  # an index is used outside its sum
     remainder: str | None = None
     failing: list[int] = field(default_factory=list)  # every attempt that was seen to fail

@@ -7,7 +7,7 @@ from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
 
 from .environment import Kind
-from .obligation import Gap, Judgement, Status
+from .obligation import Gap, Judgement, Status, Way
 from .plan import Link, Role
 from .plan.cautions import excuse, notations
 from .policy import Evidence, Finding
@@ -82,7 +82,7 @@ def _gap(answer: Answered, leaning: Answered | None, standing: Standing) -> Gap 
         return backed.gap
     if place := next((place for known in answer.used for place in standing.behind(known)), None):
         return Gap(Code.OPEN_PREMISE, f"line {place.line} was not proved")
-    if leaning and leaning.judgement.status is not Status.FALSE:
+    if leaning and not any(each.attempt.way is Way.FROM_ROWS for each in leaning.failing):
         nearby = (
             each for each in leaning.backed.knowns if each and each.kind is Kind.RESULT and standing.is_open(each)
         )

@@ -14,7 +14,6 @@ from derivations.terms.budget import within
 
 from ..discharge import discharge, local
 from ..discharge.readings import readings, restated
-from ..discharge.trials import tried
 from ..obligation import Attempt, Judgement, Way
 from .requests import Advice, Failure, Mend
 from .rescue import Rescue, rescue
@@ -52,7 +51,7 @@ class _Adviser:
         if before.sign == after.sign == "=" and before.left != after.right:
             facts = tuple(dict.fromkeys((*self.attempt.facts, *following.attempt.facts)))
             across = replace(self.attempt, claim=replace(before, right=after.right), facts=facts)
-            if self.judged(across).has_failed:
+            if not self.judged(across).is_proved:
                 return []  # no edit of the row between can make its neighbours equal
         for repair in islice(self.repairs(0, Reach.ANY, ("right",)), _MOST_FIXES):
             if following.judged(replace(following.attempt, claim=replace(after, left=repair.right))).is_proved:
@@ -78,6 +77,8 @@ class _Adviser:
 
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
+            if _speaks_of_different_things(next(self.readings(attempt)).step, self.failure.strangers):
+                continue
             found: Iterator[Repair]
             if self.failure.is_row and (attempt.premises or not number) and reach is Reach.PEN:
                 found = (
@@ -105,12 +106,11 @@ class _Adviser:
     def repairs(self, number: int, reach: Reach, editable: Sequence[str]) -> Iterator[Repair]:
         failure, attempt = self.failure, self.failure.obligation.attempts[number]
         claim = attempt.claim
-        is_local = tried(next(self.readings(attempt)), attempt, self.options, search=False).is_local
 
         def read(left: Syntax, sign: str, right: Syntax) -> Iterator[Reading]:
             try:
                 for reading in self.readings(replace(attempt, claim=replace(claim, left=left, sign=sign, right=right))):
-                    yield _narrowed(reading) if is_local else reading
+                    yield _narrowed(reading) if failure.is_local else reading
             except (t.IllFormed, t.Unsupported):
                 return
 
@@ -178,6 +178,22 @@ def _keeps_names(attempt: Attempt, repair: Repair) -> bool:
     """A row with other names may have used another equation, such as a constraint."""
     old, new = (set(naming.variables(each.left, each.right)) for each in (attempt.claim, repair))
     return old == new and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
+
+
+def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:
+    """Whether one side has more values of its own than an edit can explain. Then a fact was used in silence."""
+    claim = t.unfold(step.claim, step.givens)
+    if not isinstance(claim, t.Relation) or claim.sign != "=":
+        return False
+    tied = {
+        each for given in step.givens if not isinstance(given.statement, t.Definition) for each in t.free_symbols(given)
+    }
+    left, right = (
+        {each for each in local.plain_values(one) if each not in tied and each not in t.free_symbols(other)}
+        for one, other in ((claim.lhs, claim.rhs), (claim.rhs, claim.lhs))
+    )
+    surplus = max(left, right, key=len)
+    return len(surplus) > 1 or (len(left) != len(right) and not strangers and any(each.parameters for each in surplus))
 
 
 def _shares_its_functions(claim: t.Statement) -> bool:

@@ -87,6 +87,8 @@ def _attempted(attempt: Attempt, obligation: Obligation, options: Options, searc
     except (Unread, t.IllFormed, t.Unsupported) as problem:
         if not found:
             return Judgement(Status.UNREAD, str(problem), code=Code.NOT_READ)
+    if attempt.way is Way.PUT_IN:  # these are ways to go on, and no rival meanings
+        return found[0]
     return min(found, key=lambda each: _PRECEDENCE.index(each.status))
 
 
@@ -98,7 +100,8 @@ def _judgement(trial: Trial, attempt: Attempt) -> Judgement:
     reading, outcome = trial.reading, trial.outcome
     places = {fact: at for at, fact in enumerate(attempt.facts)}
     givens = outcome.uses if trial.is_proved else reading.step.givens
-    facts = (*reading.behind(givens), *(attempt.premises if attempt.way is Way.PUT_BACK else ()))
+    worked_in = (each for each in attempt.premises if each in reading.sources.values())
+    facts = (*reading.behind(givens), *(worked_in if attempt.way in (Way.PUT_BACK, Way.PUT_IN) else ()))
     used = sorted({places[fact] for fact in facts if fact in places})
     guesses = list(dict.fromkeys(filter(None, map(_in_words, reading.guesses))))
     if trial.is_proved:
@@ -117,6 +120,7 @@ def _judgement(trial: Trial, attempt: Attempt) -> Judgement:
         used=used,
         unused=[places[each.fact] for each in reading.unused if each.fact in places],
         gap=_gap(trial),
+        is_local=trial.is_local,
         stray=bool(stray),
         guesses=guesses,
         remainder=_remainder(reading.step.claim) if status in (Status.OPEN, Status.FALSE) else None,

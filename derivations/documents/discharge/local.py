@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from derivations import terms as t
@@ -185,3 +186,16 @@ def _hard_parts(tree: t.Node) -> Iterator[t.Node]:
         yield tree
     else:
         yield from (each for part in t.children(tree) for each in _hard_parts(part))
+
+
+def plain_values(side: t.Term) -> list[t.Symbol]:
+    """Those that stand just once in it, outside every derivative, mean or the like, so that nothing can cancel them."""
+    counts = _occurrences(side)
+    hidden = {each for part in _hard_parts(side) if not isinstance(part, t.Density) for each in t.free_symbols(part)}
+    values = (each for each in t.free_symbols(side) if isinstance(each.domain, t.Shape) and each not in hidden)
+    return [each for each in values if counts[each] == 1]
+
+
+@lru_cache(maxsize=1024)
+def _occurrences(tree: t.Node) -> Counter[t.Node]:
+    return Counter([tree]) if isinstance(tree, t.Symbol) else sum(map(_occurrences, t.children(tree)), Counter())

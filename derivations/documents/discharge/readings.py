@@ -12,6 +12,7 @@ from derivations.read.meaning.reading import Convention, Conventions, Guessed, R
 from derivations.terms.node import AnyNode
 
 from ..obligation import Attempt, Obligation, Way
+from .rewriting import rewritings
 
 _MOST_READINGS = 8
 
@@ -34,6 +35,9 @@ def readings(attempt: Attempt, obligation: Obligation, options: Options) -> Iter
         if name := _made_square(reading, obligation.oblong):
             raise Unread(f"it fits only if `{name}` is square, and the text does not say so")
         reading = _with_data_fixed(reading) if attempt.premises else reading
+        if attempt.way is Way.PUT_IN:
+            yield from _put_in(reading, attempt)
+            return
         yield _put_back(reading, attempt) if attempt.way is Way.PUT_BACK else reading
 
 
@@ -60,6 +64,18 @@ def restated(reading: Reading, step: t.Step, change: Callable[[t.Statement], t.S
         return lambda tree: (claim := read(tree)) and change(claim)
 
     return replace(reading, step=step, sketcher=sketcher if reading.sketcher else None, general=None)
+
+
+def _put_in(reading: Reading, attempt: Attempt) -> list[Reading]:
+    equations = [each for each in reading.step.givens if reading.sources.get(each) in attempt.premises]
+    rest = tuple(each for each in reading.step.givens if each not in equations)
+    found = []
+    for used, change in rewritings(reading.step.claim, equations):
+        sources = {each: fact for each, fact in reading.sources.items() if each in used or each not in equations}
+        found.append(restated(replace(reading, sources=sources), t.Step(change(reading.step.claim), rest), change))
+    if not found:
+        raise Unread("no earlier equation can be put in")
+    return found
 
 
 def equation_in(reading: Reading, attempt: Attempt) -> t.Relation:

@@ -1,6 +1,7 @@
 """Puts an earlier equation into a claim, as an author does. The engines then need no values that meet it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from derivations import terms as t
@@ -8,22 +9,22 @@ from derivations import terms as t
 from .local import factors
 
 Values = dict[t.Symbol, t.Term]
+Change = Callable[[t.Statement], t.Statement]
+_MOST_WAYS = 4
 
 
-def rewritten(step: t.Step, equations: Sequence[t.Given]) -> Iterator[tuple[t.Step, tuple[t.Given, ...]]]:
-    """Steps without these equations, each with those that were put in to get it: all forwards, or one backwards."""
+def rewritings(claim: t.Statement, equations: Sequence[t.Given]) -> Iterator[tuple[list[t.Given], Change]]:
+    """The ways to change the claim, each with the equations that it uses: all forwards, or one in either direction."""
     rules = {each: rule for each in equations if (rule := _rule(each.statement))}
-    rest = tuple(each for each in step.givens if each not in equations)
-    choices = [list(rules.items())]
-    choices += [[(given, (variables, right, left))] for given, (variables, left, right) in rules.items()]
-    for chosen in choices:
-        claim, used = step.claim, []
-        for given, rule in chosen:
-            if (changed := _Rewriter(*rule)(claim)) != claim:
-                claim = changed
-                used.append(given)
-        if used:
-            yield t.Step(claim, rest), tuple(used)
+    forwards = [(given, _Rewriter(*rule)) for given, rule in rules.items()]
+    backwards = [(given, _Rewriter(variables, right, left)) for given, (variables, left, right) in rules.items()]
+    seen = {claim}
+    for chosen in (forwards, *([each] for each in (*forwards, *backwards))):
+        used = {given: rewriter for given, rewriter in chosen if rewriter(claim) != claim}
+        change = partial(reduce, lambda tree, rewriter: rewriter(tree), list(used.values()))
+        if (changed := change(claim)) not in seen and len(seen) <= _MOST_WAYS:
+            seen.add(changed)
+            yield list(used), change
 
 
 def _rule(statement: t.Statement) -> tuple[tuple[t.Symbol, ...], t.Term, t.Term] | None:

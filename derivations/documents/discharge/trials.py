@@ -1,7 +1,5 @@
 """One reading, tried with the least context first."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -11,7 +9,6 @@ from derivations.read.meaning.reading import Guessed, Reading
 from ..obligation import Attempt, Way
 from . import local
 from .readings import equation_in
-from .rewriting import rewritten
 
 
 class Trial(NamedTuple):
@@ -55,39 +52,28 @@ def _fails(step: t.Step, options: Options) -> bool:
 def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool) -> Trial:
     step = reading.step
     least = None
-    if not attempt.premises and (fewest := local.alone(step)) != step:
+    if attempt.way not in (Way.FROM_ROWS, Way.PUT_BACK) and (fewest := local.alone(step)) != step:
         least = check_step(fewest, options, search=False)
         # The givens may meet the conditions of a proof, or show that they cannot be met.
         if least.verdict is Verdict.PROVED and not least.conditions:
             return Trial(reading, least)
-    whole = check_step(step, options, search=search, hasty=True)
+    whole = check_step(step, options, search=search and reading.can_refute, hasty=True)
     if whole.verdict is Verdict.PROVED or whole.verdict.is_wrong:
         return Trial(reading, whole)
     if least and least.verdict is Verdict.PROVED and whole.cause is not Cause.UNDEFINED:
         return Trial(reading, least)
-    found = Trial(reading, whole)
-    for smaller, used, is_telling in _smaller(reading, attempt):
-        outcome = check_step(smaller, options, search=False)
-        if outcome.verdict is Verdict.PROVED:
-            return Trial(reading, replace(outcome, uses=(*outcome.uses, *used)))
-        if (
-            is_telling
-            and outcome.verdict is Verdict.REFUTED
-            and whole.verdict is Verdict.UNKNOWN
-            and not whole.doubtful
-        ):
-            found = Trial(reading, outcome, is_local=True)
-    return found
+    return _narrowed(Trial(reading, whole), options)
 
 
-def _smaller(reading: Reading, attempt: Attempt) -> Iterator[tuple[t.Step, tuple[t.Given, ...], bool]]:
-    """Each with the equations that were put in, and whether it would tell of a slip if it failed."""
+def _narrowed(whole: Trial, options: Options) -> Trial:
     try:
-        if narrow := local.narrowed(reading.step):
-            yield narrow, (), True
-        equations = [each for each in reading.step.givens if reading.sources.get(each) in attempt.premises]
-        for step, used in rewritten(reading.step, equations):
-            t.require_well_formed(step.claim)
-            yield local.narrowed(step) or step, used, False
+        narrow = local.narrowed(whole.reading.step)
     except (t.IllFormed, t.Unsupported):
-        return
+        narrow = None
+    outcome = check_step(narrow, options, search=False) if narrow else whole.outcome
+    if outcome.verdict is Verdict.PROVED:
+        return Trial(whole.reading, outcome)
+    is_undecided = whole.outcome.verdict is Verdict.UNKNOWN and not whole.outcome.doubtful
+    return (
+        Trial(whole.reading, outcome, is_local=True) if is_undecided and outcome.verdict is Verdict.REFUTED else whole
+    )

@@ -17,6 +17,7 @@ from .links import Link, Role
 from .relevance import connected
 
 IsVoid = Callable[[Known], bool]
+_MOST_SUPPOSED = 2
 
 
 class Backed(NamedTuple):
@@ -40,12 +41,20 @@ def pose(link: Link, is_void: IsVoid) -> Posed:
     return poser.posed(list(poser.own()), search=True)
 
 
-def pose_leaning(link: Link, results: Sequence[Known], is_void: IsVoid) -> Posed:
-    """With earlier relations: all of them, and then the likeliest alone, as the others may be past the engines."""
+def pose_leaning(link: Link, results: Sequence[Known], is_open: IsVoid, is_void: IsVoid) -> Posed:
+    """With earlier relations put in. Values that meet them are costly to find, so few are taken as hypotheses."""
     poser = _Poser(link, is_void)
     lefts = dict.fromkeys((poser.left, link.left) if not layout.is_empty(link.left) else (poser.left,))
-    groups = dict.fromkeys((tuple(results), tuple(results[:1])))
-    return poser.posed([poser.attempt(Way.FROM_ROWS, left, group) for group in groups for left in lefts], search=False)
+    attempts = [poser.attempt(Way.PUT_IN, left, results) for left in lefts]
+    names = naming.variables(poser.left, link.tree)
+    supposed = [each for each in results if is_open(each) or each is link.setting.previous]
+    if link.sign.text not in layout.ORDERINGS:
+        is_next = link.setting.previous in supposed and not link.position
+        supposed = [
+            each for each in supposed if each.mentions.issubset(names) or (is_next and each is link.setting.previous)
+        ]
+    attempts += [poser.attempt(Way.FROM_ROWS, poser.left, supposed[:_MOST_SUPPOSED])] if supposed else []
+    return poser.posed(attempts, search=False)
 
 
 def left_of(link: Link, is_void: IsVoid) -> Syntax:
@@ -90,7 +99,9 @@ class _Poser:
                 if layout.has_derivative(left) or layout.has_derivative(link.right):
                     continue
             yield self.attempt(way, left)
-        yield from (self.attempt(Way.FROM_ROWS, left, cited) for _, left in lefts if cited)
+        if cited:
+            yield from (self.attempt(Way.PUT_IN, left, cited) for _, left in lefts)
+            yield self.attempt(Way.FROM_ROWS, self.left, cited)
         knowns = self._knowns(self.left)
         if any(each.other for each in knowns):
             yield from (self.attempt(Way.OTHER_FORMS, left) for _, left in lefts)
