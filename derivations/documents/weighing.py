@@ -37,7 +37,9 @@ def weighed(link: Link, standing: Standing, leaning: Answered | None, earlier: A
     case = replace(unchecked(link), judgement=answer.judgement, taint=_taint(link, answer, earlier, standing))
     if not answer.judgement.has_failed:
         return case
-    return replace(case, excuse=excuse(link) or _other_notation(link, answer), gap=_gap(answer, leaning, standing))
+    return replace(
+        case, excuse=excuse(link) or _other_notation(link, answer), gap=_gap(link, answer, leaning, standing)
+    )
 
 
 def _taint(link: Link, answer: Answered, earlier: Answered | None, standing: Standing) -> Gap | None:
@@ -70,14 +72,15 @@ def _other_notation(link: Link, answer: Answered) -> Gap | None:
     return None
 
 
-def _gap(answer: Answered, leaning: Answered | None, standing: Standing) -> Gap | None:
+def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Standing) -> Gap | None:
     judgement, backed = answer.judgement, answer.backed
     if dropped := next(filter(None, (backed.knowns[at] for at in judgement.unused)), None):
         return Gap(Code.CONTEXT_NOT_READ, f"{dropped.origin} was not read")
     if judgement.gap:
         return Gap(Code.UNDECLARED, judgement.gap)
     if judgement.status is Status.ILL_FORMED:  # no hypothesis mends a shape
-        return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if backed.is_stale else None
+        is_renamed = backed.is_stale or (link.role is Role.RESTATEMENT and not link.statement.is_plain)
+        return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if is_renamed else None
     if backed.gap:
         return backed.gap
     if place := next((place for known in answer.used for place in standing.behind(known)), None):

@@ -163,6 +163,8 @@ def _defining(link: Link) -> Role | None:
     if setting.environment.innermost is Scope.RULE and not setting.definition:
         return Role.DEFINITION
     if old := setting.definition:
+        if layout.is_data(link.right) and layout.is_data(layout.sides(old.trees[0])[1]):
+            return Role.DEFINITION  # the numbers of another example
         if layout.sides(old.trees[0])[0] == layout.ungrouped(link.left):
             return Role.RESTATEMENT
         # S^2 after S, f(b) after f(a) or a later member speaks of the same thing again.

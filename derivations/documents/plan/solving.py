@@ -81,7 +81,7 @@ def role_in_solving(link: Link) -> Role | None:
         ):
             return Role.SOLUTION if link.sign.text == "=" else Role.ROW
         is_about_another = setting.defined or link.anchor or layout.is_empty(link.left)
-        if not is_about_another and statement.chain.connective != ",":
+        if not is_about_another and statement.chain.connective not in (",", "and"):
             return Role.ROW
     if link.anchor or len(statement.chain.signs) > 1 or (setting.defined and not layout.is_number(link.right)):
         is_result = statement.cue is Cue.SOLVE and unknown and solutions.estimates_in(link.left)

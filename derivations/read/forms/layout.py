@@ -240,3 +240,8 @@ def is_closed_form(tree: Syntax) -> bool:
 
 def has_matrix(tree: Syntax) -> bool:
     return any(part.kind == "matrix" for part in tree.walk())
+
+
+def is_data(tree: Syntax) -> bool:
+    """An array of numbers."""
+    return not any(part.kind in ("name", "operator") for part in tree.walk()) and size_of(tree) > 1 and has_matrix(tree)
