@@ -14,8 +14,8 @@ from derivations.check.results import Options, Report
 from .finding import Finder, Task
 from .remembering import Reports
 from .scanned import Scanned, check_task, failed, scan
-from .spreading import JOBS_THAT_PAY, Spreader
-from .workers import WorkerDied, Workers
+from .spreading import SECONDS_A_STEP, Spreader
+from .workers import SECONDS_TO_START, WorkerDied, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .cache import Cache
 
 _SHARES_OF_A_WORKER = 4  # a document that is more than one such share of all the work would keep the others waiting
+_STEPS_OF_A_SMALL_ONE = 80
 _MARKS_OF_TEXT = re.compile(r"[\n$]|\\[(\[]|\\begin\{")
 
 PathLike = str | os.PathLike[str]
@@ -79,7 +80,7 @@ def check_tasks(
     waiting = [item for item in items if isinstance(item, Scanned)]
     total = sum(scanned.size for scanned in waiting)
     progress("", 0, total)
-    with closing(Workers(jobs or min(_cores(), 1 + total // JOBS_THAT_PAY))) as workers:
+    with closing(Workers(jobs or min(_cores(), 2 + int(total * SECONDS_A_STEP / SECONDS_TO_START)))) as workers:
         checked = _checked(waiting, workers, cache, progress)
         for item in items:
             yield stored.remember(item, next(checked)) if isinstance(item, Scanned) else item
@@ -101,9 +102,10 @@ def _checked(
     documents: Sequence[Scanned], workers: Workers, cache: "Cache | None", progress: Progress
 ) -> Iterator[Report]:
     share = sum(scanned.size for scanned in documents) // (workers.count * _SHARES_OF_A_WORKER)
-    for is_large, group in groupby(documents, lambda scanned: scanned.size > max(share, 2 * JOBS_THAT_PAY)):
+    for is_large, group in groupby(documents, lambda scanned: scanned.size > max(share, _STEPS_OF_A_SMALL_ONE)):
         alike = list(group)
-        if is_large or len(alike) == 1 or workers.count == 1:
+        seconds = SECONDS_A_STEP * sum(1 + scanned.size for scanned in alike)
+        if is_large or len(alike) == 1 or not workers.are_worth(seconds):
             yield from (_spread(scanned, workers, cache, progress) for scanned in alike)
         else:
             yield from _in_workers(alike, workers, cache, progress)

@@ -16,8 +16,10 @@ from .workers import WorkerDied, Workers
 if TYPE_CHECKING:
     from .cache import Cache
 
-JOBS_THAT_PAY = 40  # starting a worker costs about as much
-_JOBS_IN_A_BATCH = 8  # neighbours share their facts, which are then sent and read once
+SECONDS_A_STEP = 0.015  # a first guess, for deciding whether workers pay
+_JOBS_TO_TIME = 3
+_MOST_IN_A_BATCH = 8  # neighbours share their facts, which are then sent and read once
+_BATCHES_FOR_A_WORKER = 16  # at least, so that none is left waiting long for another's last one
 _SECONDS_BETWEEN_WRITES = 1  # so much is lost to a kill
 
 
@@ -61,12 +63,22 @@ class Spreader:
         return texts
 
     def _answers(self, jobs: Sequence[Job]) -> Iterator[tuple[int, _Answer]]:
-        if self.workers is None or not self.workers.are_worth(len(jobs) / JOBS_THAT_PAY):
-            yield from enumerate(_answer(job, self.options) for job in jobs)
-            return
-        starts = range(0, len(jobs), _JOBS_IN_A_BATCH)
-        calls = [partial(_batch, jobs[start : start + _JOBS_IN_A_BATCH], self.options) for start in starts]
-        with closing(self.workers.run(calls)) as batches:
+        """Here, until the pace so far shows that the rest are worth sharing out."""
+        since = 0.0
+        for done, job in enumerate(jobs):
+            if done == 1:  # the first one loaded the engines
+                since = time.process_time()
+            pace = (time.process_time() - since) / (done - 1) if done > _JOBS_TO_TIME else SECONDS_A_STEP
+            if self.workers and len(jobs) - done > 1 and self.workers.are_worth(pace * (len(jobs) - done)):
+                yield from self._shared_out(jobs, done, self.workers)
+                return
+            yield done, _answer(job, self.options)
+
+    def _shared_out(self, jobs: Sequence[Job], first: int, workers: Workers) -> Iterator[tuple[int, _Answer]]:
+        size = min(_MOST_IN_A_BATCH, 1 + (len(jobs) - first) // (workers.count * _BATCHES_FOR_A_WORKER))
+        starts = range(first, len(jobs), size)
+        calls = [partial(_batch, jobs[start : start + size], self.options) for start in starts]
+        with closing(workers.run(calls)) as batches:
             for batch, answers in batches:
                 if isinstance(answers, WorkerDied):
                     raise answers

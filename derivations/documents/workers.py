@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 
-_WORTH_STARTING, _WORTH_SENDING = 2, 0.2
+SECONDS_TO_START = 0.4
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -41,9 +41,9 @@ class Workers:
         self.count = count
         self._processes: dict[Connection, BaseProcess] = {}
 
-    def are_worth(self, work: float) -> bool:
-        """Whether to share out this much work, in units of what it costs to start a worker."""
-        return self.count > 1 and work > (_WORTH_SENDING if self._processes else _WORTH_STARTING)
+    def are_worth(self, seconds: float) -> bool:
+        """Whether so much work ends sooner if it is shared out. Two workers save half of it."""
+        return self.count > 1 and (bool(self._processes) or seconds / 2 > SECONDS_TO_START)
 
     def run(self, calls: Sequence[Callable[[], Answer]]) -> Generator[tuple[int, Answer | WorkerDied], None, None]:
         """Each call's number and answer, as they come."""

@@ -15,7 +15,7 @@ from derivations.server.memos import memos
 
 from .cases import ASSUMPTIONS, CASES
 
-REPEATS = 5
+REPEATS = 3
 SYMPY_SECONDS = 10
 OURS = {"note": None, "verdict": (trials, "check_step"), "proof": (prove, "prove")}
 THEIRS = ("`simplify`", "best recipe")

@@ -2,14 +2,14 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
 from derivations import check_notes
 from derivations.check.results import Options
-from derivations.documents import checking, spreading
+from derivations.documents import checking, spreading, workers
 from derivations.documents.finding import Finder, Task
 from derivations.documents.running import check_tasks
 from derivations.read.scan import Document
@@ -24,20 +24,26 @@ def book(write, monkeypatch):
     return Path("book").resolve()
 
 
-def test_the_output_does_not_depend_on_the_jobs(check, book):
+@pytest.fixture
+def eager_workers(monkeypatch):
+    """They are started even for a few steps."""
+    monkeypatch.setattr(workers, "SECONDS_TO_START", 0)
+    monkeypatch.syspath_prepend(ROOT)
+
+
+def test_the_output_does_not_depend_on_the_jobs(check, book, eager_workers):
     alone = check("--no-cache", "--jobs", "1", "book")
     assert len(alone.steps) == 6
     assert check("--jobs", "3", "book") == alone
     assert check("--jobs", "2", "book") == alone
 
 
-def test_the_steps_of_one_document_are_shared_among_the_workers(check, write, monkeypatch):
-    alone = check("--no-cache", "--jobs", "1", write("a.md", squares(90) + WRONG_ROW + UNREAD))
+def test_the_steps_of_one_document_are_shared_among_the_workers(check, write, monkeypatch, eager_workers):
+    alone = check("--no-cache", "--jobs", "1", write("a.md", squares(20) + WRONG_ROW + UNREAD))
     here, answer = [], spreading._answer
     monkeypatch.setattr(spreading, "_answer", lambda *job: here.append(job) or answer(*job))
-    monkeypatch.syspath_prepend(ROOT)
     assert check("--jobs", "2", "a.md") == alone
-    assert len(here) < 10
+    assert len(here) < 3
 
 
 def test_threads_give_the_same_report(book):
@@ -67,12 +73,35 @@ class Fatal(Task):
         return Deadly(self.file, ())
 
 
-def test_a_dead_worker_loses_one_file_and_says_so(book):
+def test_a_dead_worker_loses_one_file_and_says_so(book, eager_workers):
     (task,) = Finder().text(TRUE, "a.md")
     tasks = [Fatal(**vars(task)), task, task, task]
     lost, *others = check_tasks(tasks, Options(), jobs=2)
     assert "its worker died (signal 9" in lost.problems[0].message
     assert [step.verdict for report in others for step in report.steps] == ["proved"] * 3
+
+
+class Dividing:
+    def __init__(self, number):
+        self.number, self.key = number, str(number)
+
+    def run(self, options):
+        return 36 // self.number
+
+
+class Killing(Dividing):
+    def run(self, options):
+        signal.raise_signal(signal.SIGKILL)
+
+
+@pytest.mark.parametrize(("odd_one", "error"), [(Dividing(0), ZeroDivisionError), (Killing(0), workers.WorkerDied)])
+def test_the_workers_go_on_after_a_job_that_fails(eager_workers, odd_one, error):
+    jobs = [Dividing(number) for number in (1, 2, 3, 2)]
+    with closing(workers.Workers(2)) as pool:
+        spreader = spreading.Spreader(Options(), workers=pool)
+        with pytest.raises(error):
+            spreader([odd_one, *jobs])
+        assert spreader(jobs) == [36, 18, 12, 18]
 
 
 def test_an_internal_error_loses_one_file_and_says_so(check, write, monkeypatch):
