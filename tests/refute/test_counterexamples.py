@@ -4,7 +4,8 @@ import pytest
 import sympy
 
 from derivations import refute
-from tests.prove.written import Claim, step_of
+
+from .written import step_of
 
 SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$"
 PROPERTIES = {
@@ -19,7 +20,7 @@ PROPERTIES = {
 
 
 def found(sentences, claim, seed=0):
-    result = refute.search(step_of(Claim(sentences, claim)), seed)
+    result = refute.search(step_of(sentences, claim), seed)
     assert isinstance(result, refute.Counterexample), result
     return result
 

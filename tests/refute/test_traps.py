@@ -3,7 +3,8 @@
 import pytest
 
 from derivations import refute
-from tests.prove.written import Claim, step_of
+
+from .written import step_of
 
 REAL = r"Let $x \in \mathbb{R}$."
 SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$."
@@ -52,7 +53,7 @@ BEYOND = {
 
 
 def searched(sentences, claim):
-    return refute.search(step_of(Claim(sentences, claim)))
+    return refute.search(step_of(sentences, claim))
 
 
 @pytest.mark.parametrize("name", FALSE)

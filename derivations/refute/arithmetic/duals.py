@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from .numbers import ONE, ZERO, Scalar, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, spend
 
 # Each derivative has its own tag, so that an inner one never takes an outer one's perturbation for its own.
 new_tag = count().__next__
@@ -11,7 +11,7 @@ new_tag = count().__next__
 Slope = Callable[[Scalar, Scalar], Scalar]  # of a function, from a point and the value there
 
 
-class Dual:
+class Dual(Subtracting):
     """`value` and the `partials` may be any scalars but duals of this tag or a later one."""
 
     __slots__ = ("partials", "tag", "value")
@@ -49,15 +49,6 @@ class Dual:
         for key, partial in other.partials.items():
             partials[key] = partials[key] + value * partial if key in partials else value * partial
         return product
-
-    def __neg__(self) -> "Dual":
-        return self.__mul__(-ONE)
-
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import count
 
 from .duals import Dual
-from .numbers import ONE, ZERO, Scalar, is_zero, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, is_zero, spend
 
 Atom = int  # a serial number, a `Support` and a `Role`, packed so that monomials sort and hash quickly
 Monomial = tuple[Atom, ...]  # sorted, with repeats
@@ -48,7 +48,7 @@ def is_positive(atom: Atom) -> bool:
     return atom == variable_of(atom) and support_of(atom) in (Support.POSITIVE, Support.UNIT)
 
 
-class Form:
+class Form(Subtracting):
     """Never a constant: `form` gives the number instead."""
 
     __slots__ = ("parts",)
@@ -66,15 +66,6 @@ class Form:
             return NotImplemented
         others = parts_of(other)
         return form([(_times(p, q), _plus(e, f)) for p, e in self.parts for q, f in others])
-
-    def __neg__(self) -> Scalar:
-        return self * -ONE
-
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__

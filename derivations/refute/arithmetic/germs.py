@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from derivations.terms import Unsupported
 
 from .duals import Slope
-from .numbers import ONE, ZERO, Scalar, Undefined, is_zero, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, Undefined, is_zero, spend
 
 _NUMBERS = (fmpq, arb, int)
 _MOST_TERMS = 16
@@ -20,7 +20,7 @@ class NoExpansion(Unsupported):
         super().__init__("a term under a limit has no expansion in powers that the evaluator can find")
 
 
-class Germ:
+class Germ(Subtracting):
     """ε^first (terms[0] + terms[1] ε + ...) + O(ε^end)."""
 
     __slots__ = ("first", "terms")
@@ -62,15 +62,6 @@ class Germ:
         spend(count * count // 2 + 1)
         terms = [sum((self.terms[k] * other.terms[n - k] for k in range(n + 1)), ZERO) for n in range(count)]
         return Germ(self.first + other.first, terms)
-
-    def __neg__(self) -> Scalar:
-        return self * -ONE
-
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__

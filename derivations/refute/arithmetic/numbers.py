@@ -1,5 +1,6 @@
 """The bottom of the tower: exact rationals, balls that enclose the rest, and the count of work done on them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +20,27 @@ Scalar: TypeAlias = Any
 ZERO: Scalar = fmpq(0)
 ONE: Scalar = fmpq(1)
 HALF: Scalar = fmpq(1, 2)
+
+
+class Subtracting(ABC):
+    """A scalar of our own, whose differences follow from its sums and products."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __add__(self, other: Scalar) -> Scalar: ...
+
+    @abstractmethod
+    def __mul__(self, other: Scalar) -> Scalar: ...
+
+    def __neg__(self) -> Scalar:
+        return self * -ONE
+
+    def __sub__(self, other: Scalar) -> Scalar:
+        return self + -other
+
+    def __rsub__(self, other: Scalar) -> Scalar:
+        return -self + other
 
 
 class Undefined(Exception):

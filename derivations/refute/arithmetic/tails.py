@@ -14,7 +14,7 @@ from flint import arb, fmpq
 
 from derivations.terms import Unsupported
 
-from .numbers import ONE, ZERO, Scalar, is_zero, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, is_zero, spend
 
 _LOG_DEGREE = fmpq(1, 8)  # the power of y by which its logarithm is bounded
 
@@ -44,7 +44,7 @@ def _up_to(bound: Scalar) -> Scalar:
 
 
 @dataclass(frozen=True, eq=False)
-class Tail:
+class Tail(Subtracting):
     start: Scalar  # at least 1
     scale: Scalar = ONE
     degree: Scalar = ONE  # exact
@@ -91,15 +91,6 @@ class Tail:
             both[power] = both[power] + rate if power in both else rate
         rates = {power: rate for power, rate in both.items() if not is_zero(rate)}
         return Tail(self.start, self.scale * other.scale, self.degree + other.degree, rates)
-
-    def __neg__(self) -> Scalar:
-        return self * -ONE
-
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__
