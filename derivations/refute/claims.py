@@ -13,6 +13,7 @@ from .arithmetic.numbers import ONE, Imprecise, Undefined
 from .arithmetic.scalars import is_whole, sign
 from .evaluate import optima
 from .evaluate.calculus import require_fixed_laws
+from .evaluate.limits import Pole
 from .evaluate.scope import Scope
 from .evaluate.truth import Finding, Truth, compare, equal, judge
 from .instances.drawing import Instance
@@ -55,7 +56,21 @@ def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
         case t.Relation("=", value, t.Extremum() as optimum) if _needs_rivals(scope, optimum):
             finding = _is_unbeaten(instance, scope, optimum, value)
             return replace(finding, lhs=finding.rhs, rhs=finding.lhs)
+        case t.Relation("=", t.Limit() as limit, value) if _has_pole(scope, limit, value):
+            return Finding(Truth.FALSE, "unbounded", scope.value(value), "the left side grows without bound")
+        case t.Relation("=", value, t.Limit() as limit) if _has_pole(scope, limit, value):
+            return Finding(Truth.FALSE, scope.value(value), "unbounded", "the right side grows without bound")
     return judge(scope, claim)
+
+
+def _has_pole(scope: Scope, limit: t.Limit, value: t.Term) -> bool:
+    """To give a limit a value is to say that it has one. A remainder of too low an order fails in this way."""
+    scope.value(value)  # raises unless that side is finite
+    try:
+        scope.value(limit)
+    except Pole:
+        return True
+    return False
 
 
 def _with_constrained_optimum(instance: Instance, scope: Scope, claim: t.Relation) -> Finding | None:

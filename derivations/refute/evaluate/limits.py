@@ -33,6 +33,10 @@ class _Diverges(Undefined):
         super().__init__("a limit that does not exist or is not finite")
 
 
+class Pole(_Diverges):
+    """The body is shown to grow without bound."""
+
+
 def limit(scope: Scope, term: t.Limit) -> m.Value:
     require_fixed_laws(scope, (term.variable,), term.body)
     is_real = isinstance(term.variable.domain, t.Shape)
@@ -98,7 +102,7 @@ def _end_of(x: Scalar) -> Scalar:
         # Where balls fail to cancel exactly, the limit is still the constant term if it exists at all.
         poles = x.terms[: max(-x.first, 0)]
         if any(map(m.is_pivot, poles)):
-            raise _Diverges
+            raise Pole
         if all(abs(each) < _NARROW for each in poles):
             return x.coefficient(0)
     if type(x) is Tail and (values := arb(x.values())).rad() < _NARROW:
