@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.check import Options
 from derivations.read.edits import Edited, Link, Part, Proposer, Reach, Slip, printed_link
+from derivations.read.meaning.reading import Reading
 from derivations.terms.budget import within
 
 from .dividing import missing_factors, missing_term, value_of_left
@@ -66,10 +67,17 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
         # A slip can change what a name seems to be, and a sketch keeps that. So what is likely is read afresh.
         if any(map(judge.screens, steps)) or not sketches or (not steps and edited.is_echoed):
             edited, readings = proposer.afresh(edited)
-            step = next((each.step for each in readings if judge.accepts(each.step)), None)
-            if step and (reach is Reach.ANY or edited.part == "sign" or not _is_an_equation(step, judge)):
-                part, (_, slip, start, end, new), left, sign, right, _ = edited
-                yield Repair(part, start, end, new, left, sign, right, slip, step)
+            reading = next((each for each in readings if judge.accepts(each.step)), None)
+            if reading and _is_needed(reading, proposer, judge):
+                if reach is Reach.ANY or edited.part == "sign" or not _is_an_equation(reading.step, judge):
+                    part, (_, slip, start, end, new), left, sign, right, _ = edited
+                    yield Repair(part, start, end, new, left, sign, right, slip, reading.step)
+
+
+def _is_needed(reading: Reading, proposer: Proposer, judge: Judge) -> bool:
+    """An edit may do no more than lead to another reading, in which the link held all along."""
+    step = proposer.unedited(reading)
+    return step is None or not judge.accepts(step)
 
 
 def _may_show_in_a_bound(edited: Edited, broken: Link) -> bool:

@@ -68,6 +68,8 @@ class Pen:
         link = self._link
         if link.is_first and not link.is_concluded and head(link.left.tree) and self._shape(old) == self._shape(new):
             return False  # a loss may be defined again with a 1/2, or a likelihood with a minus
+        if edit.slip in (Slip.INDEX, Slip.NAME) and _FONT.sub(r"\1", repr(old)) == _FONT.sub(r"\1", repr(new)):
+            return False  # a lost font misleads no reader
         if _members_averaged(new) > _members_averaged(old):
             return False  # the X of Var(X) stands for any X_i
         if self._reach is Reach.COEFFICIENT:
@@ -79,8 +81,6 @@ class Pen:
             return True
         if gained.total() != 1 or lost.total() > 1:
             return False
-        if lost and {_FONT.sub(r"\1", each) for each in lost} == {_FONT.sub(r"\1", each) for each in gained}:
-            return False  # a lost font misleads no reader
         # Had a = b or a = 1 been used, the side would not go on to write a.
         if lost.keys() <= after.keys() and gained.keys() <= before.keys():
             return True

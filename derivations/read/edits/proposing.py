@@ -25,6 +25,8 @@ _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
 _RARER_ON_THE_LEFT = {True: 4.0, False: 0.75}
 _RARER_IF_COPIED = 2.0
+# What divides the rarity of an edit that is borne out. The two sides alone do not tell which of them is wrong.
+_BY_ANOTHER_ROW, _BY_THE_OTHER_SIDE = 8, 3
 
 
 class Edited(NamedTuple):
@@ -39,6 +41,7 @@ class Edited(NamedTuple):
 class Proposer:
     def __init__(self, link: Link, reach: Reach) -> None:
         self._link, self._reach = link, reach
+        self._relation = joined("relation", (link.left.tree, link.right.tree), link.sign)
         self._parts = editable_parts(link)
         readings = self._read(link.left.tree, link.sign, link.right.tree) if self._parts else ()
         self.readings = list(islice(readings, _SKETCHED_READINGS))
@@ -65,8 +68,8 @@ class Proposer:
         link, side = self._link, self._link.side(part)
         nearby = link.nearby[:_MOST_NEARBY]
         opposite = link.side("right" if part == "left" else "left")
-        # That the sides of this link disagree does not tell which is wrong. Another row does.
-        witnesses = [*((Witness(side, each), 8) for each in nearby), (Witness(side, opposite), 3)]
+        witnesses = [(Witness(side, each), _BY_ANOTHER_ROW) for each in nearby]
+        witnesses.append((Witness(side, opposite), _BY_THE_OTHER_SIDE))
         found = list(Slips(side, self._words))
         if self._reach is Reach.ANY:
             found += [edit for other in (*nearby, opposite) for edit in echoes(side, other)]
@@ -136,13 +139,17 @@ class Proposer:
 
     def sketches(self) -> list["Sketch"]:
         """Only those that give the link itself the symbols that its givens speak of."""
-        link = joined("relation", (self._link.left.tree, self._link.right.tree), self._link.sign)
         readers = ((each.sketcher(), each.step) for each in self.readings if each.sketcher)
         return [
             Sketch(read, step.givens)
             for read, step in readers
-            if set(t.free_symbols(read(link) or step.claim)) == set(t.free_symbols(step.claim))
+            if set(t.free_symbols(read(self._relation) or step.claim)) == set(t.free_symbols(step.claim))
         ]
+
+    def unedited(self, reading: Reading) -> t.Step | None:
+        """The link as it is written, with the names and shapes of this reading of an edit."""
+        claim = reading.sketcher()(self._relation) if reading.sketcher else None
+        return t.Step(claim, reading.step.givens) if claim else None
 
     def afresh(self, edited: Edited) -> tuple[Edited, Iterator[Reading]]:
         """Parsed and read as if the author had written it so."""
