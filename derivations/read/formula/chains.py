@@ -14,7 +14,7 @@ from .syntax import Syntax, Unread, joined
 from .tokens import Token, outer_signs, tokenize
 
 _ARROWS = {r"\Rightarrow": "=>", r"\Leftrightarrow": "<=>", r"\forall": "for"}
-_PUNCTUATION = (".", ",", ";", "。", r"\quad", "&", r"\\")
+_PUNCTUATION = (".", ",", ";", "?", "\\", "。", r"\quad", "&", r"\\")
 
 
 class Sign(NamedTuple):

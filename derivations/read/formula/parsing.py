@@ -131,6 +131,10 @@ class _Parser(Cursor):
                 factors.append(Syntax("neg", "", (rest,), token.start, rest.end))
             elif token.text == ":" and not factors:
                 factors.append(Syntax("name", ":", (), token.start, self.take().end))
+            elif token.text in (r"\cup", r"\cap") and expecting and self.peek(1).text == "_":
+                factors.append(
+                    self.scripted(Syntax("operator", "big" + token.text[1:], (), token.start, self.take().end))
+                )
             elif self.is_evaluation() and not expecting:
                 inner = joined("run", factors)
                 factors = [self.scripted(Syntax("bracket", ".", (inner,), inner.start, self.take().end))]
@@ -142,8 +146,12 @@ class _Parser(Cursor):
                 factors.append(self.scripted(fenced))
             else:
                 factors.append(self.scripted(self.atom()))
+        if factors and factors[-1].is_a("times", "*") and self.peek().text == "}":  # a mark, as in x_{i *}
+            factors = [
+                Syntax("name", "*", (), each.start, each.end) if each.is_a("times", "*") else each for each in factors
+            ]
         if not factors or factors[-1].kind == "times":
-            raise self.unexpected()
+            raise Unread("a term is missing") if self.peek().text in CLOSERS.values() else self.unexpected()
         self.depth = depth
         return joined("run", [_as_binder(factor, factors[at + 1 :]) for at, factor in enumerate(factors)])
 

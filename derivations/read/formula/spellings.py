@@ -56,7 +56,7 @@ for _meaning, _spellings in {
     r"\rceil": "⌉",
     r"\ast": r"\star",
     "-": "− – — ‐ ‑ －",
-    "'": r"′ ’ \prime",
+    "'": r"′ ’ \prime \'",
     "|": r"\vert \lvert \rvert",
     r"\|": r"‖ ∥ \Vert \lVert \rVert \parallel",
     r"\mid": "∣",
@@ -83,7 +83,7 @@ for _meaning, _spellings in {
     r"\prod": "∏",
     r"\int": "∫",
     r"\partial": "∂",
-    r"\nabla": r"∇ \grad",
+    r"\nabla": r"∇ \grad \triangledown \bigtriangledown",
     r"\sqrt": "√",
     r"\\": r"\cr \newline",
     r"\quad": r"\qquad",
@@ -105,12 +105,12 @@ SHORTHANDS = {
     r"\dd": r"\mathrm d",
     r"\diff": r"\mathrm d",
     r"\ud": r"\mathrm d",
+    r"\#": r"\mathrm{count}",
     r"\Prob": r"\mathbb P",
     r"\Ind": r"\mathbb 1",
     r"\ind": r"\mathbb 1",
     r"\iint": r"\int\int",
     r"\iiint": r"\int\int\int",
-    r"\%": r"\times\frac{1}{100}",
 }
 TRANSPOSES = _commands("T tran trans transpose")
 FENCES = {r"\abs": "|", r"\norm": r"\|"}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from . import spellings as known
@@ -28,7 +28,7 @@ _RAW = re.compile(
     rf"{_SKIP.pattern}|{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     r"(?<![a-zA-Z])argm(?:ax|in)(?![a-zA-Z])|"
-    rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\.\.\.|{COMPOSED}|\S",
+    rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\. ?\. ?\.|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
@@ -169,6 +169,8 @@ class _Tokenizer:
             found[-1] = _annotated(found[-1], self.skip_argument(), found[-1].start, self.reached)
         elif text in ("{,}", r"\,") and _THOUSANDS.match(self.source, start):
             found[-1:] = [token._replace(end=end) for token in found[-1:]]
+        elif text == r"\%" and found and found[-1].kind == "digit":
+            _as_percentage(found, end)
         elif text in (":=", "=:"):
             found.append(Token("sign", text, start, end))
         elif text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
@@ -184,7 +186,7 @@ class _Tokenizer:
         elif text[0] == "\\":
             self.command(found, text.rstrip("*") if len(text) > 2 else text, start)
         else:
-            found.append(Token("", r"\dots" if text == "..." else text, start, end))
+            found.append(Token("", r"\dots" if text.count(".") == 3 else text, start, end))
 
     def space(self, found: list[Token], text: str, start: int) -> None:
         width = _width(text) or 0
@@ -310,6 +312,16 @@ class _Tokenizer:
         self.at = after
         mark, opening, closing = (Token("", text, start, self.reached) for text in "_{}")
         return [base[0]._replace(start=start), *base[1:], mark, opening, *below, closing]
+
+
+def _as_percentage(found: list[Token], end: int) -> None:
+    """12.5% is 0.125, so that it shows the same digits."""
+    written = list(takewhile(lambda token: token.kind == "digit" or token.text == ".", reversed(found)))[::-1]
+    whole, _, decimals = "".join(token.text for token in written).partition(".")
+    whole = whole.zfill(3)
+    found[-len(written) :] = [
+        Token("digit", f"{whole[:-2]}.{whole[-2:]}{decimals.replace('.', '')}", written[0].start, end)
+    ]
 
 
 def _width(text: str) -> float | None:

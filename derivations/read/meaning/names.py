@@ -53,7 +53,7 @@ def is_mark(above: Syntax) -> bool:
     if above.kind == "words" or (above.is_a("bracket", "(") and is_mark(above.parts[0])):
         return True
     if above.kind == "run":
-        return spelled(above) in customs.VERSIONS
+        return spelled(above) in (*customs.VERSIONS, "**")
     return above.kind == "name" and (above.text in customs.STARS or customs.is_word(above.text))
 
 

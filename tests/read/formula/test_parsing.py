@@ -87,3 +87,33 @@ def test_what_is_not_read_gives_its_cause(text, cause):
 def test_a_plain_bar_within_sized_ones_opens():
     assert parse(r"\left\| 2 \|x\| \right\|") == parse(r"\left\| 2 \left\| x \right\| \right\|")
     assert parse(r"\left| a |b| \right|").kind == "bracket"
+
+
+@pytest.mark.parametrize(
+    ("text", "tree"),
+    [
+        (r"\foo x", r"(run (name \foo) (name x))"),
+        (r"\foo{x}", r"(macro \foo (bracket { (name x)))"),
+        (r"A \cup B", "(infix cup (name A) (name B))"),
+        (r"a \mp b", r"(add (name a) (neg (run (name \pm) (name b))))"),
+        (r"F \big|_a^b", "(sup (sub (bracket . (name F)) (name a)) (name b))"),
+        (r"\lfloor a \rfloor", r"(bracket \lfloor (name a))"),
+        (r"7.5\%", "(number 0.075)"),
+        (r"x_{<t}", "(sub (name x) (bracket { (unread a sign stands where a term should (raw <) (name t))))"),
+    ],
+)
+def test_what_the_core_notation_lacks(text, tree):
+    assert repr(parse(text)) == tree
+
+
+def test_spellings_of_cases():
+    first, *others = (
+        parse(text)
+        for text in (
+            r"\begin{cases} a & x > 0 \\ b & \text{otherwise} \end{cases}",
+            r"\begin{dcases} a, & \text{if } x > 0, \\ b & \text{else}. \\ \end{dcases}",
+            r"\left\{ \begin{array}{ll} a \quad \text{for } x > 0 \\ b & \text{otherwise} \end{array} \right.",
+        )
+    )
+    assert repr(first) == "(cases (row (name a) (relation > (name x) (number 0))) (row (name b) (empty)))"
+    assert others == [first, first]
