@@ -191,10 +191,9 @@ def _in_operator(name: str, tree: Syntax, below: Syntax | None, above: Syntax | 
             yield from (Seen(Use.FROM_ZERO, letter) for letter in bound_by(tree))
     elif name in (*EXTREMA, "arg"):
         yield from (Seen(Use.VARIED, each) for each in bound_by(tree) or (names(below) if below else ()))
-    elif name in ("nabla", "partial") and below is not None and names(below)[:1] in zip(customs.INDICES, strict=True):
-        yield from (Seen(Use.SUBSCRIPT, letter) for letter in names(below)[:1])
     elif name in ("nabla", "partial") and below is not None:
-        yield from _varied(below)
+        letter = scripts(below).base.text
+        yield from [Seen(Use.SUBSCRIPT, letter)] if letter in customs.INDICES else _varied(below)
 
 
 def _in_member(member: Syntax) -> Iterator[Seen]:

@@ -91,7 +91,7 @@ class Guesser:
 
     def _all_scalars(self, statements: Sequence[t.Statement], first: _Choice, fixed: Forms) -> _Choice:
         asked = (term for fit in first.fits for term in fit.forms if isinstance(term, t.Symbol))
-        scalars = {term: Form.SCALAR for term in asked if Form.SCALAR in self.likelihoods(term)}
+        scalars: Forms = {term: Form.SCALAR for term in asked if Form.SCALAR in self.likelihoods(term)}
         return self._choice(statements, {**scalars, **fixed})
 
     def _price(self, forms: Forms) -> float:
