@@ -220,6 +220,12 @@ def _digits(subscript: Syntax) -> Syntax:
     return Syntax("run", "", tuple(Syntax("number", digit) for digit in subscript.text))
 
 
+def between_semicolons(tree: Syntax) -> tuple[Syntax, ...]:
+    """The rows of (a; b; c), or none if the tree is not so."""
+    tree = tree.bare
+    return (tree.parts[0], *(between_semicolons(tree.parts[1]) or tree.parts[1:])) if tree.is_a("given", ";") else ()
+
+
 def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
     """The pattern of (x_1, ..., x_n), of its transpose, or of a row or column; and whether it runs downwards."""
     tree, downwards = tree.bare, False
@@ -230,7 +236,9 @@ def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
     if tree.is_a("bracket", "(", "[", r"\{"):
         tree = tree.parts[0].bare
     items = tree.items()
-    if tree.kind == "matrix" and len(tree.parts) == 1:
+    if stacked := between_semicolons(tree):
+        items, downwards = stacked, not downwards
+    elif tree.kind == "matrix" and len(tree.parts) == 1:
         items = tuple(item for cell in tree.parts[0].parts for item in cell.items())
     elif tree.kind == "matrix" and all(len(row.parts) == 1 for row in tree.parts):
         items, downwards = tuple(row.parts[0] for row in tree.parts), not downwards

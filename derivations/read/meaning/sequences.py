@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from derivations import terms as t
 
 from .premises import Premise
+from .singling import singled
 
 MOST_MEMBERS = 12
 
@@ -106,7 +107,14 @@ def _rule(premise: Premise) -> tuple[t.Symbol, _Rule] | None:
     return None
 
 
-def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None:
+def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled:
+    """With a symbol for each member that the step needs, where it needs only a few."""
+    claim, premises, earlier = _in_turn(claim, premises) or (claim, premises, {})
+    claim, premises, families = singled(claim, premises)
+    return Unrolled(claim, premises, earlier | families)
+
+
+def _in_turn(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None:
     """A step about x_{t+1} and x_t, with a symbol for each, and the later defined by the earlier.
 
     None if it speaks of no recurrence and varies no member, or if it needs all the members.

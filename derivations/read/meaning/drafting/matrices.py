@@ -66,6 +66,11 @@ def _column(reader: Reader, items: Sequence[Syntax]) -> t.Term:
     )
 
 
+def stacked(reader: Reader, rows: Sequence[Syntax]) -> t.Term:
+    """(a; b), or (a, b; c, d)."""
+    return matrix(reader, joined("matrix", [joined("row", each.items()) for each in rows]))
+
+
 def matrix(reader: Reader, tree: Syntax) -> t.Term:
     grid = [each.parts for each in tree.parts if any(cell.kind != "empty" for cell in each.parts)]
     if len(grid) == 1:

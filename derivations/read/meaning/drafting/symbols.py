@@ -185,9 +185,8 @@ def _with_one_index(reader: Reader, lone: Head) -> Head | None:
     scope = reader.scope
     for name in (bold(lone.name), lone.name):
         others = (each for each in scope.usage.heads(Use.INDEXED, name) if each.is_raised == lone.is_raised)
-        if any(len(each.indices) == 1 for each in others) and (
-            name != lone.name or scope.usage.has(Use.TRANSPOSED, name)
-        ):
+        is_vector = name != lone.name or lone.is_raised or scope.usage.has(Use.TRANSPOSED, name)
+        if is_vector and any(len(each.indices) == 1 for each in others):
             return lone._replace(name=name, indices=lone.indices[:1])
     return None
 

@@ -7,7 +7,21 @@ from derivations import terms as t
 
 from .. import probability
 from ..reading import Convention
-from .drafts import Bars, ByRow, Dotted, Gradient, Inner, Listed, Loose, Slope, Stacked, Subscripted, Tuple, TwoNorm
+from .drafts import (
+    Bars,
+    ByRow,
+    Dotted,
+    Extent,
+    Gradient,
+    Inner,
+    Listed,
+    Loose,
+    Slope,
+    Stacked,
+    Subscripted,
+    Tuple,
+    TwoNorm,
+)
 from .sizes import SCALAR, Size
 
 if TYPE_CHECKING:
@@ -257,6 +271,8 @@ def _relate(it: "Inference", index: t.Term, size: t.Term) -> None:
     match index:
         case t.Add((t.Symbol(domain=t.Range(t.ZERO, last)), t.ONE)) if last != t.INFINITY:  # counted from 0
             it.sizes.match(t.Range(t.ONE, t.add(last, t.ONE)), t.Range(t.ONE, size))
+        case t.Add((t.Symbol(domain=t.Range(t.ONE, Extent())) as letter, t.ONE)):
+            it.relate(letter, t.Range(t.ZERO, t.subtract(size, t.ONE)))
         case _:
             it.relate(index, t.Range(t.ONE, size))
 
