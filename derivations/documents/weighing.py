@@ -67,6 +67,8 @@ def _other_notation(link: Link, answer: Answered) -> Gap | None:
     said = notations(link, sorted(name for known in answer.used for name in known.mentions))
     if answer.judgement.status is Status.ILL_FORMED and (Says.OTHER_PRODUCT in said or layout.has_cross(link.tree)):
         return Gap(Code.OTHER_SENSE, "another operation may be meant")
+    if answer.judgement.status is Status.ILL_FORMED and (answer.judgement.unused or answer.backed.is_stale):
+        return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning")
     if Says.BINARY in said and layout.has_square(link.left) != layout.has_square(link.right):
         return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares")
     return None
@@ -79,7 +81,7 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
     if judgement.gap:
         return Gap(Code.UNDECLARED, judgement.gap)
     if judgement.status is Status.ILL_FORMED:  # no hypothesis mends a shape
-        is_renamed = backed.is_stale or (link.role is Role.RESTATEMENT and not link.statement.is_plain)
+        is_renamed = link.role is Role.RESTATEMENT and not link.statement.is_plain
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if is_renamed else None
     if backed.gap:
         return backed.gap

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import islice
+from itertools import count, islice
 from typing import Any, cast
 
 from derivations import terms as t
@@ -20,6 +20,10 @@ from .rescue import Rescue, rescue
 
 _MOST_FIXES = 4  # proved edits of one row that are tried against its other link
 _MOST_ATTEMPTS = 2
+_MOST_READINGS = 3  # of one edit
+# To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
+_SYMBOLS_READ, _FEWEST_READS = 1500, 6
+_LONGEST_ROW = 40  # symbols in a row for which every edit is tried
 
 
 def advise(failures: Sequence[Failure], options: Options) -> list[Advice]:
@@ -80,7 +84,8 @@ class _Adviser:
             if _speaks_of_different_things(next(self.readings(attempt)).step, self.failure.strangers):
                 continue
             found: Iterator[Repair]
-            if self.failure.is_row and (attempt.premises or not number) and reach is Reach.PEN:
+            is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
+            if self.failure.is_row and is_short and not number and reach is Reach.PEN:
                 found = (
                     each
                     for each in self.repairs(number, Reach.ANY, self.failure.editable)
@@ -105,11 +110,16 @@ class _Adviser:
 
     def repairs(self, number: int, reach: Reach, editable: Sequence[str]) -> Iterator[Repair]:
         failure, attempt = self.failure, self.failure.obligation.attempts[number]
-        claim = attempt.claim
+        claim, reads = attempt.claim, count()
+        trees = (claim.left, claim.right, *(tree for fact in attempt.facts for tree in fact.trees()))
+        most_reads = max(_FEWEST_READS, _SYMBOLS_READ // sum(map(layout.size_of, trees)))
 
         def read(left: Syntax, sign: str, right: Syntax) -> Iterator[Reading]:
+            if next(reads) > most_reads:
+                return
+            edited = replace(attempt, claim=replace(claim, left=left, sign=sign, right=right))
             try:
-                for reading in self.readings(replace(attempt, claim=replace(claim, left=left, sign=sign, right=right))):
+                for reading in islice(self.readings(edited), _MOST_READINGS):
                     yield _narrowed(reading) if failure.is_local else reading
             except (t.IllFormed, t.Unsupported):
                 return
