@@ -99,10 +99,15 @@ def relevant(context: Context, hypotheses: Sequence[Claim]) -> tuple[Claim, ...]
 
 def judge(claim: Claim, hypotheses: Sequence[Claim], lemmas: Sequence[Evidence] = ()) -> tuple[Outcome, Evidence]:
     """The step on its own first, so that it carries the conditions of its lemmas only when it needs them."""
+    strength = weakest(lemma.verdict for lemma in lemmas)
+    if lemmas and strength is Verdict.PROVED and not _carried(lemmas, hypotheses):
+        # These lemmas cost the result nothing, and failing without them can take long.
+        outcome, evidence = _check(claim, hypotheses, lemmas, search=False)
+        if outcome.verdict is Verdict.PROVED:
+            return outcome, evidence
     outcome, evidence = _check(claim, hypotheses, (), search=not lemmas)
     if outcome.verdict is Verdict.PROVED or not lemmas:
         return outcome, evidence
-    strength = weakest(lemma.verdict for lemma in lemmas)
     if strength is not Verdict.UNKNOWN:
         outcome, evidence = _check(claim, hypotheses, lemmas, search=True)
         if outcome.verdict is Verdict.PROVED and strength is Verdict.TESTED:

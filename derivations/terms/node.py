@@ -9,7 +9,7 @@ from weakref import ReferenceType, ref
 # A WeakValueDictionary would do, at several times the cost, and no call is made more often than a node's constructor.
 _LIVING: "dict[tuple[type, tuple[Any, ...]], ReferenceType[Node]]" = {}
 _BIRTH = Lock()
-_LEAST_SWEPT = 50_000
+_LEAST_SWEPT = 5_000
 _sweep_at = _LEAST_SWEPT
 
 
