@@ -102,3 +102,8 @@ def test_other_formulas_show_shapes_and_habits():
     (shape,) = next(readings("u + u = 2 u", "", *evidence)).guessed(Guessed.SHAPE)
     assert shape.shape.is_column and shape.shape != t.SCALAR
     assert proving(r"\frac{d}{ds} (c s) = c", "", *evidence) is None
+
+
+def test_a_norm_of_a_matrix_that_is_not_known_is_not_ill_formed():
+    with pytest.raises(Unread, match="1-norm of a matrix"):
+        next(readings(r"\|2 F\|_1 = 2 \|F\|_1", ARRAYS))

@@ -8,7 +8,7 @@ from ...formula import Syntax, joined
 from .. import customs
 from ..dots import has_dots
 from ..names import head, names, plain_name, scripts
-from ..shapes.drafts import Stacked
+from ..shapes.drafts import OPEN, Stacked
 from ..spelling import spelled
 from ..usage import Use
 from . import sets, symbols
@@ -142,6 +142,8 @@ def evaluated(reader: Reader, body: Syntax, below: Syntax, above: Syntax | None)
     points = [end.parts[1] if end.is_a("relation", "=") else end for end in ends]
     letters = _listed(named or _evaluated_letter(reader, body, ends))
     variables = [symbols.bindable(reader, each) for each in letters]
+    if above is not None and any(each.domain not in (OPEN, t.SCALAR) for each in variables):
+        raise unread("only a number runs between two ends", below)
     with reader.binding({each.name: each for each in variables}):
         term = reader.term(body)
     values = []

@@ -23,11 +23,14 @@ def relaxed(finisher: "Finisher", draft: t.Node, term: t.Node) -> tuple[t.Node, 
     if isinstance(draft, t.Relation):
         return _compared(finisher, draft, term)
     if finisher.sizes.is_scalar(finisher.inference.shape(draft)):
+        if isinstance(term, t.Notion) and term.name in ("1-norm", "logsumexp") and t.is_matrix(term.arguments[0]):
+            raise Unread(f"the {term.name} of a matrix is not read")
         return None
     shape, forbidden = finisher.shape(draft), finisher.inference.premises.forbidden
     if isinstance(term, t.Add | t.Notion):
         drafts = list(t.children(draft))
-        parts = tuple(_spread(finisher(each), finisher.shape(each), shape, finisher) for each in drafts)  # type: ignore[arg-type]
+        fills = isinstance(term, t.Notion) or Convention.BROADCASTING in finisher.inference.premises.fixed
+        parts = tuple(_spread(finisher(each), finisher.shape(each), shape, fills) for each in drafts)  # type: ignore[arg-type]
         if parts == tuple(t.children(term)):
             return None
         if isinstance(term, t.Notion):
@@ -60,12 +63,10 @@ def _by_entries(finisher: "Finisher", draft: t.Term, term: t.Node, shape: t.Shap
     return None
 
 
-def _spread(term: t.Term, own: t.Shape, wide: t.Shape, finisher: "Finisher") -> t.Term:
+def _spread(term: t.Term, own: t.Shape, wide: t.Shape, fills_matrices: bool) -> t.Term:
     down, across = t.Ones(wide.rows), t.Transpose(t.Ones(wide.columns))
     ones: Sequence[t.Term] = [each for each, size in ((down, wide.rows), (across, wide.columns)) if size != t.ONE]
-    if own.is_scalar and (
-        len(ones) == 1 or Convention.BROADCASTING in finisher.inference.premises.fixed or term == t.ZERO
-    ):
+    if own.is_scalar and (len(ones) == 1 or fills_matrices):
         return t.Mul((term, *ones))
     if own.is_scalar or len(ones) < 2:
         return term

@@ -130,10 +130,7 @@ def _notion(it: "Inference", name: str, arguments: Sequence[t.Term]) -> Size:
         (it.square if "eigenvalue" in name else it.shape)(arguments[0])
         return SCALAR
     arrays = [it.shape(each) for each in arguments if not _is_number(it, each)]
-    if _OF_VECTORS.get(name):
-        it.require(all(map(it.sizes.is_vector, arrays)))
-        return SCALAR
-    return it.same(*arrays) if arrays else SCALAR
+    return it.same(*arrays) if arrays and not _OF_VECTORS.get(name) else SCALAR
 
 
 def _of_binder(it: "Inference", term: t.Term) -> Size | None:
