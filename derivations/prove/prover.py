@@ -35,7 +35,7 @@ def prove(step: t.Step) -> Proof | NoProof:
     search = _Search()
     try:
         for each in (*opening.shallow_steps(step), step):
-            if (proof := search.proof(each, _ALL if each is step else ())) is not None:
+            if (proof := search.proof(each, _ALL if each is step else _AFTER_INDUCTION)) is not None:
                 return replace(proof, conditions=in_own_words(proof.conditions, each.givens))
             search.failure = search.failure if each is step else None
     except t.LimitReached as error:
@@ -127,7 +127,9 @@ def _suits_tactics(step: t.Step) -> bool:
     """A fact that a tactic adds about the variable of a maximum would narrow its range."""
     if not isinstance(step.claim, t.Relation):
         return False
-    optima = (part for part in t.walk(step) if isinstance(part, t.Extremum | t.ArgExtremum))
+    optima = (
+        part for part in t.walk(t.unfold(step.claim, step.givens)) if isinstance(part, t.Extremum | t.ArgExtremum)
+    )
     return not any(isinstance(variable.domain, t.Shape) for part in optima for variable in part.variables)
 
 

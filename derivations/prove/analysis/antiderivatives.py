@@ -6,6 +6,7 @@ from derivations.terms import Symbol
 
 from ..form import (
     POSITIVE,
+    Atom,
     Monomial,
     Poly,
     argument,
@@ -25,7 +26,8 @@ from ..form.exponentials import EXP, LOG
 from ..form.poly import HALF
 from ..form.sums import SUM
 from .functions import ARCTAN, ERF
-from .parts import affine, at, coefficients, is_natural, linearly, product, varying_with
+from .parts import affine, at, coefficients, collected, is_natural, linearly, product, varying_with
+from .smoothness import factors_within
 
 
 class NoClosedForm(Exception):
@@ -121,6 +123,32 @@ def exact_part(poly: Poly, x: Symbol) -> Poly:
                 if len((rest := poly - derivative(guess, x)).terms) < len(poly.terms):
                     poly, found = rest, found + guess
     return found
+
+
+def along_a_path(poly: Poly, x: Symbol) -> Poly:
+    """The same for functions of vectors, whose derivatives along a path are sums of many terms."""
+    ring, found = poly.ring, poly.ring.zero
+    calls = (atom for atom, _ in factors_within(poly) if atom[0].kind is FUNCTION and x in atom[0].symbols)
+    plain = (
+        FUNCTION.build(ring, atom[0].data, [ring.one, *arguments(atom)[1:]])
+        for atom in calls
+        if argument(atom).indices()
+    )
+    for call in dict.fromkeys(each for each in plain if not each.generic_indices()):
+        for lower in (derivative(call, x), call):
+            slope, own = (collected(each, _holds_a_call) for each in (derivative(lower, x), poly))
+            if (
+                key := next(
+                    (each for each in slope if each in own and each not in collected(lower, _holds_a_call)), None
+                )
+            ) is not None:
+                guess = cancelled(own[key] * reciprocal(slope[key])) * lower
+                poly, found = poly - derivative(guess, x), found + guess
+    return found
+
+
+def _holds_a_call(atom: Atom) -> bool:
+    return any(head.kind is FUNCTION for head in atom[0].inside)
 
 
 def _by_parts(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:

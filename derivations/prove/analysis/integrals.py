@@ -18,7 +18,7 @@ from ..form.powers import ABSOLUTE
 from ..form.symbols import ENTRY
 from ..translate import Position, Scope
 from . import existence, kernels
-from .antiderivatives import NoClosedForm, antiderivative, exact_part
+from .antiderivatives import NoClosedForm, along_a_path, antiderivative, exact_part
 from .parts import (
     affine,
     at,
@@ -119,7 +119,7 @@ def entry(scope: Scope, term: t.Integral, row: Position, column: Position) -> Po
     unshown = len(scope.context.unshown)
     body = inner.entry(term.body, row, column)
     is_defined, averages = not scope.context.unshown[unshown:], scope.ring.averages
-    value = span.integral(body)
+    value = span.by_parts(body)
     if is_open := scope.ring.averages != averages:
         existence.require_passable(inner, span.on_closed_range(body)[1] if not _is_arbitrary(body) else body)
     if not is_defined or (is_open and not span.is_proper(scope.at_the_point(body))):
@@ -187,6 +187,17 @@ class Span:
         """Whether the integral exists because the body is smooth on a closed and bounded range."""
         y, moved = self.on_closed_range(body)
         return self.lower is not None and self.upper is not None and is_smooth(moved, y)
+
+    def by_parts(self, body: Poly) -> Poly:
+        """The integral, with what is a derivative along a path carried out. That is right for any smooth guess."""
+        if self.lower is None or self.upper is None or not _is_arbitrary(body):
+            return self.integral(body)
+        y, moved = self.on_closed_range(body)
+        if not (primitive := along_a_path(moved, y)) or not is_smooth(primitive, y):
+            return self.integral(body)
+        rest = body - at(form.derivative(primitive, y), y, form.entry(self.ring, self.x))
+        ends = at(primitive, y, self.upper) - at(primitive, y, self.lower)
+        return ends + self.integral(rest) if len(rest.terms) < len(body.terms) else self.integral(body)
 
     def integral(self, body: Poly) -> Poly:
         def rule(factors: Monomial) -> Poly:

@@ -38,6 +38,8 @@ class Facts:
     bounds: dict[object, list[tuple[Atom, Poly, int, Because]]] = field(default_factory=dict)
     known: dict[Atom, tuple[int, Because]] = field(default_factory=dict)
     waiting: list[Callable[[], None]] = field(default_factory=list)  # take in facts that few proofs need
+    of_sums: dict[Poly, tuple[int, Because]] = field(default_factory=dict)
+    open_atoms: int = 0  # whose signs are being sought, and count as unknown meanwhile
     count: int = 0
     asking_oracles: bool = False
 
@@ -94,6 +96,17 @@ def sign(poly: Poly) -> int:
     found = by_terms(poly)
     if found in (POSITIVE, NEGATIVE, NULL):
         return found
+    ring, facts = poly.ring, poly.ring.signs
+    if len(poly.terms) == 1 or facts.open_atoms or facts.asking_oracles:
+        return _sought(poly, found)
+    if (known := facts.of_sums.get(poly)) is None:
+        with ring.aside() as used:
+            known = facts.of_sums[poly] = _sought(poly, found), tuple(used)
+    ring.use(known[1])
+    return known[0]
+
+
+def _sought(poly: Poly, found: int) -> int:
     ring = poly.ring
     if poly.atom is None:
         found &= by_bounds(poly)
@@ -165,20 +178,30 @@ def of_atom(atom: Atom) -> int:
     known = ring.signs.known
     if atom not in known:
         known[atom] = ANY_SIGN, ()  # so that a bound cannot rest on itself
-        with ring.aside() as used:
-            found = head.kind.sign(atom) & (NONZERO if head.is_unit else ANY_SIGN)
-            for pattern, stated, because in ring.signs.signs.get(matching.family(head), ()):
-                for _, flip in matching.unified(pattern, atom):
-                    if found & ~(stated := stated if flip > 0 else negated(stated)):
-                        found &= stated
-                        ring.use(because)
-                    break
-            known[atom] = found or ANY_SIGN, tuple(used)
-            if found not in (POSITIVE, NEGATIVE) and any(True for _ in bounds_on(atom)):
-                found &= by_bounds(ring.of(atom))
+        ring.signs.open_atoms += 1
+        try:
+            with ring.aside() as used:
+                known[atom] = (found := _stated(atom)) or ANY_SIGN, tuple(used)
+                if found not in (POSITIVE, NEGATIVE) and any(True for _ in bounds_on(atom)):
+                    found &= by_bounds(ring.of(atom))
+        finally:
+            ring.signs.open_atoms -= 1
         known[atom] = found or ANY_SIGN, tuple(used)
     found, because = known[atom]
     ring.use(because)
+    return found
+
+
+def _stated(atom: Atom) -> int:
+    """By its kind, and by the facts about it alone."""
+    head = atom[0]
+    found = head.kind.sign(atom) & (NONZERO if head.is_unit else ANY_SIGN)
+    for pattern, stated, because in head.ring.signs.signs.get(matching.family(head), ()):
+        for _, flip in matching.unified(pattern, atom):
+            if found & ~(stated := stated if flip > 0 else negated(stated)):
+                found &= stated
+                head.ring.use(because)
+            break
     return found
 
 
@@ -302,6 +325,7 @@ def _add_bound(poly: Poly, stated: int, because: Because, needs: Sequence[Index]
 
 def _changed(facts: Facts) -> None:
     facts.count += 1
+    facts.of_sums.clear()
     for atom in [atom for atom, (found, _) in facts.known.items() if found not in _STRICT]:
         del facts.known[atom]
 

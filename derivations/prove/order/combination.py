@@ -30,11 +30,14 @@ Factor = tuple[Atom, Rational]
 class Combiner:
     def __init__(self, lemmas: Sequence[Fact]) -> None:
         self._lemmas = lemmas
-        self._facts: dict[Atom, list[Fact]] = {}
+        self._known: dict[Factor, list[tuple[Fact, Poly, int]]] = {}
+        self._work_left = budget().combination_work
 
     def by_facts(self, scope: Scope, goal: Goal) -> Reductions:
+        start = scope.ring.work
         with scope.ring.aside():
             proposals = self._proposals(scope, goal)
+        self._work_left -= scope.ring.work - start
         for parts in proposals:
             if (checked := certificates.remainder(goal.poly, parts)) is not None:
                 yield [Goal(checked[0], goal.strict and not checked[1])]
@@ -44,10 +47,11 @@ class Combiner:
         order, seen = count(), {goal.poly}
         waiting: list[tuple[int, int, Poly, list[Weighted]]] = [(0, next(order), goal.poly, [])]
         found: list[tuple[int, int, list[Weighted]]] = []
-        last_work = scope.ring.work + budget().combination_work
+        last_work = scope.ring.work + self._work_left
         while waiting and len(seen) < budget().combinations and scope.ring.work < last_work:
             _, _, poly, parts = heappop(waiting)
             for part in self._moves(scope, poly):
+                scope.ring.spend(len(poly.terms))
                 if any(part.fact == each.fact and part.weight == each.weight for each in parts):
                     continue
                 if (rest := poly - part.value()) in seen:
@@ -79,26 +83,34 @@ class Combiner:
                         yield Weighted(move.fact, move.weight, over, scale * side)
 
     def _cancelling(self, poly: Poly, doubtful: Poly, factor: Factor) -> Iterator[Weighted]:
-        atom, exponent = factor
-        for fact in self._facts_on(atom):
-            own = by_powers_of(fact.poly, atom)
-            power = exponent if exponent in own else max((each for each in own if 0 < each < exponent), default=None)
-            if power is None:
-                continue
-            unit = poly.ring.monomial([(atom, exponent - power)]) * form.reciprocal(own[power])
-            for share in dict.fromkeys(by_powers_of(each, atom)[exponent] for each in (poly, doubtful)):
-                weight = form.cancelled(share * unit)
-                if certificates.is_defined(weight) and form.has_sign(weight, NONNEGATIVE):
-                    yield Weighted(fact, weight)
-                    break
+        """By the whole coefficient of the factor if a fact allows that, or else by the part of it that is in doubt."""
+        if not (handles := self._handles(factor)):
+            return
+        shares = dict.fromkeys(by_powers_of(each, factor[0])[factor[1]] for each in (poly, doubtful))
+        signed = [(share, form.sign(share)) for share in shares]
+        for fact, unit, side in handles:
+            share = next((each for each, own in signed if not signs.of_product(own, side) & NEGATIVE), None)
+            if share is not None and certificates.is_defined(weight := form.cancelled(share * unit)):
+                yield Weighted(fact, weight)
+
+    def _handles(self, factor: Factor) -> list[tuple[Fact, Poly, int]]:
+        """Each fact with what to multiply it by so that the factor has the coefficient 1, and the sign of that."""
+        if factor not in self._known:
+            (atom, exponent), found = factor, []
+            for fact in self._facts_on(atom):
+                own = by_powers_of(fact.poly, atom)
+                power = exponent if exponent in own else max((e for e in own if 0 < e < exponent), default=None)
+                if power is not None:
+                    rest = fact.poly.ring.monomial([(atom, exponent - power)])
+                    side = signs.of_product(form.sign(rest), form.sign(own[power]))
+                    found += [(fact, rest * form.reciprocal(own[power]), side)] if side != form.ANY_SIGN else []
+            self._known[factor] = found
+        return self._known[factor]
 
     def _facts_on(self, atom: Atom) -> list[Fact]:
-        if atom not in self._facts:
-            is_index = atom[0].kind.is_integer(atom) and not atom[0].bodies
-            known = [] if is_index else [Fact(*each) for each in signs.bounds_on(atom)]
-            known += [each for fact in self._lemmas for each in _instances(fact, atom)]
-            self._facts[atom] = list(dict.fromkeys(known))
-        return self._facts[atom]
+        is_index = atom[0].kind.is_integer(atom) and not atom[0].bodies
+        known = [] if is_index else [Fact(*each) for each in signs.bounds_on(atom)]
+        return list(dict.fromkeys(known + [each for fact in self._lemmas for each in _instances(fact, atom)]))
 
 
 def _instances(fact: Fact, atom: Atom) -> Iterator[Fact]:

@@ -71,7 +71,9 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
     whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
     if not is_strict and _is_one_tangent(scope, t.subtract(larger, smaller)):
         return True
-    return Search(scope, is_long, claim).proves_any(list(dict.fromkeys([whole, Goal(difference, is_strict), *goals])))
+    return Search(scope, is_long, claim if is_long else None).proves_any(
+        list(dict.fromkeys([whole, Goal(difference, is_strict), *goals]))
+    )
 
 
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
@@ -95,7 +97,7 @@ class Search:
         is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
         self._most = budget().goals if is_long and is_informed and not context.is_hurried else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
-        self._claim = claim
+        self._claim = claim if is_informed else None  # lemmas can wait for the reading that knows the equations
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed
         self._reductions: dict[Goal, Reductions] = {}

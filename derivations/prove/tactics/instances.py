@@ -51,6 +51,12 @@ def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
 def _consequences(statement: t.Statement, step: t.Step) -> Iterator[t.Statement]:
     if not isinstance(statement, t.ForAll) or not any(isinstance(each.domain, t.Shape) for each in statement.variables):
         yield statement
+        if (
+            isinstance(statement, t.FunctionHas)
+            and statement.property in ("smooth", "Lipschitz")
+            and statement.constant
+        ):
+            yield t.Relation(">=", statement.constant, t.ZERO)
         yield from _uncorrelated(statement, step.givens) if isinstance(statement, t.Independent) else ()
     elif any(each in t.free_symbols(given) for given in step.givens for each in statement.variables):
         # The bounds on the variable may be meant as the range of "every", so only its own value is safe.
