@@ -8,13 +8,11 @@ from .results import Counterexample, FileProblem, Fix, Options, Report, StepResu
 # A run that is answered from the cache needs the results alone, so the engines are loaded on first use.
 _HOMES = {
     ".outcome": ("INTERNAL_ERROR", "Cause", "Outcome", "condition_latex"),
-    ".repair": ("RepairJudge", "suggest_fix"),
     ".verdict": ("check_step", "remainder", "vacuity"),
 }
 
 if TYPE_CHECKING:
     from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex
-    from .repair import RepairJudge, suggest_fix
     from .verdict import check_step, remainder, vacuity
 else:
 
@@ -33,13 +31,11 @@ __all__ = [
     "Fix",
     "Options",
     "Outcome",
-    "RepairJudge",
     "Report",
     "StepResult",
     "Verdict",
     "check_step",
     "condition_latex",
     "remainder",
-    "suggest_fix",
     "vacuity",
 ]

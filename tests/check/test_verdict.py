@@ -6,7 +6,7 @@ import pytest
 
 from derivations import prove, refute
 from derivations import terms as t
-from derivations.check import INTERNAL_ERROR, Verdict, check_step, suggest_fix
+from derivations.check import INTERNAL_ERROR, Verdict, check_step
 
 a, b = t.Symbol("a"), t.Symbol("b")
 SQUARE = t.Pow(t.Add((a, b)), t.TWO)
@@ -54,7 +54,3 @@ def test_a_fault_costs_one_verdict():
 def test_nothing_follows_from_givens_that_contradict_each_other(sign):
     givens = (t.Given(t.Relation(">", a, t.TWO)), t.Given(t.Relation(sign, a, t.ONE)))
     assert check_step(t.Step(t.Relation(">", a, t.ONE), givens)).verdict is Verdict.UNKNOWN
-
-
-def test_a_suggested_fix_is_proved():
-    assert suggest_fix(FALSE) == TRUE.claim

@@ -23,7 +23,7 @@ def by_induction(situation: Situation) -> Iterator[Reduction]:
     start = next((each for each in starts if situation.is_at_most(each, variable)), domain.first)
     n = t.fresh(t.Symbol("n", t.Range(start, shifted(variable, -1))), (claim, *givens))
     first, hypothesis, following = (t.substitute(claim, {variable: at}) for at in (start, n, shifted(n, 1)))
-    if any(isinstance(part, t.Pow) and not t.shape_of(part).is_scalar for part in t.walk(claim)):
+    if any(map(_hides_its_last_term, t.walk(claim))):
         following = _with_last_terms_apart(following, n, start, situation)
 
     def holds_throughout(proof: Proof) -> bool:
@@ -38,8 +38,16 @@ def by_induction(situation: Situation) -> Iterator[Reduction]:
         yield Reduction([*opening, step], accepts=holds_throughout)
 
 
+def _hides_its_last_term(part: t.Node) -> bool:
+    """The normal form cannot take it off a sum of falling powers of a matrix, or of ranges that end at its index."""
+    if not isinstance(part, t.Sum):
+        return False
+    inner = list(t.walk(part.body))
+    is_nested = any(part.index in t.free_symbols(bound.domain) for each in inner for bound in t.bound_symbols(each))
+    return is_nested or any(isinstance(each, t.Pow) and not t.shape_of(each).is_scalar for each in inner)
+
+
 def _with_last_terms_apart(tree: AnyNode, n: t.Symbol, start: t.Term, situation: Situation) -> AnyNode:
-    """The normal form cannot do this where a matrix, which may be singular, stands to a power that falls."""
     if isinstance(tree, t.Sum) and isinstance(span := tree.index.domain, t.Range) and not tree.skip:
         is_filled = situation.is_at_most(span.first, t.substitute(span.last, {n: start}))
         if distance(n, span.last) is not None and n not in t.free_symbols(span.first) and is_filled:
@@ -63,8 +71,15 @@ def _counts(claim: t.Relation, recurrent: Sequence[t.Symbol]) -> Iterator[t.Term
                 yield exponent
             case t.Call("gamma" | "factorial", argument):
                 yield argument
-            case t.Apply(symbol, arguments) if symbol in recurrent:
-                yield from arguments
+    members = [
+        each
+        for part in t.walk(claim)
+        if isinstance(part, t.Apply) and part.symbol in recurrent
+        for each in part.arguments
+    ]
+    # Members that are a few steps apart are a matter for the recurrence itself.
+    if not any(distance(members[0], each) for each in members):
+        yield from members
 
 
 def _variable(situation: Situation) -> t.Symbol | None:

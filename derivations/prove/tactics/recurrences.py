@@ -50,11 +50,11 @@ def at_indices(situation: Situation) -> Iterator[Reduction]:
         return
     stated = (situation.unfolded(each.statement) for each in situation.givens if isinstance(each.statement, t.Relation))
     points = _filled(list(_points([situation.claim], slots)), list(_points(filter(None, stated), slots)))
-    origins: dict[t.Given, Sequence[t.Given]] = {}
+    origins: dict[t.Given, list[t.Given]] = {}
     for rule in rules:
         for each in islice((*_instances(rule, points, situation), *_totals(rule, situation)), budget().instances):
             origins[t.Given(rule.closed(each))] = [rule.given, *_definitions_in(rule.given, situation)]
-    if origins:
+    if any(rule.shifts != [0] and [rule.given] == each[:1] for rule in rules for each in origins.values()):
         # In its general form a recurrence could only get in the way of its instances.
         general = [rule.given for rule in rules if rule.shifts != [0] and rule.relation.sign == "="]
         kept = [each for each in situation.givens if each not in general]
@@ -117,10 +117,11 @@ def _filled(own: list[t.Term], others: list[t.Term]) -> list[t.Term]:
 
 
 def _instances(rule: _Rule, points: list[t.Term], situation: Situation) -> Iterator[t.Relation]:
-    """Those that stay among the points, or if there is none, those that reach them."""
+    """Those that stay among the points, or if there is none and the points are near, those that reach them."""
     low, high = rule.shifts[0], rule.shifts[-1]
     values = [shifted(point, -high) for point in points if shifted(point, low - high) in points]
-    values = values or [shifted(point, -shift) for shift in (high, low) for point in points]
+    if not values and all(distance(points[0], point) is not None for point in points):
+        values = [shifted(point, -shift) for shift in (high, low) for point in points]
     for value in dict.fromkeys(values):
         if situation.is_at_most(rule.span.first, value) and situation.is_at_most(value, rule.span.last):
             yield rule.at(value)
