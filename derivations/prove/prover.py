@@ -70,11 +70,18 @@ class _Search:
     def _attempted(self, step: t.Step, tactics: Tactics) -> Proof | None:
         if (plainer := instances.plainer_claims(step)) is not None:
             return self._joined(step, plainer, tactics)
+        if not tactics or not _suits_tactics(step):
+            return self._as_it_stands(step)
+        if not recurrences.bear_on(step):
+            return self._as_it_stands(step) or self._by_tactics(step, tactics)
+        # The long search is better spent once the recurrences have been taken at the right indices.
+        proof = self._as_it_stands(step, is_hurried=True) or self._by_tactics(step, tactics)
+        return proof or (self._as_it_stands(step) if tactics is _ALL and self._left > 0 else None)
+
+    def _as_it_stands(self, step: t.Step, is_hurried: bool = False) -> Proof | None:
         origins = instances.instantiated(step)
-        proof = self._directly(t.Step(step.claim, tuple(origins)))
-        if proof is not None:
-            return _traced(proof, step, {given: (origin,) for given, origin in origins.items()})
-        return self._by_tactics(step, tactics) if tactics and _suits_tactics(step) else None
+        proof = self._directly(t.Step(step.claim, tuple(origins)), is_hurried)
+        return proof and _traced(proof, step, {given: (origin,) for given, origin in origins.items()})
 
     @contextmanager
     def _context(self, step: t.Step, equations: Sequence[t.Given], explicit: bool = False) -> Iterator[Context]:
@@ -86,11 +93,11 @@ class _Search:
         finally:
             self._left -= context.ring.work
 
-    def _directly(self, step: t.Step) -> Proof | None:
+    def _directly(self, step: t.Step, is_hurried: bool) -> Proof | None:
         for equations, explicit in _readings(step):
             try:
                 with self._context(step, equations, explicit) as context:
-                    claim = context.unfold(step.claim)
+                    claim, context.is_hurried = context.unfold(step.claim), is_hurried
                     if any(ENGINE.holds(context, each) for each in dict.fromkeys((claim, determinants.split(claim)))):
                         return _proof_in(context)
             except t.LimitReached:
@@ -101,7 +108,8 @@ class _Search:
 
     def _by_tactics(self, step: t.Step, tactics: Tactics) -> Proof | None:
         """They get a smaller allowance, and a step on which they use it up has merely no proof."""
-        failure, self._left = self.failure, min(self._left, budget().tactic_work)
+        failure, spare = self.failure, max(self._left - budget().tactic_work, 0)
+        self._left -= spare
         try:
             with suppress(t.Unsupported), self._context(step, _equations(step)) as context:
                 situation = _situation(step, context)
@@ -111,7 +119,7 @@ class _Search:
                             return _traced(_both(_proof_in(context), proof), step, {})
             return None
         finally:
-            self.failure = failure
+            self.failure, self._left = failure, self._left + spare
 
     def _joined(self, step: t.Step, reduction: Reduction, tactics: Tactics) -> Proof | None:
         whole = Proof(tuple(reduction.uses), tuple(reduction.conditions))

@@ -28,10 +28,10 @@ Factor = tuple[Atom, Rational]
 
 
 class Combiner:
-    def __init__(self, lemmas: Sequence[Fact]) -> None:
+    def __init__(self, lemmas: Sequence[Fact], work: int) -> None:
         self._lemmas = lemmas
         self._known: dict[Factor, list[tuple[Fact, Poly, int]]] = {}
-        self._work_left = budget().combination_work
+        self._work_left = work
 
     def by_facts(self, scope: Scope, goal: Goal) -> Reductions:
         start = scope.ring.work

@@ -97,16 +97,28 @@ class Search:
         is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
         self._most = budget().goals if is_long and is_informed and not context.is_hurried else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
-        self._claim = claim if is_informed else None  # lemmas can wait for the reading that knows the equations
+        self._claim = (
+            claim if is_informed and not context.is_hurried else None
+        )  # lemmas can wait for the reading that knows the equations
+        self._from_givens = Combiner((), budget().combination_work // 4)
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed
         self._reductions: dict[Goal, Reductions] = {}
 
+    def _rules(self) -> Iterator[Callable[[Scope, Goal], Reductions]]:
+        """Lemmas are dear to state, so they wait until the givens alone have been tried."""
+        if self._ring.signs.bounds:
+            yield self._from_givens.by_facts
+        if self._from_lemmas is not None:
+            yield self._from_lemmas.by_facts
+        yield from _RULES
+
     @cached_property
-    def _rules(self) -> tuple[Callable[[Scope, Goal], Reductions], ...]:
+    def _from_lemmas(self) -> Combiner | None:
+        start = self._ring.work
         lemmas = facts.in_force(self._scope, self._claim) if self._claim is not None else []
-        self._last_work = self._ring.work + budget().search_work
-        return (Combiner(lemmas).by_facts, *_RULES) if lemmas or self._ring.signs.bounds else _RULES
+        self._last_work += self._ring.work - start
+        return Combiner(lemmas, budget().combination_work) if lemmas else None
 
     def proves_any(self, goals: list[Goal]) -> bool:
         return any(self._proves(goal, depth) for depth in range(budget().depth + 1) for goal in goals)
@@ -149,7 +161,7 @@ class Search:
         has_relations = self._ring.equations or any(head.kind is INVERSE for head in goal.poly.heads())
         if not goal.strict and has_relations and zero.vanishes(goal.poly):
             yield []
-        for rule in self._rules:
+        for rule in self._rules():
             if self._is_spent():
                 return
             with unless_unsupported():  # a rule that meets something undefined does not apply

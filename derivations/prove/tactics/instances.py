@@ -57,6 +57,8 @@ def _consequences(statement: t.Statement, step: t.Step) -> Iterator[t.Statement]
             and statement.constant
         ):
             yield t.Relation(">=", statement.constant, t.ZERO)
+        if isinstance(statement, t.ForAll) and _ends_a_range(statement, step):
+            yield statement.statement
         yield from _uncorrelated(statement, step.givens) if isinstance(statement, t.Independent) else ()
     elif any(each in t.free_symbols(given) for given in step.givens for each in statement.variables):
         # The bounds on the variable may be meant as the range of "every", so only its own value is safe.
@@ -64,6 +66,16 @@ def _consequences(statement: t.Statement, step: t.Step) -> Iterator[t.Statement]
     else:
         yield from _instances(statement, step)
         yield from _of_a_lower_bound(statement, step)
+
+
+def _ends_a_range(statement: t.ForAll, step: t.Step) -> bool:
+    """A sum up to every index has another normal form than the sum up to the one that the claim has."""
+    if not isinstance(statement.statement, t.Relation) or not set(statement.variables) <= set(
+        t.free_symbols(step.claim)
+    ):
+        return False
+    bound = (each for part in t.walk(t.unfold(statement.statement, step.givens)) for each in t.bound_symbols(part))
+    return any(variable in t.free_symbols(each.domain) for each in bound for variable in statement.variables)
 
 
 def _of_a_lower_bound(statement: t.ForAll, step: t.Step) -> Iterator[t.Statement]:

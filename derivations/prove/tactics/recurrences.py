@@ -37,6 +37,14 @@ def is_recurrence(given: t.Given) -> bool:
     return any(distance(index, argument) for index in indices for _, argument in _members(given.statement))
 
 
+def bear_on(step: t.Step) -> bool:
+    """Whether the claim is an inequality about a sequence that a given relates to its own earlier members."""
+    if getattr(step.claim, "sign", "=") == "=":
+        return False
+    slots = {slot for given in step.givens if is_recurrence(given) for slot, _ in _members(given.statement)}
+    return bool(slots) and any(slot in slots for slot, _ in _members(t.unfold(step.claim, step.givens)))
+
+
 def recurrent_families(situation: Situation) -> list[t.Symbol]:
     return [family for rule in _rules(situation) if rule.shifts != [0] for family, _ in rule.offsets]
 
