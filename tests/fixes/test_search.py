@@ -61,7 +61,7 @@ SLIPS_OF_THE_PEN = [
     r"\sum_{k=1}^n (z_k + 1) = «1¦n» + \sum_{k=1}^n z_k",
     r"x^2 + a x - c x = x^2 + «a - c¦(a - c)» x",
     r"\exp(\sum_{k=1}^n z_k) = \«sum¦prod»_{k=1}^n e^{z_k}",
-    r"a^2 + c^2 «\le¦\ge» 2 a c",
+    r"a^2 + c^2 «\leq¦\geq» 2 a c",
 ]
 OTHER_SLIPS = [
     r"\frac{1}{n^2} \sum_{k=1}^n a = \frac{a}{n«^2¦»}",

@@ -1,5 +1,6 @@
 """The edits of one link that are worth trying, likeliest first, each with the link that it leaves."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -123,6 +124,8 @@ class Proposer:
         link = self._link
         if part == "sign":
             sign = next(sign for sign, spelling in _SPELLINGS.items() if spelling == edit.new)
+            if sign.endswith("=") and (own := re.search(r"\\[lg]e(qslant|q)(?![a-zA-Z])", link.right.text)):
+                edit = edit._replace(new=edit.new + own[1])
             return Edited(part, edit, link.left.tree, sign, link.right.tree)
         old, text = link.side(part)
         edit = edit._replace(new=spaced(text, edit.start, edit.end, edit.new))
