@@ -85,8 +85,8 @@ class Cache:
                 break
 
     def _attempt(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        """A damaged file is made anew. One that cannot be used even then gives way to memory."""
-        for remedy in (self._discard, self._leave_the_disk, self.close):
+        """Opens the file again, as another run may have replaced it; then makes it anew; then does without it."""
+        for remedy in (self.close, self._discard, self._leave_the_disk, self.close):
             try:
                 work(self._connected())
                 return

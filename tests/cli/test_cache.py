@@ -125,6 +125,15 @@ def test_a_cache_that_another_run_holds_is_left_to_it(file, monkeypatch):
     assert Cache(file).get(["old", "new"]) == {"old": "kept"}
 
 
+def test_a_run_follows_a_file_that_another_made_anew(file):
+    long_run = Cache(file)
+    long_run.put({"old": "lost"})
+    file.unlink()
+    Cache(file).put({"theirs": "kept"})
+    long_run.put({"ours": "kept"})
+    assert Cache(file).get(["old", "theirs", "ours"]).keys() == {"theirs", "ours"}
+
+
 def test_it_is_bounded_and_keeps_the_newest(file, monkeypatch):
     monkeypatch.setattr(cache, "_MOST_BYTES_ON_DISK", 100_000)
     store = Cache(file)
