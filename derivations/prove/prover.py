@@ -75,8 +75,8 @@ class _Search:
         if not recurrences.bear_on(step):
             return self._as_it_stands(step) or self._by_tactics(step, tactics)
         # The long search is better spent once the recurrences have been taken at the right indices.
-        proof = self._as_it_stands(step, is_hurried=True) or self._by_tactics(step, tactics)
-        return proof or (self._as_it_stands(step) if tactics is _ALL and self._left > 0 else None)
+        glance = self._as_it_stands(step, is_hurried=True) if tactics is _ALL else None
+        return glance or self._by_tactics(step, tactics) or self._as_it_stands(step)
 
     def _as_it_stands(self, step: t.Step, is_hurried: bool = False) -> Proof | None:
         origins = instances.instantiated(step)
