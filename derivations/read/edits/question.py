@@ -63,11 +63,12 @@ def keeps_the_question(old: Syntax, new: Syntax) -> bool:
 
 @lru_cache(maxsize=2048)
 def _idle(tree: Syntax) -> int:
-    """How many parts nobody would write: a - a, a / a, a^1, or a maximum over a variable that is not in it."""
+    """How many parts nobody would write: a - a, a / a, a^1, a | a, or a maximum over an absent variable."""
     count = sum(map(_idle, tree.parts))
     if len(tree.parts) == 2:
         first, second = (part.bare for part in tree.parts)
         count += (tree.kind, second) in (("frac", first), ("add", Syntax("neg", "", (first,))))
+        count += tree.kind == "given" and first in second.items()
         count += tree.kind == "sup" and second.is_a("number", "1") and not is_operator(tree)
     for at, factor in enumerate(tree.parts if tree.kind == "run" else ()):
         base, below, _ = scripts(factor)

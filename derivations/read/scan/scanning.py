@@ -213,7 +213,7 @@ def _with_cited_files(document: Document, scan: _Scan, surroundings: Surrounding
         if len(paths := index.get(name, [])) == 1:
             read += paths
             host = host_of(files, paths[0], surroundings.folder)
-            if found := files.once(_labelled_in, host, surroundings).get(name):
+            if host != scan.path and (found := files.once(_labelled_in, host, surroundings).get(name)):
                 labelled[name] = (_seen_from(scan.project, found[0]),)
     return replace(document, labelled=labelled, dependencies=tuple(dict.fromkeys((*document.dependencies, *read))))
 
