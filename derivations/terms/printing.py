@@ -186,6 +186,8 @@ def _probability(term: p.ProbabilityTerm) -> str:
     match term:
         case p.Density(law, point):
             return law.spec.latex + _fenced(_term(point) + _given(law.parameters))
+        case p.Observation(variable, value):
+            return f"{_term(variable)} = {_term(value)}"
         case p.Under():
             return _under(term, [])
         case p.Marginal(joint, of, given):

@@ -154,6 +154,8 @@ def _probability_shape(term: Term) -> Shape:
             return Shape(length, length)
         case p.Covariance(left, right):
             return Shape(*(_require_column("an argument of a covariance", side) for side in (left, right)))
+        case p.Observation(variable, value):
+            return common_shape((variable, value), "compared")
         case p.Entropy(body):
             _require_column("the argument of an entropy", body)
             return SCALAR

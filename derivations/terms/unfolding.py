@@ -8,7 +8,17 @@ from .algebra import Add, At, Call, Derivative, Div, Integral, Mul, Neg, Notion,
 from .errors import Unsupported
 from .laws import Law
 from .node import AnyNode, Node, Term, map_nodes
-from .probability.nodes import Covariance, Density, Expectation, Information, Marginal, Moment, Under, Variance
+from .probability.nodes import (
+    Covariance,
+    Density,
+    Expectation,
+    Information,
+    Marginal,
+    Moment,
+    Observation,
+    Under,
+    Variance,
+)
 from .shapes import expanded, shape_of
 from .statements import Definition, Given, Random
 from .substitution import fresh, substitute
@@ -60,6 +70,8 @@ class Unfolder:
             case Information(kind, index, mass, other):
                 body = Call("log", Div(mass, other)) if kind == "divergence" else Neg(Call("log", other))
                 return self._unfold(Under(index, mass, Expectation(body)), shadowed)
+            case Observation():
+                raise Unsupported("a moment given one value of a variable that may not be discrete")
             case Under():
                 return self._unfold(_moment_as_sums(tree), shadowed)
             case Derivative(_, variable) if (by := base_symbol(variable)) and self._is_defined(by, shadowed):

@@ -44,6 +44,7 @@ from derivations.terms import (
     unfold,
     walk,
 )
+from derivations.terms.probability.structure import independences_that_may_help
 
 _MOST_RESCUES = 30  # unstated properties tried on a failing step
 _LIKELY: tuple[Property, ...] = ("symmetric", "positive definite")
@@ -106,6 +107,7 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     is_hopeful = bool(everything.added) and _may_hold(step, everything, options)
 
     yield from _properties(squares, _LIKELY) if is_hopeful else ()
+    yield from (_Guess(f"${latex(each)}$", (each,)) for each in independences_that_may_help(opened))
     yield from _conventions(laws)
     yield from _about_laws(laws)
     yield from signs if is_hopeful else ()

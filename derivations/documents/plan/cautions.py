@@ -9,7 +9,7 @@ from derivations.report.codes import Code
 
 from ..environment import ANY_NAME, Kind
 from ..obligation import Gap
-from .links import Link, Role
+from .links import Link, Role, has_structure
 from .solving import is_stationary
 
 CONVENTIONS = {
@@ -19,11 +19,13 @@ CONVENTIONS = {
     Says.ENTRYWISE: Convention.ENTRYWISE,
 }
 # These hold for every name to the end of the file. The others hold for the names in their sentence, and in its section.
-LASTING = frozenset((Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT))
+LASTING = frozenset(
+    (Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT, Says.STRUCTURE)
+)
 NOTATIONS = (
     *CONVENTIONS,
     *(Says.COMPLEX, Says.OTHER_BASE, Says.OTHER_NORM, Says.OTHER_PRODUCT, Says.SUMS_REPEATED, Says.BINARY),
-    *(Says.PUZZLE, Says.TIES_VARIABLES),
+    *(Says.PUZZLE, Says.TIES_VARIABLES, Says.STRUCTURE),
 )
 
 
@@ -56,6 +58,8 @@ def excuse(link: Link) -> Gap | None:
         return Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
     if Says.SUMS_REPEATED in said or (Says.OTHER_BASE in said and layout.has_logarithm(tree)):
         return Gap(Code.OTHER_SENSE, "a sentence changes the notation")
+    if Says.STRUCTURE in said and naming.has_probability(tree) and not has_structure(link):
+        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read")
     if link.sign.text == "!=":
         return Gap(Code.INEXACT, "it may mean only that the sides differ in general")
     if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):

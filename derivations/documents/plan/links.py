@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from derivations.read.forms import Said, Sign, Statement, Syntax, layout, naming
+from derivations.read.meaning.facts import AreIndependent, IsChain
 from derivations.read.meaning.survey import Survey
 from derivations.read.prose import Cue, Says
 from derivations.read.scan import Formula
@@ -155,3 +156,9 @@ class Link:
     def origin(self, words: str, tree: Syntax | None = None) -> Origin:
         tree = tree or self.tree
         return Origin(self.formula, tree.start, tree.end, words)
+
+
+def has_structure(link: Link) -> bool:
+    """Whether it is known how the variables of the link depend on one another."""
+    about = (each for name in naming.variables(link.tree) for each in link.setting.environment.about(name))
+    return any(isinstance(each.fact, IsChain | AreIndependent) for each in about)

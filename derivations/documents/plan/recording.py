@@ -18,7 +18,6 @@ _KINDS: dict[type, Kind] = {
     f.IsConstant: Kind.SHAPE,
     f.IsRandom: Kind.LAW,
     f.HasLaw: Kind.LAW,
-    f.IsChain: Kind.LAW,
     f.IsNamed: Kind.SHAPE,
     f.DependsOn: Kind.HINT,
 }
@@ -141,6 +140,8 @@ class Recorder:
         elif isinstance(fact, f.AreIndependent):
             if not told.is_hint or all(map(self._is_random, fact.parts)):
                 self.add(self.known(Kind.HYPOTHESIS, fact, origin))
+        elif isinstance(fact, f.IsChain) or (isinstance(fact, f.IsNamed) and (fact.of or fact.notion == "disjoint")):
+            self.add(self.known(Kind.HYPOTHESIS, fact, origin), Scope.FILE)
         elif isinstance(fact, f.HasLaw) or (isinstance(fact, f.Holds) and layout.is_law(fact.relation)):
             if not self._is_defined(about):
                 self.law(fact, subject, origin)

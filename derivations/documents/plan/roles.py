@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from derivations.read.forms import ARROWS, Syntax, layout, naming
 from derivations.read.meaning.facts import IsMass, IsRandom
+from derivations.read.meaning.probability import is_measure_of_information
 from derivations.read.prose import Cue, Says, phrases
 from derivations.report.codes import Code
 
 from ..environment import Kind, Scope
 from ..obligation import Gap
 from .cautions import other_sense
-from .links import Link, Role, Setting
+from .links import Link, Role, Setting, has_structure
 from .relevance import connected
 from .solving import role_in_solving
 
@@ -189,12 +190,22 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     about = [each for name in defined.subjects for each in setting.environment.about(name)]
     if naming.is_rule_of_probability(link.left, link.right) or any(isinstance(each.fact, IsMass) for each in about):
         return Role.DERIVED
+    if statement.displayed and is_measure_of_information(link.left) and _has_laws(setting, link.left):
+        return Role.DERIVED
+    if defined.is_probability and statement.displayed and has_structure(link) and naming.has_probability(link.right):
+        return Role.DERIVED
     if not statement.displayed:
         return Role.DEFINITION
     is_tied = any(each.kind is Kind.HYPOTHESIS and set(defined.subjects) & each.mentions for each in about)
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _has_laws(setting: Setting, measure: Syntax) -> bool:
+    """Whether something is known of what an entropy or a divergence is taken of, so that it has a value."""
+    about = (each for name in naming.variables(measure) for each in setting.environment.about(name))
+    return any(each.kind in (Kind.LAW, Kind.DEFINITION) and not naming.has_probability(each.trees[0]) for each in about)
 
 
 def _is_determined_sequence(family: naming.Identity, setting: Setting) -> bool:

@@ -8,10 +8,10 @@ from derivations.terms import Unsupported
 from .. import form
 from ..analysis.kernels import exponent_of
 from ..analysis.parts import Test, is_natural, linearly
+from ..analysis.wick import gaussian_moment
 from ..form import NONZERO, POSITIVE, Atom, Matrix, Monomial, Poly, Ring
 from ..form.definiteness import least_eigenvalue_sign
 from .dependence import Dependence
-from .wick import gaussian_moment
 
 
 class _NotAffine(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from derivations import terms as t
 from derivations.terms.budget import budget
@@ -13,6 +13,7 @@ from derivations.terms.probability.networks import apart, networks
 from derivations.terms.probability.structure import stated_dependences
 
 from ..results import NoProof, Obstacle, Proof
+from . import tails
 
 Prove = Callable[[t.Step], Proof | NoProof]
 Used = tuple[list[t.Given], list[t.Statement]]  # givens, and conditions
@@ -22,15 +23,20 @@ def prove(step: t.Step, plainly: Prove) -> Proof | NoProof:
     """`plainly` is the prover of steps that have nothing of the kind."""
     has_joints = opening.has_joints(step)
     answer = NoProof("the two sides differ as ratios of marginals") if has_joints else plainly(step)
-    if (
-        isinstance(answer, Proof)
-        or answer.obstacle is Obstacle.LIMIT
-        or not (has_joints or opening.has_densities(step))
-    ):
+    if isinstance(answer, Proof) or answer.obstacle is Obstacle.LIMIT:
+        return answer
+    reduction = _Reduction(plainly)
+    if has_joints:
+        reduce = reduction.proof
+    elif opening.has_densities(step):
+        reduce = reduction.on_cells
+    elif any(isinstance(each.statement, t.Random) for each in step.givens) and _may_have_events(step):
+        reduce = reduction.of_events
+    else:
         return answer
     try:
         lowered, origins = _opened(step)
-        used = _Reduction(plainly).proof(lowered) if has_joints else _Reduction(plainly).on_cells(lowered)
+        used = reduce(lowered)
     except t.LimitReached as limit:
         return NoProof(str(limit), Obstacle.LIMIT)
     except t.Unsupported as obstacle:
@@ -41,6 +47,10 @@ def prove(step: t.Step, plainly: Prove) -> Proof | NoProof:
     known = set(t.symbols_in(step))
     conditions = tuple(each for each in dict.fromkeys(used[1]) if known.issuperset(t.free_symbols(each)))
     return Proof(tuple(each for each in step.givens if each in needed), conditions)
+
+
+def _may_have_events(step: t.Step) -> bool:
+    return any(isinstance(part, t.Cases | t.Product) for part in t.walk(step))
 
 
 def _opened(step: t.Step) -> tuple[t.Step, dict[str, list[t.Given]]]:
@@ -69,7 +79,7 @@ class _Reduction:
     def proof(self, step: t.Step) -> Used | None:
         if not cutting.is_about_sequences(step.claim):
             step = t.Step(step.claim, tuple(each for each in step.givens if not cutting.is_about_sequences(each)))
-            return self._as_networks(step) or self._apart(step)
+            return self._as_networks(step, {}) or self._apart(step)
         return self._apart(step) or self._in_pieces(step) or _first(map(self._all_in_pieces, _inductions(step)))
 
     def plain(self, step: t.Step) -> Used | None:
@@ -79,11 +89,14 @@ class _Reduction:
     def on_cells(self, step: t.Step) -> Used | None:
         return (lowered := on_cells(step, exact=False)) and self.plain(lowered)
 
+    def of_events(self, step: t.Step) -> Used | None:
+        return _first(_all(map(self.plain, steps)) for steps in chain(tails.by_exchange(step), tails.by_bounds(step)))
+
     def _either_way(self, step: t.Step) -> Used | None:
         return self.on_cells(step) or self.plain(step)
 
-    def _as_networks(self, step: t.Step) -> Used | None:
-        for lowered, built in networks(step, exact=False):
+    def _as_networks(self, step: t.Step, hidden: dict[str, t.Domain]) -> Used | None:
+        for lowered, built in networks(step, False, hidden):
             if used := self._either_way(lowered):
                 return used[0] + built, used[1]
         return None
@@ -112,10 +125,8 @@ class _Reduction:
         cases = list(islice(pieces.orderings(facts, cuts, mentions.singles), budget().goals // 4 + 1))
         if not cases or len(cases) > budget().goals // 4:
             return None
-        steps = (
-            _in_case(cutting.cut(step, pieces.Line.cut(case, cuts), mentions), case[len(facts) :]) for case in cases
-        )
-        used = _all(map(self._as_networks, steps))
+        lowered = ((*cutting.cut(step, pieces.Line.cut(case, cuts), mentions), case[len(facts) :]) for case in cases)
+        used = _all(self._as_networks(_in_case(each, case), hidden) for each, hidden, case in lowered)
         return used and (used[0] + [each for each in stated if stated[each]], used[1])
 
     def _all_in_pieces(self, steps: Iterable[t.Step]) -> Used | None:

@@ -7,6 +7,7 @@ from derivations.terms import (
     Apply,
     Block,
     Definition,
+    Expectation,
     ForAll,
     Given,
     Independent,
@@ -16,6 +17,7 @@ from derivations.terms import (
     Random,
     Relation,
     Shape,
+    Statement,
     Symbol,
     Term,
     Unfolder,
@@ -68,6 +70,7 @@ class Model:
         solved = [(symbol, given) for given in givens if (symbol := self._made_random(given)) is not None]
         for _, statement in declared:
             self._require_explained(statement.variable)
+        declared += [(given, said) for given in givens if (said := self._stated_mean(given.statement))]
         self.sources: dict[Symbol, Source] = {}
         for source in sorted(self._sources(declared), key=lambda each: -each.detail):
             if not any(symbol in self.sources for symbol in source.symbols):
@@ -77,6 +80,15 @@ class Model:
                 self.sources.setdefault(symbol, _bare(symbol, given))
         self.sources.update({symbol: _bare(symbol, given) for symbol, given in solved})
         self.independence = Independence(fact for given in givens if (fact := self._fact(given)))
+
+    def _stated_mean(self, statement: Statement) -> Random | None:
+        """E[e | x] = m says of e what a declaration with that conditional mean would."""
+        match statement:
+            case Relation("=", Expectation(Symbol() as variable, given), mean) if variable in self.random and given:
+                is_plain = all(isinstance(each, Symbol) and each in self.random for each in given)
+                if is_plain and self.random_in(self._opened(mean)) <= set(given):
+                    return Random(variable, mean=mean, given=given)
+        return None
 
     def _made_random(self, given: Given) -> Symbol | None:
         """A symbol that is equated to something random is random, though nothing declares it so."""

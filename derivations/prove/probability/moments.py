@@ -12,7 +12,7 @@ from .. import form
 from ..analysis import parts
 from ..form import Atom, Matrix, Monomial, Poly
 from ..translate import Context, Position, Scope
-from . import gaussian
+from . import gaussian, thresholds
 from .dependence import Dependence, Mean, Symbols, is_mean
 from .model import Model, Source
 from .sources import SourceMoments
@@ -106,7 +106,14 @@ class Moments:
             needed = self.dependence.of_form(body) - known
             self.ring.spend(4 * len(factors))
             self.ring.use(self.model.sources[symbol].because[0] for symbol in self.model.ordered(needed))
-            rules = (self._by_tower, self._by_elimination, self._by_splitting, self._by_forgetting, self._by_cases)
+            rules = (
+                self._by_thresholds,
+                self._by_tower,
+                self._by_elimination,
+                self._by_splitting,
+                self._by_forgetting,
+                self._by_cases,
+            )
             found = next((value for rule in rules if (value := rule(body, needed, known)) is not None), None)
             self._done[factors, known] = self._opaque(body, self._as_terms(known)) if found is None else found
         return self._done[factors, known]
@@ -115,6 +122,14 @@ class Moments:
         because = self.model.independence.holds(left, right, given)
         self.ring.use(because or ())
         return because is not None
+
+    def _by_thresholds(self, body: Poly, needed: Symbols, known: Symbols) -> Poly | None:
+        factors = next(iter(body.terms))
+        values = thresholds.arguments_of_signs(factors)
+        if values is None or not all(self.dependence.is_affine(each, known) for each in values):
+            return None
+        is_gaussian = self.are_jointly_gaussian(needed, known)
+        return thresholds.mean_of_signs(factors, lambda each: self.expectation(each, known)) if is_gaussian else None
 
     def _by_tower(self, body: Poly, needed: Symbols, known: Symbols) -> Poly | None:
         """E[g E[f | C]] = E[g f], if C fixes g and what is known."""

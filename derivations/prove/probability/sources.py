@@ -11,6 +11,7 @@ from .. import form
 from ..analysis import parts
 from ..analysis.antiderivatives import NoClosedForm
 from ..analysis.goals import margin
+from ..analysis.wick import Powers, family_moment
 from ..form import Atom, Monomial, Poly, Rational
 from ..form.exponentials import EXP, RAISED, formal_log, raised
 from ..form.symbols import ENTRY
@@ -19,7 +20,6 @@ from ..translate.positions import Within
 from . import averages, gaussian, laws
 from .dependence import Dependence, Member
 from .model import Source
-from .wick import Powers, family_moment
 
 Factor = tuple[Atom, Rational]
 

@@ -178,6 +178,10 @@ def is_rule_of_probability(left: Syntax, right: Syntax) -> bool:
     return not is_product or is_product_rule or bool(is_turned and lone.bar and len(same) > 1 and not _is_joint(lone))
 
 
+def has_probability(tree: Syntax) -> bool:
+    return any(map(_is_probability, _heads(tree)))
+
+
 def _is_joint(lone: Head) -> bool:
     return len(lone.arguments[: lone.bar]) > 1
 

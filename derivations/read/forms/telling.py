@@ -9,9 +9,10 @@ from derivations import terms as t
 from ..formula import Chain, Syntax, joined, parse
 from ..meaning import facts as f
 from ..meaning.names import head
-from ..meaning.probability import LAWS, is_law
+from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
 from ..prose import Clause, Description, Slot, Tells
+from .chances import OF_CHANCE, chances
 from .layout import is_range, is_zero, listed, relation
 
 _NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
@@ -104,6 +105,12 @@ class Teller:
 
     def clause(self, clause: Clause) -> Iterator[Told]:
         subjects = self._subjects(clause.subjects)
+        if clause.tells in OF_CHANCE:
+            groups = (clause.subjects, clause.others, clause.given)
+            found_here = chances(clause, *([item for _, item in self._subjects(each)] for each in groups))
+            slots = {item: slot for slot, item in subjects}
+            yield from (Told(fact, slots[item], item, words) for fact, item, words in found_here)
+            return
         is_hint = clause.tells in (Tells.RANDOM, Tells.DEPENDS_ON_ANYTHING, Tells.DEPENDS_ON_NEIGHBOURS)
         for slot, item in subjects:
             if found := self._fact(clause, slot, item):
@@ -177,7 +184,9 @@ def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fac
     last = head(call.arguments[-1]) if call else None
     if call is None or last is None or last.squared or (word := word_for(last.whole)) is None:
         return fact
-    spec = t.LAWS[LAWS[call.name]]
+    if (written := written_law(law, is_expected=True)) is None:
+        return fact
+    spec = written[0]
     if len(call.arguments) != len(spec.parameters) or word not in spec.parameters[-1].instead:
         return fact
     roles = (*(each.names[0] for each in spec.parameters[:-1]), word)

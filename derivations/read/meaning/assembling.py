@@ -44,12 +44,17 @@ class Assembler:
             if isinstance(each, t.Symbol) and each not in inference.elements
         }
         claim, premises, unsaid = self._in_time(claim, premises, drafts)
-        premises = connected(claim, probability.completed(claim, premises, unsaid, self.scope))
-        premises = connected(claim, premises + self._supposed(claim, premises, unsaid))
+        claim, premises = probability.completed(claim, premises, unsaid)
+        premises += self._supposed(claim, connected(claim, premises, probability.joints_in), unsaid)
+        claim, premises = probability.finished(self.reader, claim, premises)
+        premises = connected(claim, premises, probability.joints_in)
+        self.guesses.update(self.reader.guesses)
         mentioned = {
             each: None for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)
         }
-        self._guess_shapes(claim, [each for each in unsaid if each in mentioned], mentioned, drafts)
+        introduced = probability.introduced([claim, *(each.statement for each in premises)])
+        unsaid = [each for each in unsaid if each in mentioned and each.name not in introduced]
+        self._guess_shapes(claim, unsaid, mentioned, drafts)
         used = {premise.fact for premise in premises}
         conventions = [
             self.finish.conventions(each) for each in (draft, *(each for each, fact in self.fit.drafts if fact in used))

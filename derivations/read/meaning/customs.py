@@ -36,6 +36,34 @@ ACRONYMS = ("TPR", "FPR", "TP", "FP", "TN", "FN", "SSE", "SSR", "SST", "RSS", "T
 SUM_SIGN = r"\Sigma"
 ANY_CONSTANTS = ("C", "c")  # at the end of a side
 DISPERSIONS, OUTCOMES = ("D",), ("X", "Y", "Z", r"\xi")  # D(X) is a variance in many countries
+EMPTY_SETS = (r"\emptyset", r"\varnothing")
+COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement")
+VARIABLES = tuple("XYZUVW")  # random under a mean, if it is a scalar
+CONDITIONALS = ("Q", r"\pi")  # a density only with a bar
+DENSITIES = ("f",)  # with its variables as a subscript
+UNNORMALISED = (r"\tilde", r"\bar")  # on a density
+# Of a density, unless it has one itself.
+MODEL_PARAMETERS = (
+    r"\theta",
+    r"\phi",
+    r"\psi",
+    r"\varphi",
+    r"\vartheta",
+    r"\omega",
+    r"\eta",
+    r"\lambda",
+    r"\Theta",
+    "w",
+)
+SCALES = (r"\theta", "s")  # may be the scale of a law, where a rate is usual
+NORMAL, ONLY_AS_LAWS = "N", ("t", "F")  # these name a law only after a tilde
+NORMAL_CDF = r"\Phi"
+OF_A_VARIABLE = {"F": "cdf", "M": "mgf"}  # with the variable as a subscript
+ENTROPIES = ("H", r"\mathrm{H}", r"\mathbb{H}", r"\mathcal{H}")
+DIFFERENTIAL_ENTROPIES = ("h", r"\mathrm{h}")
+INFORMATIONS = ("I", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{MI}")
+DIVERGENCE, DIVERGENCES = "kl", ("D", r"\mathrm{D}", r"\mathbb{D}", r"\mathcal{D}")
+CORRELATIONS, DEVIATIONS = ("corr", "cor"), ("sd", "std")
 NORMALISERS = ("Z", r"\mathcal{Z}")
 CONSTANTS = (r"\mathrm{const}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}", r"\const")
 LOG_LIKELIHOODS = (r"\ell",)

@@ -1,6 +1,6 @@
 """Finished givens with the facts that they come from, and which of them go with a claim."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -32,13 +32,16 @@ def behind(tree: t.Node, defined: dict[t.Symbol, t.Definition]) -> list[t.Symbol
     return found
 
 
-def connected(claim: t.Statement, premises: Sequence[Premise]) -> list[Premise]:
+def connected(
+    claim: t.Statement, premises: Sequence[Premise], also: Callable[[t.Statement], Iterable[t.Symbol]] = lambda _: ()
+) -> list[Premise]:
     """Those that share a symbol with the claim, or with such a premise. A definition counts only once it is used."""
-    reached = set(t.symbols_in(claim))
+    reached = {*t.symbols_in(claim), *also(claim)}
+    about = {each: [*_about(each), *(() if isinstance(each, t.Definition) else also(each))] for each, _ in premises}
     chosen: set[t.Statement] = set()
-    while new := [each for each, _ in premises if each not in chosen and not reached.isdisjoint(_about(each))]:
+    while new := [each for each, _ in premises if each not in chosen and not reached.isdisjoint(about[each])]:
         chosen.update(new)
-        reached.update(symbol for each in new for symbol in t.symbols_in(each))
+        reached.update(symbol for each in new for symbol in (*t.symbols_in(each), *also(each)))
     return list({premise.statement: premise for premise in premises if premise.statement in chosen}.values())
 
 

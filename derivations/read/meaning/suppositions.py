@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derivations import terms as t
 
-from ..formula import Syntax, joined
+from ..formula import Syntax, joined, parse
 from . import customs
 from . import facts as f
 from .names import names
@@ -83,13 +83,11 @@ def _size(scope: Scope, claim: Syntax, reading: Reading) -> tuple[tuple[f.Fact, 
         if shape.is_square
         and getattr(shape.rows, "name", "") in invented
         and name in names(claim)
-        and scope.stands_alone(name)
+        and (scope.stands_alone(name) or "_" in name)
     ]
-    if not letters or not squares or "_" in squares[0]:
+    if not letters or not squares:
         return None
     size = Syntax("name", letters[0])
     space = joined("sup", (Syntax("name", customs.REALS[0]), joined("list", (size, size))))
     shape = t.shape(*[t.Symbol(letters[0], t.NATURALS)] * 2)
-    return (f.Holds(joined("relation", (Syntax("name", squares[0]), space), "in")),), (
-        Guess(Guessed.SHAPE, squares[0], shape),
-    )
+    return (f.Holds(joined("relation", (parse(squares[0]), space), "in")),), (Guess(Guessed.SHAPE, squares[0], shape),)

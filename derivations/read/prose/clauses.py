@@ -24,6 +24,8 @@ class Clause:
     word: str = ""  # which of the row's alternatives it has: "convex", "min", the name of a law
     lead: frozenset[str] = frozenset()  # the words before a law
     parameters: tuple[tuple[str, str], ...] = ()  # of a law: the word for each, and its LaTeX
+    others: tuple[Slot, ...] = ()  # `other`, and the formulas that are listed with it
+    given: tuple[Slot, ...] = ()
 
 
 def says(text: str) -> frozenset[Says]:
@@ -49,9 +51,10 @@ def clauses(sentence: Sentence) -> Iterator[Clause]:
             role = each["role"] or each["counted"]
             parameters.append(_FIXED.get(each[0], (_SYNONYMS.get(role, role), written)))
         word = _LAWS[groups["law"]] if "law" in groups else groups.get("word", "")
-        other = within(*match.span("other"))[0] if "other" in groups else None
+        others, given = (within(*match.span(name)) if name in groups else () for name in ("other", "given"))
         lead = frozenset(groups.get("lead", "").split())
-        yield Clause(row, within(*match.span("names")), other, _SYNONYMS.get(word, word), lead, tuple(parameters))
+        subjects, other = within(*match.span("names")), next(iter(others), None)
+        yield Clause(row, subjects, other, _SYNONYMS.get(word, word), lead, tuple(parameters), others, given)
 
 
 def _count(text: str, end: int) -> int:

@@ -116,6 +116,12 @@ class Says(Enum):
         r"(?:iid|independent(?:ly)?)|(?:iid|independent(?:ly)?) or"
     )
 
+    STRUCTURE = (
+        r"markov(?!'s| inequality)|bayes(?:ian)? net\w*|graphical models?|naive bayes|hmms?|d-separat\w+|mdps?"
+        r"|conditional(?:ly)? independen\w+|independen\w+ assumptions?|depends? only|only depends?|mean-field"
+        r"|factori[sz]\w+|partition of|mutually exclusive|disjoint|stationary distribution|state-space"
+    )
+
     # Notation
     COMPLEX = r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|quaternions?|hermitian|modulo"
     BITS = r"(?:in|of) bits|log\w* .{0,200}base (?:2|two)|base[ -](?:2|two) log\w*"
@@ -169,6 +175,9 @@ _FUNCTION_WORDS = (
     r"|§ (?:strongly convex|smooth|lipschitz)) )*"
 )
 _FUNCTION_IS = rf"(?<!of )(?P<names>§) (?:is|be|to be) {_FUNCTION_WORDS}"
+_SOME = r"§(?: (?:(?:, |and ){1,2}§)){0,20}"
+_CHAIN = r"(?:(?:irreducible|finite|first-order|(?P<lead>(?:time-)?homogeneous)) )*markov chain"
+_EMITTED = r"(?:observation|measurement|emission)s?"
 _UNQUALIFIED = r"(?! (?:or|in|on|wrt|near|over|sets?|hull|combination|cone|only)\b)"
 
 
@@ -187,7 +196,31 @@ class Tells(Enum):
         rf"{_NAMES} {_IS_THE}{_STATISTIC}",
         rf"{_STATISTIC} {_NAMES}",
     )
-    MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? (?P<lead>(?:time-)?homogeneous )?markov chain",)
+    MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? {_CHAIN}", rf"an? {_CHAIN} {_NAMES}")
+    HIDDEN_CHAIN = (
+        rf"(?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)[^§¶]* {_EMITTED} (?P<other>§)(?! depends on)",
+    )
+    INDEPENDENT_GIVEN = (
+        rf"{_NAMES} (?:is|be|are) (?:conditionally )?independent(?: of (?P<other>{_SOME}))? given (?P<given>{_SOME})",
+    )
+    EVENT = (
+        rf"{_NAMES} (?:is|be|are) (?:(?:an?|any|the|two|three|arbitrary|bad|independent|disjoint) )*events",
+        rf"events {_NAMES}",
+        rf"{_NAMES} (?:be|are) (?:two |pairwise )?(?P<word>disjoint(?= events)|mutually exclusive)",
+        rf"(?P<word>disjoint|mutually exclusive) events {_NAMES}",
+        rf"events {_NAMES} are (?P<word>disjoint)",
+    )
+    MASS = (
+        r"(?<!unnormalised )(?<!unnormalized )(?<!improper )(?:density|proposal|target) (?P<names>§)",
+        r"(?P<names>§) (?:is|be) an? (?:(?:smooth|positive|probability) )*density",
+    )
+    OF_VARIABLES = (
+        r"(?P<other>§) (?:(?:is|be) an? (?:\w+ )?random variable with|has) (?P<word>cdf|distribution function)"
+        r" (?P<names>§)",
+        r"(?P<names>§) (?:is|be|denotes?) the (?P<word>cdf|distribution function) of (?P<other>§)",
+        rf"(?P<other>{_SOME}) (?:has|have) (?P<word>standard deviations?) {_NAMES}",
+        r"(?P<other>§ and §) have (?:standard deviations §(?: and §)? and )?(?P<word>correlation) (?P<names>§)",
+    )
     DEPENDS_ON_ANYTHING = (rf"{_NAMES} {_IS_THE}{_FITTED}", rf"{_FITTED} (?:vector )?{_NAMES}")
     DEPENDS_ON_NEIGHBOURS = (
         rf"{_NAMES} {_IS_THE}{_COMPUTED}",

@@ -14,9 +14,10 @@ from derivations import terms as t
 from ..arithmetic import integrals
 from ..arithmetic import matrices as m
 from ..arithmetic.duals import primal
-from ..arithmetic.forms import Atom, Form, Support, as_atom, support_of
+from ..arithmetic.forms import Atom, Form, Support, as_atom, atom_form, new_atom, support_of
 from ..arithmetic.numbers import ONE, Scalar, Undefined, is_zero, spend
 from ..arithmetic.scalars import exp, sign, whole
+from ..arithmetic.signs import Corner, no_closed_form
 from ..evaluate.calculus import between
 
 if TYPE_CHECKING:
@@ -154,6 +155,27 @@ class Counting(Infinite):
 
     def bump(self, x: m.Value) -> Scalar:
         return exp(-x)
+
+    def means(self, quantities: Callable[[m.Value], list[Scalar]]) -> list[Scalar]:
+        """What turns at some counts is taken one count at a time, if it is constant beyond them."""
+        try:
+            return super().means(quantities)
+        except Corner:
+            start = self.least()
+        while True:
+            try:
+                beyond = quantities(start + atom_form(atom := new_atom(Support.COUNT)))
+                break
+            except Corner as corner:
+                if corner.atom != atom:
+                    raise
+                start += corner.root.floor() + 1
+        if any(type(primal(each)) is Form for each in beyond):
+            raise no_closed_form()
+        spend(whole(start))
+        early = [(count, self.formula(count)) for count in map(fmpq, range(whole(self.least()), whole(start)))]
+        rest = ONE - sum(mass for _, mass in early)
+        return [own + rest * late for own, late in zip(weighted_means(early, quantities), beyond, strict=True)]
 
 
 def weighted_means(outcomes: Outcomes, quantities: Callable[[m.Value], list[Scalar]]) -> list[Scalar]:

@@ -50,13 +50,14 @@ def as_tables(step: t.Step) -> Iterator[t.Step]:
         replace(each, statement=s) for each in givens for s in stated_dependences(each.statement) or [each.statement]
     ]
     opened = t.Step(claim.statement, tuple(givens))
-    for each in _written_out(opened) if any(map(cutting.is_about_sequences, opening.calls_in(opened))) else [opened]:
+    is_sequential = any(map(cutting.is_about_sequences, opening.calls_in(opened)))
+    for each, hidden in _written_out(opened) if is_sequential else [(opened, {})]:
         plain = t.Step(each.claim, tuple(given for given in each.givens if not isinstance(given.statement, t.Depends)))
-        lowered, _ = next(networks(plain, exact=True))
+        lowered, _ = next(networks(plain, True, hidden))
         yield on_cells(lowered, exact=True) or (lowered if any(opening.calls_in(step)) else step)
 
 
-def _written_out(step: t.Step) -> Iterator[t.Step]:
+def _written_out(step: t.Step) -> Iterator[tuple[t.Step, dict[str, t.Domain]]]:
     """At small values of the indices, first those at which no stretch is empty and all the places differ."""
     mentions = cutting.Mentions.of(step)
     bases = list(dict.fromkeys(each.base for each in mentions.cuts if each.base))
@@ -74,11 +75,27 @@ def _written_out(step: t.Step) -> Iterator[t.Step]:
     for _, at, fixed, end in sorted(cases, key=lambda case: case[0]):
         line = pieces.Line.cut(fixed, [lines.Place(None, each) for each in range(origin, end + 1)])
         givens = [each for given in step.givens for each in _instances(given, line, at)]
-        lowered = cutting.cut(t.Step(step.claim, tuple(givens)), line, mentions)
+        lowered, hidden = cutting.cut(t.Step(step.claim, tuple(givens)), line, mentions)
         if any(map(cutting.is_about_sequences, t.children(lowered))):
             raise t.Unsupported("a sequence whose indices are not all fixed")
         sizes = [t.Given(t.Relation("=", base, t.number(value))) for base, value in at.items()]
-        yield t.Step(lowered.claim, (*sizes, *(_for_any_values(each) for each in lowered.givens)))
+        general = t.Step(lowered.claim, (*sizes, *map(_for_any_values, lowered.givens)))
+        yield _with_members_named(general, line), hidden
+
+
+def _with_members_named(step: t.Step, line: pieces.Line) -> t.Step:
+    """A symbol for each member of a family that is met only at places on the line, so that no others are drawn."""
+    values = (each.value for call in opening.calls_in(step) for each in call.settings)
+    families = {each.symbol for each in values if isinstance(each, t.Apply) and len(each.arguments) == 1}
+
+    def named(part: t.Node) -> t.Node | None:
+        if isinstance(part, t.Apply) and part.symbol in families and (at := lines.place_of(part.arguments[0])):
+            if at.base in (None, *t.free_symbols(step)) and (own := line.between(at, at)):
+                return t.Symbol(own[0].of(part.symbol.name), part.symbol.domain)
+        return None
+
+    families -= set(t.free_symbols(opening.rewritten(step, named)))
+    return opening.rewritten(step, named)
 
 
 def _equal(one: lines.Place, other: lines.Place) -> list[lines.AtMost]:

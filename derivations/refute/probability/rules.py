@@ -15,6 +15,7 @@ from ..arithmetic import matrices as m
 from ..arithmetic.numbers import spend
 from ..arithmetic.scalars import sign
 from ..evaluate import moments
+from . import thresholds
 from .entropies import entropy
 from .laws import law_at
 
@@ -41,7 +42,7 @@ def _over_paths(scope: Scope, term: t.OverPaths) -> m.Value:
 
 RULES: dict[type[t.Term], Callable[[Scope, Any], m.Value]] = {
     t.Density: lambda s, x: law_at(s, x.law).density(s.value(x.point)),
-    t.Expectation: moments.expectation,
+    t.Expectation: thresholds.expectation,
     t.Variance: lambda s, x: moments.covariance(s, x.body, x.body, x.given),
     t.Covariance: lambda s, x: moments.covariance(s, x.left, x.right, x.given),
     t.Entropy: entropy,

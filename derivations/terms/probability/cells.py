@@ -1,22 +1,24 @@
 """Densities on finitely many cells, so that an integral is a sum.
 
-For the evaluator each cell has size one and every function is constant on it, which is a real instance. For the
-prover the cells have any sizes and stand for any points. What holds for all such sums holds for integrals, since it
-can rest only on their being linear and monotone; that a mass is at most one, say, does not survive the sizes.
+For the evaluator each cell has size one and a density is constant on it, which is a real instance; on the line, the
+cells lie about 1, 2, 3, ... For the prover the cells have any sizes and stand for any points. What holds for all such
+sums holds for integrals, since it can rest only on their being linear and monotone; that a mass is at most one, say,
+does not survive the sizes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any
 
-from ..algebra import Call, Derivative, Div, Integral, Neg, Sum
-from ..build import multiply
+from ..algebra import Call, Derivative, Div, Integral, Mul, Neg, Sum
+from ..build import add, multiply, number
 from ..conditions import Cases, Relation
 from ..node import Node, Term, map_nodes
 from ..statements import ForAll, FunctionHas, Given, MassFunction, Proportional, Random, Step
-from ..symbols import INFINITY, ZERO, Apply, FiniteSet, Shape, Symbol
-from ..traversal import base_symbol, bound_symbols, children, map_children, symbols_in, walk
+from ..symbols import INFINITY, SCALAR, ZERO, Apply, FiniteSet, Shape, Symbol
+from ..traversal import base_symbol, bound_symbols, children, free_symbols, map_children, symbols_in, walk
 
 Slot = tuple[Symbol, int]  # a function, and the position of a real argument
 
@@ -30,7 +32,7 @@ class _Space:
 
 
 def on_cells(step: Step, exact: bool) -> Step | None:
-    """None if no variable can be put on cells. If `exact`, only those can whose values are never computed with."""
+    """None if no variable can be put on cells."""
     masses = {
         each.statement.symbol: each.statement.positions
         for each in step.givens
@@ -45,8 +47,10 @@ def on_cells(step: Step, exact: bool) -> Step | None:
         others = {slot for slot, points in fed.items() if points <= space.points and slot[0] not in pinned}
         if not space.slots <= others or space.points & pinned:
             continue
-        is_computed = not space.points.isdisjoint(_computed(step, others))
-        if (is_computed and (exact or _may_jump(step))) or (not exact and space.points.isdisjoint(integrated)):
+        is_computed = not space.points.isdisjoint(_computed([step], others))
+        if (is_computed and (not _is_weighed(step, space, others, masses) if exact else _may_jump(step))) or (
+            not exact and space.points.isdisjoint(integrated)
+        ):
             continue
         name = rf"\text{{cells of }} {min((each.name for each in space.points), key=lambda name: (len(name), name))}"
         sets |= dict.fromkeys(
@@ -98,9 +102,9 @@ def _is_total(part: Node) -> bool:
     return isinstance(part, Integral) and (part.lower, part.upper) == (Neg(INFINITY), INFINITY)
 
 
-def _computed(step: Step, slots: set[Slot]) -> Iterator[Symbol | None]:
+def _computed(trees: Iterable[Node], slots: set[Slot]) -> Iterator[Symbol | None]:
     """The points that stand anywhere but in these slots."""
-    for part in walk(step):
+    for part in (part for tree in trees for part in walk(tree)):
         if isinstance(part, Apply):
             below = [each for at, each in enumerate(part.arguments) if (part.symbol, at) not in slots]
         elif isinstance(part, Integral | ForAll):
@@ -112,6 +116,24 @@ def _computed(step: Step, slots: set[Slot]) -> Iterator[Symbol | None]:
                 else [e for e in children(part) if isinstance(e, Term)]
             )
         yield from map(_point, below)
+
+
+def _is_weighed(step: Step, space: _Space, slots: set[Slot], masses: Container[Symbol]) -> bool:
+    """Whether nothing is lost beyond the cells: only the claim computes with the numbers, and under a density."""
+
+    def has_density(term: Term, variable: Symbol) -> bool:
+        match term:
+            case Mul(factors):
+                return any(has_density(each, variable) for each in factors)
+            case Div(inner, _) | Neg(inner) | Integral(_, inner) | Sum(_, inner):
+                return has_density(inner, variable)
+        return isinstance(term, Apply) and term.symbol in masses and variable in term.arguments
+
+    own = [part for part in walk(step.claim) if isinstance(part, Integral) and part.variable in space.points]
+    is_plain = all(each.domain == SCALAR for each in space.points) and space.points.isdisjoint(
+        _computed(step.givens, slots)
+    )
+    return is_plain and bool(own) and all(has_density(each.body, each.variable) for each in own)
 
 
 def _may_jump(step: Step) -> bool:
@@ -127,6 +149,7 @@ class _Cells:
     sets: dict[Symbol | Slot, FiniteSet]
     masses: dict[Symbol, tuple[int, ...]]
     exact: bool
+    inside: frozenset[Symbol] = frozenset()  # the variables of the integrals around
 
     def step(self, step: Step) -> Step:
         cells = [] if self.exact else [Symbol("c", each) for each in dict.fromkeys(self.sets.values())]
@@ -144,14 +167,15 @@ class _Cells:
 
     def _value(self, tree: Any) -> Any:
         if isinstance(tree, Term) and (point := _point(tree)) in self.sets and point is not None:
+            if self.exact:
+                return add(self._cell(tree), *[_offset(point)] * (tree in self.inside))
             where = self.sets[point]
             return Apply(Symbol(rf"\text{{point of }} {where.name}", point.domain, (where,)), (self._cell(tree),))
         match tree:
             case Apply():
                 return self._call(tree)
             case Integral(variable, body) if variable in self.sets:
-                cell = self._symbol(variable)
-                return Sum(cell, self._value(body) if self.exact else multiply(_size(cell), self._value(body)))
+                return self._integral(variable, body)
             case ForAll(variables, inner):
                 return ForAll(tuple(map(self._symbol, variables)), self._value(inner))
             case Proportional(lhs, rhs, variables, additive):
@@ -159,6 +183,14 @@ class _Cells:
             case Symbol():
                 return self._symbol(tree)
         return map_children(tree, self._value)
+
+    def _integral(self, variable: Symbol, body: Term) -> Term:
+        cell, inner = self._symbol(variable), replace(self, inside=self.inside | {variable})._value(body)
+        if not self.exact:
+            return Sum(cell, multiply(_size(cell), inner))
+        if _offset(variable) in free_symbols(inner):
+            inner = Integral(_offset(variable), inner, number(Fraction(-1, 2)), number(Fraction(1, 2)))
+        return Sum(cell, inner)
 
     def _call(self, call: Apply) -> Term:
         is_cell = [(call.symbol, at) in self.sets for at in range(len(call.arguments))]
@@ -168,6 +200,11 @@ class _Cells:
         value = Apply(self._symbol(call.symbol), arguments)
         sizes = [_size(arguments[at]) for at in self.masses.get(call.symbol, ()) if is_cell[at] and not self.exact]
         return Div(value, multiply(*sizes)) if sizes else value
+
+
+def _offset(variable: Symbol) -> Symbol:
+    """From the middle of its cell."""
+    return Symbol(rf"\Delta {variable.name}")
 
 
 def _size(cell: Term) -> Term:

@@ -12,10 +12,10 @@ from ..errors import Unsupported
 from ..node import Node, Statement, Term
 from ..statements import Given, Proportional, Step
 from ..substitution import fresh, substitute
-from ..symbols import INFINITY, ONE, SCALAR, Apply, FiniteSet, Range, Shape, Symbol
+from ..symbols import INFINITY, ONE, SCALAR, Apply, Domain, FiniteSet, Range, Shape, Symbol
 from ..traversal import base_symbol, bound_symbols, children, free_symbols, map_children, walk
 from .lines import AtMost, Place, place, place_of, within
-from .networks import apart
+from .networks import apart, domain_or_shape
 from .nodes import Depends, OverPaths, Probability, Setting
 from .opening import calls_in, domain_of, rewritten, total_over
 from .pieces import Line, Piece, dependences
@@ -104,7 +104,8 @@ class Mentions:
                 yield index
 
 
-def cut(step: Step, line: Line, mentions: Mentions) -> Step:
+def cut(step: Step, line: Line, mentions: Mentions) -> tuple[Step, dict[str, Domain]]:
+    """With the domain of each single member, as some may be named only by the structure."""
     cutter = _Cutter(line, mentions)
     require_fixed_stretches(step)
     stated = [each for each in step.givens if isinstance(each.statement, Depends)]
@@ -115,7 +116,10 @@ def cut(step: Step, line: Line, mentions: Mentions) -> Step:
         calls = [call for call in calls_in(step) if call.joint == joint]
         found = dependences(joint, list(rules.values()), line, calls)
         added += [replace(next(iter(rules)), statement=each) for each in dict.fromkeys(found)]
-    return Step(claim, (*added, *kept))
+    members = (each for call in calls_in(step) for each in call.settings if each.index is not None)
+    domains = {each.variable: domain_or_shape(each.value, each.domain) for each in members}
+    singles = {piece.of(name): domain for name, domain in domains.items() for piece in line.pieces if piece.is_single}
+    return Step(claim, (*added, *kept)), singles
 
 
 def require_fixed_stretches(step: Step) -> None:

@@ -1,22 +1,22 @@
 """What a `Probability` stands for. A joint is a product of conditionals, and each call a ratio of its marginals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, permutations, product
 
 from ..algebra import Div
 from ..budget import budget
-from ..build import multiply
+from ..build import add, multiply, subtract
 from ..conditions import Relation
 from ..node import Node, Statement, Term
 from ..shapes import shape_of
 from ..statements import Given, MassFunction, Step
 from ..substitution import fresh, substitute
-from ..symbols import Apply, Domain, Shape, Symbol
+from ..symbols import ONE, SCALAR, ZERO, Apply, Domain, Number, Range, Shape, Symbol
 from ..traversal import free_symbols
 from . import structure
 from .nodes import Density, Probability, Separated, Setting
-from .opening import calls_in, domain_of, normalised, refuse, rewritten, total_over, unquantified
+from .opening import calls_in, domain_of, for_all, normalised, refuse, rewritten, total_over, unquantified
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Network:
     parents: structure.Parents
     formulas: dict[str, Formula]
     stated: list[Given]  # the independences that it is built on
+    coins: set[str]  # the variables that are 0 or 1, and are written at those values
     masses: dict[Statement, None] = field(default_factory=dict)  # what the conditionals that were used are
 
     def value(self, call: Probability) -> Term:
@@ -74,8 +75,18 @@ class Network:
         domains = [self.domains[each] for each in names_in_order] + [domain_or_shape(each) for each in parameters]
         symbol = Symbol(table_name(self.joint, names_in_order[:1], names_in_order[1:]), parameters=tuple(domains))
         symbol = replace(symbol, subscripts=0, bar=1 if domains[1:] else None)
+        own, *conditions = (*(values[each] for each in names_in_order), *parameters)
+        if variable in self.coins:
+            return self._of_two(replace(symbol, parameters=symbol.parameters[1:], bar=None), own, tuple(conditions))
         self.masses[MassFunction(symbol, (0,))] = None
-        return Apply(symbol, (*(values[each] for each in names_in_order), *parameters))
+        return Apply(symbol, (own, *conditions))
+
+    def _of_two(self, chance: Symbol, value: Term, conditions: tuple[Term, ...]) -> Term:
+        """By the chance of 1, so that the two masses add up to one as they stand."""
+        anywhere = _placeholders(chance)
+        general, own = (Apply(chance, each) if each else chance for each in (anywhere, conditions))
+        self.masses |= {for_all(anywhere, Relation("<", *pair)): None for pair in ((ZERO, general), (general, ONE))}
+        return add(multiply(value, own), multiply(subtract(ONE, value), subtract(ONE, own)))
 
 
 def table_name(joint: str, of: Sequence[str], given: Sequence[str]) -> str:
@@ -83,8 +94,8 @@ def table_name(joint: str, of: Sequence[str], given: Sequence[str]) -> str:
     return letter + "_{" + ", ".join(of) + (r" \mid " + ", ".join(given) if given else "") + "}"
 
 
-def domain_or_shape(value: Term) -> Domain:
-    return domain_of(value) or shape_of(value)
+def domain_or_shape(value: Term, stated: Domain | None = None) -> Domain:
+    return domain_of(value) or stated or shape_of(value)
 
 
 def _is_normalised(body: Term, point: Term, step: Step) -> bool:
@@ -102,10 +113,11 @@ def _is_normalised(body: Term, point: Term, step: Step) -> bool:
     return at == point and not any(point in free_symbols(each) for each in others)
 
 
-def networks(step: Step, exact: bool) -> Iterator[tuple[Step, list[Given]]]:
+def networks(step: Step, exact: bool, hidden: Mapping[str, Domain]) -> Iterator[tuple[Step, list[Given]]]:
     """The step in mass functions, with the givens that are built into those.
 
     If `exact`, each instance of that is one of the step. Otherwise the reverse holds, which is what a proof needs.
+    `hidden` has the domains of variables that no call may name.
     """
     joints = list(dict.fromkeys(call.joint for call in calls_in(step)))
     equations = [each for given in step.givens if isinstance(each := unquantified(given.statement)[1], Relation)]
@@ -118,7 +130,7 @@ def networks(step: Step, exact: bool) -> Iterator[tuple[Step, list[Given]]]:
             for call in calls_in(each.rhs)
         ),
     )
-    choices = [list(_networks_of(joint, step, exact, joints[:at])) for at, joint in enumerate(joints)]
+    choices = [list(_networks_of(joint, step, exact, joints[:at], hidden)) for at, joint in enumerate(joints)]
     for chosen in islice(product(*choices), budget().factorisations):
         built = [
             each for network in chosen for each in (*network.stated, *(f.given for f in network.formulas.values()))
@@ -139,7 +151,9 @@ def _in_network(step: Step, network: Network) -> Step:
     return Step(step.claim, (*map(Given, network.masses), *step.givens))
 
 
-def _networks_of(joint: str, step: Step, exact: bool, earlier: list[str]) -> Iterator[Network]:
+def _networks_of(
+    joint: str, step: Step, exact: bool, earlier: list[str], hidden: Mapping[str, Domain]
+) -> Iterator[Network]:
     stated = {each: found for each in step.givens if (found := _independences(each.statement, joint))}
     facts = [fact for found in stated.values() for fact in found]
     formulas = [f for each in step.givens if each not in stated and (f := _formula(each, step, joint, earlier))]
@@ -147,8 +161,11 @@ def _networks_of(joint: str, step: Step, exact: bool, earlier: list[str]) -> Ite
     if len({len(call.parameters) for call in calls}) > 1:
         raise refuse(f"{joint} has parameters in some places only")
     domains = _domains(calls)
+    while more := {name for fact in facts if _among(fact, domains) for name in fact.given} - domains.keys():
+        domains |= {name: hidden.get(name, SCALAR) for name in sorted(more)}
     facts = [each for fact in facts if (each := _among(fact, domains))]
-    domains |= {name: shape_of(Symbol(name)) for fact in facts for name in fact.given if name not in domains}
+    numbered = (each.variable for call in calls for each in call.settings if isinstance(each.value, Number))
+    coins = {name for name in numbered if domains[name] == Range(ZERO, ONE)}
     first = structure.preferred_order(list(domains), _wishes(calls, formulas, facts))
     is_small = facts and len(first) < budget().joint_arguments
     found = [structure.needed_parents(order, facts) for order in (permutations(first) if is_small else [first])]
@@ -157,7 +174,7 @@ def _networks_of(joint: str, step: Step, exact: bool, earlier: list[str]) -> Ite
     # Networks with the same edges, whichever way they point, mostly say the same.
     distinct = {frozenset(frozenset((a, b)) for a in each[0] for b in each[0][a]): each for each in reversed(made)}
     for parents, used in sorted(distinct.values(), key=made.index)[: budget().factorisations if facts else 1]:
-        yield Network(joint, domains, parents, used, list(stated))
+        yield Network(joint, domains, parents, used, list(stated), set() if exact else coins)
 
 
 def _independences(statement: Statement, joint: str) -> list[Separated]:
@@ -187,9 +204,9 @@ def _domains(calls: Sequence[Probability]) -> dict[str, Domain]:
     found: dict[str, dict[Domain, None]] = {}
     for setting in (each for call in calls for each in call.settings):
         own = found.setdefault(setting.variable, {})
-        own |= dict.fromkeys(filter(None, [setting.domain or domain_of(setting.value)]))
+        own |= dict.fromkeys(filter(None, [domain_of(setting.value)]))
     for setting in (each for call in calls for each in call.settings):
-        found[setting.variable] = found[setting.variable] or {shape_of(setting.value): None}
+        found[setting.variable] = found[setting.variable] or {setting.domain or shape_of(setting.value): None}
     for name, own in found.items():
         if len(own) > 1:
             is_real = all(isinstance(each, Shape) for each in own)
@@ -243,7 +260,7 @@ def apart(call: Probability, masses: dict[Statement, None]) -> Term:
     names = (
         [f"{each.variable}:{each.value!r}" if each.last else each.variable for each in side] for side in (of, given)
     )
-    domains = [each.domain or domain_or_shape(each.value) for each in singles] + list(
+    domains = [domain_or_shape(each.value, each.domain) for each in singles] + list(
         map(domain_or_shape, call.parameters)
     )
     symbol = Symbol(table_name(call.joint, *names), parameters=(*domains, *[shape_of(each) for each in places]))

@@ -41,6 +41,14 @@ class Covariance(Term):
 
 
 @node
+class Observation(Term):
+    """X = x, among the conditions of a moment. A reader replaces it: the engines condition on whole terms only."""
+
+    term: Term
+    value: Term
+
+
+@node
 class Entropy(Term):
     """The mean of -log of the mass of `body`, or else of its density, given `given`. It averages over those too."""
 
@@ -152,4 +160,4 @@ class Depends(Statement):
     is_homogeneous: bool = False
 
 
-ProbabilityTerm = Density | Moment | Under | Marginal | Information | Probability | OverPaths
+ProbabilityTerm = Density | Moment | Observation | Under | Marginal | Information | Probability | OverPaths

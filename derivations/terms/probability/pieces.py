@@ -140,7 +140,7 @@ def _shared(
 ) -> Iterator[Statement]:
     """That the member's conditional is the one table of its sequence."""
     domains: dict[str, Domain] = {
-        s.variable: s.domain or domain_or_shape(s.value) for call in calls for s in call.settings
+        s.variable: domain_or_shape(s.value, s.domain) for call in calls for s in call.settings
     }
     names = [own.of(name) for name, own in [(rule.variable, piece), *parents]] + [each.variable for each in plain]
     kinds = [rule.variable, *(name for name, _ in parents), *(each.variable for each in plain)]

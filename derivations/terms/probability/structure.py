@@ -10,7 +10,7 @@ from ..node import Statement, Term
 from ..symbols import Range, Symbol
 from .lines import place_of
 from .nodes import Depends, Probability, Separated
-from .opening import unquantified
+from .opening import calls_in, unquantified
 
 Names = frozenset[str]
 Parents = dict[str, Names]  # in an order that puts parents first
@@ -186,3 +186,16 @@ def _rule(call: Probability, index: Symbol) -> Depends | None:
         return None
     lags = tuple((each.variable, places[0].offset - at.offset) for each, at in zip(members, places, strict=True))
     return Depends(call.joint, members[0].variable, lags[1:])
+
+
+def independences_that_may_help(claim: Statement) -> Iterator[Separated]:
+    """Between two of its variables, given all the others and then given none."""
+    calls = list(calls_in(claim))
+    for joint in dict.fromkeys(call.joint for call in calls):
+        settings = [each for call in calls if call.joint == joint for each in call.settings]
+        names = list(dict.fromkeys(each.variable for each in settings))
+        if any(each.index for each in settings):
+            continue
+        for first, second in combinations(names, 2):
+            rest = tuple(each for each in names if each not in (first, second))
+            yield from (Separated(joint, (first,), (second,), given) for given in dict.fromkeys((rest, ())))

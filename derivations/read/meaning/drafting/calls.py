@@ -24,7 +24,7 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
         return None
     if entity := reader.scope.function(found):
         return _apply(reader, entity, found, tree)
-    if (spread := _with_tuples_opened(reader, found)) and (entity := reader.scope.function(spread)):
+    if (spread := with_tuples_opened(reader, found)) and (entity := reader.scope.function(spread)):
         return _apply(reader, entity, spread, tree)
     if slope := _derived(reader, callee, found):
         return slope
@@ -75,7 +75,7 @@ def is_function(reader: Reader, call: Head) -> bool:
     return (is_called and (is_usual or is_lone or not is_value)) or (is_usual and not is_value)
 
 
-def _with_tuples_opened(reader: Reader, found: Head) -> Head | None:
+def with_tuples_opened(reader: Reader, found: Head) -> Head | None:
     """p(x | mu, sigma) for p(x | theta), where theta = (mu, sigma)."""
     opened = [reader.scope.tuples.get(plain_name(each) or "", (each,)) for each in found.arguments]
     bar = None if found.bar is None else sum(map(len, opened[: found.bar]))

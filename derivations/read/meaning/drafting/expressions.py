@@ -98,7 +98,7 @@ def _scripted(reader: Reader, tree: Syntax) -> t.Term:
     if tree.kind == "sub" and base.kind in ("name", "number") and below is not None:
         if conditions.is_indicator(reader, base, below):
             return conditions.indicator(reader, below)
-        if constant := symbols.sized_constant(reader, base, below):
+        if constant := probability.marked(reader, tree) or symbols.sized_constant(reader, base, below):
             return constant
     lone = head(tree)
     if lone is not None and not lone.squared:

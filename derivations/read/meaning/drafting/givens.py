@@ -217,7 +217,7 @@ def columns(reader: Reader, fact: f.Fact, members: Pattern, downwards: bool) -> 
 
 
 def _definition(reader: Reader, relation: Syntax) -> t.Statement:
-    left, body = relation.parts
+    left, body = probability.at_its_point(relation).parts
     lone, scope = head(left), reader.scope
     if lone is None or body.kind == "unread":
         raise unread(body.text if lone else "the left side of this definition is no name", left)

@@ -8,7 +8,7 @@ from derivations import terms as t
 from ...formula import Syntax, Unread, is_macro, joined
 from .. import customs, probability
 from ..dots import has_dots, pattern
-from ..names import BINDERS, EXTREMA, head, plain_name, scripts
+from ..names import BINDERS, EXTREMA, bound_by, head, names, plain_name, scripts
 from ..shapes.drafts import OPEN, Dotted, Listed, Slope, Subscripted, Tuple
 from ..usage import Use
 from . import calls, conditions, derivatives, extrema, integrals, named, sums, symbols
@@ -174,8 +174,16 @@ def _binder(reader: Reader, factors: Factors) -> Taken | None:
     if base.is_a("operator", "sum", "prod"):
         if has_dots(rest[:2]):
             raise unread("the dots follow no pattern that is read", first)
-        return sums.indexed(reader, first, rest), ()
+        end = _end_of_product(first, rest) if base.text == "prod" else len(rest)
+        return sums.indexed(reader, first, rest[:end]), rest[end:]
     return integrals.integral(reader, first, rest) if base.is_a("operator", "int") else None
+
+
+def _end_of_product(operator: Syntax, factors: Factors) -> int:
+    """A product ends where another begins that has no use for its index."""
+    later = (at for at, each in enumerate(factors) if at and scripts(each).base.is_a("operator", "prod"))
+    apart = (at for at in later if set(bound_by(operator)).isdisjoint(names(joined("run", tuple(factors[at:])))))
+    return next(apart, len(factors)) if bound_by(operator) else len(factors)
 
 
 def _dotted_product(reader: Reader, factors: Factors) -> Taken | None:

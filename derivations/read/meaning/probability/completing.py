@@ -5,32 +5,65 @@ from dataclasses import replace
 
 from derivations import terms as t
 
-from ..premises import Premise, definitions
-from ..resolve.entities import Scope
+from ..customs import FRESH_INDICES
+from ..premises import Premise, behind, definitions
+from .events import event_named
+from .linking import changed
 
 _STRENGTHS = ("unrelated", "independent", "iid")
 
 
 def completed(
-    claim: t.Statement, premises: Sequence[Premise], guessed: Collection[t.Symbol], scope: Scope
-) -> list[Premise]:
-    merged = _with_members_related(_on_blocks(premises))
-    return [*merged, *map(Premise, dict.fromkeys(_implied(claim, merged, guessed, scope)))]
+    claim: t.Statement, premises: Sequence[Premise], guessed: Collection[t.Symbol]
+) -> tuple[t.Statement, list[Premise]]:
+    claim, premises = _with_vectors_whole(claim, premises)
+    implied = list(map(Premise, dict.fromkeys(_implied(claim, _on_blocks(claim, premises), guessed))))
+    return claim, _with_members_related([*implied, *_on_blocks(claim, premises)])
 
 
-def _on_blocks(premises: Sequence[Premise]) -> list[Premise]:
-    """The law of a defined stack is the joint law of its parts. No other defined thing is free to have one."""
+def _with_vectors_whole(claim: t.Statement, premises: Sequence[Premise]) -> tuple[t.Statement, Sequence[Premise]]:
+    """Under one law for (X_1, ..., X_K), each X_k is an entry of one random vector."""
+    for said, _ in premises:
+        match isinstance(said, t.Random) and said.law and t.tabulated(said.variable):
+            case (index,), t.Apply(family, (at,)) if at == index and isinstance(said, t.Random):
+                whole = t.Symbol(family.name, t.shape_of(said.variable))
+
+                def entry(part: t.Node, family: t.Symbol = family, whole: t.Symbol = whole) -> t.Node | None:
+                    if isinstance(part, t.Apply) and part.symbol == family:
+                        return t.Entry(whole, part.arguments)
+                    match isinstance(part, t.Term) and t.tabulated(part):
+                        case (index,), t.Entry(of, (at,)) if (of, at) == (whole, index):
+                            return whole
+                    return None
+
+                claim, premises = changed((claim, list(premises)), entry)
+    return claim, premises
+
+
+def _on_blocks(claim: t.Statement, premises: Sequence[Premise]) -> list[Premise]:
+    """The law of a defined stack is the joint law of its parts.
+
+    Any other defined thing has its law by its definition. That law is all that counts where nothing else of the
+    definition is in the claim, and otherwise the definition is.
+    """
     defined = definitions(premises)
-    kept = []
+    random = {each for said, _ in premises if isinstance(said, t.Random) for each in t.free_symbols(said.variable)}
+    kept, replaced = [], []
     for premise in premises:
-        random = premise.statement
-        if not isinstance(random, t.Random) or (name := t.base_symbol(random.variable)) not in defined or name is None:
+        said = premise.statement
+        if not isinstance(said, t.Random) or (name := t.base_symbol(said.variable)) not in defined or name is None:
             kept.append(premise)
         elif isinstance(body := defined[name].body, t.Block) and all(
             len(row) == 1 and isinstance(row[0], t.Symbol) and row[0] not in defined for row in body.rows
         ):
-            kept.append(Premise(replace(random, variable=body), premise.fact))
-    return kept
+            kept.append(Premise(replace(said, variable=body), premise.fact))
+        elif said.law and not isinstance(claim, t.Distributed):
+            others = {symbol: each for symbol, each in defined.items() if symbol != name}
+            inside = {each for each in behind(body, defined) if each in random and isinstance(each.domain, t.Shape)}
+            if inside.isdisjoint(behind(claim, others)):
+                kept.append(premise)
+                replaced.append(defined[name])
+    return [each for each in kept if each.statement not in replaced]
 
 
 def _with_members_related(premises: Sequence[Premise]) -> list[Premise]:
@@ -61,13 +94,10 @@ def _merged(earlier: Premise, later: Premise) -> Premise:
     return Premise(replace(old, members=members), earlier.fact)
 
 
-def _implied(
-    claim: t.Statement, premises: Sequence[Premise], guessed: Collection[t.Symbol], scope: Scope
-) -> Iterator[t.Statement]:
+def _implied(claim: t.Statement, premises: Sequence[Premise], guessed: Collection[t.Symbol]) -> Iterator[t.Statement]:
     """What being a covariance, a standard deviation or a joint mass function says about a symbol."""
     statements = [premise.statement for premise in premises]
     stated = {each.term for each in statements if isinstance(each, t.HasProperty) and "positive" in each.property}
-    masses = {each.symbol for each in statements if isinstance(each, t.MassFunction)}
     defined = definitions(premises)
     for part in (part for tree in (claim, *statements) for part in t.walk(tree)):
         for spread in _spreads(part) if isinstance(part, t.Law | t.Random) else ():
@@ -80,9 +110,20 @@ def _implied(
                 )
         if isinstance(part, t.Under) and isinstance(mass := part.mass, t.Apply) and mass.symbol in guessed:
             yield t.MassFunction(mass.symbol, tuple(at for at, each in enumerate(mass.arguments) if each == part.index))
-        if isinstance(part, t.Symbol) and part.name in scope.joints and part not in masses:
-            if len(part.parameters) == len(scope.joints[part.name][1]):
-                yield t.MassFunction(part, tuple(range(len(part.parameters))))
+        if (
+            isinstance(part, t.Observation)
+            and isinstance(part.term, t.Symbol)
+            and not isinstance(part.term.domain, t.Shape)
+        ):
+            yield t.Random(part.term)
+        if isinstance(part, t.Symbol) and (event := event_named(part)):
+            indices = tuple(
+                t.Symbol(letter, over) for letter, over in zip(FRESH_INDICES, part.parameters, strict=False)
+            )
+            mark, chance = (
+                t.Apply(each, indices) if indices else each for each in (part, replace(part, name=f"P({event})"))
+            )
+            yield t.Random(mark, t.Law("bernoulli", (chance,)))
 
 
 def _is_partition(term: t.Term) -> bool:

@@ -1,108 +1,243 @@
-"""Mass functions that are declared, and the joint ones that are only used."""
+"""p(x | z): a density that is told by its letter and by the names of its variables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from derivations import terms as t
 
+from ...formula import Syntax
 from .. import customs
 from .. import facts as f
-from ..customs import probability_name, stem
-from ..drafting import sets
+from ..customs import probability_name
+from ..drafting import sets, symbols
 from ..drafting.reader import Reader, unread
-from ..names import Head, head, plain_name
+from ..names import Head, head, names, plain_name
+from ..reading import Guess, Guessed
 from ..resolve.entities import Entity, Kind, Scope
-from ..shapes.drafts import extent
+from ..shapes.drafts import OPEN, Subscripted, extent
 from ..spelling import spelled
 from ..usage import Use
+from .known import known, subscript_variables, variable_name, whole_of
+from .notation import END, ONE, Argument, Call, arguments, member_tree
 
-_MOST_VARIABLES = 5
+DEFAULT = probability_name(customs.PROBABILITIES[0])  # the joint of the random variables themselves
 
 
 def declare_mass(reader: Reader, fact: f.IsMass, facts: Sequence[f.Fact]) -> bool:
-    """True if the function is just what its definition says."""
+    """On one stated set it is a plain function, whatever its argument is called. True if the fact says no more."""
     scope = reader.scope
     defined = {
         lone.whole for each in facts if isinstance(each, f.Defines) and (lone := head(each.relation.bare.parts[0]))
     }
+    over = tuple(sets.domain(reader, each) for each in sets.factors_of(fact.on)) if fact.on else ()
     for lone in map(head, fact.subject.items()):
         if lone is None:
             raise unread("the name of this mass function is not read", fact.subject)
         if lone.whole in defined:
             return True
-        variables = tuple(map(spelled, lone.arguments))
-        over = (
-            tuple(sets.domain(reader, each) for each in sets.factors_of(fact.on))
-            if fact.on
-            else tuple(map(extent, variables or "x"))
-        )
-        if len(over) != len(variables or over) or any(isinstance(each, t.Shape) for each in over):
-            raise unread("a mass function needs one finite set for each argument", fact.subject)
-        symbol = t.Symbol(lone.whole, t.SCALAR, over, 0, lone.bar)
-        scope.functions[probability_name(lone.whole), len(over)] = Entity(Kind.FUNCTION, symbol, fact, is_declared=True)
-        if len(variables) > 1 and lone.bar is None:
-            scope.joints[probability_name(lone.whole)] = symbol, variables
-            scope.functions[probability_name(lone.whole), "joint"] = scope.functions.pop(
-                (probability_name(lone.whole), len(over))
-            )
-        scope.ranges.update(zip(variables, over, strict=False))
+        if over and not any(isinstance(each, t.Shape) for each in over) and len(over) == (len(lone.arguments) or 1):
+            variables = list(map(spelled, lone.arguments))
+            scope.ranges.update(zip(variables, over, strict=False))
+            known(scope).domains.update(zip(variables, over, strict=False))
+            if (len(over) == 1 or lone.bar is not None) and not scope.usage.has(Use.INDEXED, lone.name):
+                symbol = t.Symbol(lone.whole, t.SCALAR, over, 0, lone.bar)
+                scope.functions[probability_name(lone.whole), len(over)] = Entity(
+                    Kind.FUNCTION, symbol, fact, is_declared=True
+                )
     return False
 
 
-def _calls(scope: Scope, name: str) -> list[Head]:
-    spellings = dict.fromkeys((name, *(each for each in customs.PROBABILITIES if probability_name(each) == name)))
-    return [call for each in spellings for call in scope.usage.heads(Use.DENSITY, each)]
-
-
 def is_overloaded(scope: Scope, lone: Head) -> bool:
-    """Whether a defined density's letter names others too. Calls at declared or bound values do not count."""
-    own = [stem(name) for name in _variables(lone)]
-    for call in _calls(scope, probability_name(lone.whole)) if lone.name in customs.PROBABILITIES else ():
-        used = _variables(call)
+    """Whether the letter of a defined density names others too. Calls at known values or indices do not count."""
+    own = [customs.stem(name) for name in _keys(lone)]
+    calls = (
+        head(each.tree) for each in known(scope).calls if probability_name(each.letter) == probability_name(lone.name)
+    )
+    for call in filter(None, calls):
+        used = _keys(call)
         if len(used) != len(own) or call.bar != lone.bar or (used != own and set(used) == set(own)):
             return True
-        free = [name for name in used if name not in own and not scope.is_declared(name)]
+        values = [name for name, argument in zip(used, call.arguments, strict=True) if head(argument)]
+        free = [name for name in values if name not in own and not scope.is_declared(name)]
         if not all(scope.usage.has(Use.SUMMED, name) or scope.usage.has(Use.DRAWN, name) for name in free):
             return True
     return False
 
 
-def _variables(call: Head) -> list[str]:
-    return call.key.replace("_i", "").replace("|", ",").split(",")
+def _keys(call: Head) -> list[str]:
+    one_each = (call._replace(arguments=(each,), bar=None).key for each in call.arguments)
+    return [key.replace("_i", "") for key in one_each]
 
 
-def declare(scope: Scope, facts: Sequence[f.Fact]) -> None:
-    """An undeclared p(x, y), p(x) and p(y | x) of discrete variables are one joint and its marginals."""
-    for name in dict.fromkeys(map(probability_name, customs.PROBABILITIES)):
-        if any(each == name for each, _ in scope.functions):
-            continue
-        lists = [[plain_name(argument) or "" for argument in call.arguments] for call in _calls(scope, name)]
-        discrete = (used for used in lists if all(_is_discrete(scope, each) for each in used))
-        variables = tuple(dict.fromkeys(each for used in discrete for each in used))
-        if 0 < len(variables) <= _MOST_VARIABLES and len(set(map(stem, variables))) == len(variables):
-            over = tuple(scope.ranges.get(each) or extent(each) for each in variables)
-            scope.joints[name] = t.Symbol(name, t.SCALAR, over, 0), variables
+def joint_of(scope: Scope, call: Call) -> tuple[str, list[Syntax]]:
+    """The name of the joint, and the parameters that stand in the subscript."""
+    letter, below = probability_name(call.letter), call.below
+    notion = known(scope).notions.get(getattr(head(call.callee), "whole", ""))
+    if subscript_variables(scope, call) or (notion is not None and notion.of):
+        return DEFAULT if call.letter in customs.DENSITIES or notion else letter, []
+    if below is None:
+        return letter, []
+    items = below.items()
+    if all(_is_parameter(scope, item) or scope.is_index(next(iter(names(item)), "")) for item in items):
+        return letter, list(items)
+    if hidden := [name for name in names(below) if scope.usage.has(Use.VARIED, name) or scope.is_index(name)]:
+        if below.kind != "run" or not all(map(plain_name, below.parts)) or len(below.parts) < 3:  # or it is a word
+            return f"{letter}_{{{spelled(below)}}}", [Syntax("name", name) for name in hidden]
+    return f"{letter}_{{{spelled(below)}}}", []
 
 
-def _is_discrete(scope: Scope, name: str) -> bool:
-    usage = scope.usage
-    if not name or usage.has(Use.VARIED, name) or name in scope.values or name in scope.families:
+def _is_parameter(scope: Scope, item: Syntax) -> bool:
+    lone = head(item)
+    if lone is None or lone.arguments:
         return False
-    return usage.has(Use.SUMMED, name) or not (usage.has(Use.VALUE, name) or usage.has(Use.INDEXED, name))
+    return customs.letter_of(lone.name) in customs.MODEL_PARAMETERS or scope.usage.has(Use.VARIED, lone.name)
 
 
-def marginal(reader: Reader, call: Head) -> t.Term | None:
-    if (found := reader.scope.joints.get(probability_name(call.whole))) is None:
+def is_never_drawn(scope: Scope, item: Syntax) -> bool:
+    """A parameter after the bar is one, unless it has a density of its own."""
+    letter = customs.letter_of(getattr(head(item), "name", ""))
+    drawn = (each.name for call in known(scope).calls for each in arguments(call.of) or ())
+    return letter in customs.MODEL_PARAMETERS and all(customs.letter_of(name) != letter for name in drawn)
+
+
+def density(reader: Reader, call: Call) -> t.Term:
+    scope = reader.scope
+    joint, below = joint_of(scope, call)
+    of, given = (tuple(part for item in side for part in _intersected(item)) for side in (call.of, call.given))
+    fixed = [item for item in given if is_never_drawn(scope, item)]
+    given = tuple(item for item in given if item not in fixed)
+    parameters = tuple(reader.term(_assigned(each)) for each in (*below, *fixed, *call.parameters))
+    named = _by_position(reader, call._replace(of=of, given=given))
+    sides = [arguments(side) for side in (of, given)] if named is None else [named[: len(of)], named[len(of) :]]
+    if sides[0] is None or sides[1] is None:
+        raise unread("it is not clear of which variable this is the density", call.tree)
+    own, conditions = ([setting for each in side or () for setting in _settings(reader, each)] for side in sides)
+    return _with_twins_apart(
+        reader, t.Probability(joint, tuple(own), tuple(conditions), parameters), sides[0] + sides[1]
+    )
+
+
+def _assigned(item: Syntax) -> Syntax:
+    return item.parts[1] if item.is_a("relation", "=") else item
+
+
+def _intersected(item: Syntax) -> list[Syntax]:
+    item = item.bare
+    return [each for part in item.parts for each in _intersected(part)] if item.is_a("infix", "cap", "land") else [item]
+
+
+def _by_position(reader: Reader, call: Call) -> list[Argument] | None:
+    """The arguments, where something other than their own names says which variables they are."""
+    scope, it, items = reader.scope, known(reader.scope), call.of + call.given
+    notion = it.notions.get(getattr(head(call.callee), "whole", ""))
+    stated = [name for each in (notion.of if notion else ()) for name in _listed(each)]
+    variables = subscript_variables(scope, call) or stated
+    fellows = [each for each in it.calls if each.callee == call.callee]
+    if not variables and fellows and all(len(each.of + each.given) == 1 for each in fellows) and len(items) == 1:
+        own = [
+            it.variable(each.name) for fellow in fellows for each in arguments(fellow.of) or () if each.index is None
+        ]
+        is_lone = bool(arguments(items)) and items[0].kind != "relation"
+        is_one = len(set(own)) == 1 and not arguments(items)
+        if own and (
+            is_one or (is_lone and len(set(own)) > 1 and reader.otherwise(f"with `{call.letter}` as one function"))
+        ):
+            variables = own[:1]
+    if not variables or len(variables) > len(items):
         return None
-    joint, variables = found
-    slots = []
-    for argument in call.arguments:
-        lone = head(argument)
-        spellings = (lone.whole, stem(lone.whole), stem(lone.name)) if lone and not lone.arguments else ()
-        name = next((each for each in spellings if each in variables), None)
-        if name is None or (not reader.scope.is_declared(joint.name) and name != plain_name(argument)):
-            return None
-        slots.append((variables.index(name), reader.term(argument)))
-    bar = len(slots) if call.bar is None else call.bar
-    if [position for position, _ in slots[:bar]] == list(range(len(variables))):
-        return t.Apply(joint, tuple(value for _, value in slots))
-    return t.Marginal(joint, tuple(slots[:bar]), tuple(slots[bar:]))
+    rest = arguments(items[len(variables) :])
+    named = [
+        Argument(name, Syntax("name", name), _assigned(item)) for name, item in zip(variables, items, strict=False)
+    ]
+    return None if rest is None or len(named + rest) != len(items) else named + rest
+
+
+def _listed(tree: Syntax) -> list[str]:
+    items = tree.bare.parts[0].items() if tree.bare.is_a("bracket", "(") else tree.items()
+    return [lone.whole for lone in map(head, items) if lone]
+
+
+def _with_twins_apart(reader: Reader, call: t.Probability, written: list[Argument]) -> t.Probability:
+    """q(x' | x) is a kernel: one function of two values of x, which has nothing to do with q(x)."""
+    names_in_order = [each.variable for each in call.settings if each.index is None]
+    if len(set(names_in_order)) == len(names_in_order):
+        return call
+    if len(written) == len(call.settings) and reader.otherwise(
+        "with each primed or indexed letter as a variable of its own"
+    ):
+        settings = [
+            replace(each, variable=spelled(own.variable)) for each, own in zip(call.settings, written, strict=True)
+        ]
+    else:
+        earlier = [[other.variable for other in call.settings[at + 1 :]] for at in range(len(call.settings))]
+        settings = [
+            replace(s, variable=s.variable + "'" * later.count(s.variable))
+            for s, later in zip(call.settings, earlier, strict=True)
+        ]
+        call = replace(call, joint=f"{{{call.joint}}}")
+    return replace(call, of=tuple(settings[: len(call.of)]), given=tuple(settings[len(call.of) :]))
+
+
+def _settings(reader: Reader, argument: Argument) -> list[t.Setting]:
+    it = known(reader.scope)
+    name = it.variable(variable_name(it, argument))
+    if argument.index is None and name not in it.sequences | it.capitals:
+        wholes = (
+            each for each in it.arguments() if it.variable(each.name) in it.sequences and name in whole_of(each.name)
+        )
+        if member := next(wholes, None):
+            argument, name = member._replace(index=ONE, last=END), it.variable(member.name)
+    elif argument.index is None and name in it.sequences:
+        argument = argument._replace(index=ONE, last=END)
+    domain = it.domains.get(name)
+    if name in it.sequences and argument.index is not None:
+        if argument.last is not None:
+            return _stretch(reader, argument, t.Setting(name, t.ONE, domain=domain))
+        value = reader.term(argument.value)
+        return [t.Setting(name, _as_member(reader, value), symbols.index_value(reader, argument.index), None, domain)]
+    value = symbols.index_value(reader, argument.value)
+    if argument.value is argument.variable and argument.index is None and name in customs.INDICES:
+        name = customs.INDICES[0]  # p(k) and p(j) are one law of an index
+    elif (
+        argument.runs and argument.index and argument.value is argument.variable and argument.holder not in reader.bound
+    ):
+        if spelled(argument.value) not in reader.bound and reader.otherwise(
+            "with the members as all the values of one variable"
+        ):
+            return [t.Setting(name, reader.term(argument.index), domain=extent(name, "variable"))]
+    elif argument.runs and argument.index and argument.value is not argument.variable:
+        return [t.Setting(name, value, symbols.index_value(reader, argument.index), None, domain)]
+    return [t.Setting(name, value, domain=domain)]
+
+
+def _as_member(reader: Reader, value: t.Term) -> t.Term:
+    if not isinstance(value, Subscripted):
+        return value
+    reader.guesses[Guess(Guessed.OPAQUE, value.member.symbol.name, cause="its entries are read apart from it")] = None
+    return value.member
+
+
+def family_of(reader: Reader, name: str) -> t.Symbol:
+    entity = reader.scope.families.get(name)
+    return entity.symbol if entity and len(entity.symbol.parameters) == 1 else t.Symbol(name, OPEN, (OPEN,), 1)
+
+
+def end_of(reader: Reader, family: t.Symbol, end: Syntax) -> t.Term:
+    if end is not END:
+        return symbols.index_value(reader, end)
+    over = family.parameters[0]
+    return over.last if isinstance(over, t.Range) and over.last != t.INFINITY else extent(family.name, "whole").last
+
+
+def _stretch(reader: Reader, argument: Argument, setting: t.Setting) -> list[t.Setting]:
+    """A last member that is bound, as a parameter of a definition is, stands apart from the rest."""
+    assert argument.index is not None and argument.last is not None
+    family = family_of(reader, argument.holder)
+    first, last = (end_of(reader, family, each) for each in (argument.index, argument.last))
+    bound = [name for name in reader.bound if name.partition("_")[0] == argument.holder]
+    if not bound:
+        return [replace(setting, value=family, index=first, last=last)]
+    if bound != [spelled(member_tree(argument.holder, argument.last))]:
+        raise unread("a part of this stretch is bound", argument.value)
+    rest = replace(setting, value=family, index=first, last=t.subtract(last, t.ONE))
+    return [rest, replace(setting, value=reader.bound[bound[0]], index=last)]

@@ -1,41 +1,150 @@
-"""The named laws."""
+"""The named laws, by the spellings and the parameters of their records."""
 
 from collections.abc import Sequence
 
 from derivations import terms as t
 
-from ...formula import Syntax
+from ...formula import Syntax, joined
+from .. import customs
+from .. import facts as f
+from ..dots import has_dots
 from ..drafting.reader import Reader, unread
-from ..names import Head, head
+from ..names import names, plain_name, scripts
+from ..reading import Convention
+from .notation import Call, as_call, call_of
 
-_SPELLINGS: dict[t.LawName, str] = {
-    "normal": "N Normal Norm Gaussian",
-    "bernoulli": "Bern Bernoulli Ber",
-    "binomial": "Bin Binomial Binom",
-    "poisson": "Poisson Poiss Pois Poi",
-    "exponential": "Exp Exponential",
-    "gamma": "Gamma Gam Ga",
-    "beta": "Beta Bet",
-    "uniform": "U Uniform Unif",
-}
-LAWS: dict[str, t.LawName] = {rf"\mathrm{{{word}}}": law for law, words in _SPELLINGS.items() for word in words.split()}
-LAWS |= {"N": "normal", r"\mathcal{N}": "normal", r"\mathcal{U}": "uniform"}
-
-
-def law(reader: Reader, tree: Syntax) -> t.Law:
-    found = head(tree)
-    if found is None or found.name not in LAWS or not found.arguments:
-        raise unread("this distribution is not one that is read", tree)
-    return law_of(reader, found, found.arguments[found.bar or 0 :], tree)
+_WORDS = {word.lower(): spec for spec in t.LAWS.values() for word in spec.spellings.split() if len(word) > 1}
+_LETTERS = {word: spec for spec in t.LAWS.values() for word in spec.spellings.split() if len(word) == 1}
+LAWS = frozenset(
+    (
+        customs.NORMAL,
+        *(
+            rf"\{font}{{{word}}}"
+            for font in ("mathrm", "mathcal")
+            for spec in t.LAWS.values()
+            for word in spec.spellings.split()
+        ),
+    )
+)
+_AMBIGUOUS = {"exp", "norm", "be", "mu", "po", "ln", "geo", "multi"}  # in lower case, these are no laws
 
 
-def law_of(reader: Reader, found: Head, parameters: Sequence[Syntax], tree: Syntax) -> t.Law:
-    name = LAWS[found.name]
-    if len(parameters) != (1 if name in ("bernoulli", "poisson", "exponential") else 2):
-        raise unread(f"the {name} law is not read with {len(parameters)} parameters", tree)
-    return t.Law(name, tuple(map(reader.term, parameters)))
+def _spec(callee: Syntax, is_expected: bool) -> t.LawSpec | None:
+    """Where a law `is_expected`, as after a tilde, a plain letter will do."""
+    base, _, above = scripts(callee)
+    word = "".join(plain_name(each) or "?" for each in callee.parts) if callee.kind == "run" else base.text
+    if base.kind == "name" and above is not None:
+        return next((each for each in t.LAWS.values() if each.latex == f"{word}^{above.text}"), None)
+    letter = customs.letter_of(word)
+    if letter in _LETTERS and len(letter) == 1:
+        is_usual = customs.is_operator_like(word) or word == customs.NORMAL
+        return _LETTERS[letter] if is_expected or (is_usual and letter not in customs.ONLY_AS_LAWS) else None
+    if is_expected and word == r"\Gamma":
+        return t.LAWS["gamma"]
+    spelt = (customs.word_of(word) if customs.is_word(word) else word.lower() if callee.kind == "run" else None) or ""
+    return _WORDS.get(spelt) if spelt not in _AMBIGUOUS or not letter.islower() else None
+
+
+def written_law(tree: Syntax, is_expected: bool = False) -> tuple[t.LawSpec, Call] | None:
+    """Its record, and its call. Parameters in a subscript count as arguments."""
+    *callee, bracket = factors = tree.items("run")
+    if callee and bracket.bare.is_a("bracket", "(", "["):
+        call = call_of(joined("run", callee), bracket.bare.parts[0])
+        if (spec := _spec(call.callee, is_expected)) and call.below is not None and spec.kinds[-1] != "square":
+            lowered = call.below.items()  # the k of t_k(x)
+            call = call._replace(given=lowered) if len(lowered) == len(spec.kinds) and not call.given else call
+    elif len(factors) == 1 and (below := scripts(tree).below) is not None and (is_expected or scripts(tree).above):
+        spec, call = _spec(tree.bare, is_expected), Call(tree.bare, below.items())
+    else:
+        return None
+    return spec and (spec, call)
+
+
+def _is_at_a_point(spec: t.LawSpec, call: Call) -> bool:
+    """N(x | m, s) and N(x; m, s), but not Mult(n; p)."""
+    rest = call.given + call.parameters
+    is_listed = (
+        spec.kinds[-1] == "vector"
+        and len(spec.kinds) > 1
+        and (has_dots(rest[:3]) and len(rest) < 5 and names(rest[0])[:1] == names(rest[-1])[:1])
+    )
+    return bool(rest) and len(call.of) == 1 and len(rest) >= len(spec.kinds) and not is_listed
 
 
 def is_law(tree: Syntax) -> bool:
-    found = head(tree)
-    return found is not None and found.name in LAWS and found.bar is None and len(found.arguments) > (found.name == "N")
+    found = written_law(tree)
+    return found is not None and not _is_at_a_point(*found) and len(_items(found[1])) >= len(found[0].kinds)
+
+
+def _items(call: Call) -> tuple[Syntax, ...]:
+    return call.of + call.given + call.parameters
+
+
+def law(reader: Reader, tree: Syntax) -> t.Law:
+    """What stands where a law must. A point in it is passed over."""
+    if (found := written_law(tree, is_expected=True)) is None:
+        raise unread("this distribution is not one that is read", tree)
+    spec, call = found
+    return _with_parameters(reader, spec, _items(call)[_is_at_a_point(spec, call) :], tree)
+
+
+def density(reader: Reader, tree: Syntax) -> t.Term | None:
+    if as_call(tree) is None or (found := written_law(tree)) is None or not _is_at_a_point(*found):
+        return None
+    spec, call = found
+    return t.Density(_with_parameters(reader, spec, _items(call)[1:], tree), reader.term(call.of[0]))
+
+
+def _with_parameters(reader: Reader, spec: t.LawSpec, items: Sequence[Syntax], tree: Syntax) -> t.Law:
+    count = len(spec.kinds)
+    if spec.kinds[-1] == "vector" and len(items) > count:
+        row = Syntax("bracket", "(", (joined("list", tuple(items[count - 1 :])),), tree.start, tree.end)
+        items = [*items[: count - 1], Syntax("sup", "", (row, Syntax("name", r"\top")), tree.start, tree.end)]
+    if len(items) != count:
+        raise unread(f"the {spec.name} law is not read with {len(items)} parameters", tree)
+    roles = [customs.word_of(item.parts[0].text) if item.is_a("relation", "=") else None for item in items]
+    values = [reader.term(item.parts[1] if item.is_a("relation", "=") else item) for item in items]
+    if all(roles) and (named := spec.described({role or "": value for role, value in zip(roles, values, strict=True)})):
+        return named
+    fixed = (each for each in spec.variants if _CONVENTIONS.get(each.meaning) in reader.settings.fixed)
+    if variant := next(fixed, None):
+        reader.convention(_CONVENTIONS[variant.meaning])
+        return variant.law(*values)
+    return t.Law(spec.name, tuple(values))
+
+
+_CONVENTIONS = {"its scale": Convention.SCALE, "its standard deviation": Convention.STANDARD_DEVIATION}
+
+
+def described(reader: Reader, fact: f.HasLaw) -> tuple[Syntax, t.Law]:
+    """The variable and its law. A normal logarithm is that of a log-normal variable."""
+    values = {
+        role: reader.term(each.bare.parts[-1] if each.bare.kind == "relation" else each)
+        for role, each in zip(fact.roles, fact.values, strict=True)
+    }
+    if (found := t.LAWS[fact.law].described(values)) is None:
+        raise unread(f"the words do not fix each parameter of the {fact.law} law", fact.subject)
+    if (inner := under_logarithm(fact.subject)) and found.name == "normal":
+        return inner, t.Law("log-normal", found.parameters)
+    return fact.subject, found
+
+
+def under_logarithm(tree: Syntax) -> Syntax | None:
+    factors = tree.items("run")
+    if len(factors) != 2 or not factors[0].is_a("operator", "log", "ln"):
+        return None
+    return factors[1].bare.parts[0] if factors[1].bare.is_a("bracket", "(") else factors[1]
+
+
+def other_meaning(reader: Reader, own: t.Law) -> t.Law:
+    """The law in another parametrisation, in the reading that takes one, where its letters allow that."""
+    last = own.parameters[-1]
+    letter = customs.letter_of(last.name) if isinstance(last, t.Symbol) and "^2" not in last.name else ""
+    allowed = {Convention.SCALE: letter in customs.SCALES, Convention.STANDARD_DEVIATION: letter in customs.SPREADS}
+    for variant in own.spec.variants:
+        convention = _CONVENTIONS.get(variant.meaning)
+        if convention is None and reader.otherwise(f"with the {own.name} law as {variant.meaning}"):
+            return variant.law(*own.parameters)
+        if convention and allowed[convention] and t.shape_of(last).is_scalar and reader.convention(convention):
+            return variant.law(*own.parameters)
+    return own

@@ -70,7 +70,8 @@ def _averaged(tree: t.Node) -> Iterator[t.Term]:
         yield from (body for part in (tree.mass, *t.children(tree.moment)) for body in _averaged(part))
         return
     if isinstance(tree, t.Moment):
-        yield from (each for each in t.children(tree) if isinstance(each, t.Term))
+        parts = (each.term if isinstance(each, t.Observation) else each for each in t.children(tree))
+        yield from (each for each in parts if isinstance(each, t.Term))
     for child in t.children(tree) if _has_moment(tree) else ():
         yield from _averaged(child)
 
@@ -98,7 +99,8 @@ def _looks_random(symbol: t.Symbol, scope: Scope, random: Collection[t.Symbol]) 
     )
     alone = (each.whole for base in scope.usage.named(Use.AVERAGED) for each in scope.usage.heads(Use.AVERAGED, base))
     is_alone = scope.usage.has(Use.AVERAGED, name) if symbol.parameters else name in alone
-    return is_alone or is_mean or (customs.is_noisy(name) and not scope.is_declared(name))
+    is_usual = name in customs.VARIABLES and symbol.domain == t.SCALAR and not scope.is_declared(name)
+    return is_alone or is_mean or is_usual or (customs.is_noisy(name) and not scope.is_declared(name))
 
 
 def _require_random(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from derivations import terms as t
 
-from ..shapes.drafts import Loose
+from ..shapes.drafts import OPEN, Loose
 from ..shapes.sizes import SCALAR, Size
 
 if TYPE_CHECKING:
@@ -17,7 +17,10 @@ def sources(statements: Iterable[t.Statement]) -> dict[t.Symbol, t.Statement]:
     found: dict[t.Symbol, t.Statement] = {}
     for each in statements:
         if isinstance(each, t.Random) and (each.law or each.mean or each.covariance):
-            variable, mean = each.variable, each.law.parameters[0] if each.law else each.mean
+            variable, mean = (
+                each.variable,
+                each.law.parameters[0] if each.law and each.law.name == "normal" else each.mean,
+            )
             if isinstance(variable, t.Block) and isinstance(mean, t.Block) and len(mean.rows) == len(variable.rows):
                 found |= {row[0]: each for row in variable.rows if isinstance(row[0], t.Symbol)}
             elif isinstance(variable, t.Symbol | t.Apply) and not _says_nothing_of_size(each):
@@ -46,9 +49,31 @@ def _stated(it: "Inference", random: t.Random) -> list[Size]:
 
 
 def _law(it: "Inference", law: t.Law) -> Size:
-    if law.name != "normal":
-        return it.scalars(*law.parameters)
-    return it.same((it.column(law.parameters[0]), t.ONE), (it.square(law.parameters[1])[0], t.ONE))
+    lengths = []
+    for parameter, kind in zip(law.parameters, law.spec.kinds, strict=True):
+        if kind == "scalar":
+            it.scalars(parameter)
+        else:
+            lengths.append((it.column(parameter) if kind == "vector" else it.square(parameter)[0], t.ONE))
+    length = it.same(*lengths)[0] if lengths else t.ONE
+    return {"scalar": SCALAR, "vector": (length, t.ONE), "square": (length, length)}[law.spec.variable]
+
+
+def _setting(it: "Inference", setting: t.Setting) -> None:
+    """All values of one variable have one shape, or run over one set."""
+    value = setting.value
+    if setting.index is not None and setting.last is not None and isinstance(value, t.Symbol):
+        value = _members(it, value, setting.index, setting.last)
+    it.scalars(*filter(None, (setting.index, setting.last)))
+    if setting.domain is not None:
+        it.relate(value, setting.domain)
+    it.shape(t.Apply(t.Symbol(f"{setting.variable} =", t.SCALAR, (OPEN,), 0), (value,)))
+
+
+def _members(it: "Inference", family: t.Symbol, first: t.Term, last: t.Term) -> t.Term:
+    it.scalars(first, last)
+    it.shape(member := t.Apply(family, (t.Symbol("", t.Range(first, last)),)))
+    return member
 
 
 def _visit(it: "Inference", terms: Iterable[t.Term]) -> None:
@@ -67,7 +92,7 @@ def fit(it: "Inference", said: t.Statement) -> None:
         case t.Random(variable, given=given):
             it.same(it.shape(variable), *_stated(it, said))
             _visit(it, given)
-        case t.MassFunction():
+        case t.MassFunction() | t.Separated() | t.Depends():
             pass
         case _:
             raise t.Unsupported(f"the statement {type(said).__name__}")
@@ -86,8 +111,20 @@ def shape(it: "Inference", term: t.Term) -> Size:
             return it.column(left), it.column(getattr(term, "right", left))
         case t.Density(law, point):
             return it.same(it.shape(point), _law(it, law)) and SCALAR
-        case t.Marginal(joint, kept, fixed):
-            for position, argument in kept + fixed:
-                it.relate(argument, joint.parameters[position])
+        case t.Entropy(body, given):
+            _visit(it, (body, *given))
             return SCALAR
+        case t.Observation(variable, value):
+            if domain := it.domain_of(variable):
+                it.relate(value, domain)
+            return it.same(it.shape(variable), it.shape(value))
+        case t.Probability(parameters=parameters):
+            for each in term.settings:
+                _setting(it, each)
+            _visit(it, parameters)
+            return SCALAR
+        case t.OverPaths(_, family, first, last, body):
+            size = it.shape(body)
+            _members(it, family, first, last)
+            return size
     raise t.Unsupported(f"the shape of {type(term).__name__}")

@@ -33,6 +33,8 @@ def resolve(facts: Sequence[f.Fact], usage: Usage) -> Resolved:
     declarer = _Declarer(facts, usage)
     found = declarer.resolved
     for stage in (declarer.sizes, declarer.sets, declarer.types, declarer.indices, declarer.lists, declarer.traits):
+        if stage == declarer.traits:
+            probability.declare(found.scope, facts)
         for fact in facts:
             if fact not in found.dropped and fact not in found.absorbed:
                 try:
@@ -40,7 +42,6 @@ def resolve(facts: Sequence[f.Fact], usage: Usage) -> Resolved:
                         found.absorbed.add(fact)
                 except (Unread, t.IllFormed) as problem:
                     found.dropped[fact] = str(problem)
-    probability.declare(found.scope, facts)
     return found
 
 
@@ -185,7 +186,7 @@ class _Declarer:
         for variable in probability.made_random(fact):
             self.new.random(variable, fact, probability.with_own_law(self.facts))
         match fact:
-            case f.Defines(relation) if fact not in self.resolved.columns:
+            case f.Defines(relation) if fact not in self.resolved.columns and not probability.is_about_laws(fact):
                 define(self.new, fact, relation.bare)
             case f.Holds() if bound := relation_of(fact, "<", "<=", ">", ">=", "in"):
                 self._bounded(fact, bound)

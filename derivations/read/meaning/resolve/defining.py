@@ -45,7 +45,7 @@ def _define_function(scope: Scope, fact: f.Fact, lone: Head, left: Syntax, body:
         return  # it gives one value of the function, and is a hypothesis about that
     member = scope.member(lone) if scope.is_member(lone) else None
     name, indices = (member.name, member.indices) if member else (lone.whole, ())
-    members = tuple(at for at, each in enumerate(parameters) if scope.is_member(each))
+    members = tuple(at for at, each in enumerate(parameters) if scope.is_member(each) and each.indices != indices)
     mentioned = names(body)
     # H(X) and p(y) are chosen by the names of their arguments: H(Y) is not H(X) with Y put in.
     is_keyed = bool(members) or any(

@@ -66,7 +66,7 @@ class Scope:
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
     unread_laws: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for each variable, the names in its law
     opaque: dict[str, Opaque] = field(default_factory=dict)  # by the name of its symbol
-    joints: dict[str, tuple[t.Symbol, tuple[str, ...]]] = field(default_factory=dict)  # with their variables
+    probability: object = None  # what that package makes of the names
 
     def entities(self, name: str) -> list[Entity]:
         functions = (entity for (each, _), entity in self.functions.items() if name in (each, entity.symbol.name))
@@ -99,7 +99,7 @@ class Scope:
             self.usage.has(Use.SHIFTED, name) and self.is_index(name) and name not in self.ranges
         ):
             return t.Symbol(name, t.NATURALS)
-        if self.is_index(name) or any(name in variables for _, variables in self.joints.values()):
+        if self.is_index(name):
             return t.Symbol(name, self.ranges.get(name) or extent(name))
         return t.Symbol(name, OPEN)
 

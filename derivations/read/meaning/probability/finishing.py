@@ -1,0 +1,121 @@
+"""The last look at a step, once its shapes are known and it is settled what is random."""
+
+from collections.abc import Iterable, Iterator
+
+from derivations import terms as t
+from derivations.terms.probability.lines import place_of
+from derivations.terms.probability.opening import calls_in
+
+from .. import customs
+from .. import facts as f
+from ..drafting.reader import Reader
+from ..premises import Premise, behind, definitions
+from ..reading import Guess, Guessed
+from . import linking
+from .laws import other_meaning
+from .linking import Step
+from .tabulating import in_cells, tabulated
+
+
+def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Step:
+    step = _with_other_meanings(reader, (claim, [*premises, *linking.normalisers(reader, claim, premises)]))
+    step = in_cells(tabulated(reader, linking.with_laws_put_in(reader, step)))
+    if not linking.all_calls(step) and not any(isinstance(part, t.OverPaths) for part in t.walk(step[0])):
+        return step
+    claim, premises = linking.with_parameters_agreed(reader, (step[0], [*step[1], *linking.links(reader, step)]))
+    step = claim, [Premise(linking.generalised(each), fact) for each, fact in premises]
+    random = {symbol for each, _ in step[1] if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
+    kept = [
+        each
+        for each in step[1]
+        if not isinstance(each.statement, t.Independent) or random & set(t.free_symbols(each.statement))
+    ]
+    _doubt_what_is_no_identity(reader, step)
+    return claim, [*kept, *linking.separations(reader, step), *map(Premise, _within_the_length(step))]
+
+
+def joints_in(statement: t.Statement) -> list[t.Symbol]:
+    """A symbol for each joint, by which a premise bears on a claim though they share no other."""
+    about = (part for part in t.walk(statement) if isinstance(part, t.Probability | t.Separated | t.Depends))
+    return [t.Symbol(part.joint, t.FiniteSet("joints")) for part in about]
+
+
+def introduced(statements: Iterable[t.Statement]) -> set[str]:
+    """The names in the brackets of a density or of a law, which need no other declaration."""
+    brackets = (part for each in statements for part in t.walk(each) if isinstance(part, t.Probability | t.Law))
+    return {each.name for part in brackets for each in t.free_symbols(part)}
+
+
+def _with_other_meanings(reader: Reader, step: Step) -> Step:
+    """A law whose parameters the words have named has no other meaning."""
+    claim, premises = step
+    fixed = {part for each, fact in premises if isinstance(fact, f.HasLaw) for part in t.walk(each)}
+    mentioned = set(behind(claim, definitions(premises)))
+    trees = [claim, *(each for each, _ in premises if mentioned.intersection(t.free_symbols(each)))]
+    laws = dict.fromkeys(
+        part for tree in trees for part in t.walk(tree) if isinstance(part, t.Law) and part not in fixed
+    )
+    meanings: dict[t.Node, t.Node] = {each: other for each in laws if (other := other_meaning(reader, each)) != each}
+    return linking.changed(step, meanings.get) if meanings else step
+
+
+def _within_the_length(step: Step) -> Iterator[t.Statement]:
+    """Beside x_{1:T}, the t of x_t is at most T."""
+    settings = [each for call in linking.own_calls(step) for each in call.settings]
+    places = [at for each in settings for end in (each.index, each.last) if end and (at := place_of(end)) and at.base]
+    ends = {each.last for each in settings if isinstance(each.last, t.Symbol)}
+    lengths = [
+        each for each in ends if isinstance(each, t.Symbol) and not any(at.base == each and at.offset for at in places)
+    ]
+    lengths = [each for each in lengths if each.name not in customs.TIMES or each.name in customs.SAMPLE_SIZES]
+    free = t.free_symbols(step[0])
+    if len(lengths) == 1 and lengths[0] in free:
+        singles = (place_of(each.index) for each in settings if each.index and each.last is None)
+        yield from dict.fromkeys(
+            t.Relation("<=", at.term, lengths[0]) for at in singles if at and at.base in free and at.base != lengths[0]
+        )
+
+
+def _doubt_what_is_no_identity(reader: Reader, step: Step) -> None:
+    """Arbitrary densities can break only a step that is meant to hold for all of them.
+
+    One that sets a density against a formula, or against another letter, says what the model is.
+    """
+    claim, defined = step[0], definitions(step[1])
+    if not isinstance(claim, t.Relation | t.Proportional):
+        return
+    sides = [
+        [side, *(defined[each] for each in behind(side, defined) if each in defined)] for side in (claim.lhs, claim.rhs)
+    ]
+    joints = [{call.joint for call in calls_in(*side)} for side in sides]
+    has_law = [any(isinstance(part, t.Density) for tree in side for part in t.walk(tree)) for side in sides]
+    is_bare = [
+        not own and any(isinstance(each.domain, t.Shape) for each in t.free_symbols(side[0]))
+        for own, side in zip(joints, sides, strict=True)
+    ]
+    is_apart = all(joints) and joints[0].isdisjoint(joints[1])
+    is_a_value = any(isinstance(side, t.Probability) for side in (claim.lhs, claim.rhs)) and not all(joints)
+    is_a_model = is_apart or any(is_bare) or is_a_value or has_law[0] != has_law[1]
+    if any(joints) and ((is_a_model and not _is_determined(step)) or _may_change_variable(step)):
+        name = min(joints[0] | joints[1])
+        reader.guesses[Guess(Guessed.OPAQUE, name, cause="nothing that is read says which distribution it is")] = None
+
+
+def _may_change_variable(step: Step) -> bool:
+    """Whether one variable of a density may be a function of another, so that the two have no joint density."""
+    claim, defined = step[0], definitions(step[1])
+    values = [each.value for call in calls_in(claim) for each in call.settings]
+    slopes = (part for part in t.walk(claim) if isinstance(part, t.Derivative | t.Det))
+    return any(each in defined or (isinstance(each, t.Apply) and not each.symbol.subscripts) for each in values) or any(
+        (not any(calls_in(part)) and defined.keys().isdisjoint(t.free_symbols(part))) or isinstance(part, t.Det)
+        for part in slopes
+    )
+
+
+def _is_determined(step: Step) -> bool:
+    """Whether a formula is given for each variable of the claim that is not merely conditioned on."""
+    equations = (each.statement if isinstance(each, t.ForAll) else each for each, _ in step[1])
+    stated = [each.lhs for each in equations if isinstance(each, t.Relation) and not any(calls_in(each.rhs))]
+    given = {(call.joint, each.variable) for call in stated if isinstance(call, t.Probability) for each in call.of}
+    needed = {(call.joint, each.variable) for call in stated if isinstance(call, t.Probability) for each in call.given}
+    return needed | {(call.joint, each.variable) for call in linking.own_calls(step) for each in call.of} <= given
