@@ -55,9 +55,20 @@ class _Passage:
     """What the last few formulas leave in the air."""
 
     solving: Solving | None = None
-    previous: Known | None = None
+    previous: Known | None = None  # the relation displayed last
+    latest: Known | None = None  # the same, or an inline one since
     objective: tuple[Syntax | None, Syntax, Origin] | None = None
     leading: frozenset[Says] = frozenset()
+
+    def note(self, first: Link, result: Known | None) -> None:
+        displayed, defined = first.statement.displayed, first.setting.defined
+        if displayed:
+            self.previous = self.latest = result
+        elif result and first.sign.text == "=" and not result.at_a_point and first.role is not Role.DEFINITION:
+            self.latest = result
+        is_objective = (defined and (displayed or defined.is_call)) or (displayed and layout.has_derivative(first.left))
+        if result and is_objective and not result.at_a_point:
+            self.objective = first.left, layout.sides(result.trees[0])[1], result.origin
 
 
 class _Walk:
@@ -225,7 +236,8 @@ class _Walk:
         if self.is_promise(setting):
             self.promises.append(replace(setting, is_promised=True))
             return
-        setting = replace(setting, solving=passage.solving, previous=passage.previous, cited=self.citations.of(setting))
+        previous = passage.latest if Says.REARRANGES in setting.says else passage.previous
+        setting = replace(setting, solving=passage.solving, previous=previous, cited=self.citations.of(setting))
         links = self.chain(replace(setting, solving=solving.in_force(setting, passage.objective)))
         passage.solving = solving.after(links, passage.solving)
 
@@ -262,11 +274,8 @@ class _Walk:
         self.seen.update(naming.variables(*statement.chain.sides))
         result = record_chain(links, recorder)
         self.citations.note(links, result, given)
-        if statement.displayed and not statement.is_aside and not setting.is_promised:
-            self.passage.previous = result
-            if result and (links[0].role is Role.DEFINITION or setting.defined or layout.has_derivative(links[0].left)):
-                if not result.at_a_point:
-                    self.passage.objective = (links[0].left, layout.sides(result.trees[0])[1], result.origin)
+        if not statement.is_aside and not setting.is_promised:
+            self.passage.note(links[0], result)
         return links
 
 

@@ -141,7 +141,9 @@ def _groups(
         if is_given and cue in (Cue.NONE, Cue.CONCLUDE, Cue.QUOTE):
             cue = Cue.ASSUME
         is_plain = all(word in CONNECTIVES for word in sentence[max(0, position - _LONGEST_LEAD) : position])
-        is_trailing &= cue is Cue.DEFINE or not token.displayed
+        is_trailing &= (
+            cue is Cue.DEFINE or not token.displayed or (cue is Cue.NONE and _is_announced(sentence, position))
+        )
         is_quantifier = token.key in quantifiers
         model = Statement(token.key, Chain((), ()), token.displayed, Cue.CASE if is_quantifier else cue, is_plain)
         group = _statements(token.text, replace(model, is_aside=is_trailing, for_all=() if is_quantifier else for_all))
@@ -152,6 +154,13 @@ def _groups(
             last_display = len(groups) if token.displayed else last_display
             groups.append(group)
     return tuple(groups)
+
+
+def _is_announced(sentence: Sentence, position: int) -> bool:
+    """ "where $m$ is the mean: $$m = ...$$" """
+    *before, display = (chains_of(each.text) for each in sentence[: position + 1] if isinstance(each, Slot))
+    lone = (chains[0].sides[0] for chains in before[-_LONGEST_LEAD:] if chains and not chains[0].signs)
+    return bool(display) and display[0].sides[0] in lone
 
 
 def _statements(text: str, model: Statement) -> tuple[Statement, ...]:
