@@ -95,14 +95,12 @@ class _Check:
             own.sort(key=lambda each: each.attempt.way is Way.CONTINUED)
             own = own[:1] + [each for each in own[1:] if each.attempt.way is not Way.CONTINUED]
         failing = [*own[:1], *(leaning.failing[:1] if leaning else ()), *own[1:]]
-        is_certain = self.evidence[link].gap is None
-        return failure(
-            link,
-            answer.posed,
-            failing,
-            is_certain,
-            answer.judgement.is_local,
-            lambda at: (link.formula, link.statement, at) in proved,
+        asked = failure(link, answer.posed, failing, lambda at: (link.formula, link.statement, at) in proved)
+        return replace(
+            asked,
+            is_certain=self.evidence[link].gap is None,
+            is_likely=asked.is_row or weighing.lacks_only_its_lead(link, self.standing, leaning),
+            is_local=answer.judgement.is_local,
         )
 
     def note_what_is_false(self) -> None:

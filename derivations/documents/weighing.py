@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from derivations.read.forms import blunder, layout
+from derivations.read.forms import blunder, layout, naming
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
 
-from .environment import Kind
+from .environment import ANY_NAME, Kind
 from .obligation import Gap, Judgement, Status, Way
 from .plan import Link, Role
 from .plan.cautions import excuse, notations
@@ -94,6 +94,18 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
         if known := next(nearby, None):
             return Gap(Code.OPEN_PREMISE, f"it may lean on {known.origin}")
     return None
+
+
+def lacks_only_its_lead(link: Link, standing: Standing, leaning: Answered | None) -> bool:
+    """Whether all is declared and read but the claim's own sentence, which has no word that often states a hypothesis."""
+    answer, said = standing.answers[link], link.setting.said
+    if answer.judgement.gap or answer.judgement.unused or said.heard.telling or link.statement.has_remark:
+        return False
+    if link.role is not Role.CLAIM or leaning or any(map(standing.is_open, answer.used)):
+        return False
+    names = (ANY_NAME, *naming.variables(link.tree), *(name for known in answer.used for name in known.mentions))
+    doubts = (each for name in names for each in link.setting.environment.about(name, Kind.DOUBT))
+    return all(each.origin.formula in said.formulas for each in doubts)
 
 
 def is_false(case: Evidence, found: Finding) -> bool:

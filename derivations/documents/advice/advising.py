@@ -85,7 +85,7 @@ class _Adviser:
                 continue
             found: Iterator[Repair]
             is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
-            if self.failure.is_row and is_short and not number and reach is Reach.PEN:
+            if self.failure.is_likely and is_short and not number and reach is Reach.PEN:
                 found = (
                     each
                     for each in self.repairs(number, Reach.ANY, self.failure.editable)

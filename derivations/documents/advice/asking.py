@@ -18,8 +18,6 @@ def failure(
     link: Link,
     posed: Posed,
     failing: Sequence[Backed],
-    is_certain: bool,
-    is_local: bool,
     is_vouched_for: Callable[[int], bool],
 ) -> Failure:
     """`is_vouched_for` tells whether the link at a position in the same chain is proved."""
@@ -42,8 +40,6 @@ def failure(
         tuple(sorted({name for name in naming.variables(link.tree) if link.setting.written[naming.letter(name)] == 1})),
         is_first=not at,
         is_concluded=link.setting.concludes or link.statement.cue is Cue.QUOTE,
-        is_certain=is_certain,
-        is_local=is_local,
         is_row=link.role in (Role.ROW, Role.SOLUTION) or (not at and Says.REARRANGES in link.setting.says),
         wants_hint=link.statement.displayed,
     )

@@ -30,10 +30,11 @@ class Failure:
     strangers: tuple[str, ...]
     is_first: bool
     is_concluded: bool
-    is_certain: bool  # its givens are complete, so it is wrong and only a fix is wanted
-    is_local: bool  # only the parts that changed could be evaluated
     is_row: bool  # of an equation being solved
     wants_hint: bool
+    is_certain: bool = False  # its givens are complete, so it is wrong and only a fix is wanted
+    is_likely: bool = False  # so little is in doubt that any edit in the same names shows a slip
+    is_local: bool = False  # only the parts that changed could be evaluated
 
     @property
     def key(self) -> str:
@@ -42,7 +43,7 @@ class Failure:
             (Side(left, text).key, Side(right, self.text).key)
             for (left, right), text in zip(trees, self.left_texts, strict=True)
         ]
-        flags = self.is_first, self.is_concluded, self.is_certain, self.is_local, self.is_row, self.wants_hint
+        flags = self.is_first, self.is_concluded, self.is_certain, self.is_likely, self.is_local, self.is_row, self.wants_hint
         return repr(
             (self.obligation.key, sides, self.editable, [each.key for each in self.nearby], self.strangers, flags)
         )
