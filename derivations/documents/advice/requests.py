@@ -43,7 +43,15 @@ class Failure:
             (Side(left, text).key, Side(right, self.text).key)
             for (left, right), text in zip(trees, self.left_texts, strict=True)
         ]
-        flags = self.is_first, self.is_concluded, self.is_certain, self.is_likely, self.is_local, self.is_row, self.wants_hint
+        flags = (
+            self.is_first,
+            self.is_concluded,
+            self.is_certain,
+            self.is_likely,
+            self.is_local,
+            self.is_row,
+            self.wants_hint,
+        )
         return repr(
             (self.obligation.key, sides, self.editable, [each.key for each in self.nearby], self.strangers, flags)
         )
