@@ -65,6 +65,8 @@ def _load(context: Context) -> None:
         if isinstance(bare(given.statement), t.HasProperty) and _stricter(given.statement) not in statements
     ]
     facts = [given for given in givens if isinstance(bare(given.statement), t.Relation) and not is_equation(given)]
+    # The plainest first, since the normal form of a power or a root depends on the signs that are known by then.
+    facts.sort(key=lambda given: sum(1 for _ in t.walk(given.statement)))
     # Sizes first, since every sort is made from them.
     sizes = [
         given for given in equations if all(isinstance(s.domain, t.Range) for s in t.free_symbols(given.statement))

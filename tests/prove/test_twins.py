@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 
 from derivations.prove import Proof, prove
+from derivations.terms.budget import Budget, within
 from tests.prove.shorthand import step, twins
 
+# A false twin uses up every search. It gets the same budget as that which proves its true twin.
+SHORT_SEARCHES = Budget(search_work=5_000, tactic_work=20_000, combination_work=4_000)
 CASES = [
     pytest.param(text, is_true, id=f"{path.stem}-{line}-{is_true}")
     for path in sorted(Path(__file__).parent.glob("twins/*.txt"))
@@ -16,4 +19,5 @@ CASES = [
 
 @pytest.mark.parametrize(("text", "is_true"), CASES)
 def test_only_the_true_twin_is_proved(text, is_true):
-    assert isinstance(prove(step(text)), Proof) == is_true, text
+    with within(SHORT_SEARCHES):
+        assert isinstance(prove(step(text)), Proof) == is_true, text

@@ -71,9 +71,9 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
     whole = Goal(difference - scope.ring.add(value for value, _ in plain), is_strict and not any(s for _, s in plain))
     if not is_strict and _is_one_tangent(scope, t.subtract(larger, smaller)):
         return True
-    return Search(scope, is_long, claim if is_long else None).proves_any(
-        list(dict.fromkeys([whole, Goal(difference, is_strict), *goals]))
-    )
+    # Where there are facts to combine, they are likely to need the terms that could be left out.
+    first = [Goal(difference, is_strict), whole][:: 1 if scope.ring.signs.bounds else -1]
+    return Search(scope, is_long, claim if is_long else None).proves_any(list(dict.fromkeys([*first, *goals])))
 
 
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
