@@ -228,7 +228,7 @@ class Span:
         if self.axes:
             return self._gaussian(factors)
         if (corner := self._corner(body)) is not None:
-            return self._piece(body, lower, corner) + self._piece(body, corner, upper)
+            return self._beside(body, lower, corner) + self._beside(body, corner, upper)
         if lower is not None and upper is not None:
             return self._between(body, lower, upper)
         if lower is not None or upper is not None:
@@ -242,6 +242,15 @@ class Span:
                 return found
             centre = next((-c[1] * form.reciprocal(c[2] * 2) for c in self._quadratics(body) if 1 in c), ring.zero)
             return self._piece(body, None, centre) + self._piece(body, centre, None)
+
+    def _beside(self, body: Poly, lower: Poly | None, upper: Poly | None) -> Poly:
+        """On one side of a corner, where the sign that turns there is known."""
+        if lower is None or upper is None or lower.generic_indices() or upper.generic_indices():
+            return self._piece(body, lower, upper)
+        y, value = new_scalar(self.ring)
+        for margin in (value - lower, upper - value):
+            form.assume(margin, POSITIVE)
+        return Span(self.ring, y, lower, upper).closed_form(at(body, self.x, value))
 
     def _in_exponential(self, body: Poly) -> Poly | None:
         """Over the line, by the substitution u = exp(x)."""
