@@ -26,10 +26,13 @@ def _cancelled(engine: Engine, claim: t.Relation, givens: tuple[t.Given, ...]) -
     if not givens and any(isinstance(part, t.Derivative | t.Moment) or t.bound_symbols(part) for part in t.walk(claim)):
         return None  # without the givens, what varies would pass for a constant
     try:
+        t.require_well_formed(claim)
         context = hypotheses.informed(engine, givens)
         with context.ring.allowance(budget().remainder_work):
             left, right = (context.scope().matrix(context.unfold(side)) for side in (claim.lhs, claim.rhs))
             if len(left.rows) * len(left.columns) * len(right.rows) * len(right.columns) > 1:
+                return None
+            if (left.axis, left.T.axis) != (right.axis, right.T.axis):
                 return None
             own, gap = left.cells[0][0], (left - right).cells[0][0]
             kept = Poly(gap.ring, {monomial: c for monomial, c in gap.terms.items() if monomial in own.terms})
