@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from derivations.read.forms import Said, Sign, Statement, Syntax, layout, naming
-from derivations.read.meaning.facts import AreIndependent, IsChain
+from derivations.read.meaning.facts import AreIndependent, IsChain, IsNamed
 from derivations.read.meaning.survey import Survey
 from derivations.read.prose import Cue, Says
 from derivations.read.scan import Formula
@@ -161,4 +161,8 @@ class Link:
 def has_structure(link: Link) -> bool:
     """Whether it is known how the variables of the link depend on one another."""
     about = (each for name in naming.variables(link.tree) for each in link.setting.environment.about(name))
-    return any(isinstance(each.fact, IsChain | AreIndependent) for each in about)
+    return any(isinstance(each.fact, IsChain | AreIndependent) or _is_disjoint(each) for each in about)
+
+
+def _is_disjoint(known: Known) -> bool:
+    return isinstance(known.fact, IsNamed) and known.fact.notion == "disjoint"

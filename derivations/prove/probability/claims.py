@@ -111,7 +111,7 @@ def _square_of_root(scope: Scope, term: t.Term) -> t.Term | None:
         case t.Div(top, bottom) if (above := _square_of_root(scope, top)) and (below := _square_of_root(scope, bottom)):
             return t.Div(above, below)
         case t.Mul(factors) if all(t.shape_of(each).is_scalar for each in factors):
-            squares = [square for each in factors if (square := _square_of_root(scope, each))]
+            squares = [own for each in factors if (own := _square_of_root(scope, each))]
             return t.multiply(*squares) if len(squares) == len(factors) else None
     return t.Pow(term, t.TWO) if form.has_sign(scope.scalar(term), form.NONNEGATIVE) else None
 

@@ -143,8 +143,8 @@ class Normal(Continuous, name="normal"):
     def density(self, x: Term) -> Term:
         offset = subtract(x, self.mean)
         if t.shape_of(self.covariance).is_scalar:
-            exponent = Div(Pow(offset, TWO), Mul((TWO, self.covariance)))
-            return Div(_exp(Neg(exponent)), t.Call("sqrt", Mul((TWO, PI, self.covariance))))
+            square = Div(Pow(offset, TWO), Mul((TWO, self.covariance)))
+            return Div(_exp(Neg(square)), t.Call("sqrt", Mul((TWO, PI, self.covariance))))
         exponent = _half(Mul((t.Transpose(offset), t.Inverse(self.covariance), offset)))
         scale = Pow(Mul((TWO, PI)), _half(t.shape_of(self.mean).rows))
         return Div(_exp(Neg(exponent)), Mul((scale, t.Call("sqrt", t.Det(self.covariance)))))

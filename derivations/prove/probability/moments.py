@@ -45,6 +45,7 @@ def entry(scope: Scope, term: t.Moment, row: Position, column: Position) -> Poly
     moments = Moments(scope, term)
     if isinstance(term, t.Expectation):
         return moments.conditional(scope.entry(term.body, row, column), term.given)
+    assert not isinstance(term, t.Entropy)
     sides = (term.body, term.body) if isinstance(term, t.Variance) else (term.left, term.right)
     left, right = scope.entry(sides[0], row, scope.first), scope.entry(sides[1], column, scope.first)
     return moments.covariance(left, right, term.given)

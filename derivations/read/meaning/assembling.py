@@ -89,7 +89,8 @@ class Assembler:
         """With a symbol for each member of a sequence, if few are needed. Also the symbols that nothing declares."""
         if isinstance(claim, t.Proportional):  # what is varied is not also defined
             premises = [each for each in premises if getattr(each.statement, "symbol", None) not in claim.variables]
-        claim, premises, families = sequences.unrolled(claim, connected(claim, premises)) or (claim, premises, {})
+        bearing = connected(claim, premises, probability.joints_in)
+        claim, premises, families = sequences.unrolled(claim, bearing)
         sources = self.scope.sources
         sources.update(
             {member.name: sources[family.name] for member, family in families.items() if family.name in sources}
@@ -165,10 +166,10 @@ class Assembler:
         )
         self.commuting = [drafts[each] for each in _may_not_commute(claim, scalars, self.guesses) if each in drafts]
         self._guess(Guessed.COMMUTING, self.commuting)
-        for symbol in self.fit.inference.forms if self.commuting else ():
-            opaque = self.scope.opaque.get(getattr(symbol, "name", ""))
-            if isinstance(symbol, t.Symbol) and opaque and opaque.like in customs.MATRICES:
-                self.commuting.append(symbol)
+        for form in self.fit.inference.forms if self.commuting else ():
+            opaque = self.scope.opaque.get(getattr(form, "name", ""))
+            if isinstance(form, t.Symbol) and opaque and opaque.like in customs.MATRICES:
+                self.commuting.append(form)
 
     def _unused(self, mentioned: set[str]) -> tuple[Unused, ...]:
         related = mentioned.union(names(self.syntax))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cmp_to_key
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -62,7 +61,8 @@ def _in_one_score(scope: Scope, gaps: list[t.Term]) -> list[tuple[Scalar, Scalar
 
 
 def _by_pieces(scope: Scope, body: t.Term, lines: dict[t.Symbol, tuple[Scalar, Scalar]]) -> m.Value:
-    roots = sorted((-divide(a, b) for a, b in lines.values()), key=cmp_to_key(lambda x, y: sign(x - y)))
+    found = [-divide(a, b) for a, b in lines.values()]
+    roots = sorted(found, key=lambda root: sum(sign(root - each) for each in found))
     inside = [roots[0] - ONE, *((low + high) * HALF for low, high in pairwise(roots)), roots[-1] + ONE]
     below = [ZERO, *((ONE + erf(root * sqrt(HALF))) * HALF for root in roots), ONE]
     total = None

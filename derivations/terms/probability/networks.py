@@ -168,8 +168,8 @@ def _networks_of(
     coins = {name for name in numbered if domains[name] == Range(ZERO, ONE)}
     first = structure.preferred_order(list(domains), _wishes(calls, formulas, facts))
     is_small = facts and len(first) < budget().joint_arguments
-    found = [structure.needed_parents(order, facts) for order in (permutations(first) if is_small else [first])]
-    made = [_with_formulas(parents, formulas, facts, exact) for parents in found]
+    graphs = [structure.needed_parents(order, facts) for order in (permutations(first) if is_small else [first])]
+    made = [_with_formulas(parents, formulas, facts, exact) for parents in graphs]
     made.sort(key=lambda each: (-len(each[1]), sum(map(len, each[0].values())) * (-1 if exact else 1)))
     # Networks with the same edges, whichever way they point, mostly say the same.
     distinct = {frozenset(frozenset((a, b)) for a in each[0] for b in each[0][a]): each for each in reversed(made)}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cmp_to_key
 from itertools import combinations, pairwise
 
 from ..conditions import Relation
@@ -41,7 +40,7 @@ class Line:
     def cut(facts: Sequence[AtMost], cuts: Sequence[Place]) -> Line:
         """The facts must put the cuts in one order."""
         order = Order.of(facts)
-        places = sorted(cuts, key=cmp_to_key(lambda a, b: order.at_most(b, a) - order.at_most(a, b)))
+        places = sorted(cuts, key=lambda place: sum(order.at_most(each, place) for each in cuts))
         places = [each for at, each in enumerate(places) if not at or not order.same(each, places[at - 1])]
         pieces = (Piece(a, b, order.same(a.moved(1), b), order.at_most(a.moved(1), b)) for a, b in pairwise(places))
         return Line(tuple(facts), tuple(pieces))

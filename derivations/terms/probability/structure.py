@@ -126,7 +126,7 @@ def _separates(parents: Parents, fact: Separated) -> bool:
     return reached.isdisjoint(fact.right)
 
 
-def stated_dependences(statement: Statement) -> list[Depends]:
+def stated_dependences(statement: Statement) -> Sequence[Statement]:
     """The structure that an equation gives sequences: a factorisation of their joint, or a Markov property."""
     variables, equation = unquantified(statement)
     if not isinstance(equation, Relation) or equation.sign != "=":

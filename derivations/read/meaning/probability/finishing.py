@@ -105,10 +105,14 @@ def _may_change_variable(step: Step) -> bool:
     """Whether one variable of a density may be a function of another, so that the two have no joint density."""
     claim, defined = step[0], definitions(step[1])
     values = [each.value for call in calls_in(claim) for each in call.settings]
-    slopes = (part for part in t.walk(claim) if isinstance(part, t.Derivative | t.Det))
-    return any(each in defined or (isinstance(each, t.Apply) and not each.symbol.subscripts) for each in values) or any(
-        (not any(calls_in(part)) and defined.keys().isdisjoint(t.free_symbols(part))) or isinstance(part, t.Det)
-        for part in slopes
+    mapped = (each for each in values if isinstance(each, t.Apply))
+    if any(each in defined for each in values) or any(
+        isinstance(each.symbol.parameters[0], t.Shape) for each in mapped
+    ):
+        return True
+    slopes = (part for part in t.walk(claim) if isinstance(part, t.Derivative) and not any(calls_in(part)))
+    return any(isinstance(part, t.Det) for part in t.walk(claim)) or any(
+        defined.keys().isdisjoint(t.free_symbols(each)) for each in slopes
     )
 
 

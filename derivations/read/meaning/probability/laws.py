@@ -57,7 +57,7 @@ def written_law(tree: Syntax, is_expected: bool = False) -> tuple[t.LawSpec, Cal
         spec, call = _spec(tree.bare, is_expected), Call(tree.bare, below.items())
     else:
         return None
-    return spec and (spec, call)
+    return (spec, call) if spec else None
 
 
 def _is_at_a_point(spec: t.LawSpec, call: Call) -> bool:

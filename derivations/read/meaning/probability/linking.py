@@ -258,10 +258,10 @@ def generalised(statement: t.Statement) -> t.Statement:
     return for_all(list(dict.fromkeys((*variables, *free))), equation)
 
 
-def _is_a_product(side: t.Term) -> bool:
+def _is_a_product(side: t.Node) -> bool:
     return isinstance(side, t.Probability) or (
         isinstance(side, t.Mul | t.Div) and all(map(_is_a_product, t.children(side)))
-    )  # type: ignore[arg-type]
+    )
 
 
 def separations(reader: Reader, step: Step) -> Iterator[Premise]:

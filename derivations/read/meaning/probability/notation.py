@@ -72,7 +72,7 @@ class Argument(NamedTuple):
     name: str  # without its index
     variable: Syntax
     value: Syntax
-    index: Syntax | None = None
+    index: Syntax | None = None  # type: ignore[assignment]
     last: Syntax | None = None  # of a stretch, from `index` on
 
     @property
@@ -118,7 +118,8 @@ def _argument(item: Syntax) -> list[Argument]:
     name = lone.name + "^2" * lone.squared
     if index is None or (below is not None and raised_index(above)) or _is_label(index):
         return [Argument(lone.whole + "^2" * lone.squared, variable, value)]
-    return [Argument(name, variable, value, first, last) for first, last in _stretches(index) or [(index, None)]]
+    stretches = [Argument(name, variable, value, first, last) for first, last in _stretches(index) or ()]
+    return stretches or [Argument(name, variable, value, index)]
 
 
 def _is_label(index: Syntax) -> bool:

@@ -83,7 +83,9 @@ def _independence_as_equation(reader: Reader, step: Step) -> Step:
 def _as_sums(reader: Reader, step: Step, laws: Mapping[t.Symbol, t.Random]) -> Step:
     premises = [Premise(each, fact) for statement, fact in step[1] for each in _as_equations(statement, laws)]
     discrete = {each: t.Symbol(each.name, domain) for each in laws if (domain := _finite_domain(reader, step, each))}
-    claim, premises = changed((step[0], premises), discrete.get)
+    claim, premises = changed(
+        (step[0], premises), lambda part: discrete.get(part) if isinstance(part, t.Symbol) else None
+    )
     variables = {discrete.get(each, each): name_of(reader, each) or "" for each in laws}
     macros = [t.Given(each) for each in definitions(premises).values()]
 
@@ -92,10 +94,14 @@ def _as_sums(reader: Reader, step: Step, laws: Mapping[t.Symbol, t.Random]) -> S
             return t.Under(tree.index, tree.mass, t.map_children(tree.moment, convert))
         inner = t.map_children(tree, convert)
         return (
-            _summed(inner, variables, [t.Given(convert(each.statement)) for each in macros if _is_plain(each)])
+            _summed(
+                inner,
+                variables,
+                [t.Given(t.map_children(each.statement, convert)) for each in macros if _is_plain(each)],
+            )
             if isinstance(inner, t.Moment)
             else inner
-        )  # type: ignore[arg-type]
+        )
 
     def _is_plain(given: t.Given) -> bool:
         return not any(isinstance(part, t.Moment) for part in t.walk(given))
