@@ -97,7 +97,7 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
 
 
 def lacks_only_its_lead(link: Link, standing: Standing, leaning: Answered | None) -> bool:
-    """Whether all is declared and read but the claim's own sentence, which has no word that often states a hypothesis."""
+    """Whether all is read but the claim's own sentence, and that has no word that often states a hypothesis."""
     answer, said = standing.answers[link], link.setting.said
     if answer.judgement.gap or answer.judgement.unused or said.heard.telling or link.statement.has_remark:
         return False

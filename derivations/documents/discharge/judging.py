@@ -25,6 +25,7 @@ _CODES = {
 }
 # Of readings that are not proved, the one that comes first here speaks for the attempt.
 _PRECEDENCE = (Status.TESTED, Status.OPEN, Status.FALSE, Status.ILL_FORMED)
+_MOST_OPEN = 2  # readings that the engines cannot decide. The next ones are seldom easier
 _LONGEST_REMAINDER = 200  # characters
 
 
@@ -84,6 +85,8 @@ def _attempted(attempt: Attempt, obligation: Obligation, options: Options, searc
             # A convention or a custom may explain a step, but it is no reason to doubt what the plain reading shows.
             if not found or judgement.status is Status.TESTED or not _is_a_stretch(reading):
                 found.append(judgement)
+            if sum(each.status is Status.OPEN for each in found) >= _MOST_OPEN or judgement.code is Code.LIMIT:
+                break
     except (Unread, t.IllFormed, t.Unsupported) as problem:
         if not found:
             return Judgement(Status.UNREAD, str(problem), code=Code.NOT_READ)

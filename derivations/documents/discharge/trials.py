@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from derivations import terms as t
 from derivations.check import Cause, Options, Outcome, Verdict, check_step
+from derivations.read.forms import layout
 from derivations.read.meaning.reading import Guessed, Reading
 
 from ..obligation import Attempt, Way
@@ -52,7 +53,9 @@ def _fails(step: t.Step, options: Options) -> bool:
 def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool) -> Trial:
     step = reading.step
     least = None
-    if attempt.way not in (Way.FROM_ROWS, Way.PUT_BACK) and (fewest := local.alone(step)) != step:
+    # An inequality seldom holds without its givens, and is dear to try twice.
+    needs_givens = attempt.way in (Way.FROM_ROWS, Way.PUT_BACK) or attempt.claim.sign in layout.ORDERINGS
+    if not needs_givens and (fewest := local.alone(step)) != step:
         least = check_step(fewest, options, search=False)
         # The givens may meet the conditions of a proof, or show that they cannot be met.
         if least.verdict is Verdict.PROVED and not least.conditions:
@@ -60,6 +63,8 @@ def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool)
     whole = check_step(step, options, search=search and reading.can_refute, hasty=True)
     if whole.verdict is Verdict.PROVED or whole.verdict.is_wrong:
         return Trial(reading, whole)
+    if least is None and attempt.claim.sign in layout.ORDERINGS and whole.cause is Cause.NO_INSTANCE:
+        least = check_step(local.alone(step), options, search=False)
     if least and least.verdict is Verdict.PROVED and whole.cause is not Cause.UNDEFINED:
         return Trial(reading, least)
     return _narrowed(Trial(reading, whole), options)
