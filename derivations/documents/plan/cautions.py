@@ -66,6 +66,9 @@ def excuse(link: Link) -> Gap | None:
         return Gap(Code.INEXACT, "its sentence says that something is left out")
     if layout.has_any_constant(link.left, link.right):
         return Gap(Code.INEXACT, "the constant may differ between the sides")
+    if link.sign.text == "propto" and (named := naming.definiendum(link.right, setting.survey)) and named.is_call:
+        if not named.is_probability:
+            return Gap(Code.INEXACT, "the right side may name a family of functions")
     if layout.has_both_derivatives(tree) or _has_tied_argument(link):
         return Gap(Code.OTHER_SENSE, "a partial derivative may hold a defined name fixed")
     if link.role is Role.RESTATEMENT and _may_define_anew(link):
@@ -78,12 +81,12 @@ def excuse(link: Link) -> Gap | None:
 def _may_define_anew(link: Link) -> bool:
     setting, statement, old = link.setting, link.statement, link.setting.definition
     assert old is not None
-    if old.origin.formula is link.formula and (old.stamp.serial and statement.chain.connective in (",", "and")):
-        return True
+    if old.origin.formula is link.formula and (statement.has_remark or statement.chain.connective in (",", "and")):
+        return True  # a list of alternatives
     if Says.ANEW in setting.says and statement.cue is not Cue.CONCLUDE:
         return True
     follows = setting.concludes or statement.cue is Cue.QUOTE
-    return not follows and (old.stamp.part < setting.stamp.part or not statement.displayed)
+    return not follows and (old.stamp.part < setting.stamp.part or old.is_inline or not statement.displayed)
 
 
 def _has_tied_argument(link: Link) -> bool:
