@@ -36,8 +36,8 @@ class _Engine:
         outer, context.doubts = context.doubts, []
         try:
             is_proved = _holds_if_defined(context, claim)
-            for value, sign, obstacle in context.doubts:
-                if not form.has_sign(value, sign):
+            for check, obstacle in context.doubts:
+                if not check():
                     raise t.Unsupported(obstacle)
             return is_proved
         finally:

@@ -14,6 +14,7 @@ from .results import NoProof, Obstacle, Proof, unless_unsupported
 from .tactics import descent, induction, instances, opening, recurrences, splitting, variables
 from .tactics.reduction import Reduction, Situation, Tactic
 from .translate import Context
+from .translate.cases import singles_out_a_border
 
 Tactics = tuple[Tactic, ...]
 _AFTER_INDUCTION: Tactics = (recurrences.at_indices,)
@@ -68,6 +69,8 @@ class _Search:
         return self._known[step, tactics]
 
     def _attempted(self, step: t.Step, tactics: Tactics) -> Proof | None:
+        if singles_out_a_border(t.unfold(step.claim, step.givens)):
+            raise t.Unsupported("a derivative at a point where a case ends")
         if (plainer := instances.plainer_claims(step)) is not None:
             return self._joined(step, plainer, tactics)
         if not tactics or not _suits_tactics(step):

@@ -46,7 +46,7 @@ def test_a_step_that_holds_only_formally_is_not_proved(text):
         ("cases((a > 0, a)) == a", "exists}"),
         ("proportional(exp(a), b*exp(a), a)", r"b \exp(a) \ne 0"),
         ("proportional(b*exp(a), exp(a), a)", r"b \exp(a) \ne 0"),
-        ("d(cases((a == 0, 0), rest=a), a) == one(a != 0)", r"a \ne 0"),
+        ("d(cases((a > 0, a), rest=0), a) == one(a > 0)", r"a \ne 0"),
     ],
 )
 def test_what_is_not_shown_is_a_condition(text, ending):

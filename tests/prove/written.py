@@ -1,10 +1,11 @@
 """Steps that are written as an author would write them."""
 
 from typing import NamedTuple
-from unittest import mock
 
-from derivations.check import Options, verdict
-from derivations.documents.checking import check_document
+from derivations.check import Options
+from derivations.documents.discharge.readings import readings
+from derivations.documents.plan import plan
+from derivations.documents.plan.posing import pose
 from derivations.read.scan import scan_text
 
 
@@ -24,20 +25,8 @@ def claims_in(path):
             sentences = line
 
 
-class _Asked(BaseException):
-    """Carries a step out of the checker, past its handler for faults."""
-
-
 def step_of(claim):
-    """The first reading of the claim, as the prover gets it."""
-
-    def intercept(step, *_):
-        raise _Asked(step)
-
-    document = scan_text(f"{claim.sentences} Then\n\n$$\n{claim.formula}\n$$\n")
-    try:
-        with mock.patch.object(verdict, "_decide", intercept):
-            results = check_document(document, Options())
-    except _Asked as asked:
-        return asked.args[0]
-    raise AssertionError(f"{claim.formula} never reached the prover: {results}")
+    """The first reading of the claim among all its givens."""
+    link = plan(scan_text(f"{claim.sentences} Then\n\n$$\n{claim.formula}\n$$\n"))[-1]
+    obligation = pose(link, lambda known: False).obligation
+    return next(readings(obligation.attempts[0], obligation, Options())).step

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from math import comb, factorial
 
 from derivations import terms as t
@@ -32,11 +31,26 @@ def entry(scope: Scope, term: t.Sum, row: Position, column: Position) -> Poly:
     body = inner.entry(term.body, row, column)
     with suppress(NoClosedForm, form.Undefined):
         return _from_first(body, index)
-    # A series may be split and shifted only if its parts converge, so each that is written is a condition.
-    values = []
-    for part in _written_parts(term.body):
-        values.append(_of_one_part(inner, inner.entry(part, row, column), index, replace(term, body=part)))
-    return scope.ring.add(values)
+    parts = [_of_one_part(inner, inner.entry(each, row, column), index, term) for each in _written_parts(term.body)]
+    opaque = [{head for head in each.heads() if _is_series(head)} for each in parts]
+    opaque, known = list(filter(None, opaque)), scope.context.convergent
+    scope.require_existence(term)
+    if len(opaque) > 1:
+        # The parts may diverge though the whole does not, as in a sum that telescopes.
+        obstacle = f"`{t.latex(term)}`, whose parts may not converge"
+        scope.context.defer(lambda: sum(not each <= known for each in opaque) <= 1, obstacle)
+    elif opaque and not scope.is_partial and _has_no_vanishing_factor(scope.ring.add(parts), opaque[0]):
+        known.update(opaque[0])
+    return scope.ring.add(parts)
+
+
+def _is_series(head: form.Head) -> bool:
+    return any(sort.first is not None and sort.last is None for sort in head.bound)
+
+
+def _has_no_vanishing_factor(value: Poly, series: set[form.Head]) -> bool:
+    terms = collected(value, lambda atom: atom[0] in series)
+    return all(form.has_sign(coefficient, NONZERO) for factors, coefficient in terms.items() if factors)
 
 
 def _written_parts(term: t.Term) -> list[t.Term]:
@@ -54,12 +68,11 @@ def _of_one_part(scope: Scope, body: Poly, index: Index, written: t.Sum) -> Poly
     with suppress(NoClosedForm, form.Undefined):
         return _from_first(body, index)
     varying = collected(body, lambda atom: index in atom[1])
-    is_nested = any(sort.first is not None and sort.last is None for head in body.heads() for sort in head.bound)
+    is_nested = any(map(_is_series, body.heads()))
     # Derivatives and integrals pass into a series of arbitrary functions only, which are taken to allow it.
     is_moved = not body.symbols().isdisjoint(scope.twins()) and all(h.kind is not FUNCTION for h in body.heads())
     if len(varying) != 1 or () in varying or is_nested or is_moved:
         raise t.Unsupported(f"`{t.latex(written)}`")
-    scope.require_existence(written)
     ((factors, coefficient),) = varying.items()
     return coefficient * form.ranges.tail(product(scope.ring, factors), index)
 

@@ -39,12 +39,13 @@ def term_by_term(situation: Situation) -> Iterator[Reduction]:
 
 
 def _may_gain(situation: Situation) -> bool:
-    """Sums that are equal by algebra alone have one normal form already."""
+    """Finite sums that are equal by algebra alone have one normal form already."""
     has_choices = any(
         isinstance(part, t.Cases) or getattr(part, "function", None) == "abs" for part in t.walk(situation.claim)
     )
     has_rules = any(isinstance(given.statement, t.ForAll) for given in situation.givens)
-    return situation.claim.sign != "=" or has_choices or has_rules
+    has_series = any(isinstance(part, t.Sum) and not _is_finite_sum(part) for part in t.walk(situation.claim))
+    return situation.claim.sign != "=" or has_choices or has_rules or has_series
 
 
 def _summands(term: t.Term, scale: t.Term) -> Iterator[Summand]:

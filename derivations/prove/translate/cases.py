@@ -71,3 +71,26 @@ def _compared(scope: Scope, relation: t.Relation) -> Poly:
 def _are_elements(relation: t.Relation) -> bool:
     symbol = t.base_symbol(relation.lhs)
     return symbol is not None and isinstance(symbol.domain, t.FiniteSet) and relation.sign in ("=", "!=")
+
+
+def singles_out_a_border(claim: t.Statement) -> bool:
+    """Whether a claim about the derivative of cases may say something of its own where a case ends.
+
+    Such points are left out of a proof. That loses nothing if the claim is there what it is beside them, because a
+    derivative that exists has no jump.
+    """
+    parts = list(t.walk(claim))
+    within = {each for part in parts if isinstance(part, t.Derivative) for each in t.walk(part.body)}
+    if not any(isinstance(each, t.Cases) or getattr(each, "function", None) == "abs" for each in within):
+        return False
+    outside = [each for each in parts if isinstance(each, t.Cases) and each not in within]
+    is_raised = any(isinstance(each, t.Pow) and each.base in outside for each in parts)
+    return len(outside) > 1 or is_raised or any(map(_has_a_case_of_one_point, outside))
+
+
+def _has_a_case_of_one_point(term: t.Cases) -> bool:
+    relations = [part for condition, _ in term.branches for part in t.walk(condition) if isinstance(part, t.Relation)]
+    signs = [each.sign for each in relations]
+    is_signum = [value for _, value in term.branches] == [t.ONE, t.Neg(t.ONE)] and term.otherwise == t.ZERO
+    has_gap = term.otherwise is not None and len(signs) > 1 and set(signs) <= {"<", ">"} and not is_signum
+    return has_gap or "=" in signs or "!=" in signs

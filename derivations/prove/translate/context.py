@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, overload
 
@@ -45,7 +45,8 @@ class Context:
         self.is_hurried = False  # whether its inequalities are worth only a short search
         self.searched: dict[t.Statement, bool] = {}  # the claims that were tried, and whether at length
         self.state: dict[object, Any] = {}  # what a higher layer keeps for each context, by its class
-        self.doubts: list[tuple[form.Poly, int, str]] | None = None  # a list while someone will look at them
+        self.convergent: set[form.Head] = set()  # the series that the claim needs to exist
+        self.doubts: list[tuple[Callable[[], bool], str]] | None = None  # a list while someone will look at them
         self._declared: set[t.Symbol] = set()
         self._twins = 0
         self._unfolded: dict[t.Node, tuple[t.Node, tuple[t.Given, ...]]] = {}
@@ -72,9 +73,13 @@ class Context:
 
     def doubt(self, value: form.Poly, sign: int, obstacle: str) -> None:
         """What follows is right only if the value has this sign, which the rest of a claim may yet show."""
+        self.defer(lambda: form.has_sign(value, sign), obstacle)
+
+    def defer(self, check: Callable[[], bool], obstacle: str) -> None:
+        """The check must pass once the whole claim has been translated."""
         if self.doubts is None:
             raise t.Unsupported(obstacle)
-        self.doubts.append((value, sign, obstacle))
+        self.doubts.append((check, obstacle))
 
     def keep_off_borders(self, since: int = 0) -> None:
         """A derivative is taken case by case, which is right only where no case ends."""
