@@ -98,6 +98,10 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
         atom = new_atom(Support.UNIT)
         return in_closed_form(stretched(atom_form(atom)), [atom], integrals.unit_interval(atom))
 
+    def as_kernel() -> m.Value:
+        atom = new_atom(Support.UNIT)
+        return in_closed_form(stretched(atom_form(atom)), [atom], integrals.interval(atom, ZERO, ONE))
+
     def outwards(x: Scalar) -> m.Value:
         return at(upper - x if lower is None else lower + x)
 
@@ -111,7 +115,9 @@ def between(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar
         return first_of(
             directly, lambda: _from_zero_up(outwards), in_pieces, lambda: _by_entries(quadrature.from_zero_up, outwards)
         )
-    return first_of(directly, as_beta, in_pieces, lambda: _by_entries(quadrature.over_unit_interval, stretched))
+    return first_of(
+        directly, as_beta, as_kernel, in_pieces, lambda: _by_entries(quadrature.over_unit_interval, stretched)
+    )
 
 
 def _in_pieces(at: Callable[[Scalar], m.Value], lower: Scalar | None, upper: Scalar | None) -> m.Value:
