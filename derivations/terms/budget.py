@@ -46,7 +46,7 @@ class Budget:
     context_work: int = 100  # what is charged for taking in the givens once more
 
     # Reducing a step to others
-    tactic_work: int = 60_000  # on all the steps that are tried in its place
+    tactic_work: int = 45_000  # on all the steps that are tried in its place
     opened_levels: int = 3  # of a deeper chain of definitions, tried before the whole
     induction_start: int = 3  # how far above its least value an induction may start
     unrolled: int = 8  # indices between two members of a sequence
@@ -57,7 +57,7 @@ class Budget:
     first_goals: int = 6  # the same, where a better informed search will follow or the answer matters little
     depth: int = 6  # reductions from an inequality to an evident one
     combinations: int = 120  # of facts, looked at for one inequality
-    combination_work: int = 12_000
+    combination_work: int = 6_000
     combined_facts: int = 6  # in one combination
     cancelled_atoms: int = 3  # tried in turn at each step of a combination
     remainders: int = 3  # of combinations, handed on to the other rules
@@ -73,7 +73,7 @@ class Budget:
     pivots: int = 2  # ways of completing a square that are tried on one form
     multiple_angle: int = 16  # of a sine or a cosine that is expanded
     maximised_indices: int = 5  # under one maximum, whose orders are compared
-    search_work: int = 30_000  # steps of algebra, after which the search for an inequality's proof ends
+    search_work: int = 12_000  # steps of algebra, after which the search for an inequality's proof ends
     orders: int = 6  # in which several variables are maximised over, one after another
     series_start: int = 8  # terms that are added to a series, to make it start at zero
 
