@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+_MOST_RUNS = 4  # the second sets the contents and the links, which may move the pages once more
 _SECONDS = 120
 
 
@@ -35,7 +36,7 @@ def typeset(source: str, figures: Mapping[str, bytes] | None = None) -> Typeset:
             Path(folder, name).write_bytes(content)
         command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
         confined = {**os.environ, "openin_any": "p", "openout_any": "p"}
-        for _ in range(2):  # the second run sets the contents and the links
+        for turn in range(_MOST_RUNS):
             try:
                 run = subprocess.run(command, cwd=folder, env=confined, capture_output=True, timeout=_SECONDS)
             except subprocess.TimeoutExpired:
@@ -43,4 +44,6 @@ def typeset(source: str, figures: Mapping[str, bytes] | None = None) -> Typeset:
             log = run.stdout.decode("utf-8", "replace")
             if run.returncode:
                 raise RenderFailure("pdflatex failed:\n" + log[max(log.find("\n!"), 0) :][:600].strip())
+            if turn and "Rerun to get" not in log:
+                break
         return Typeset(Path(folder, "page.pdf").read_bytes(), log)
