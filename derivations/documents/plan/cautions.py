@@ -64,6 +64,8 @@ def excuse(link: Link) -> Gap | None:
         return Gap(Code.INEXACT, "it may mean only that the sides differ in general")
     if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):
         return Gap(Code.INEXACT, "its sentence says that something is left out")
+    if layout.bounds_pi(link.statement.chain):
+        return Gap(Code.OTHER_SENSE, "the letter may be a variable")
     if layout.has_any_constant(link.left, link.right):
         return Gap(Code.INEXACT, "the constant may differ between the sides")
     if link.sign.text == "propto" and (named := naming.definiendum(link.right, setting.survey)) and named.is_call:

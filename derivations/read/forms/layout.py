@@ -95,6 +95,10 @@ def is_bound(chain: Chain) -> bool:
     return is_plain and all(head(item) or item.kind == "dots" for item in items)
 
 
+def bounds_pi(chain: Chain) -> bool:
+    return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
+
+
 def is_congruence(text: str) -> bool:
     return bool(_MODULUS.search(text))
 

@@ -28,6 +28,8 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
         return Cue.ASSUME
     rest = lead[end:]
     is_local = cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) or (cue is Cue.ASSUME and word not in phrases.SUPPOSING_VERBS)
+    if is_local and "¶" in rest and Says.SETS_TO_ZERO.pattern.search(lead):
+        return Cue.NONE  # the rows after "setting this to zero" set nothing
     if is_local and phrases.NEW_CLAUSE.search(rest):
         return Cue.NONE  # "With the density of x, the likelihood is": the cue belongs to an earlier clause
     if is_local and own == "¶" and _ends_a_clause(cue, word, rest):
