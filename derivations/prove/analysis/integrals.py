@@ -324,7 +324,12 @@ class Span:
     def _by_primitive(self, body: Poly) -> Poly:
         """The guess is checked: it must be smooth on the whole range, and have the body as its derivative."""
         y, integrand = self.on_closed_range(body)
-        primitive = antiderivative(integrand, y, budget().parts)
+        try:
+            with self.ring.allowance(budget().search_work):
+                primitive = antiderivative(integrand, y, budget().parts)
+        except t.LimitReached:
+            self.ring.spend(0)  # which raises again if it was the limit on the whole proof
+            raise NoClosedForm from None
         if not is_smooth(primitive, y) or not zero.vanishes(form.derivative(primitive, y) - integrand):
             raise NoClosedForm
         top, bottom = (

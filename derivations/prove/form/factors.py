@@ -99,6 +99,7 @@ def factorised(poly: Poly) -> tuple[Rational, Monomial]:
         ((monomial, coefficient),) = poly.terms.items()
         return coefficient, monomial
     ring = poly.ring
+    ring.spend(2 * len(poly.terms))
     numerator, exponents = together(poly)
     if not numerator:
         return 0, ()
@@ -150,7 +151,7 @@ def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
     from flint import fmpz_mpoly_ctx
 
     ring, atoms = poly.ring, sorted(exponents)
-    ring.spend(20 * len(poly.terms) * poly.words**2)  # paid before FLINT starts, as it cannot be stopped
+    ring.spend((20 + 2 * len(atoms)) * len(poly.terms) * poly.words**2)  # paid before FLINT starts, as it cannot be stopped
     context = fmpz_mpoly_ctx.get(("x", len(atoms)))
     vectors = {
         tuple(int(dict(monomial).get(atom, 0) * units[atom]) for atom in atoms): int(coefficient)
