@@ -97,10 +97,12 @@ class _Search:
             self._left -= context.ring.work
 
     def _directly(self, step: t.Step, is_hurried: bool) -> Proof | None:
+        count = len(_equations(step))
         for equations, explicit in _readings(step):
             try:
                 with self._context(step, equations, explicit) as context:
-                    claim, context.is_hurried = context.unfold(step.claim), is_hurried
+                    context.is_hurried = is_hurried or len(equations) < count  # the long search is for all of them
+                    claim = context.unfold(step.claim)
                     if any(ENGINE.holds(context, each) for each in dict.fromkeys((claim, determinants.split(claim)))):
                         return _proof_in(context)
             except t.LimitReached:

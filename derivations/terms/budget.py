@@ -57,7 +57,7 @@ class Budget:
     first_goals: int = 6  # the same, where a better informed search will follow or the answer matters little
     depth: int = 6  # reductions from an inequality to an evident one
     combinations: int = 120  # of facts, looked at for one inequality
-    combination_work: int = 6_000
+    combination_work: int = 8_000
     combined_facts: int = 6  # in one combination
     cancelled_atoms: int = 3  # tried in turn at each step of a combination
     remainders: int = 3  # of combinations, handed on to the other rules
@@ -67,13 +67,15 @@ class Budget:
     goal_terms: int = 400
     copies: int = 3  # of one index, over whose orders a summand is averaged
     gamma_shift: int = 200  # of an argument, undone by the recurrence
+    guessing_work: int = 40_000  # on all the antiderivatives of one claim
+    substitutions: int = 4  # pairs of integrals, and changes of variable for each pair
     parts: int = 12  # integrations by parts, one within another
     degree: int = 60  # of a polynomial whose roots are counted
     written_logarithms: int = 4  # of a claim, each tried alone against its tangent
     pivots: int = 2  # ways of completing a square that are tried on one form
     multiple_angle: int = 16  # of a sine or a cosine that is expanded
     maximised_indices: int = 5  # under one maximum, whose orders are compared
-    search_work: int = 12_000  # steps of algebra, after which the search for an inequality's proof ends
+    search_work: int = 15_000  # steps of algebra, after which the search for an inequality's proof ends
     orders: int = 6  # in which several variables are maximised over, one after another
     series_start: int = 8  # terms that are added to a series, to make it start at zero
 

@@ -29,7 +29,7 @@ def test_a_negative_multiple_of_a_fact_is_refused():
 
 
 def test_a_wrong_antiderivative_is_refused():
-    with mock.patch.object(integrals, "antiderivative", lambda integrand, *_: integrand):
+    with mock.patch.object(integrals, "guessed_antiderivative", lambda integrand, *_: integrand):
         assert not is_proved("integral(a, a**2, 0, b) == b**2")
 
 

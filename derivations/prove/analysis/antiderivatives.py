@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from derivations.terms import Symbol
+from derivations.terms import LimitReached, Symbol
+from derivations.terms.budget import budget
 
 from ..form import (
     POSITIVE,
@@ -32,6 +33,20 @@ from .smoothness import factors_within
 
 class NoClosedForm(Exception):
     pass
+
+
+def guessed_antiderivative(poly: Poly, x: Symbol) -> Poly:
+    ring, start = poly.ring, poly.ring.work
+    if ring.guesswork >= budget().guessing_work:
+        raise NoClosedForm
+    try:
+        with ring.allowance(budget().guessing_work - ring.guesswork):
+            return antiderivative(poly, x, budget().parts)
+    except LimitReached:
+        ring.spend(0)  # which raises again if it was the limit on the whole proof
+        raise NoClosedForm from None
+    finally:
+        ring.guesswork += ring.work - start
 
 
 def antiderivative(poly: Poly, x: Symbol, depth: int) -> Poly:

@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import terms as t
-from derivations.terms.budget import budget
 
 from .. import form, zero
 from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Matrix, Monomial, Poly, Ring
@@ -18,7 +17,7 @@ from ..form.powers import ABSOLUTE
 from ..form.symbols import ENTRY
 from ..translate import Position, Scope
 from . import existence, kernels
-from .antiderivatives import NoClosedForm, along_a_path, antiderivative, exact_part
+from .antiderivatives import NoClosedForm, along_a_path, exact_part, guessed_antiderivative
 from .parts import (
     affine,
     at,
@@ -324,12 +323,7 @@ class Span:
     def _by_primitive(self, body: Poly) -> Poly:
         """The guess is checked: it must be smooth on the whole range, and have the body as its derivative."""
         y, integrand = self.on_closed_range(body)
-        try:
-            with self.ring.allowance(budget().search_work):
-                primitive = antiderivative(integrand, y, budget().parts)
-        except t.LimitReached:
-            self.ring.spend(0)  # which raises again if it was the limit on the whole proof
-            raise NoClosedForm from None
+        primitive = guessed_antiderivative(integrand, y)
         if not is_smooth(primitive, y) or not zero.vanishes(form.derivative(primitive, y) - integrand):
             raise NoClosedForm
         top, bottom = (

@@ -27,6 +27,7 @@ def under(
     outer = scope.context
     equations = [g for g in givens if hypotheses.is_equation(g) and (g in outer.equations or g not in outer.givens)]
     inner = hypotheses.informed(outer.engine, givens, equations, scope.ring.explicit)
+    inner.is_hurried = outer.is_hurried
     try:
         holds = attempt(inner)
     except t.LimitReached:

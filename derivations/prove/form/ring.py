@@ -40,6 +40,7 @@ class Ring:
     def __init__(self, explicit: bool = False) -> None:
         self.explicit = explicit  # whether sums over a numeral range are written out
         self.work = self._next_check = 0
+        self.guesswork = 0  # the part of the work that went into guessing antiderivatives
         self.averages = 0  # how often an integral or a mean was left standing
         self.zero, self.one = Poly(self, {}), Poly(self, {(): 1})
         self.used: dict[Given, None] = {}  # an ordered set of the givens relied on

@@ -14,7 +14,6 @@ from ..analysis.goals import Goal, Reductions, margin
 from ..analysis.special import may_hide_a_zero
 from ..form import NONNEGATIVE, POSITIVE, Poly
 from ..form.inverses import INVERSE
-from ..hypotheses import is_equation
 from ..results import unless_unsupported
 from ..translate import Scope
 from . import facts, gram, measures, polynomials, squares, tangents
@@ -73,7 +72,7 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
         return True
     # Where there are facts to combine, they are likely to need the terms that could be left out.
     first = [Goal(difference, is_strict), whole][:: 1 if scope.ring.signs.bounds else -1]
-    return Search(scope, is_long, claim if is_long else None).proves_any(list(dict.fromkeys([*first, *goals])))
+    return Search(scope, is_long, claim).proves_any(list(dict.fromkeys([*first, *goals])))
 
 
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
@@ -93,13 +92,10 @@ class Search:
 
     def __init__(self, scope: Scope, is_long: bool = True, claim: t.Statement | None = None) -> None:
         self._scope, self._ring = scope, scope.ring
-        context = scope.context
-        is_informed = len(context.equations) >= min(sum(map(is_equation, context.givens)), budget().equations)
-        self._most = budget().goals if is_long and is_informed and not context.is_hurried else budget().first_goals
+        is_long = is_long and not scope.context.is_hurried
+        self._most = budget().goals if is_long else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
-        self._claim = (
-            claim if is_informed and not context.is_hurried else None
-        )  # lemmas can wait for the reading that knows the equations
+        self._claim = claim if is_long else None  # only a long search states lemmas about it
         self._from_givens = Combiner((), budget().combination_work // 4)
         self._proved: set[Goal] = set()
         self._failed: dict[Goal, int] = {}  # with the depth that was allowed

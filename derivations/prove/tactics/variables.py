@@ -21,9 +21,9 @@ _ENDLESS = (t.Neg(t.INFINITY), t.INFINITY)
 
 def by_substitution(situation: Situation) -> Iterator[Reduction]:
     """One integral is carried onto the range of another."""
-    for target, source in islice(permutations(_outermost(situation.claim), 2), budget().compared_pairs):
+    for target, source in islice(permutations(_outermost(situation.claim), 2), budget().substitutions):
         x = t.fresh(target.variable, (situation.claim, *situation.givens))
-        for u in islice(dict.fromkeys(_maps(target, source, x)), budget().compared_pairs):
+        for u in islice(dict.fromkeys(_maps(target, source, x)), budget().substitutions):
             with unless_unsupported():
                 if (found := _carried(situation, source, replace(target, variable=x, body=u))) is not None:
                     yield Reduction([situation.step(_replaced(situation.claim, source, found))])
