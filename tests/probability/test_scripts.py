@@ -1,9 +1,12 @@
 """Densities, information and paths in scripts: each right claim is proved and confirmed, and its slip refuted."""
 
+from fractions import Fraction
+
 import pytest
 
 from derivations import (
     E,
+    Eq,
     Normal,
     Poisson,
     Product,
@@ -12,10 +15,12 @@ from derivations import (
     distributed,
     element,
     finite_set,
+    for_all,
     function,
     grad,
     independent,
     index,
+    indicator,
     law,
     log,
     marginal,
@@ -153,3 +158,27 @@ def test_the_laws_of_a_gaussian_sample():
         assert (
             isinstance(prove.prove(step_of(distributed(statistic, law("t", freedom)), N >= 2)), prove.Proof) == is_right
         )
+
+
+def is_provable(claim, *hypotheses):
+    return isinstance(prove.prove(step_of(claim, *hypotheses)), prove.Proof)
+
+
+def test_a_derivative_does_not_pass_into_an_integral_of_what_jumps_or_bends():
+    own = mass_function("r", z)
+    assert not is_provable(Eq(grad(E(indicator(f(z) < theta), under=own(z)), theta), 0))
+    assert not is_provable(Eq(grad(grad(E(sqrt((z - theta) ** 2), under=own(z)), theta), theta), 0))
+
+
+def test_densities_that_agree_on_a_half_line_may_differ():
+    first, second, s = mass_function("r", z), mass_function("w", z), scalar("s", positive=True)
+    assert not is_provable(Eq(kl(first(z), second(z)), 0), for_all(Eq(first(s), second(s)), s))
+
+
+def test_a_posterior_is_not_given_its_own_variable_or_through_a_jump():
+    cause = random_variable("C", Normal(0, 1))
+    seen = random_variable("S", Normal(cause, 1), given=cause)
+    side = random_variable("D", Normal(indicator(cause > 0), 1), given=cause)
+    assert is_provable(distributed(cause, Normal(seen / 2, Fraction(1, 2)), given=seen))
+    assert not is_provable(distributed(cause, Normal(seen / 2, Fraction(1, 2)), given=(seen, cause)))
+    assert not is_provable(distributed(cause, Normal(0, 1), given=side))

@@ -67,12 +67,22 @@ class _Guess:
 
 def rescue(step: Step, options: Options) -> Rescue | None:
     """The first property, likeliest first, under which no counterexample is left."""
+    if found := missing_independence(step, options):
+        return found
     for guess in islice(_guesses(step, options), _MOST_RESCUES):
         if not _may_hold(step, guess, options):
             continue
         verdict = check_step(_with(step, guess), options, hasty=True).verdict
         if verdict in (Verdict.PROVED, Verdict.TESTED):
             return Rescue(guess.condition, guess.sentence or f"Assume {guess.condition}.", verdict is Verdict.PROVED)
+    return None
+
+
+def missing_independence(step: Step, options: Options) -> Rescue | None:
+    for each in islice(independences_that_may_help(step.claim), _MOST_RESCUES):
+        guess = _Guess(f"${latex(each)}$", (each,))
+        if check_step(_with(step, guess), options, search=False).verdict is Verdict.PROVED:
+            return Rescue(guess.condition, f"Assume {guess.condition}.", True)
     return None
 
 
@@ -107,7 +117,6 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     is_hopeful = bool(everything.added) and _may_hold(step, everything, options)
 
     yield from _properties(squares, _LIKELY) if is_hopeful else ()
-    yield from (_Guess(f"${latex(each)}$", (each,)) for each in independences_that_may_help(opened))
     yield from _conventions(laws)
     yield from _about_laws(laws)
     yield from signs if is_hopeful else ()

@@ -190,7 +190,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     about = [each for name in defined.subjects for each in setting.environment.about(name)]
     if naming.is_rule_of_probability(link.left, link.right) or any(isinstance(each.fact, IsMass) for each in about):
         return Role.DERIVED
-    if statement.displayed and is_measure_of_information(link.left) and _has_laws(setting, link.left):
+    if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED
     if defined.is_probability and statement.displayed and has_structure(link) and naming.has_probability(link.right):
         return Role.DERIVED
@@ -202,9 +202,11 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
 
 
-def _has_laws(setting: Setting, measure: Syntax) -> bool:
-    """Whether something is known of what an entropy or a divergence is taken of, so that it has a value."""
-    about = (each for name in naming.variables(measure) for each in setting.environment.about(name))
+def _is_evaluated(link: Link) -> bool:
+    """Whether an entropy or a divergence is set against others, or something is known of what it is taken of."""
+    if any(map(is_measure_of_information, link.right.walk())):
+        return True
+    about = (each for name in naming.variables(link.left) for each in link.setting.environment.about(name))
     return any(each.kind in (Kind.LAW, Kind.DEFINITION) and not naming.has_probability(each.trees[0]) for each in about)
 
 

@@ -87,7 +87,11 @@ class _Reduction:
         return (list(answer.uses), list(answer.conditions)) if isinstance(answer, Proof) else None
 
     def on_cells(self, step: t.Step) -> Used | None:
-        return (lowered := on_cells(step, exact=False)) and self.plain(lowered)
+        """A condition on a cell and on what is varied marks a place where the integrand may jump."""
+        used = (lowered := on_cells(step, exact=False)) and self.plain(lowered)
+        varied = {t.base_symbol(part.variable) for part in t.walk(step) if isinstance(part, t.Derivative)}
+        mentioned = [set(t.symbols_in(each)) for each in used[1]] if used else []
+        return None if any(each & varied and each.difference(t.symbols_in(step)) for each in mentioned) else used
 
     def of_events(self, step: t.Step) -> Used | None:
         return _first(_all(map(self.plain, steps)) for steps in chain(tails.by_exchange(step), tails.by_bounds(step)))

@@ -1,6 +1,7 @@
 """Bayes' rule among named laws: the posterior is proportional to the prior times the likelihood."""
 
 from derivations import terms as t
+from derivations.terms.probability.jumps import may_jump
 
 from ..analysis.subproofs import are_equal
 from . import laws
@@ -11,6 +12,8 @@ from .moments import Moments
 def is_posterior(moments: Moments, claim: t.Distributed) -> bool:
     model, unknown = moments.model, claim.term
     if not isinstance(unknown, t.Symbol) or unknown not in model.sources or not all(map(whole_symbols, claim.given)):
+        return False
+    if unknown in model.random_in(*claim.given):
         return False
     symbols = model.random_in(*claim.given) | {unknown}
     sources = list(dict.fromkeys(model.sources[each] for each in model.ordered(symbols)))
@@ -49,7 +52,9 @@ def _is_regular(source: Source, unknown: t.Symbol) -> bool:
     if source.law is None or len(source.symbols) > 1 or (source.members and not source.is_independent):
         return False
     box = source.law.spec.support(*source.law.parameters)
-    return not any(unknown in t.free_symbols(end) for end in box or ())
+    if any(unknown in t.free_symbols(end) for end in box or ()):
+        return False
+    return not may_jump(source.law, unknown)  # else it can have no slope anywhere and yet not be constant
 
 
 def _log_density(source: Source) -> t.Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..formula import Syntax, joined
+from ..meaning import customs
 from ..meaning import facts as f
 from ..meaning.names import head
 from ..prose import Clause, Tells
@@ -20,6 +21,8 @@ def chances(
 ) -> Iterator[tuple[f.Fact, Syntax, str]]:
     """Each fact with its subject, and what a report says after that."""
     notion = next((name for name, words in _NOTIONS.items() if clause.word in words), clause.word)
+    if clause.tells is Tells.HIDDEN_CHAIN and items and others:
+        yield f.IsChain(items[0], others[0]), items[0], " is a hidden Markov chain"
     if not items or not all(head(each) or each.kind == "list" for each in items):
         return
     if clause.tells is Tells.EVENT and notion == "disjoint":
@@ -27,14 +30,13 @@ def chances(
     elif clause.tells is Tells.EVENT:
         yield from ((f.IsNamed(each, "event"), each, " is an event") for each in items)
     elif clause.tells is Tells.MASS:
-        calls = (each for each in items if getattr(head(each), "arguments", ()))
+        heads = ((each, head(each)) for each in items)
+        calls = (each for each, lone in heads if lone and (lone.arguments or lone.name in customs.PROBABILITIES))
         yield from ((f.IsMass(each), each, " is a density") for each in calls)
     elif clause.tells is Tells.OF_VARIABLES and others:
         named = [(each, item) for item in items for each in item.items()]
         groups = [(each,) for each in others] if len(named) == len(others) else [tuple(others)]
         for (each, item), of in zip(named, groups, strict=False):
             yield f.IsNamed(each, notion, of), item, f" is the {notion}"
-    elif clause.tells is Tells.HIDDEN_CHAIN and others:
-        yield f.IsChain(items[0], others[0]), items[0], " is a hidden Markov chain"
     elif clause.tells is Tells.INDEPENDENT_GIVEN and given:
         yield f.AreIndependent((*items, *others), tuple(given)), items[0], " is conditionally independent"

@@ -55,6 +55,8 @@ class Assembler:
         introduced = probability.introduced([claim, *(each.statement for each in premises)])
         unsaid = [each for each in unsaid if each in mentioned and each.name not in introduced]
         self._guess_shapes(claim, unsaid, mentioned, drafts)
+        sizes = (each for each in self.finish.invented.values() if isinstance(each, t.Symbol) and each in mentioned)
+        self._guess(Guessed.SIZE, [each for each in sizes if each.name not in introduced])
         used = {premise.fact for premise in premises}
         conventions = [
             self.finish.conventions(each) for each in (draft, *(each for each, fact in self.fit.drafts if fact in used))
@@ -90,7 +92,9 @@ class Assembler:
         if isinstance(claim, t.Proportional):  # what is varied is not also defined
             premises = [each for each in premises if getattr(each.statement, "symbol", None) not in claim.variables]
         bearing = connected(claim, premises, probability.joints_in)
-        claim, premises, families = sequences.unrolled(claim, bearing)
+        rest = [each for each in premises if each not in bearing]  # one may yet bear on a density
+        claim, bearing, families = sequences.unrolled(claim, bearing)
+        premises = [*bearing, *rest]
         sources = self.scope.sources
         sources.update(
             {member.name: sources[family.name] for member, family in families.items() if family.name in sources}
@@ -153,10 +157,6 @@ class Assembler:
         self._guess(
             Guessed.FUNCTION,
             [each for each in plain if len(each.parameters) > (drafts.get(each, each).subscripts or 0)],
-        )
-        self._guess(
-            Guessed.SIZE,
-            [each for each in self.finish.invented.values() if isinstance(each, t.Symbol) and each in mentioned],
         )
         scalars = [
             each for each in plain if each.domain == t.SCALAR and not nouns[each] and each in t.free_symbols(claim)

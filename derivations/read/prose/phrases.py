@@ -197,9 +197,7 @@ class Tells(Enum):
         rf"{_STATISTIC} {_NAMES}",
     )
     MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? {_CHAIN}", rf"an? {_CHAIN} {_NAMES}")
-    HIDDEN_CHAIN = (
-        rf"(?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)[^§¶]* {_EMITTED} (?P<other>§)(?! depends on)",
-    )
+    HIDDEN_CHAIN = (rf"(?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)[^§¶]* {_EMITTED} (?P<other>§)",)
     INDEPENDENT_GIVEN = (
         rf"{_NAMES} (?:is|be|are) (?:conditionally )?independent(?: of (?P<other>{_SOME}))? given (?P<given>{_SOME})",
     )
@@ -213,6 +211,7 @@ class Tells(Enum):
     MASS = (
         r"(?<!unnormalised )(?<!unnormalized )(?<!improper )(?:density|proposal|target) (?P<names>§)",
         r"(?P<names>§) (?:is|be) an? (?:(?:smooth|positive|probability) )*density",
+        r"(?P<names>§) (?:is|be) (?:an?|any) (?:probability )?distribution on § (?:symbols|outcomes|classes|values)",
     )
     OF_VARIABLES = (
         r"(?P<other>§) (?:(?:is|be) an? (?:\w+ )?random variable with|has) (?P<word>cdf|distribution function)"

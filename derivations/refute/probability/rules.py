@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 def _paths(scope: Scope, term: t.OverPaths) -> Iterator[Scope]:
     fixed = {scope.whole(index): scope.value(value) for index, value in term.fixed}
+    if len(fixed) < len(term.fixed):
+        raise t.Unsupported("a path that is held twice at one place")
     free = [at for at in range(scope.whole(term.first), scope.whole(term.last) + 1) if at not in fixed]
     for values in product(map(fmpq, scope.points(term.family.domain)), repeat=len(free)):
         table = scope.value(term.family)

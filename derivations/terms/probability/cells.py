@@ -12,13 +12,14 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from ..algebra import Call, Derivative, Div, Integral, Mul, Neg, Sum
+from ..algebra import Derivative, Div, Integral, Mul, Neg, Sum
 from ..build import add, multiply, number
-from ..conditions import Cases, Relation
+from ..conditions import Relation
 from ..node import Node, Term, map_nodes
 from ..statements import ForAll, FunctionHas, Given, MassFunction, Proportional, Random, Step
 from ..symbols import INFINITY, SCALAR, ZERO, Apply, FiniteSet, Shape, Symbol
 from ..traversal import base_symbol, bound_symbols, children, free_symbols, map_children, symbols_in, walk
+from .jumps import may_jump
 
 Slot = tuple[Symbol, int]  # a function, and the position of a real argument
 
@@ -48,9 +49,8 @@ def on_cells(step: Step, exact: bool) -> Step | None:
         if not space.slots <= others or space.points & pinned:
             continue
         is_computed = not space.points.isdisjoint(_computed([step], others))
-        if (is_computed and (not _is_weighed(step, space, others, masses) if exact else _may_jump(step))) or (
-            not exact and space.points.isdisjoint(integrated)
-        ):
+        is_lossy = is_computed and exact and not _is_weighed(step, space, others, masses)
+        if is_lossy or _may_jump(step) or (not exact and space.points.isdisjoint(integrated)):
             continue
         name = rf"\text{{cells of }} {min((each.name for each in space.points), key=lambda name: (len(name), name))}"
         sets |= dict.fromkeys(
@@ -96,6 +96,10 @@ def _pinned(step: Step) -> Iterator[Symbol | None]:
             yield part.function
         elif not isinstance(part, ForAll) and not _is_total(part):
             yield from bound_symbols(part)
+    # A given that is quantified over a bounded letter does not speak of every cell.
+    free = {each for given in step.givens for each in free_symbols(given)}
+    quantified = (part for given in step.givens for part in walk(given) if isinstance(part, ForAll))
+    yield from (each for part in quantified for each in part.variables if each in free)
 
 
 def _is_total(part: Node) -> bool:
@@ -138,10 +142,8 @@ def _is_weighed(step: Step, space: _Space, slots: set[Slot], masses: Container[S
 
 def _may_jump(step: Step) -> bool:
     """A derivative passes into any sum, but not into an integral of something that jumps or bends."""
-    inside = (each for part in walk(step) if isinstance(part, Derivative) for each in walk(part))
-    return any(
-        isinstance(each, Cases) or (isinstance(each, Call) and each.function in ("abs", "floor")) for each in inside
-    )
+    slopes = (part for part in walk(step) if isinstance(part, Derivative))
+    return any(may_jump(part, base_symbol(part.variable)) for part in slopes)
 
 
 @dataclass

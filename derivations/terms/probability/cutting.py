@@ -168,6 +168,8 @@ class _Cutter:
         fixed = {
             (family, piece): self.visit(value, bound) for at, value in paths.fixed for piece in self._pieces(at, at)
         }
+        if len(fixed) < len(paths.fixed):
+            raise Unsupported("a path that is held twice at one place")
         for piece in self._pieces(paths.first, paths.last):
             if (family, piece) not in fixed:
                 symbol = Symbol(piece.of(family.name), family.domain) if piece.is_single else _block(family, piece)

@@ -43,7 +43,7 @@ def joints_in(statement: t.Statement) -> list[t.Symbol]:
 def introduced(statements: Iterable[t.Statement]) -> set[str]:
     """The names in the brackets of a density or of a law, which need no other declaration."""
     brackets = (part for each in statements for part in t.walk(each) if isinstance(part, t.Probability | t.Law))
-    return {each.name for part in brackets for each in t.free_symbols(part)}
+    return {each.name for part in brackets for each in t.symbols_in(part)}
 
 
 def _with_other_meanings(reader: Reader, step: Step) -> Step:

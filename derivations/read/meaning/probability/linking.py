@@ -269,8 +269,13 @@ def separations(reader: Reader, step: Step) -> Iterator[Premise]:
     calls = all_calls(step)
     joints = dict.fromkeys(call.joint for call in calls)
     sequences = {each.variable for call in calls for each in call.settings if each.index is not None}
+    chained = {
+        each.sequence for each, _ in step[1] if isinstance(each, t.Depends)
+    }  # nothing is added to what these say
     for joint in [DEFAULT] if DEFAULT in joints else joints:
         for statement, fact in step[1]:
+            if isinstance(statement, t.Random) and name_of(reader, statement.variable) in chained:
+                continue
             yield from (Premise(each, fact) for each in _separated(reader, statement, joint, sequences))
 
 

@@ -1,0 +1,57 @@
+"""The examples of the manual's page on probability."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from derivations import check_notes
+
+PAGE = (Path(__file__).parents[2] / "docs" / "probability.md").read_text(encoding="utf-8")
+ROWS = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|(?: `([^`]+)`)? \|$", PAGE, re.MULTILINE)
+
+
+def last_step(sentences, claim):
+    return check_notes(f"{sentences}\n\n$$\n{claim}\n$$\n").steps[-1]
+
+
+def test_every_row_is_found():
+    assert len(ROWS) == PAGE.count("\n| `")
+
+
+@pytest.mark.parametrize(("sentences", "claim", "slip"), ROWS, ids=[row[1] for row in ROWS])
+def test_the_claim_is_proved_and_the_slip_flagged(sentences, claim, slip):
+    step = last_step(sentences, claim)
+    assert step.verdict == "proved", step.reason
+    if slip:
+        step = last_step(sentences, slip)
+        assert step.verdict.is_flagged, step.reason
+
+
+def test_a_missing_independence_is_named():
+    step = last_step("We have", r"p(a \mid b, c) - p(a \mid c) = 0")
+    assert r"\perp" in step.reason
+
+
+@pytest.mark.parametrize(
+    ("sentences", "claim"),
+    [
+        ("In the Bayesian network of the figure,", r"p(a, b, c) / p(a) = p(b \mid a) p(c \mid b)"),
+        ("With $u = g(v)$ we get", r"\log p_U(u) + \log |g'(v)| = \log p_V(v)"),
+    ],
+)
+def test_a_structure_that_is_not_read_raises_no_alarm(sentences, claim):
+    assert not last_step(sentences, claim).verdict.is_flagged
+
+
+def test_a_measurement_that_is_independent_given_its_state_is_not_independent():
+    sentences = (
+        "In a state-space model the state $s_t$ is Markov, and the measurement $o_t$ is independent of the rest."
+    )
+    assert last_step(sentences, r"p(o_{t+1} \mid o_t) / p(o_{t+1}) = 1").verdict != "proved"
+    assert last_step(sentences, r"p(o_t \mid s_{1:t}) / p(o_t \mid s_t) = 1").verdict == "proved"
+
+
+def test_the_script_runs():
+    (script,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    exec(script, {})
