@@ -270,7 +270,7 @@ def separations(reader: Reader, step: Step) -> Iterator[Premise]:
     joints = dict.fromkeys(call.joint for call in calls)
     sequences = {each.variable for call in calls for each in call.settings if each.index is not None}
     chained = {
-        each.sequence for each, _ in step[1] if isinstance(each, t.Depends)
+        each.variable for each, _ in step[1] if isinstance(each, t.Depends)
     }  # nothing is added to what these say
     for joint in [DEFAULT] if DEFAULT in joints else joints:
         for statement, fact in step[1]:
