@@ -23,12 +23,13 @@ from derivations.read.prose import Cue, Says
 from derivations.read.scan import Document
 from derivations.report.codes import Code
 
-from ..environment import ANY_NAME, Environment, Frame, Kind, Known, Origin, Scope
+from ..environment import ANY_NAME, Frame, Kind, Known, Origin, Scope
 from ..obligation import Gap
 from . import solving
 from .chains import record_braces, record_chain, record_link
 from .citing import Citations
 from .links import Link, Role, Setting, Solving
+from .promises import first_sides_of_proof, is_promise, with_proof
 from .recording import Recorder
 from .roles import planned
 
@@ -115,7 +116,7 @@ class _Walk:
         recorder.close(Scope.PROOF)
         promises, self.promises = self.promises, []
         derived = sorted(recorder.environment, key=lambda each: each.stamp) if promises else []
-        settings = [replace(each, environment=_with_proof(each, derived), stamp=recorder.stamp) for each in promises]
+        settings = [replace(each, environment=with_proof(each, derived), stamp=recorder.stamp) for each in promises]
         for setting in settings:
             self.chain(setting)
         recorder.close(Scope.BLOCK)
@@ -124,7 +125,7 @@ class _Walk:
     def begin(self, boundary: Boundary, position: int) -> None:
         recorder = self.recorder
         self.in_theorem = boundary.edge is Edge.THEOREM
-        self.derived_later = set(_first_sides_of_proof(self.events, position)) if self.in_theorem else set()
+        self.derived_later = set(first_sides_of_proof(self.events, position)) if self.in_theorem else set()
         self.passage = _Passage()
         if boundary.edge in (Edge.THEOREM, Edge.EXAMPLE):
             recorder.open(Frame(Scope.BLOCK))
@@ -142,14 +143,14 @@ class _Walk:
         self.end_cases(said)
         recorder.notation(said)
         doubt = self.note_doubts(said, following)
-        places = {statement: self.place + at for at, statement in enumerate(_statements(said))}
+        places = {statement: self.place + at for at, statement in enumerate(said.heard.statements)}
         self.place += len(places)
 
         def take(statement: Statement) -> None:
             self.take(self.setting(said, statement, places[statement], doubt))
 
-        first = [each for each in _statements(said) if each.is_declaration]
-        provisos = [each for each in _statements(said) if each.is_proviso and layout.is_bound(each.chain)]
+        first = [each for each in said.heard.statements if each.is_declaration]
+        provisos = [each for each in said.heard.statements if each.is_proviso and layout.is_bound(each.chain)]
         first += provisos if len(provisos) == 1 else []
         self.seen.update(
             naming.variables(*(chain.sides[0] for chains in heard.formulas for chain in chains if not chain.signs))
@@ -170,7 +171,7 @@ class _Walk:
                 recorder.close(scope)
         if heard.expression and (shown := next(iter(said.formulas[-1:]), None)):
             self.passage.objective = None, heard.expression, Origin(shown, 0, 0, "")
-        has_display = any(each.displayed for each in _statements(said))
+        has_display = any(each.displayed for each in said.heard.statements)
         self.passage.leading = frozenset() if has_display else heard.says & _LEADING
 
     def end_cases(self, said: Said) -> None:
@@ -183,7 +184,7 @@ class _Walk:
         for tree in said.heard.renewed:
             recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
         if Says.CASE in says and not self.in_theorem and not said.everywhere:
-            recorder.open(Frame(Scope.CASE, supposes=any(each.is_proviso for each in _statements(said))))
+            recorder.open(Frame(Scope.CASE, supposes=any(each.is_proviso for each in said.heard.statements)))
 
     def is_taken_back(self, known: Known, said: Said) -> bool:
         says, environment = said.heard.says, self.recorder.environment
@@ -233,30 +234,13 @@ class _Walk:
 
     def take_in_passage(self, setting: Setting) -> None:
         passage = self.passage
-        if self.is_promise(setting):
+        if is_promise(setting, self.in_theorem, self.derived_later):
             self.promises.append(replace(setting, is_promised=True))
             return
         previous = passage.latest if Says.REARRANGES in setting.says else passage.previous
         setting = replace(setting, solving=passage.solving, previous=previous, cited=self.citations.of(setting))
         links = self.chain(replace(setting, solving=solving.in_force(setting, passage.objective)))
         passage.solving = solving.after(links, passage.solving)
-
-    def is_promise(self, setting: Setting) -> bool:
-        """A statement that stands before its proof is checked after it, and is never a given for it."""
-        statement, formula = setting.statement, setting.formula
-        sign, cue = statement.chain.signs[0].text, statement.cue
-        if statement.is_declaration or formula.nocheck or formula.problem:
-            return False
-        if cue is Cue.GOAL:
-            return True
-        if not self.in_theorem or cue in (Cue.ASSUME, Cue.DEFINE):
-            return False
-        if sign == "~":
-            return cue is Cue.CONCLUDE
-        if statement.chain.sides[0] in self.derived_later:
-            return True
-        is_stated = not (statement.is_aside or cue is Cue.CASE or layout.is_bound(statement.chain))
-        return is_stated and not (setting.defined and not setting.definition)
 
     def chain(self, setting: Setting) -> list[Link]:
         recorder, statement = self.recorder, setting.statement
@@ -279,45 +263,13 @@ class _Walk:
         return links
 
 
-def _statements(said: Said) -> Iterator[Statement]:
-    return (statement for group in said.heard.groups for statement in group)
-
-
 def _surveys(events: list[Event]) -> Iterator[Survey]:
     """One for each section. Its places count the statements."""
     formulas: list[Syntax] = []
     for event in events:
         if isinstance(event, Said):
-            formulas += (layout.as_one(each.chain) for each in _statements(event))
+            formulas += (layout.as_one(each.chain) for each in event.heard.statements)
         elif event.edge is Edge.SECTION:
             yield Survey(formulas)
             formulas = []
     yield Survey(formulas)
-
-
-def _first_sides_of_proof(events: list[Event], theorem: int) -> Iterator[Syntax]:
-    is_in_proof = False
-    for position in range(theorem + 1, len(events)):
-        event = events[position]
-        if isinstance(event, Said):
-            yield from (each.chain.sides[0] for each in _statements(event) if is_in_proof and each.displayed)
-        elif event.edge in (Edge.SECTION, Edge.THEOREM, Edge.END_OF_PROOF):
-            return
-        else:
-            is_in_proof |= event.edge is Edge.PROOF
-
-
-def _with_proof(promise: Setting, later: list[Known]) -> Environment:
-    environment = promise.environment
-    for known in (each for each in later if each.stamp > promise.stamp and not each.at_a_point):
-        if not _would_replace(known, promise.environment):
-            environment = environment.with_known(known, Scope.SECTION)
-    return environment
-
-
-def _would_replace(known: Known, stated: Environment) -> bool:
-    if known.kind is Kind.DEFINITION:
-        return stated.current(known.key, known.subjects[-1]) is not None
-    if known.kind in (Kind.SHAPE, Kind.LAW):
-        return any(stated.about(name) for name in known.subjects)
-    return known.kind is Kind.HYPOTHESIS

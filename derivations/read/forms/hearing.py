@@ -59,6 +59,10 @@ class Heard:
     called: tuple[tuple[Syntax, str], ...]  # the word for a parameter of a law, or OBLONG
     expression: Syntax | None  # a display that has no relation sign
 
+    @property
+    def statements(self) -> list[Statement]:
+        return [statement for group in self.groups for statement in group]
+
     def members(self, note: str) -> f.Members:
         """How the variables of a law relate, by these words and by the note over its sign."""
         note = "".join(filter(str.isalpha, note)).lower()
