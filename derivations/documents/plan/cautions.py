@@ -25,7 +25,7 @@ LASTING = frozenset(
 NOTATIONS = (
     *CONVENTIONS,
     *(Says.COMPLEX, Says.OTHER_BASE, Says.OTHER_NORM, Says.OTHER_PRODUCT, Says.SUMS_REPEATED, Says.BINARY),
-    *(Says.PUZZLE, Says.TIES_VARIABLES, Says.STRUCTURE),
+    *(Says.PUZZLE, Says.TIES_VARIABLES, Says.UNNORMALISED, Says.STRUCTURE),
 )
 
 
@@ -45,6 +45,8 @@ def other_sense(link: Link) -> Gap | None:
     if Says.OTHER_BASE in said and layout.has_logarithm(tree):
         if layout.has_derivative(tree) or layout.has_exponential(tree):
             return Gap(Code.OTHER_SENSE, "a sentence sets another base of logarithms")
+    if Says.UNNORMALISED in said and naming.totals_a_probability(link.left, link.right):
+        return Gap(Code.OTHER_SENSE, "a sentence speaks of a function that is not normalised")
     if Says.TIES_VARIABLES in said and layout.has_derivative(tree):
         return Gap(Code.OTHER_SENSE, "a sentence ties the variables together")
     return None

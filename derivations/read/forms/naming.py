@@ -182,6 +182,11 @@ def has_probability(tree: Syntax) -> bool:
     return any(map(_is_probability, _heads(tree)))
 
 
+def totals_a_probability(left: Syntax, right: Syntax) -> bool:
+    """Whether it says what number a sum or an integral of probabilities comes to."""
+    return is_number(right) and any(_is_probability(each) for each in _heads(left))
+
+
 def _is_joint(lone: Head) -> bool:
     return len(lone.arguments[: lone.bar]) > 1
 
