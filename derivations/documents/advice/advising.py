@@ -16,7 +16,7 @@ from ..discharge import discharge, local
 from ..discharge.readings import readings, restated
 from ..obligation import Attempt, Judgement, Way
 from .requests import Advice, Failure, Mend
-from .rescue import Rescue, rescue
+from .rescue import Rescue, missing_independence, rescue
 
 _MOST_FIXES = 4  # proved edits of one row that are tried against its other link
 _MOST_ATTEMPTS = 2
@@ -65,7 +65,11 @@ class _Adviser:
     def alone(self) -> Advice:
         failure = self.failure
         if failure.is_certain:
-            return self.confirmed(0, next(self.repairs(0, Reach.ANY, failure.editable), None))
+            advice = self.confirmed(0, next(self.repairs(0, Reach.ANY, failure.editable), None))
+            needed = missing_independence(next(self.readings(self.attempt)).step, self.options)
+            if needed and needed.proved and advice.is_confirmed:
+                return replace(advice, reason=f"{advice.reason}. It holds if {needed.condition.replace('$', '`')}")
+            return advice
         found = self.slip(Reach.PEN)
         rescued = self.rescue() if found or failure.wants_hint else None
         if found and rescued and rescued.proved:
