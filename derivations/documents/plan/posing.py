@@ -107,7 +107,10 @@ class _Poser:
             yield from (self.attempt(Way.OTHER_FORMS, left) for _, left in lefts)
         if any(map(self._is_stale, knowns)):
             yield self.attempt(Way.RECENT, self.left)
-        if any(each.kind not in (Kind.SHAPE, Kind.HINT) for each in knowns):
+        # Without its law, a mean would seem not to vary with the parameters.
+        needs_laws = any(each.kind is Kind.LAW for each in knowns) and self._is_about_laws(self.left)
+        needs_laws = needs_laws and any(map(layout.has_derivative, (self.left, link.right)))
+        if not needs_laws and any(each.kind not in (Kind.SHAPE, Kind.HINT) for each in knowns):
             yield self.attempt(Way.ALONE, self.left)
 
     def _cited(self) -> list[Known]:

@@ -177,7 +177,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     setting, statement = link.setting, link.statement
     if defined.primitive and setting.environment.introduces(defined.primitive, Kind.DEFINITION):
         return None
-    if setting.is_promised:
+    if setting.is_promised or (defined.is_probability and statement.displayed and _cue(link) is Cue.CONCLUDE):
         return Role.DERIVED
     if (family := naming.family_of(link.left)) and _is_determined_sequence(family, setting):
         if setting.concludes or naming.has_named_index(link.left):
@@ -211,8 +211,11 @@ def _is_evaluated(link: Link) -> bool:
 
 
 def _is_determined_sequence(family: naming.Identity, setting: Setting) -> bool:
-    supposed = (each for each in setting.environment.about(naming.name_in(family)) if each.kind is Kind.HYPOTHESIS)
-    return bool(setting.definition_of(family)) or any(naming.is_recurrence(each.trees[0]) for each in supposed)
+    about = setting.environment.about(naming.name_in(family))
+    lefts = (layout.sides(each.trees[0])[0] for each in about if each.kind is Kind.DEFINITION)
+    if setting.definition_of(family) or any(naming.has_named_index(each) for each in lefts):
+        return True
+    return any(naming.is_recurrence(each.trees[0]) for each in about if each.kind is Kind.HYPOTHESIS)
 
 
 def _is_circular(link: Link) -> bool:

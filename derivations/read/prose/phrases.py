@@ -67,9 +67,9 @@ class Says(Enum):
     # Equations
     SETS_TO_ZERO = (
         r"(?:set(?:s|ting)?|equat(?:e|ing)|put(?:ting)?) (?:\S+ ){0,14}(?:zero|0)"
-        r"|vanish\w*|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
+        r"|zeroed|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
         r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?"
-        r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:be|is|are|equals?|to) zero"
+        r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:(?:be|is|are|equals?|to) zero|vanish\w*)"
     )
     POSES = r"solv(?:e|ing)|(?:following|system of|consider the) (?:\w+ )?equations?"
     OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
@@ -77,14 +77,14 @@ class Says(Enum):
         r"rearrang\w+|re-arrang\w+|solv\w+ (?:\w+ ){0,3}for|both sides|isolat\w+|equivalent(?:ly)?|eliminat\w+"
         r"|substitute back|splitting"
     )
-    EXPANDS = r"differentiat\w+|expand\w*|plugging|substituting|unroll\w*|iterat(?:ing|ed)|induction|written"
     UPDATES = r"updat\w+|iterat\w+|steps?|assign\w*|replac\w+|repeat\w*"
     ANEW = (
         r"another|alternative\w*|instead|different|variants?|new|modified|consider|examples?|choices?|redefin\w+"
         r"|ascent|descent|roots?|solutions|the other|either|others|next|second case"
     )
     OMITS = (
-        r"up to|ignor\w+|omit\w*|neglect\w*|drop(?:s|ped|ping)?|discard\w*|absorb\w*|held|holding"
+        r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor(?:e|ed|ing)"
+        r"|omit\w*|neglect\w*|drop(?:s|ped|ping)?|discard\w*|absorb\w*|held|holding"
         r"|approximat(?:ely|ing|ed?)|approximation(?= [,:¶]| is| gives| yields)"
         r"|without (?:\w+ ){0,2}constants?"
     )
