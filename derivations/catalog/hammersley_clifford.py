@@ -1,6 +1,6 @@
-from itertools import product
+from itertools import combinations, product
 
-from networkx import Graph, cycle_graph, enumerate_all_cliques, graph_atlas, non_edges
+from networkx import Graph, cycle_graph, graph_atlas
 
 from derivations import (
     Derivation,
@@ -111,10 +111,20 @@ def has_the_independencies(graph: "Graph[int]") -> bool:
 def splits_over_cliques(graph: "Graph[int]") -> bool:
     at, base = values_on(graph), {node: element(f"o_{node}", states[node]) for node in graph}
     logarithm = function("L", *at.values())
-    no_terms = (interaction(logarithm, at, at | {i: base[i], j: base[j]}, (i, j)) for i, j in non_edges(graph))
-    terms = sum(interaction(logarithm, at, base, clique) for clique in [(), *enumerate_all_cliques(graph)])
-    givens = (for_all(Eq(each, 0), *at.values()) for each in no_terms)
-    return bool(check_claim(Eq(logarithm(*at.values()), terms), *givens))
+
+    def term(nodes: tuple[int, ...]) -> Expression:
+        """Of a clique, its own. Of other nodes, a signed sum of the terms that join two of them without an edge."""
+        if not (pair := next((each for each in combinations(nodes, 2) if not graph.has_edge(*each)), None)):
+            return interaction(logarithm, at, base, nodes)
+
+        def joining(*others: Expression) -> Expression:
+            point = dict(enumerate(others)) | {node: at[node] for node in pair}
+            return interaction(logarithm, point, point | {node: base[node] for node in pair}, pair)
+
+        return interaction(joining, at, base, [node for node in nodes if node not in pair])
+
+    every_set = (nodes for size in range(len(graph) + 1) for nodes in combinations(graph, size))
+    return bool(check_claim(Eq(logarithm(*at.values()), sum(map(term, every_set)))))
 
 
 D.exhaust(
@@ -124,7 +134,8 @@ D.exhaust(
     "the sums come apart",
 ).result("graphs", "Potentials give the independencies, on every small graph")
 D.exhaust(
-    "If no term of the logarithm joins two nodes without an edge, it is a sum of terms on cliques.",
+    "The logarithm is a sum of terms on cliques, and of terms that join two nodes without an edge. As above, the "
+    "independence of those two, given the rest, makes each of the latter zero.",
     small,
     splits_over_cliques,
     "Möbius inversion",
