@@ -31,8 +31,10 @@ SUMMARIES = {
     "crf": "The partition function, the gradient, and the HMM posterior as a CRF",
     "sampling-distributions": "The laws of the sample mean and variance; the t statistic; least squares",
     "evidence-bound": "The evidence as a bound plus a divergence; EM; the Gaussian divergence; two gradients",
+    "diffusion": "The noisy sample for any schedule; the step before; the loss as noise prediction",
     "policy-gradient": "The Bellman equation; the policy gradient at any horizon; baselines",
     "backpropagation": "The backward pass of a dense layer, softmax, layer normalisation and attention, for any loss",
+    "gradient-descent": "The descent lemma, and the rates for convex and strongly convex functions",
     "pitfalls": "Six plausible statements that are wrong, each with its counterexample and its right form",
 }
 NAMES = tuple(SUMMARIES)

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from tests.catalog.gaussian_models import SKEWED, covariance_of, drawn, log_density, mean_of, unknowns
+from tests.catalog.gaussian_models import SKEWED, covariance_of, drawn, energy, law_from, log_density, mean_of, unknowns
 
 
 def soft_rows(scores):
@@ -75,3 +75,26 @@ def policy_gradient(at):
         values.append(sum((gamma**k * M**k * rho for k in range(len(values))), sp.zeros(2, 1)))
     endless = free.xreplace(sp.solve(free - rho - gamma * M * free, list(free)))
     yield from {"bellman": values[4], "fixed-point": endless, "tail": endless - values[3]}.items()
+
+
+def diffusion(at):
+    at.fix(d=2, T=4, t=3)
+    betas = [at.scalar(f"beta_{time}", sp.Rational(time, 7)) for time in (1, 2, 3, 4)]
+    start, state, clean = at.matrix("x_0", 2), at.matrix("v", 2), unknowns("c", 2)
+    noise, chain = unknowns("n", 2, 3), [clean]
+    for time in range(3):
+        chain.append(sp.sqrt(1 - betas[time]) * chain[-1] + sp.sqrt(betas[time]) * noise[:, time])
+    before, now = ((mean_of(each, noise), covariance_of(each, each, noise)) for each in chain[2:])
+    u = unknowns("u", 2)
+    mean, spread = law_from(energy(u, *before) + energy(state, sp.sqrt(1 - betas[2]) * u, betas[2] * sp.eye(2)), u)
+
+    def given(value, point):
+        return value.xreplace(dict(zip(clean, point, strict=True)))
+
+    def mean_for(e):
+        return mean.xreplace(sp.solve(now[0] + sp.sqrt(now[1][0, 0]) * e - at.put("z", state), list(clean)))
+
+    yield "marginal", (given(now[0], start), now[1])
+    yield "posterior", (given(mean, start), spread)
+    yield "mean", (true := mean_for(at.matrix("e", 2)))
+    yield "loss", energy(true, mean_for(at.matrix("ehat", 2)), spread)

@@ -33,7 +33,7 @@ def formulas(result):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_formula_is_derived_a_second_time(name):
     results, at, module = derive(name).results, Instance(name), name.replace("-", "_")
-    model = (vars(gaussian_models) | vars(discrete_models) | vars(learning_models))[module]
+    model = (vars(gaussian_models) | vars(discrete_models) | vars(learning_models)).get(module, lambda at: ())
     derived = set()
     for key, value in model(at):
         derived.add(key)

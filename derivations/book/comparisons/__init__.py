@@ -29,7 +29,9 @@ EXPERIMENTS: dict[str, Callable[[], Experiment]] = {
     "crf": discrete.crf,
     "sampling-distributions": estimators.sampling_distributions,
     "evidence-bound": estimators.evidence_bound,
+    "diffusion": learning.diffusion,
     "policy-gradient": learning.policy_gradient,
     "backpropagation": learning.backpropagation,
+    "gradient-descent": learning.gradient_descent,
     "pitfalls": estimators.pitfalls,
 }

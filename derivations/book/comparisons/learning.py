@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 import numeric
 
-from ..formulas import formula
+from ..formulas import formula, parameters
+from .methods import leading
 from .table import DRAWS, Experiment
 
 
@@ -48,5 +49,50 @@ def policy_gradient() -> Experiment:
         "dynamic programming",
         [process.values(policy, horizon)[0]],
         "the return of drawn trajectories",
+        simulate,
+    )
+
+
+def diffusion() -> Experiment:
+    process, start, time = numeric.Diffusion([0.1, 0.2, 0.3, 0.4]), np.array([2.0]), 4
+    values = {"beta": process.variances, "x_0": start, "t": time, "d": 1, "v": start}
+    mean, variance = (each(**values) for each in parameters("diffusion", "marginal"))
+
+    def simulate(rng: Generator) -> list[float]:
+        before, now = process.simulate(start, DRAWS, rng)[-2:]
+        both = numeric.Gaussian.fit(np.c_[now, before], unbiased=True)
+        return [*leading(both), both.condition([0], start).covariance[0, 0]]
+
+    return Experiment(
+        r"For $x_0 = 2$, $\beta = (0.1, 0.2, 0.3, 0.4)$ and $t = 4$",
+        {
+            "mean of $x_t$": mean[0],
+            "variance of $x_t$": variance[0, 0],
+            "variance of the step before": parameters("diffusion", "posterior")[1](**values)[0, 0],
+        },
+        "sums of logarithms, and Gaussian conditioning",
+        [*leading(process.marginal(start, time)), process.posterior(start, start, time).covariance[0, 0]],
+        "the chain, step by step",
+        simulate,
+    )
+
+
+def gradient_descent() -> Experiment:
+    """On this quadratic one coordinate is solved at once, and the other shrinks by just the factor of the bound."""
+    curvatures, start, steps = np.array([1.0, 4]), np.array([1.0, 0]), 3
+
+    def simulate(rng: Generator) -> list[float]:
+        point = start + rng.standard_normal((DRAWS, 2))
+        for _ in range(steps):
+            point = point - curvatures * point / 4
+        return [point[:, 0].mean()]
+
+    last = numeric.gradient_descent(lambda point: curvatures * point, start, 1 / 4, steps)[-1]
+    return Experiment(
+        r"For $f(x) = (x_1^2 + 4 x_2^2) / 2$ from $(1, 0)$, where the factor of the bound is the distance at $T = 3$",
+        {r"$(1 - \mu / L)^T$": formula("gradient-descent", "strongly-convex")(x=[start], z=[0, 0], mu=1, L=4, T=steps)},
+        "the length of the last iterate",
+        [np.linalg.norm(last)],
+        "the first coordinate of runs from noisy starts",
         simulate,
     )
