@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from derivations import terms as t
 from derivations.check import Outcome
 from derivations.check.results import Counterexample, StepResult, Verdict
+from derivations.report.causes import code_of
 from derivations.report.page import Page, Prose, Use
 
 from . import session
@@ -150,6 +151,7 @@ class Derivation:
             counterexample=outcome.counterexample,
             derivation=self._sheet.name,
             expected=expected_wrong,
+            code=code_of(outcome),
             confirmed=True if outcome.verdict is Verdict.PROVED else None,  # every case was tried
         )
         self._sheet.fact(text, reason, result)

@@ -10,6 +10,7 @@ from derivations import terms as t
 from derivations.check import Outcome, check_step, condition_latex, vacuity
 from derivations.check.results import StepResult, Verdict
 from derivations.fixes import suggest_fix
+from derivations.report.causes import code_of
 
 from . import session
 from .declaration import Context, Named, clash, mentioned, merge, needed
@@ -184,5 +185,6 @@ def step_result(statement: t.Statement, outcome: Outcome, derivation: str | None
         outcome.counterexample,
         derivation=derivation,
         expected=expected,
+        code=code_of(outcome),
         confirmed=outcome.confirmed if outcome.verdict is Verdict.PROVED else None,
     )

@@ -29,5 +29,10 @@ def test_two_results_whose_conditions_clash_prove_nothing_together():
         assert D.claim(Eq(a, -a), using=[above, below]).result("absurd").verdict == "unknown"
 
 
+def test_a_step_says_its_code_and_whether_its_proof_was_tried():
+    wrong, right = check_claim(Eq(a + a, 3 * a)), check_claim(Eq(a + a, 2 * a))
+    assert (wrong.code, wrong.confirmed, right.code, right.confirmed) == ("sides-differ", None, None, True)
+
+
 def test_a_constant_of_proportion_is_not_zero():
     assert check_claim(proportional(exp(t), a * exp(t), t)).conditions
