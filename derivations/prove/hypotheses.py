@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from derivations import terms as t
 from derivations.terms.budget import budget
 
 from . import form, orientation
 from .form import NONNEGATIVE, NONZERO, POSITIVE, Equation, Poly, definiteness, rules, substitution
+from .results import unless_unsupported
 from .translate import Context, Engine, Scope, indices_of
 
 _SYMMETRIES = {"symmetric": 1, "positive definite": 1, "positive semidefinite": 1, "skew-symmetric": -1, "diagonal": 0}
@@ -122,15 +124,10 @@ def _refreshed(equation: Equation) -> Equation:
 
 def _each(context: Context, givens: Sequence[t.Given], take: Callable[[Scope, t.Statement], None]) -> None:
     for given in givens:
-        with context.ring.aside():
-            try:
-                context.ring.use([given])
-                for scope, statement in _instances(context.scope((given,)), context.unfold(given.statement)):
-                    take(scope, statement)
-            except t.LimitReached:
-                raise
-            except t.Unsupported:
-                continue  # to leave a given out can only lose proofs
+        with context.ring.aside(), unless_unsupported():  # to leave a given out can only lose proofs
+            context.ring.use([given])
+            for scope, statement in _instances(context.scope((given,)), context.unfold(given.statement)):
+                take(scope, statement)
 
 
 def _instances(scope: Scope, statement: t.Statement) -> Iterator[tuple[Scope, t.Statement]]:
@@ -216,7 +213,11 @@ def property_equations(term: t.Term, name: t.Property) -> list[tuple[t.Term, t.T
             return [(term, t.Hadamard(term, identity))]
         case "invertible":
             return []
-    return [(term, t.Neg(turned) if name == "skew-symmetric" else turned)]
+        case "skew-symmetric":
+            return [(term, t.Neg(turned))]
+        case "symmetric" | "positive definite" | "positive semidefinite":
+            return [(term, turned)]
+    assert_never(name)
 
 
 def _take_equations(scope: Scope, statement: t.Statement) -> None:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from derivations import terms as t
 from derivations.prove import Proof, prove
+from derivations.prove.analysis import functions
 from derivations.terms.budget import Budget, within
 from tests.prove.shorthand import step, twins
 
@@ -15,6 +17,10 @@ CASES = [
     for path in sorted(Path(__file__).parent.glob("twins/*.txt"))
     for line, text, is_true in twins(path)
 ]
+
+
+def test_each_named_function_has_its_class():
+    assert functions.FUNCTIONS.keys() == t.FUNCTIONS.keys()
 
 
 @pytest.mark.parametrize(("text", "is_true"), CASES)

@@ -5,25 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from derivations import terms as t
 
 from .. import form, zero
-from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Matrix, Monomial, Poly, Ring
-from ..form.definiteness import least_eigenvalue_sign
+from ..form import ANY_SIGN, NONNEGATIVE, POSITIVE, Atom, Kind, Monomial, Poly, Ring
 from ..form.powers import ABSOLUTE
 from ..form.symbols import ENTRY
 from ..translate import Position, Scope
-from . import existence, kernels
+from . import existence, gaussians, kernels
 from .antiderivatives import NoClosedForm, along_a_path, exact_part, guessed_antiderivative
 from .parts import (
     affine,
     at,
     coefficients,
     collected,
-    degrees,
     linearly,
     new_scalar,
     new_symbol,
@@ -31,9 +28,6 @@ from .parts import (
     varying_with,
 )
 from .smoothness import factors_within, is_smooth, may_jump
-from .wick import gaussian_moment
-
-HALF = Fraction(1, 2)
 
 
 class _Integral(Kind):
@@ -225,7 +219,7 @@ class Span:
         if lower is None and upper is None and (mass := self._total_mass(body)) is not None:
             return mass
         if self.axes:
-            return self._gaussian(factors)
+            return gaussians.over_space(ring, factors, self.x, self.axes)
         if (corner := self._corner(body)) is not None:
             return self._beside(body, lower, corner) + self._beside(body, corner, upper)
         if lower is not None and upper is not None:
@@ -331,32 +325,6 @@ class Span:
             for end, side in ((self.upper, 1), (self.lower, -1))
         )
         return top - bottom
-
-    def _gaussian(self, factors: Monomial) -> Poly:
-        """Of a polynomial times exp(-x^T P x / 2 + b^T x), over all vectors."""
-        ring, x = self.ring, self.x
-        exponent, rest = kernels.exponent_of(ring, factors)
-        plain = kernels.as_entries(rest, x)
-        if plain is None or len(self.axes) != 1 or any(atom[0].bodies for atom, _ in plain):
-            raise NoClosedForm
-
-        def gradient(poly: Poly, part: Sequence[form.Index]) -> Poly:
-            return form.derivative(poly, x, [*map(ring.value, part)])
-
-        precision = Matrix.of(ring, (self.axes,), (self.axes,), lambda p, q, i, j: -gradient(gradient(exponent, i), j))
-        if degrees(exponent, x) is None or x in precision.cells[0][0].symbols():
-            raise NoClosedForm
-        if least_eigenvalue_sign(precision) != POSITIVE:
-            raise NoClosedForm
-        slope = Matrix.of(ring, (self.axes,), ((),), lambda p, q, i, j: at(gradient(exponent, i), x, ring.zero))
-        covariance = form.inverse(precision)
-        mean, size = covariance @ slope, self.axes[0].size
-        assert size is not None
-        mass = form.exp(((slope.T @ mean).cells[0][0] + size * form.log(form.pi(ring) * 2)) * HALF)
-        moment = gaussian_moment(
-            ring, plain, lambda a: mean.at(0, 0, a[1], ()), lambda a, b: covariance.at(0, 0, a[1], b[1])
-        )
-        return mass * form.power(form.determinant(precision), -HALF) * moment
 
 
 _BOUND = "\\xi#"

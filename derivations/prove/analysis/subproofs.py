@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from derivations import terms as t
 
 from .. import hypotheses, zero
+from ..results import unless_unsupported
 from ..translate import Context, Scope
 
 
@@ -28,12 +29,9 @@ def under(
     equations = [g for g in givens if hypotheses.is_equation(g) and (g in outer.equations or g not in outer.givens)]
     inner = hypotheses.informed(outer.engine, givens, equations, scope.ring.explicit)
     inner.is_hurried = outer.is_hurried
-    try:
+    holds = False
+    with unless_unsupported():
         holds = attempt(inner)
-    except t.LimitReached:
-        raise
-    except t.Unsupported:
-        holds = False
     scope.ring.spend(inner.ring.work)
     if holds:
         scope.ring.use(inner.ring.used)

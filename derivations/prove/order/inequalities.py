@@ -1,4 +1,4 @@
-"""Proving inequalities: a search through reductions, each of which is a certificate, down to evident signs."""
+"""Proving inequalities: a search through reductions, down to evident signs."""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ from derivations import terms as t
 from .. import form
 from ..form import ANY_SIGN, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Poly, signs
 from ..form.definiteness import least_eigenvalue_sign
+from ..results import unless_unsupported
 from ..translate import Scope
 
 
@@ -22,12 +23,9 @@ def signed_terms(scope: Scope, term: t.Term, side: int = 1) -> Iterator[tuple[Po
     elif isinstance(term, t.Neg):
         yield from signed_terms(scope, term.argument, -side)
     elif signs.by_terms(value := scope.scalar(term) * side) & NEGATIVE:
-        try:
+        found = ANY_SIGN
+        with unless_unsupported():  # a part of the term may be beyond the normal form, though the whole is not
             found = sign(scope, term if side > 0 else t.Neg(term))
-        except t.LimitReached:
-            raise
-        except t.Unsupported:
-            return  # a part of the term may be beyond the normal form, though the whole is not
         if not found & NEGATIVE:
             yield value, found == POSITIVE
 
