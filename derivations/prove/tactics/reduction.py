@@ -51,7 +51,7 @@ class Situation:
 
     def step(self, claim: t.Statement, *facts: t.Statement) -> t.Step:
         """Another claim about the same values, which meet all that it takes for this one to be defined."""
-        known = (each for each in self.context.conditions if not _is_existence(each))
+        known = (each for each in self.context.conditions if each not in self.context.loose and not _is_existence(each))
         return t.Step(claim, (*self.givens, *map(t.Given, (*known, *facts))))
 
 

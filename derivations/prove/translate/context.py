@@ -36,6 +36,7 @@ class Context:
         self.equations = tuple(equations)  # of the givens that are equations, those that the ring knows
         self.ring = Ring(explicit)
         self.conditions: dict[t.Statement, None] = {}  # an ordered set
+        self.loose: set[t.Statement] = set()  # conditions of a term that may not be there, as in an empty sum
         # Each need of a term that was not shown, be it a condition or not: a value and its sign, or None for another.
         self.unshown: list[tuple[form.Poly, int] | None] = []
         self.is_narrowed = False  # whether an index was taken to be within its range because a member is mentioned

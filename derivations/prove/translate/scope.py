@@ -226,6 +226,8 @@ class Scope:
             return
         if not self.because:
             self.context.conditions[condition] = None
+            if self.is_partial or not set(self.needs) <= set(value.indices()):
+                self.context.loose.add(condition)
         self.learn(value, sign)
 
     def require_existence(self, term: t.Term) -> None:
@@ -236,7 +238,8 @@ class Scope:
         self.context.unshown.append(None)
         bound = (each.symbol for each in self._binders() if each.twin and each.twin not in self.context.stand_ins)
         if not self.because and set(bound).isdisjoint(t.free_symbols(condition)):
-            self.context.conditions[self._quantified(condition)] = None
+            self.context.conditions[condition := self._quantified(condition)] = None
+            self.context.loose.update([condition] if self.is_partial or self.needs else [])
 
     def note_border(self, value: Poly, condition: t.Statement) -> None:
         """A case ends, or an absolute value bends, where the value is zero."""
