@@ -38,5 +38,10 @@ def chances(
         groups = [(each,) for each in others] if len(named) == len(others) else [tuple(others)]
         for (each, item), of in zip(named, groups, strict=False):
             yield f.IsNamed(each, notion, of), item, f" is the {notion}"
-    elif clause.tells is Tells.INDEPENDENT_GIVEN and given:
+    elif clause.tells is Tells.INDEPENDENT_GIVEN and given and _are_several(*items, *others):
         yield f.AreIndependent((*items, *others), tuple(given)), items[0], " is conditionally independent"
+
+
+def _are_several(*parts: Syntax) -> bool:
+    """Single variables, and not one family."""
+    return len(parts) > 1 and all(map(head, parts))

@@ -53,8 +53,9 @@ class Assembler:
             each: None for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)
         }
         introduced = probability.introduced([claim, *(each.statement for each in premises)])
-        unsaid = [each for each in unsaid if each in mentioned and each.name not in introduced]
-        self._guess_shapes(claim, unsaid, mentioned, drafts)
+        self._guess_shapes(claim, [each for each in unsaid if each in mentioned], mentioned, drafts)
+        for guess in [each for each in self.guesses if each.kind is Guessed.SHAPE and each.name in introduced]:
+            del self.guesses[guess]
         sizes = (each for each in self.finish.invented.values() if isinstance(each, t.Symbol) and each in mentioned)
         self._guess(Guessed.SIZE, [each for each in sizes if each.name not in introduced])
         used = {premise.fact for premise in premises}

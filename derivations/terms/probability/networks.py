@@ -167,13 +167,16 @@ def _networks_of(
     numbered = (each.variable for call in calls for each in call.settings if isinstance(each.value, Number))
     coins = {name for name in numbered if domains[name] == Range(ZERO, ONE)}
     first = structure.preferred_order(list(domains), _wishes(calls, formulas, facts))
-    is_small = facts and len(first) < budget().joint_arguments
+    # A bound may be plain in one order only, where the conditional that it is about is a factor.
+    is_bound = not exact and getattr(step.claim, "sign", "=") != "=" and len(first) == 2
+    is_small = (facts or is_bound) and len(first) < budget().joint_arguments
     graphs = [structure.needed_parents(order, facts) for order in (permutations(first) if is_small else [first])]
     made = [_with_formulas(parents, formulas, facts, exact) for parents in graphs]
     made.sort(key=lambda each: (-len(each[1]), sum(map(len, each[0].values())) * (-1 if exact else 1)))
     # Networks with the same edges, whichever way they point, mostly say the same.
     distinct = {frozenset(frozenset((a, b)) for a in each[0] for b in each[0][a]): each for each in reversed(made)}
-    for parents, used in sorted(distinct.values(), key=made.index)[: budget().factorisations if facts else 1]:
+    chosen = sorted(distinct.values(), key=made.index)[: budget().factorisations if facts else 1]
+    for parents, used in made if is_bound else chosen:
         yield Network(joint, domains, parents, used, list(stated), set() if exact else coins)
 
 

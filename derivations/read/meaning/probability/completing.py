@@ -99,7 +99,8 @@ def _implied(claim: t.Statement, premises: Sequence[Premise], guessed: Collectio
     statements = [premise.statement for premise in premises]
     stated = {each.term for each in statements if isinstance(each, t.HasProperty) and "positive" in each.property}
     defined = definitions(premises)
-    for part in (part for tree in (claim, *statements) for part in t.walk(tree)):
+    own = claim.term if isinstance(claim, t.Distributed) else claim  # a law that is claimed implies nothing
+    for part in (part for tree in (own, *statements) for part in t.walk(tree)):
         for spread in _spreads(part) if isinstance(part, t.Law | t.Random) else ():
             opened = defined[spread].body if isinstance(spread, t.Symbol) and spread in defined else spread
             if isinstance(spread, t.Pow):

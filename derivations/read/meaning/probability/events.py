@@ -124,9 +124,7 @@ def marked(reader: Reader, factor: Syntax) -> t.Term | None:
     if not is_mark or below is None or conditions.is_condition(below):
         return None
     in_calls = (name for call in known(reader.scope).calls for item in call.of for name in names(item))
-    is_known = is_event(reader, below) or (
-        customs.is_capital(below.text) and below.text in in_calls and not reader.scope.is_size(below.text)
-    )
+    is_known = is_event(reader, below) or (customs.is_capital(below.text) and below.text in in_calls)
     if is_known and (lone := head(below)):
         known(reader.scope).events.add(lone.name)
     return indicator(reader, below) if is_known else None
