@@ -74,6 +74,8 @@ class Hunt:
                 return True
             if len(self.missed) >= _FIRST_FEW and not self.can_be_met():
                 return True
+        if not self.held and not self.problem.sizes and self.work > budget().instance_work:
+            return True  # with no size to lower, another instance would be as dear
         # A term that is beyond the evaluator on several instances is beyond it on all.
         beyond = sum(isinstance(each.obstacle, t.Unsupported) for each in self.missed)
         return not self.held and (len(self.missed) >= _FRUITLESS or beyond >= (2 if self.work > _CHEAP // 3 else 5))

@@ -106,3 +106,8 @@ def test_a_remainder_of_too_low_an_order_is_refuted():
     assert holds(limit(h, (exp(h) - 1 - h - h**2 / 2) / h**2, 0) == 0)
     assert fails(limit(h, (exp(h) - 1 - 2 * h) / h**2, 0) == 0)
     assert not fails(limit(h, 1 / h**2, 0) == limit(h, 2 / h**2, 0))
+
+
+def test_a_quadrature_within_an_improper_integral_is_declined():
+    inner = integral(y, call("tanh", x + y), 0, 1)
+    assert isinstance(searched(integral(x, exp(-x) * inner, 0, OO) == 7), refute.NotEvaluated)

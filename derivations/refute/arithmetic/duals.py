@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from itertools import count
 
-from .numbers import ONE, ZERO, Scalar, Subtracting, spend
+from flint import fmpq
+
+from .numbers import ONE, ZERO, Scalar, Subtracting, spend, weight
 
 # Each derivative has its own tag, so that an inner one never takes an outer one's perturbation for its own.
 new_tag = count().__next__
@@ -21,7 +23,7 @@ class Dual(Subtracting):
 
     def chain(self, value: Scalar, slope: Scalar) -> "Dual":
         """A function of this number, from the function's value and slope here."""
-        spend(len(self.partials))
+        spend(len(self.partials) * (weight(4 * slope.height_bits()) if type(slope) is fmpq else 1))
         return Dual(self.tag, value, {key: slope * partial for key, partial in self.partials.items()})
 
     def through(self, function: Callable[[Scalar], Scalar], slope: "Slope") -> "Dual":

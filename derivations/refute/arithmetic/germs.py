@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from derivations.terms import Unsupported
 
 from .duals import Slope
-from .numbers import ONE, ZERO, Scalar, Subtracting, Undefined, is_zero, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, Undefined, is_zero, spend, unless_complex
 
 _NUMBERS = (fmpq, arb, int)
 _MOST_TERMS = 16
@@ -48,7 +48,7 @@ class Germ(Subtracting):
         if type(other) in _NUMBERS:
             return self if is_zero(other * ONE) else self + Germ(0, [other * ONE, *[ZERO] * _MOST_TERMS])
         if type(other) is not Germ:
-            return NotImplemented
+            return unless_complex(other)
         spend(len(self.terms))
         first, end = min(self.first, other.first), min(self.end, other.end)
         return Germ(first, [self.coefficient(at) + other.coefficient(at) for at in range(first, end)])
@@ -57,7 +57,7 @@ class Germ(Subtracting):
         if type(other) in _NUMBERS:
             return ZERO if is_zero(other * ONE) else Germ(self.first, [term * other for term in self.terms])
         if type(other) is not Germ:
-            return NotImplemented
+            return unless_complex(other)
         count = min(len(self.terms), len(other.terms))
         spend(count * count // 2 + 1)
         terms = [sum((self.terms[k] * other.terms[n - k] for k in range(n + 1)), ZERO) for n in range(count)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from threading import RLock
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from derivations.terms import LimitReached, Unsupported, require_time
 from derivations.terms.budget import budget
@@ -52,6 +52,13 @@ class Imprecise(Unsupported):
 
     def __init__(self) -> None:
         super().__init__("error bounds stayed too wide to decide")
+
+
+def unless_complex(other: Scalar) -> Scalar:
+    """Leaves an operation to the other scalar. The complex ball of a quadrature has no rule for ours."""
+    if type(other) is acb:
+        raise Unsupported("an integral with no closed form meets a limit, a series or an improper integral")
+    return NotImplemented
 
 
 def is_zero(x: Scalar) -> bool:

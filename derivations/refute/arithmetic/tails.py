@@ -14,7 +14,7 @@ from flint import arb, fmpq
 
 from derivations.terms import Unsupported
 
-from .numbers import ONE, ZERO, Scalar, Subtracting, is_zero, spend
+from .numbers import ONE, ZERO, Scalar, Subtracting, is_zero, spend, unless_complex
 
 _LOG_DEGREE = fmpq(1, 8)  # the power of y by which its logarithm is bounded
 
@@ -74,7 +74,7 @@ class Tail(Subtracting):
         if type(other) in (fmpq, arb, int):
             return self if not other or is_zero(other) else self + self._constant(other)
         if type(other) is not Tail:
-            return NotImplemented
+            return unless_complex(other)
         for greater, lesser in ((self, other), (other, self)):
             if (share := lesser._over(greater)) is not None:
                 return replace(greater, scale=greater.scale + lesser.scale * share)
@@ -84,7 +84,7 @@ class Tail(Subtracting):
         if type(other) in (fmpq, arb, int):
             return ZERO if is_zero(other * ONE) else replace(self, scale=self.scale * other)
         if type(other) is not Tail:
-            return NotImplemented
+            return unless_complex(other)
         spend(8)
         both = dict(self.rates)
         for power, rate in other.rates.items():
