@@ -54,7 +54,8 @@ def test_the_tables_are_complete():
 
 def test_every_kind_of_term_that_survives_unfolding_has_a_rule():
     kinds = {kind for kind in Term.__subclasses__() if kind.__module__.startswith("derivations.terms.")}
-    assert kinds - RULES.keys() == {t.Symbol, t.Number, t.Notion, t.Marginal, t.Under, t.Information, t.Probability}
+    replaced = {"Notion", "Marginal", "Under", "Information", "Probability", "Observation"}
+    assert {kind.__name__ for kind in kinds - RULES.keys()} == {"Symbol", "Number", *replaced}
 
 
 @pytest.mark.parametrize("point", POINTS, ids=str)
@@ -86,7 +87,7 @@ def proves(claim):
 def test_the_engines_agree_on_each_derivative(name):
     claim = diff(call(name, x), x) == SLOPES[name]
     assert holds(claim, x > 0)
-    assert proves(claim) or name in ("arctan", "erf")
+    assert proves(claim)
 
 
 @pytest.mark.parametrize("name", t.FUNCTIONS)
