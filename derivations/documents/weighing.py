@@ -28,6 +28,8 @@ def unchecked(link: Link) -> Evidence:
 def may_lean(link: Link, judgement: Judgement) -> bool:
     if judgement.status in (Status.PROVED, Status.UNREAD, Status.ILL_FORMED) or judgement.code is Code.LIMIT:
         return False
+    if link.role is Role.RESTATEMENT and excuse(link):
+        return False  # it is likely a new definition
     return link.statement.displayed or judgement.has_failed
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Cause, Options, Verdict, condition_latex
-from derivations.read.forms import Unread
+from derivations.read.forms import Unread, layout
 from derivations.read.meaning.reading import Guess, Guessed, Reading
 from derivations.report.codes import Code
 from derivations.terms.budget import within
@@ -26,6 +26,7 @@ _CODES = {
 # Of readings that are not proved, the one that comes first here speaks for the attempt.
 _PRECEDENCE = (Status.TESTED, Status.OPEN, Status.FALSE, Status.ILL_FORMED)
 _MOST_OPEN = 2  # readings that the engines cannot decide. The next ones are seldom easier
+_LONGEST_RETRIED = 40  # symbols in a side that was past the engines once
 _LONGEST_REMAINDER = 200  # characters
 
 
@@ -46,7 +47,7 @@ def _judged(obligation: Obligation, options: Options) -> Judgement:
     failing = []
     for number, attempt in enumerate(obligation.attempts):
         is_unread = telling is None or telling.status is Status.UNREAD
-        if telling and not _is_worth_trying(attempt.way, telling):
+        if telling and not _is_worth_trying(attempt, telling):
             continue
         found = replace(_attempted(attempt, obligation, options, obligation.search and is_unread), attempt=number)
         if found.is_proved:
@@ -64,7 +65,10 @@ def _tells_more(found: Judgement, way: Way, telling: Judgement) -> bool:
     return way in (Way.RECENT, Way.ALONE) and found.status is Status.FALSE and telling.status is Status.OPEN
 
 
-def _is_worth_trying(way: Way, telling: Judgement) -> bool:
+def _is_worth_trying(attempt: Attempt, telling: Judgement) -> bool:
+    way = attempt.way
+    if way is Way.OTHER_FORMS and telling.status is Status.OPEN:
+        return layout.size_of(attempt.claim.right) <= _LONGEST_RETRIED
     if telling.code in (Code.LIMIT, Code.INTERNAL_ERROR):
         return way is Way.AS_WRITTEN
     if way is Way.RECENT:

@@ -12,7 +12,7 @@ from derivations.report.codes import Code
 
 from ..environment import Kind, Known
 from ..obligation import Attempt, Gap, Obligation, Way
-from .cautions import CONVENTIONS, doubt, notations
+from .cautions import CONVENTIONS, doubt, excuse, notations
 from .links import Link, Role
 from .relevance import connected
 
@@ -38,7 +38,7 @@ class Posed:
 
 def pose(link: Link, is_void: IsVoid) -> Posed:
     poser = _Poser(link, is_void)
-    return poser.posed(list(poser.own()), search=True)
+    return poser.posed(list(poser.own()), search=excuse(link) is None)
 
 
 def pose_leaning(link: Link, results: Sequence[Known], is_open: IsVoid, is_void: IsVoid) -> Posed:
