@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from derivations.read.forms import ARROWS, Syntax, layout, naming
 from derivations.read.meaning.facts import IsMass, IsRandom
-from derivations.read.meaning.probability import is_measure_of_information
+from derivations.read.meaning.probability import is_law, is_measure_of_information
 from derivations.read.prose import Cue, Says, phrases
 from derivations.report.codes import Code
 
@@ -192,7 +192,8 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return Role.DERIVED
     if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED
-    if defined.is_probability and statement.displayed and has_structure(link) and naming.has_probability(link.right):
+    is_argued = has_structure(link) or Says.PRODUCT_RULE in setting.says
+    if defined.is_probability and statement.displayed and is_argued and naming.has_probability(link.right):
         return Role.DERIVED
     if not statement.displayed:
         return Role.DEFINITION
@@ -204,7 +205,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
 
 def _is_evaluated(link: Link) -> bool:
     """Whether an entropy or a divergence is set against others, or something is known of what it is taken of."""
-    if any(map(is_measure_of_information, link.right.walk())):
+    if any(map(is_measure_of_information, link.right.walk())) or any(map(is_law, link.left.walk())):
         return True
     about = (each for name in naming.variables(link.left) for each in link.setting.environment.about(name))
     return any(each.kind in (Kind.LAW, Kind.DEFINITION) and not naming.has_probability(each.trees[0]) for each in about)

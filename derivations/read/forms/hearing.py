@@ -87,7 +87,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     told = [each for description in described.descriptions for each in teller.described(description)]
     told += [each for clause in matched if Says.DISCLAIMER not in said for each in teller.clause(clause)]
     if Says.HEDGES in said:
-        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent)]
+        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
 
     def named(tells: Tells) -> tuple[Syntax, ...]:
         found = (teller.subject(slot) for clause in matched if clause.tells is tells for slot in clause.subjects)

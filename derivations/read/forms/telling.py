@@ -87,7 +87,7 @@ class Teller:
         elif noun := _noun(said):
             yield f.IsA(item, noun), f" is a {noun}"
         yield from ((f.HasProperty(item, name), f" is {name}") for name in said.properties)
-        if said.sign and said.noun in (None, "scalar", "integer", "variance") and head(item):
+        if said.sign and said.noun in (None, "scalar", "integer", "variance", "random variable") and head(item):
             yield f.HasSign(item, cast(Any, _SIGNS[said.sign])), " has that sign"
         if said.constant:
             yield f.IsConstant(item), " is constant"
@@ -181,7 +181,7 @@ def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fac
         return fact
     variable, law = fact.relation.parts
     call = head(law) if is_law(law) and variable.bare.kind != "given" else None
-    last = head(call.arguments[-1]) if call else None
+    last = head(call.arguments[-1]) if call and call.arguments else None
     if call is None or last is None or last.squared or (word := word_for(last.whole)) is None:
         return fact
     if (written := written_law(law, is_expected=True)) is None:

@@ -116,6 +116,7 @@ class Says(Enum):
         r"(?:iid|independent(?:ly)?)|(?:iid|independent(?:ly)?) or"
     )
 
+    PRODUCT_RULE = r"(?:chain|product) rule"
     STRUCTURE = (
         r"markov(?!'s| inequality)|bayes(?:ian)? net\w*|graphical models?|naive bayes|hmms?|d-separat\w+|mdps?"
         r"|conditional(?:ly)? independen\w+|independen\w+ assumptions?|depends? only|only depends?|mean-field"
@@ -153,6 +154,7 @@ _HAS_A_LAW = (
     r"(?:each |both |all )?(?:(?:follows?|obeys?|has|have) (?:[\w§-]+ ){0,4}(?:distribution|law|density)"
     r"|(?:is|be|are) (?:[\w-]+ ){0,2}"
     r"(?:[\w-]*distributed|drawn|sampled|stochastic|correlated|gaussians?|normals?|poisson|bernoulli|uniform|noise))"
+    r"(?! cdf| cumulative| distribution function)"
 )
 _DRAWN = (
     rf"{_NAMES} (?:each |both |all )?(?:is|be|are|follows?|has|have|obeys?|drawn|sampled)"
