@@ -66,7 +66,7 @@ class _Check:
         for link in links:
             self.leaning.pop(link, None)
             if weighing.may_lean(link, standing.answers[link].judgement):
-                if results := nearby(link, left_of(link, standing.is_void), standing.is_open, standing.is_void):
+                if results := nearby(link, left_of(link, standing.is_void), standing.is_open, standing.is_unfit):
                     posed[link] = pose_leaning(link, results, standing.is_open, standing.is_void)
         for link, answer in self.answers(posed).items():
             (standing.answers if answer.judgement.is_proved else self.leaning)[link] = answer

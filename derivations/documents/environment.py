@@ -82,7 +82,7 @@ class Known:
     provided: "Link | None" = None  # it has been restated there, and still holds unless that gave a new meaning
     at_a_point: bool = False  # it holds for one value of its names, and is no identity
     everywhere: bool = False
-    is_inline: bool = False
+    is_in_passing: bool = False  # a definition that running text only mentions
     is_implied: bool = False  # the author never wrote it
     is_foreign: bool = False  # it is cited from another file, and was not checked here
     says: Says | None = None

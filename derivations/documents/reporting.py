@@ -72,7 +72,7 @@ def _with_proof(step: StepResult, case: Evidence, standing: Standing) -> StepRes
         step,
         reason=leans + step.reason,
         uses=_uses(case.link, standing),
-        conditions=tuple(judgement.conditions),
+        conditions=standing.conditions(case.link),
         guesses=tuple(judgement.guesses),
         confirmed=judgement.confirmed,
         rests_on=rests_on,

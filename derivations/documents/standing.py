@@ -39,6 +39,7 @@ class Standing:
     false: set[Link] = field(default_factory=set)  # flagged or silenced, or following from such a line
     mended: set[Link] = field(default_factory=set)  # flagged for a wrong row between two that agree
     _rests_on: dict[Link, tuple[Place, ...]] = field(default_factory=dict)
+    _conditions: dict[Link, tuple[str, ...]] = field(default_factory=dict)
 
     def is_proved(self, link: Link) -> bool:
         return link in self.answers and self.answers[link].judgement.is_proved and link not in self.false
@@ -57,12 +58,25 @@ class Standing:
         ends = known.links if len(known.links) == 1 else (each for each in known.links if each not in self.mended)
         return not self.false.isdisjoint(ends)
 
+    def is_unfit(self, known: Known) -> bool:
+        """To lean on unasked. What was proved through a row that may be undefined holds only in part."""
+        return self.is_void(known) or any(self.is_proved(each) and self.conditions(each) for each in known.links)
+
     def rests_on(self, link: Link) -> tuple[Place, ...]:
         """The unproved claims that its proof leans on, directly or not. Ask for earlier links first."""
         if link not in self._rests_on:
             places = (place for known in self.answers[link].used for place in self.behind(known))
             self._rests_on[link] = tuple(dict.fromkeys(places))
         return self._rests_on[link]
+
+    def conditions(self, link: Link) -> tuple[str, ...]:
+        """Those of its own proof, and of every proof that it builds on. Ask for earlier links first."""
+        if link not in self._conditions:
+            answer = self.answers[link]
+            earlier = (each for known in answer.used for each in known.links if self.is_proved(each))
+            inherited = (condition for each in earlier for condition in self.conditions(each))
+            self._conditions[link] = tuple(dict.fromkeys((*answer.judgement.conditions, *inherited)))
+        return self._conditions[link]
 
     def behind(self, known: Known) -> Iterator[Place]:
         if known.is_foreign and known.origin.formula:
@@ -75,3 +89,4 @@ class Standing:
 
     def changed(self) -> None:
         self._rests_on.clear()
+        self._conditions.clear()

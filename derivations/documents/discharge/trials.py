@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from derivations import terms as t
-from derivations.check import Cause, Options, Outcome, Verdict, check_step
+from derivations.check import Cause, Options, Outcome, Verdict, check_step, vacuity
 from derivations.read.forms import layout
 from derivations.read.meaning.reading import Guessed, Reading
 
@@ -59,7 +59,7 @@ def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool)
         least = check_step(fewest, options, search=False)
         # The givens may meet the conditions of a proof, or show that they cannot be met.
         if least.verdict is Verdict.PROVED and not least.conditions:
-            return Trial(reading, least)
+            return Trial(reading, _contradiction(step, options) or least)
     whole = check_step(step, options, search=search and reading.can_refute, hasty=True)
     if whole.verdict is Verdict.PROVED or whole.verdict.is_wrong:
         return Trial(reading, whole)
@@ -68,6 +68,18 @@ def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool)
     if least and least.verdict is Verdict.PROVED and whole.cause is not Cause.UNDEFINED:
         return Trial(reading, least)
     return _narrowed(Trial(reading, whole), options)
+
+
+def _contradiction(step: t.Step, options: Options) -> Outcome | None:
+    """Bounds that cannot hold together are worth telling of, even where the proof needs none of them."""
+    statements = ((each, each.statement) for each in step.givens)
+    bounds = tuple(given for given, each in statements if isinstance(each, t.Relation) and _is_bound(each))
+    return vacuity(bounds, (), options.seed) if bounds[1:] else None
+
+
+def _is_bound(relation: t.Relation) -> bool:
+    sides = (relation.lhs, relation.rhs)
+    return relation.sign != "=" and all(isinstance(each, t.Symbol) or not t.free_symbols(each) for each in sides)
 
 
 def _narrowed(whole: Trial, options: Options) -> Trial:

@@ -90,7 +90,7 @@ def _may_define_anew(link: Link) -> bool:
     if Says.ANEW in setting.says and statement.cue is not Cue.CONCLUDE:
         return True
     follows = setting.concludes or statement.cue is Cue.QUOTE
-    return not follows and (old.stamp.part < setting.stamp.part or old.is_inline or not statement.displayed)
+    return not follows and (old.stamp.part < setting.stamp.part or old.is_in_passing or not statement.displayed)
 
 
 def _has_tied_argument(link: Link) -> bool:

@@ -73,8 +73,9 @@ def _define(link: Link, recorder: Recorder) -> Known | None:
     is_case = environment.innermost is Scope.PROOF and is_declared and link.statement.cue in (Cue.ASSUME, Cue.DEFINE)
     if is_case:
         recorder.supposes()
+    is_in_passing = not link.statement.displayed and link.statement.cue not in (Cue.ASSUME, Cue.DEFINE)
     origin, scope = link.origin(_DEFINED, link.left), Scope.PROOF if is_case else None
-    known = recorder.define(link.tree, origin, scope=scope, is_inline=not link.statement.displayed)
+    known = recorder.define(link.tree, origin, scope=scope, is_in_passing=is_in_passing)
     if total := naming.normaliser(link.left, link.right):
         divisor = layout.sides(total)[0]
         found = naming.definiendum(divisor, setting.survey)

@@ -95,6 +95,12 @@ def is_bound(chain: Chain) -> bool:
     return is_plain and all(head(item) or item.kind == "dots" for item in items)
 
 
+def is_simple_bound(tree: Syntax) -> bool:
+    """a > 1"""
+    is_ordering = tree.kind == "relation" and tree.text in ORDERINGS
+    return is_ordering and all(is_name(side) or is_number(side) for side in tree.parts)
+
+
 def bounds_pi(chain: Chain) -> bool:
     return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
 
