@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from derivations import terms as t
 
 from .premises import Premise
+from .shapes.drafts import FROM_ZERO
 from .singling import singled
 
 MOST_MEMBERS = 12
@@ -126,9 +127,7 @@ def _in_turn(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None
     }
     families = {each for each, rule in rules.items() if isinstance(rule.premise.statement, t.ForAll)}
     families |= {
-        each
-        for each in varied
-        if len(each.parameters) == 1 and (each in rules or each.parameters[0] == t.Range(t.ZERO, t.INFINITY))
+        each for each in varied if len(each.parameters) == 1 and (each in rules or each.parameters[0] == FROM_ZERO)
     }
     while (
         more := {each for each, rule in rules.items() if not families.isdisjoint(t.free_symbols(rule.body))} - families

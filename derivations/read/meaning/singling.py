@@ -16,7 +16,9 @@ def singled(
 ) -> tuple[t.Statement, list[Premise], dict[t.Symbol, t.Symbol]]:
     """Also the family of each new symbol."""
     premises, families = list(premises), {}
-    while member := next(_single_members(claim, premises), None):
+    parts = (part for tree in (claim, *(each.statement for each in premises)) for part in t.walk(tree))
+    is_needed = any(isinstance(part, t.Derivative) and _is_member(part.variable) for part in parts)
+    while is_needed and (member := next(_single_members(claim, premises), None)):
         symbol = t.Symbol(t.latex(member), member.symbol.domain)
         families[symbol] = member.symbol
         claim = _named(claim, member, symbol)
@@ -26,10 +28,8 @@ def singled(
 
 def _single_members(claim: t.Statement, premises: Sequence[Premise]) -> Iterator[t.Apply]:
     parts = [part for tree in (claim, *(each.statement for each in premises)) for part in t.walk(tree)]
-    derivatives = (part for part in parts if isinstance(part, t.Derivative))
+    derivatives = [part for part in parts if isinstance(part, t.Derivative)]
     members = dict.fromkeys(each for part in derivatives for each in (part.body, part.variable) if _is_member(each))
-    if not members:
-        return
     defined = definitions(premises)
     bound = {each for part in parts if not isinstance(part, t.Definition) for each in t.bound_symbols(part)}
     general = {

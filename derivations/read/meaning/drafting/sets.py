@@ -7,15 +7,14 @@ from derivations import terms as t
 
 from ...formula import Syntax, Unread, joined
 from .. import customs
-from ..dots import has_dots
+from ..dots import INFINITY, has_dots
 from ..names import head, names, scripts
-from ..shapes.drafts import OPEN
+from ..shapes.drafts import FROM_ZERO, OPEN
 from ..spelling import spelled
 from ..usage import Use
 from . import symbols
 from .reader import Reader, unread
 
-FROM_ZERO = t.Range(t.ZERO, t.INFINITY)
 _ZERO = Syntax("number", "0")
 
 
@@ -72,17 +71,13 @@ def bounds(tree: Syntax) -> list[tuple[t.Sign, Syntax]]:
     tree = tree.bare
     if ends := interval(tree):
         signs: tuple[t.Sign, ...] = (">" if tree.text[0] == "(" else ">=", "<" if tree.text in ("(", "[)") else "<=")
-        return [(sign, end) for sign, end in zip(signs, ends, strict=True) if r"\infty" not in names_of_ends(end)]
+        return [(sign, end) for sign, end in zip(signs, ends, strict=True) if INFINITY not in end.walk()]
     _, below, above = scripts(tree)
     if not is_reals(tree) or (below is None and not (above and above.is_a("name", "+"))):
         return []
     if above is not None and not above.is_a("name", "+"):
         raise unread("this set is not read", tree)
     return [(">=" if below is not None and r"\ge" in spelled(below) else ">", _ZERO)]
-
-
-def names_of_ends(end: Syntax) -> list[str]:
-    return [part.text for part in end.walk()]
 
 
 def factors_of(tree: Syntax) -> list[Syntax]:

@@ -1,6 +1,6 @@
 """Sums and products: what they bind, over what, and how far a binder reaches."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from derivations import terms as t
@@ -170,36 +170,53 @@ def _implied_index(reader: Reader, operator: Syntax, body: Syntax) -> Syntax:
 
 
 def _confinement(below: Syntax) -> _Confinement:
-    found = _Confinement()
-    if below.kind == "given":
-        below, found.others = below.parts[0], list(below.parts[1].items())
     if has_dots(below.items()):
         raise unread("the range of this sum or product is not read", below)
-    waiting: list[str] = []
-    for item in below.items():
-        if item.kind == "relation" and item.parts[0].is_a("relation", ":"):  # j : y_j = 1
-            found.others.append(joined("relation", (item.parts[0].parts[1], item.parts[1]), item.text))
-            item = item.parts[0].parts[0]
-        elif item.is_a("relation", ":"):
-            item, found.others = item.parts[0], [*found.others, item.parts[1]]
+    items, conditions = _such_that(below)
+    found = _Confinement({}, conditions)
+    waiting: list[str] = []  # the i of i, j = 1
+    for item in items:
         relations = _on_the_index(item)
-        letters = [head(part) for part in index_parts(relations[0].parts[0] if relations else item)]
-        is_index = all(lone and not lone.arguments and not lone.squared for lone in letters)
-        is_member = any(lone and lone.whole not in found.bounds and _has_index(lone, found.bounds) for lone in letters)
-        if not is_index or (relations and is_member):
-            if not found.bounds or not relations:
-                raise unread("the range of this sum or product is not read", below)
+        if (letters := _indices_in(item, relations, found.bounds)) is None:
             found.others.append(item)
             continue
-        waiting += [lone.whole for lone in letters if lone]
-        found.bounds = {**{name: [] for name in (*found.bounds, *waiting)}, **found.bounds}
-        for name in (waiting if relations[0].text in ("=", "in") else waiting[-1:]) if relations else ():
-            found.bounds[name] += relations
-        waiting = [] if relations else waiting
+        waiting += letters
+        found.bounds.update({name: [] for name in letters if name not in found.bounds})
+        if relations:
+            for name in waiting if relations[0].text in ("=", "in") else waiting[-1:]:
+                found.bounds[name] += relations
+            waiting = []
     return found
 
 
-def _has_index(lone: Head, among: Container[str]) -> bool:
+def _such_that(below: Syntax) -> tuple[list[Syntax], list[Syntax]]:
+    """What stands before a colon or a bar, and the conditions after it."""
+    before, *after = below.items("given")
+    items, conditions = [], [each for part in after for each in part.items()]
+    for item in before.items():
+        if item.kind == "relation" and item.parts[0].is_a("relation", ":"):  # j : y_j = 1
+            conditions.append(joined("relation", (item.parts[0].parts[1], item.parts[1]), item.text))
+            item = item.parts[0].parts[0]
+        elif item.is_a("relation", ":"):
+            conditions.append(item.parts[1])
+            item = item.parts[0]
+        items.append(item)
+    return items, conditions
+
+
+def _indices_in(item: Syntax, relations: list[Syntax], known: Collection[str]) -> list[str] | None:
+    """The indices that an item names or bounds. None if it is some other condition on those that are known."""
+    parts = index_parts(relations[0].parts[0] if relations else item)
+    letters = [lone for part in parts if (lone := head(part)) and not lone.arguments and not lone.squared]
+    is_member = any(lone.whole not in known and _has_index(lone, known) for lone in letters)
+    if len(letters) == len(parts) and not (relations and is_member):
+        return [lone.whole for lone in letters]
+    if not known or not relations:
+        raise unread("the range of this sum or product is not read", item)
+    return None
+
+
+def _has_index(lone: Head, among: Collection[str]) -> bool:
     return any(name in among for index in lone.indices for name in names(index))
 
 

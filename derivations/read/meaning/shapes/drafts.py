@@ -1,6 +1,6 @@
 """Terms whose meaning waits for shapes that are not known yet. None of these outlives reading."""
 
-from derivations.terms import NATURALS, ONE, Apply, Range, Shape, Symbol, Term, Transpose
+from derivations.terms import INFINITY, NATURALS, ONE, ZERO, Apply, Range, Shape, Symbol, Term, Transpose
 from derivations.terms.node import node
 
 
@@ -30,6 +30,7 @@ def extent(letter: str, place: object = None) -> Range:
     return Range(ONE, Extent(letter, NATURALS, place=place))
 
 
+FROM_ZERO = Range(ZERO, INFINITY)
 OPEN = Shape(Unknown("rows", NATURALS), Unknown("columns", NATURALS))  # the domain of what was not declared
 
 

@@ -11,6 +11,7 @@ from .. import customs
 from ..reading import Convention
 from . import relaxing
 from .drafts import (
+    FROM_ZERO,
     OPEN,
     Bars,
     ByRow,
@@ -31,7 +32,6 @@ from .inference import Form, Inference
 from .rules import arguments_of, has_entries, is_by_entries, is_inner, is_turned
 from .sizes import unknowns
 
-FROM_ZERO = t.Range(t.ZERO, t.INFINITY)
 POINT = r"\xi"  # the variable of a derivative that is taken at a point
 
 
