@@ -10,7 +10,7 @@ from .dependence import dependence
 from .drafting.reader import Reader
 from .fitting import Fit
 from .names import names
-from .premises import Premise, connected, definitions
+from .premises import Premise, connected, definitions, is_value
 from .reading import Guess, Guessed, Reading, Unused
 from .setting import OBSTACLES, Setting
 from .shapes.finishing import Finisher
@@ -188,7 +188,9 @@ class Assembler:
 
 
 def _is_array_name(symbol: t.Symbol) -> bool:
-    is_matrix = customs.letter_of(symbol.name) in customs.SQUARE_MATRICES and len(symbol.parameters) < 2
+    is_matrix = (
+        customs.letter_of(symbol.name) in customs.SQUARE_MATRICES and len(symbol.parameters) < 2 and is_value(symbol)
+    )
     return is_matrix or customs.is_bold(symbol.name)
 
 

@@ -11,7 +11,7 @@ from ..reading import Convention
 from ..shapes.drafts import ByRow, Gradient, Subscripted
 from ..usage import Use
 from . import calls, runs, symbols
-from .differentials import differential, dotted  # noqa: F401
+from .differentials import differential
 from .operators import Operator, is_turned, operator_in, slashed
 from .reader import Reader, unread
 from .varying import held_fixed, implied_positions, implied_variable, positions, with_arguments

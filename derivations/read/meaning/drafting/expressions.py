@@ -7,13 +7,14 @@ from derivations import terms as t
 
 from ...formula import Syntax, joined
 from .. import customs, probability
-from ..dots import are_alike, has_dots, pattern
+from ..dots import are_alike, between_semicolons, has_dots, pattern
 from ..names import head, index_parts, names, plain_name, scripts
 from ..reading import Conventions
 from ..resolve.entities import Scope, is_label
 from ..shapes.drafts import OPEN, Bars, Inner, Listed, Primed, Tuple, TwoNorm
 from ..usage import Use
-from . import conditions, derivatives, integrals, matrices, runs, sums, symbols
+from . import conditions, integrals, matrices, runs, sums, symbols
+from .differentials import dotted
 from .powers import raised
 from .reader import Reader, unread
 
@@ -36,7 +37,7 @@ def _term(reader: Reader, tree: Syntax) -> t.Term:
         case "number":
             return symbols.zero(reader) if tree.text == "0" else t.Number(Fraction(tree.text))
         case "name":
-            return derivatives.dotted(reader, tree) or symbols.value(reader, tree.text, tree)
+            return dotted(reader, tree) or symbols.value(reader, tree.text, tree)
         case "add":
             return _sum(reader, tree.parts)
         case "neg":
@@ -102,7 +103,7 @@ def _scripted(reader: Reader, tree: Syntax) -> t.Term:
             return constant
     lone = head(tree)
     if lone is not None and not lone.squared:
-        return derivatives.dotted(reader, tree) or symbols.named(reader, lone, tree)
+        return dotted(reader, tree) or symbols.named(reader, lone, tree)
     script = tree.parts[1].bare
     return (_powered if tree.kind == "sup" else _subscripted)(reader, tree, tree.parts[0].bare, script)
 
@@ -210,6 +211,8 @@ def _bracket(reader: Reader, tree: Syntax) -> t.Term:
             return t.Notion("ceiling", (reader.term(inner),))
         case "[" if conditions.is_condition(inner):
             return conditions.indicator(reader, inner)
+        case "(" | "[" if rows := between_semicolons(inner):
+            return matrices.stacked(reader, rows)
         case "(" | "[" if inner.kind == "list":
             return Tuple(matrices.row(reader, inner.parts))
         case "(" | "[" | r"\{" if inner.kind not in ("list", "given", "relation", "empty", "dots"):

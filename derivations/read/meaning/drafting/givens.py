@@ -251,6 +251,17 @@ def _defining(reader: Reader, defined: t.Term, body: Callable[[], t.Term]) -> t.
     indices = tuple(each for each in getattr(defined, "arguments", ()) if isinstance(each, t.Symbol))
     is_general = isinstance(defined, t.Apply) and indices == defined.arguments and len(set(indices)) == len(indices)
     if not isinstance(defined, t.Apply) or not is_general or not reader.scope.is_declared(defined.symbol.name):
-        return for_every(reader, t.Relation("=", defined, body()))
+        return _at_every_time(for_every(reader, t.Relation("=", defined, body())))
     with reader.binding({index.name: index for index in indices}):
         return t.Definition(defined.symbol, body(), indices)
+
+
+def _at_every_time(equation: t.Statement) -> t.Statement:
+    """Q_{n+1} is defined for every n, also where n is the limit of a sum on the right."""
+    match equation:
+        case t.Relation(_, t.Apply(_, (t.Add((t.Symbol(domain=t.NATURALS) as letter, _)),)), body):
+            if letter in t.free_symbols(body) and not any(
+                letter in t.symbols_in(each)[1:] for each in t.free_symbols(equation)
+            ):
+                return t.ForAll((letter,), equation)
+    return equation

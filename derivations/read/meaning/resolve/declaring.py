@@ -145,11 +145,13 @@ class _Declarer:
     def _mapping(self, fact: f.Fact, left: Syntax, right: Syntax) -> bool:
         if not right.is_a("relation", "to"):
             raise unread("a colon is read only in f : A -> B", right)
+        if scripts(left.items("run")[0]).base.is_a("operator", "nabla"):
+            return True  # it follows from the function's own shape
         sources = tuple(sets.declared_domain(self.reader, each) for each in sets.factors_of(right.parts[0]))
         target = sets.declared_domain(self.reader, right.parts[1])
         for subject in subjects_in(left):
             self.new.function(subject, sources, target, fact)
-        if OPEN in (*sources, target):
+        if target == OPEN:
             raise unread("this set is not read", right)
         return not sets.bounds(right.parts[1])
 

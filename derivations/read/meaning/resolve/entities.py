@@ -217,8 +217,8 @@ class Scope:
         if lone.is_raised and indices[1:] and not self._runs_above(lone, bound):
             name, indices = f"{name}^{{({spelled(indices[0])})}}", indices[1:]
             lone = lone._replace(is_raised=False)
-        if labels := [spelled(index) for index in indices if is_label(index)]:
-            name = f"{{{name}_{{{','.join(labels)}}}}}"
+        if any(map(is_label, indices)):  # the commas keep the place of each index: m_{i *} is not m_{* i}
+            name = f"{{{name}_{{{','.join(spelled(each) if is_label(each) else '' for each in indices)}}}}}"
         return lone._replace(name=name, indices=tuple(index for index in indices if not is_label(index)))
 
     def _runs_above(self, lone: Head, bound: Collection[str]) -> bool:
@@ -232,7 +232,13 @@ class Scope:
 
     def stands_alone(self, name: str) -> bool:
         raised = (each.whole for base in self.usage.named(Use.INDEXED) for each in self.usage.heads(Use.INDEXED, base))
-        return name in self.values or self.usage.has(Use.VALUE, name) or (name.endswith(")}") and name in raised)
+        is_parameter = self.usage.has(Use.SUBSCRIPT, name) and self.usage.has(Use.VARIED, name)  # the w of h_w(x)
+        return (
+            name in self.values
+            or self.usage.has(Use.VALUE, name)
+            or is_parameter
+            or (name.endswith(")}") and name in raised)
+        )
 
     def owner_of_entries(self, lone: Head) -> str | None:
         """The vector or matrix of which this would be an entry: its own letter, or the bold or capital twin of that."""
