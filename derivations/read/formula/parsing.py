@@ -146,6 +146,10 @@ class _Parser(Cursor):
                 factors.append(self.scripted(fenced))
             else:
                 factors.append(self.scripted(self.atom()))
+        if factors and factors[-1].is_a("times", "*") and self.peek().text == "}":  # a mark, as in x_{i *}
+            factors = [
+                Syntax("name", "*", (), each.start, each.end) if each.is_a("times", "*") else each for each in factors
+            ]
         if not factors or factors[-1].kind == "times":
             raise Unread("a term is missing") if self.peek().text in CLOSERS.values() else self.unexpected()
         self.depth = depth

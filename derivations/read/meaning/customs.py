@@ -87,7 +87,6 @@ VERSIONS = ("new", "old")
 REALS = (r"\mathbb{R}", r"\mathbf{R}", r"\mathrm{R}", r"\mathcal{R}", r"\mathfrak{R}")
 PLAIN_REALS = "R"
 NATURALS = (r"\mathbb{N}",)
-INTEGERS = (r"\mathbb{Z}",)
 NOT_NAMES = (r"\infty", r"\top", r"\mathrm{T}", r"\mathrm{d}", *CONSTANTS, r"\mathbb{R}", r"\mathbb{N}", ":", r"\pm")
 
 # What a call of an undefined letter may be, by its number of arguments. It is tried after "any function".

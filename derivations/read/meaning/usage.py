@@ -19,7 +19,7 @@ class Use(IntEnum):
     SHIFTED = auto()  # stands in an index with something added
     RAISED = auto()  # has a bare letter above it where a power makes no sense; the detail is that letter
     SUMMED = auto()  # is the index of a sum or a product
-    FROM_ZERO = auto()  # is that of one that starts at 0
+    FROM_ZERO = auto()  # has an index that is summed from 0
     RANGED = auto()  # is a set that a sum runs over
     DRAWN = auto()  # is the variable of E_{x ~ p}
     VARIED = auto()  # is integrated, differentiated or optimised over
@@ -80,8 +80,7 @@ def _uses(tree: Syntax) -> Iterator[Seen]:
         yield from _in_run(tree.parts)
     elif (listed := _listed(tree)) and (running := pattern(listed)):
         yield from _sizes(running.last)
-        yield from [Seen(Use.FROM_ZERO, running.letter)] * running.first.is_a("number", "0")
-        yield from _bound((running.letter,), uses(running.body))
+        yield from _bound((running.letter,), uses(running.body), running.first.is_a("number", "0"))
     else:
         yield from _by_layout(tree)
         yield from (seen for part in tree.parts for seen in uses(part))
@@ -136,12 +135,13 @@ def _listed(tree: Syntax) -> tuple[Syntax, ...]:
     return items if has_dots(items) else ()
 
 
-def _bound(letters: Sequence[str], within: Iterable[Seen]) -> Iterator[Seen]:
+def _bound(letters: Sequence[str], within: Iterable[Seen], is_from_zero: bool) -> Iterator[Seen]:
     """A letter that is bound here says nothing of the same letter elsewhere, save that it can be an index."""
     yield from (Seen(Use.SUMMED, letter) for letter in letters)
     for seen in within:
         if seen.use is Use.INDEXED and seen.detail and not set(letters).isdisjoint(_index_names(seen.detail)):
             yield seen._replace(use=Use.RUNNING)
+            yield from [Seen(Use.FROM_ZERO, seen.name)] * is_from_zero
         if seen.name not in letters or seen.use not in (Use.SIZE, Use.VALUE):
             yield seen
 
@@ -187,8 +187,6 @@ def _in_operator(name: str, tree: Syntax, below: Syntax | None, above: Syntax | 
         yield from _sizes(above) if above else ()
         memberships = (each for each in (below.items() if below else ()) if each.is_a("relation", "in"))
         yield from (Seen(Use.RANGED, lone.whole) for each in memberships if (lone := head(each.parts[1])))
-        if below is not None and below.is_a("relation", "=") and below.parts[1].is_a("number", "0"):
-            yield from (Seen(Use.FROM_ZERO, letter) for letter in bound_by(tree))
     elif name in (*EXTREMA, "arg"):
         yield from (Seen(Use.VARIED, each) for each in bound_by(tree) or (names(below) if below else ()))
     elif name in ("nabla", "partial") and below is not None:
@@ -219,7 +217,9 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
         if operator.is_a("operator", "sum", "prod"):
             yield from uses(factor)
             yield from _counted(factors[at - 1], factor) if at else ()
-            yield from _bound(bound_by(factor), _in_run(factors[at + 1 :]))
+            below = scripts(factor).below
+            is_from_zero = below is not None and below.is_a("relation", "=") and below.parts[1].is_a("number", "0")
+            yield from _bound(bound_by(factor), _in_run(factors[at + 1 :]), is_from_zero)
             return
         if factor.is_a("times", "/") and at > 1 and factors[at + 2 :] and factors[at - 2] == following:
             if factors[at - 2].text in ("partial", *customs.DIFFERENTIALS):

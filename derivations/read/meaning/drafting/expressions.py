@@ -12,6 +12,7 @@ from ..names import head, index_parts, names, plain_name, scripts
 from ..reading import Conventions
 from ..resolve.entities import Scope, is_label
 from ..shapes.drafts import OPEN, Bars, Inner, Listed, Primed, Tuple, TwoNorm
+from ..spelling import spelled
 from ..usage import Use
 from . import conditions, integrals, matrices, runs, sums, symbols
 from .differentials import dotted
@@ -112,7 +113,8 @@ def _are_ends(bracket: Syntax, below: Syntax, above: Syntax | None) -> bool:
     if bracket.text == ".":
         return True
     is_power = above is not None and (above.is_a("name", *customs.TRANSPOSES) or below.text in customs.INDICES)
-    is_entry = len(index_parts(below)) > 1 and below.kind != "add"
+    is_squared = above is not None and above.is_a("number", "2") and head(bracket.parts[0]) is not None
+    is_entry = is_squared or (len(index_parts(below)) > 1 and below.kind != "add")
     return above is not None and not is_power and not is_entry and bracket.parts[0].kind != "list"
 
 
@@ -138,6 +140,8 @@ def _primed(reader: Reader, tree: Syntax) -> t.Term:
 def _subscripted(reader: Reader, tree: Syntax, base: Syntax, below: Syntax) -> t.Term:
     if base.is_a("bracket", "||"):
         return _norm(reader, tree, base.parts[0], below)
+    if base.is_a("bracket", "(", "[") and below.is_a("name", "+"):
+        return t.Notion("ReLU", (reader.term(base),))
     if base.is_a("bracket", "<") and base.parts[0].bare.kind != "list":
         return probability.moment(reader, "mean", below, base.parts[0])
     if base.kind == "matrix" and any(factor.is_a("times", "times") for factor in below.items("run")):
@@ -164,7 +168,8 @@ def _norm(reader: Reader, tree: Syntax, inner: Syntax, below: Syntax) -> t.Term:
     if below.is_a("number", "1"):
         return t.Notion("1-norm", (reader.term(inner),))
     weight = scripts(below.items("run")[0]).base
-    if weight.kind == "name" and customs.is_capital(weight.text) and not customs.is_set_name(weight.text):
+    is_matrix = weight.kind == "name" and customs.is_capital(weight.text) and not customs.is_set_name(weight.text)
+    if is_matrix and (reader.scope.stands_alone(weight.text) or reader.scope.is_declared(spelled(below))):
         vector = reader.term(inner)
         return t.Call("sqrt", t.Mul((t.Transpose(vector), reader.term(below), vector)))
     return reader.opaque(tree, "this norm is not read", [inner])

@@ -208,8 +208,7 @@ class Scope:
         )
 
     def is_from_zero(self, name: str) -> bool:
-        indices = (index for each in self.usage.heads(Use.INDEXED, name) for index in each.indices)
-        return any(self.usage.has(Use.FROM_ZERO, letter) for index in indices for letter in names(index))
+        return self.usage.has(Use.FROM_ZERO, name)
 
     def _with_labels_in_name(self, lone: Head, bound: Collection[str]) -> Head | None:
         """W^{(1)}_{jk} is an entry of W^{(1)}, and x_{i, obs} a member of x_{obs}."""
