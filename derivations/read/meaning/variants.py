@@ -138,6 +138,10 @@ def to_order(reading: Reading, asked: Claim) -> Reading | None:
     if not isinstance(claim, t.Relation) or claim.sign != "=" or len(letters) != 1 or not (letter := letters.pop()):
         return None
     least = min(power[1] - (_order_letter(each) in customs.ORDERS) for each, power in powers.items() if power)
+    written = _degree(_replaced(claim.rhs, dict.fromkeys(orders, t.ONE)), letter)
+    is_expansion = written is not None and 0 < written <= least  # the rest is of a higher power than all before it
+    if customs.letter_of(letter.name) not in customs.SMALL and not is_expansion:
+        return None
     multiples = {
         each: t.Mul(
             (
@@ -226,15 +230,10 @@ def _is_order(written: str) -> bool:
 
 def _power(term: t.Term) -> tuple[t.Symbol, int] | None:
     base, exponent = (term.base, term.exponent) if isinstance(term, t.Pow) else (term, t.ONE)
-    is_small = isinstance(base, t.Symbol) and base.domain == t.SCALAR and customs.letter_of(base.name) in customs.SMALL
-    return (
-        (base, int(exponent.value))
-        if is_small
-        and isinstance(base, t.Symbol)
-        and isinstance(exponent, t.Number)
-        and exponent.value.denominator == 1
-        else None
-    )
+    is_whole = isinstance(exponent, t.Number) and exponent.value.denominator == 1
+    if isinstance(base, t.Symbol) and base.domain == t.SCALAR and isinstance(exponent, t.Number) and is_whole:
+        return base, int(exponent.value)
+    return None
 
 
 def _replaced(tree: Any, values: Mapping[Any, t.Term]) -> Any:

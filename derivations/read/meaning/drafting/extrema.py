@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from derivations import terms as t
 
 from ...formula import Syntax, Unread, joined
+from .. import customs
 from ..names import head, names, plain_name
 from ..reading import Guess, Guessed
 from ..shapes.drafts import OPEN
 from ..spelling import spelled
+from ..usage import Use, uses
 from . import sets, symbols
 from .reader import Reader, unread
-from .sums import element, is_computed_with
+from .sums import element, index_without_limits, is_computed_with
 
 
 def extremum(reader: Reader, name: str, below: Syntax | None, operator: Syntax, factors: Sequence[Syntax]) -> t.Term:
@@ -29,6 +31,9 @@ def extremum(reader: Reader, name: str, below: Syntax | None, operator: Syntax, 
 def _bindings(reader: Reader, item: Syntax, body: Syntax) -> list[tuple[str, t.Symbol, t.Term]]:
     """For each variable: its name, the symbol that is bound, and what the name then stands for."""
     scope = reader.scope
+    if (name := plain_name(item)) and _picks_members(reader, name, body):
+        index = index_without_limits(reader, name)
+        return [(name, index, index)]
     if item.kind != "relation":
         variables = [symbols.bindable(reader, each) for each in scope.tuples.get(plain_name(item) or "", (item,))]
         return [(each.name, each, each) for each in variables]
@@ -46,6 +51,15 @@ def _bindings(reader: Reader, item: Syntax, body: Syntax) -> list[tuple[str, t.S
     value = element(index, known.domain if isinstance(known.domain, t.Shape) else OPEN)
     reader.guesses[Guess(Guessed.OPAQUE, spelled(item), cause="this constraint is not read")] = None
     return [(letter, index, value if is_computed_with(letter, body) else index)]
+
+
+def _picks_members(reader: Reader, name: str, body: Syntax) -> bool:
+    """The k of \\max_k z_k, but not the \\theta of \\max_\\theta p_\\theta(x)."""
+    scope = reader.scope
+    members = (lone for seen in uses(body) if seen.use is Use.INDEXED and seen.detail and (lone := head(seen.detail)))
+    bases = [lone.name for lone in members if name in map(plain_name, lone.indices)]
+    runs = any(base in scope.families or name in customs.INDICES for base in bases)
+    return runs and not scope.is_declared(name) and not is_computed_with(name, body)
 
 
 def _only_name(constraint: Syntax, body: Syntax) -> str:
