@@ -14,6 +14,8 @@ _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?
 _NOT_A_SIZE = re.compile(r"\\(?:in|mathbb|mathcal|to|sim|times)(?![a-zA-Z])|[∈ℝℕ∼→×]")
 _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
+_MUTUAL = (("each", "other"), ("one", "another"))
+_BRACKETED = re.compile(r"[({\[].*[)}\]]")
 _LONGEST_LIST = 30  # tokens that one verb may govern
 _LONGEST_PHRASE = 8
 
@@ -283,6 +285,8 @@ class _Reader:
                 position += 1
             if self.is_subject(position):
                 description.of = self.group(position)[0]
+            elif description.independence == "independent" and self.tokens[position : position + 2] not in _MUTUAL:
+                self.forget_independence(description)  # "of the past", but not "of each other"
         elif word in ("with", "has", "have", "having"):
             self.moments(description, position + 1)
 
@@ -299,7 +303,7 @@ class _Reader:
                 description.mean, position = "0", position - 1
             elif (word, value) == ("unit", "variance"):
                 description.covariance = "1"
-            elif not isinstance(value, Slot) or "=" in value.text:
+            elif not isinstance(value, Slot) or "=" in value.text or _is_list(value.text):
                 return
             elif word in ("mean", "expectation"):
                 description.mean = value.text
@@ -314,6 +318,10 @@ class _Reader:
             if self.at(position) not in (",", "and"):
                 return
             position += 1
+
+
+def _is_list(text: str) -> bool:
+    return "," in _BRACKETED.sub("", text.replace(r"\,", ""))
 
 
 def _words_of(text: str) -> set[str]:
