@@ -55,3 +55,19 @@ def test_a_measurement_that_is_independent_given_its_state_is_not_independent():
 def test_the_script_runs():
     (script,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     exec(script, {})
+
+
+@pytest.mark.parametrize(
+    ("sentences", "claim"),
+    [
+        ("Take two not necessarily disjoint events $C$ and $D$. Then", r"P(C \cup D) - P(C) = P(D)"),
+        ("If $C$ and $D$ are disjoint events, we are done.\n\nIn general,", r"P(C \cup D) - P(C) = P(D)"),
+        (
+            "Take an autoregressive HMM with states $s_t$ and observations $o_t$. Then",
+            r"p(o_{t+1} \mid s_{t+1}, o_t) / p(o_{t+1} \mid s_{t+1}) = 1",
+        ),
+        ("Take an unnormalized target density $g(u)$. Then", r"2 \int g(u) \, du = 2"),
+    ],
+)
+def test_what_is_not_said_is_not_assumed(sentences, claim):
+    assert last_step(sentences, claim).verdict != "proved"
