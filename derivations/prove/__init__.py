@@ -13,7 +13,7 @@ __all__ = ["NoProof", "Obstacle", "Proof", "compute", "prove", "remainder", "sol
 
 
 def prove(step: t.Step) -> Proof | NoProof:
-    return joints.prove(step, prover.prove)
+    return joints.prove(step, prover.Prover().prove)
 
 
 def compute(term: t.Term, givens: Sequence[t.Given] = ()) -> t.Term:

@@ -32,37 +32,35 @@ _NEXT: dict[Tactic, Tactics] = {
 }
 
 
-def prove(step: t.Step) -> Proof | NoProof:
-    search = _Search()
-    try:
-        for each in (*opening.shallow_steps(step), step):
-            if (proof := search.proof(each, _ALL if each is step else _AFTER_INDUCTION)) is not None:
-                return replace(proof, conditions=in_own_words(proof.conditions, each.givens))
-            search.failure = search.failure if each is step else None
-    except t.LimitReached as error:
-        return NoProof(str(error), Obstacle.LIMIT)
-    except t.Unsupported as error:
-        return _failure(error)
-    except RecursionError:
-        return NoProof("the terms are nested too deeply", Obstacle.LIMIT)
-    return search.failure or NoProof("the difference of the two sides did not reduce to zero")
-
-
 def _failure(error: t.Unsupported) -> NoProof:
     if isinstance(error, form.Undefined):
         return NoProof(f"the prover met {error}")
     return NoProof(f"the prover has no rule for {error}", Obstacle.NO_RULE)
 
 
-class _Search:
-    """All its contexts draw on one allowance of work."""
+class Prover:
+    """For one step, and any that are asked in its place. All its attempts draw on one allowance of work."""
 
     def __init__(self) -> None:
-        self.failure: NoProof | None = None
-        self._left = budget().work
+        self._failure: NoProof | None = None
+        self._left, self._left_for_tactics = budget().work, budget().tactic_work
         self._known: dict[tuple[t.Step, Tactics], Proof | None] = {}
 
-    def proof(self, step: t.Step, tactics: Tactics) -> Proof | None:
+    def prove(self, step: t.Step) -> Proof | NoProof:
+        try:
+            for each in (*opening.shallow_steps(step), step):
+                self._failure = None
+                if (proof := self._proof(each, _ALL if each is step else _AFTER_INDUCTION)) is not None:
+                    return replace(proof, conditions=in_own_words(proof.conditions, each.givens))
+        except t.LimitReached as error:
+            return NoProof(str(error), Obstacle.LIMIT)
+        except t.Unsupported as error:
+            return _failure(error)
+        except RecursionError:
+            return NoProof("the terms are nested too deeply", Obstacle.LIMIT)
+        return self._failure or NoProof("the difference of the two sides did not reduce to zero")
+
+    def _proof(self, step: t.Step, tactics: Tactics) -> Proof | None:
         if (step, tactics) not in self._known:
             self._known[step, tactics] = None  # so that it cannot rest on itself
             self._known[step, tactics] = self._attempted(step, tactics)
@@ -91,7 +89,7 @@ class _Search:
         context = hypotheses.informed(ENGINE, step.givens, equations, explicit)
         try:
             with context.ring.allowance(self._left - context.ring.work):
-                context.ring.spend(budget().context_work)
+                context.ring.spend(budget().context_work + sum(1 for _ in t.walk(step)))
                 yield context
         finally:
             self._left -= context.ring.work
@@ -108,12 +106,14 @@ class _Search:
             except t.LimitReached:
                 raise
             except t.Unsupported as error:
-                self.failure = self.failure or _failure(error)
+                self._failure = self._failure or _failure(error)
         return None
 
     def _by_tactics(self, step: t.Step, tactics: Tactics) -> Proof | None:
         """They get a smaller allowance, and a step on which they use it up has merely no proof."""
-        failure, spare = self.failure, max(self._left - budget().tactic_work, 0)
+        if self._left_for_tactics <= 0:
+            return None
+        failure, spare = self._failure, max(self._left - self._left_for_tactics, 0)
         self._left -= spare
         try:
             with suppress(t.Unsupported), self._context(step, _equations(step)) as context:
@@ -124,12 +124,12 @@ class _Search:
                             return _traced(_both(_proof_in(context), proof), step, {})
             return None
         finally:
-            self.failure, self._left = failure, self._left + spare
+            self._failure, self._left_for_tactics, self._left = failure, self._left, self._left + spare
 
     def _joined(self, step: t.Step, reduction: Reduction, tactics: Tactics) -> Proof | None:
         whole = Proof(tuple(reduction.uses), tuple(reduction.conditions))
         for each in reduction.steps:
-            if (proof := self.proof(each, tactics)) is None or not reduction.accepts(proof):
+            if (proof := self._proof(each, tactics)) is None or not reduction.accepts(proof):
                 return None
             conditions = tuple(_for_all(reduction.bound, each) for each in proof.conditions)
             whole = _both(whole, replace(proof, conditions=conditions))

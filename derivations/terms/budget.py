@@ -43,6 +43,7 @@ class Budget:
 
     second_look_work: int = 10_000  # on a step that already has a counterexample
     remainder_work: int = 5_000  # on finding what is left after cancelling
+    remainder_parts: int = 12  # of one function in what is left, at all depths
     context_work: int = 100  # what is charged for taking in the givens once more
 
     # Reducing a step to others

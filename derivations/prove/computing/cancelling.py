@@ -38,6 +38,8 @@ def _cancelled(engine: Engine, claim: t.Relation, givens: tuple[t.Given, ...]) -
             kept = Poly(gap.ring, {monomial: c for monomial, c in gap.terms.items() if monomial in own.terms})
             if not gap or own.terms.keys().isdisjoint(right.at(0, 0, *left.rows, *left.columns).terms):
                 return None
+            if any(len(head.inside) > budget().remainder_parts for head in gap.heads()):
+                return None  # written out, what is nested so deeply would be longer than the claim
             printer = Printer(t.symbols_in(claim), frozenset(t.free_symbols(claim)), frozenset(t.walk(claim)))
             return t.Relation(
                 claim.sign, *(printer.matrix(structure.with_entry(left, each)) for each in (kept, kept - gap))

@@ -94,7 +94,7 @@ def _is_unfoldable(atom: Atom, exponent: Rational) -> bool:
 
 def _sum_of_product(term: Poly, factors: Monomial, bound: Sequence[Index]) -> Poly:
     ring = term.ring
-    ring.spend(1)
+    ring.spend(1 + len(factors) * len(bound) // 8)
     for atom, _ in factors:
         if atom[0].kind is symbols.DELTA and (solution := _solved_delta(atom, bound)):
             index, value = solution

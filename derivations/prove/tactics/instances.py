@@ -51,12 +51,8 @@ def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
 def _consequences(statement: t.Statement, step: t.Step) -> Iterator[t.Statement]:
     if not isinstance(statement, t.ForAll) or not any(isinstance(each.domain, t.Shape) for each in statement.variables):
         yield statement
-        if (
-            isinstance(statement, t.FunctionHas)
-            and statement.property in ("smooth", "Lipschitz")
-            and statement.constant
-        ):
-            yield t.Relation(">=", statement.constant, t.ZERO)
+        if isinstance(statement, t.FunctionHas) and statement.constant is not None:
+            yield t.Relation(">" if statement.property == "strongly convex" else ">=", statement.constant, t.ZERO)
         if isinstance(statement, t.ForAll) and _ends_a_range(statement, step):
             yield statement.statement
         yield from _uncorrelated(statement, step.givens) if isinstance(statement, t.Independent) else ()

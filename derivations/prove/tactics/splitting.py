@@ -13,6 +13,7 @@ _CASES: dict[int, t.Sign] = {POSITIVE: ">", NEGATIVE: "<", NULL: "="}
 def by_cases(situation: Situation) -> Iterator[Reduction]:
     claim, fixed = situation.claim, _must_stay_free(situation)
     stated = {given.statement for given in situation.givens}
+    has_derivative = any(isinstance(part, t.Derivative) for part in t.walk(claim))
     for value, is_corner in _choices(claim):
         # To assume a sign is to assume that the value is defined, which in a case that is not chosen it need not be.
         if not fixed.isdisjoint(t.free_symbols(value)) or situation.value(value) is None:
@@ -24,7 +25,8 @@ def by_cases(situation: Situation) -> Iterator[Reduction]:
         cases = [t.Relation(each, value, t.ZERO) for each in signs]
         if len(cases) > 1 and stated.isdisjoint(cases):
             yield Reduction([situation.step(claim, case) for case in cases])
-            if any(situation.sign(t.subtract(_square(each), _square(value))) == NULL for each in _corners(claim)):
+            corners = _corners(claim) if has_derivative else ()
+            if any(situation.sign(t.subtract(_square(each), _square(value))) == NULL for each in corners):
                 sides = (
                     situation.step(claim, t.Relation(_CASES[each], value, t.ZERO))
                     for each in (POSITIVE, NEGATIVE)
@@ -44,15 +46,19 @@ def _square(term: t.Term) -> t.Term:
     return t.Pow(term, t.TWO)
 
 
-def _corners(claim: t.Relation) -> Iterator[t.Term]:
-    """What is zero where a derivative of the claim may not exist."""
-    for body in (part.body for part in t.walk(claim) if isinstance(part, t.Derivative)):
-        for part in t.walk(body):
-            match part:
-                case t.Call("abs", inner):
-                    yield inner
-                case t.Relation(_, t.Call("abs", inner), other) | t.Relation(_, other, t.Call("abs", inner)):
-                    yield from (t.subtract(inner, other), t.Add((inner, other)))
+def _corners(tree: t.Node, is_differentiated: bool = False) -> Iterator[t.Term]:
+    """What is zero where a derivative may not exist."""
+    if not any(getattr(part, "function", None) == "abs" for part in t.walk(tree)):
+        return
+    match tree:
+        case t.Call("abs", argument) if is_differentiated:
+            yield argument
+        case t.Relation(_, t.Call("abs", size), other) | t.Relation(_, other, t.Call("abs", size)) if is_differentiated:
+            yield from (t.subtract(size, other), t.Add((size, other)))
+    values = {tree.variable: tree.value} if isinstance(tree, t.At) else {}
+    for child in dict.fromkeys(t.children(tree)):
+        inner = _corners(child, is_differentiated or isinstance(tree, t.Derivative))
+        yield from (t.substitute(each, values) for each in inner)
 
 
 def _must_stay_free(situation: Situation) -> set[t.Symbol]:
