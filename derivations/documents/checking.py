@@ -14,7 +14,7 @@ from .advice.asking import failure
 from .jobs import DischargeAll, in_turn
 from .obligation import Judgement, Way
 from .plan import Link, plan
-from .plan.posing import Posed, left_of, pose, pose_leaning
+from .plan.posing import Backed, Posed, left_of, pose, pose_leaning
 from .plan.relevance import nearby
 from .policy import Evidence, finding
 from .reporting import is_silenced, result
@@ -32,6 +32,10 @@ def check_document(document: Document, options: Options, discharge_all: Discharg
     order = {formula: number for number, formula in enumerate(document.formulas())}
     reported = [link for link in links if link.statement.displayed or results[link].verdict.is_flagged]
     return [results[link] for link in sorted(reported, key=lambda link: (order[link.formula], link.sign.start))]
+
+
+def _supposed(backed: Backed) -> int:
+    return len(backed.attempt.premises) if backed.attempt.way is Way.FROM_ROWS else 0
 
 
 class _Check:
@@ -94,7 +98,8 @@ class _Check:
         if link.setting.defined:  # an edit is judged against the name, which the author may be defining anew
             own.sort(key=lambda each: each.attempt.way is Way.CONTINUED)
             own = own[:1] + [each for each in own[1:] if each.attempt.way is not Way.CONTINUED]
-        failing = [*own[:1], *(leaning.failing[:1] if leaning else ()), *own[1:]]
+        others = [*own[1:], *(leaning.failing[:1] if leaning else ())]
+        failing = [*own[:1], *sorted(others, key=lambda each: (not each.attempt.premises, -_supposed(each)))]
         asked = failure(link, answer.posed, failing, lambda at: (link.formula, link.statement, at) in proved)
         return replace(
             asked,

@@ -71,7 +71,7 @@ class _Adviser:
                 return replace(advice, reason=f"{advice.reason}. It holds if {needed.condition.replace('$', '`')}")
             return advice
         found = self.slip(Reach.PEN)
-        rescued = self.rescue() if found or failure.wants_hint else None
+        rescued = self.rescue() if (not failure.is_row if found else failure.wants_hint) else None
         if found and rescued and rescued.proved:
             # If a coefficient repairs it too, the property only makes a term vanish. Nobody writes such a term.
             found = self.slip(Reach.COEFFICIENT) if self.attempt.claim.sign != "~" else None
@@ -89,7 +89,7 @@ class _Adviser:
                 continue
             found: Iterator[Repair]
             is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
-            if self.failure.is_likely and is_short and not number and reach is Reach.PEN:
+            if self.failure.is_likely and is_short and (attempt.premises or not number) and reach is Reach.PEN:
                 found = (
                     each
                     for each in self.repairs(number, Reach.ANY, self.failure.editable)
