@@ -141,7 +141,7 @@ class Recorder:
             if not told.is_hint or all(map(self._is_random, fact.parts)):
                 self.add(self.known(Kind.HYPOTHESIS, fact, origin))
         elif isinstance(fact, f.IsChain) or (isinstance(fact, f.IsNamed) and (fact.of or fact.notion == "disjoint")):
-            self.add(self.known(Kind.HYPOTHESIS, fact, origin), Scope.FILE)
+            self.add(self.known(Kind.HYPOTHESIS, fact, origin))
         elif isinstance(fact, f.HasLaw) or (isinstance(fact, f.Holds) and layout.is_law(fact.relation)):
             if not self._is_defined(about):
                 self.law(fact, subject, origin)

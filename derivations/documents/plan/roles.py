@@ -188,7 +188,11 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         if _is_declared(setting, defined.subjects):
             return None
     about = [each for name in defined.subjects for each in setting.environment.about(name)]
-    if naming.is_rule_of_probability(link.left, link.right) or any(isinstance(each.fact, IsMass) for each in about):
+    masses = [each.fact for each in about if isinstance(each.fact, IsMass)]
+    is_restated = not set(defined.subjects).isdisjoint(naming.variables(link.right)) or naming.has_probability(
+        link.right
+    )
+    if naming.is_rule_of_probability(link.left, link.right) or any(each.on or is_restated for each in masses):
         return Role.DERIVED
     if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED

@@ -199,7 +199,10 @@ class Tells(Enum):
         rf"{_STATISTIC} {_NAMES}",
     )
     MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? {_CHAIN}", rf"an? {_CHAIN} {_NAMES}")
-    HIDDEN_CHAIN = (rf"(?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)[^§¶]* {_EMITTED} (?P<other>§)",)
+    HIDDEN_CHAIN = (
+        r"(?:an?|the) (?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)"
+        rf"[^§¶]* {_EMITTED} (?P<other>§)",
+    )
     INDEPENDENT_GIVEN = (
         rf"{_NAMES} (?:is|be|are) (?:conditionally )?independent(?: of (?P<other>{_SOME}))? given (?P<given>{_SOME})",
     )
@@ -207,11 +210,13 @@ class Tells(Enum):
         rf"{_NAMES} (?:is|be|are) (?:(?:an?|any|the|two|three|arbitrary|bad|independent|disjoint) )*events",
         rf"events {_NAMES}",
         rf"{_NAMES} (?:be|are) (?:two |pairwise )?(?P<word>disjoint(?= events)|mutually exclusive)",
-        rf"(?P<word>disjoint|mutually exclusive) events {_NAMES}",
+        rf"(?<!not )(?<!necessarily )(?<!or )(?P<word>disjoint|mutually exclusive) events {_NAMES}",
         rf"events {_NAMES} are (?P<word>disjoint)",
     )
     MASS = (
-        r"(?<!unnormalised )(?<!unnormalized )(?<!improper )(?:density|proposal|target) (?P<names>§)",
+        r"(?:an?|the|with) (?:(?:probability|base|prior|joint|marginal|conditional|proposal|target|smooth|positive) )*"
+        r"(?:density|proposal) (?P<names>§)",
+        r"we target (?P<names>§)",
         r"(?P<names>§) (?:is|be) an? (?:(?:smooth|positive|probability) )*density",
         r"(?P<names>§) (?:is|be) (?:an?|any) (?:probability )?distribution on § (?:symbols|outcomes|classes|values)",
     )
