@@ -52,6 +52,23 @@ def test_a_measurement_that_is_independent_given_its_state_is_not_independent():
     assert last_step(sentences, r"p(o_t \mid s_{1:t}) / p(o_t \mid s_t) = 1").verdict == "proved"
 
 
+@pytest.mark.parametrize(
+    ("sentences", "claim", "slip"),
+    [
+        (r"Let $\tau > 0$ and $W \sim \mathrm{Exp}(\tau)$. Then", r"2 E[W] = 2 \tau", r"2 E[W] = 3 \tau"),
+        (r"Let $u, v, w \sim N(0, 1)$ be independent. Then", "3 u + 4 v = 5 w", "3 u + 4 v = 7 w"),
+        (
+            r"Let $v \in \mathbb{R}^n$ be random. Then",
+            r"\mathrm{Var}(v) + E[v]^\top E[v] = E[v^\top v]",
+            r"\mathrm{Var}(v) - E[v]^\top E[v] = E[v^\top v]",
+        ),
+    ],
+)
+def test_a_common_convention_raises_no_alarm(sentences, claim, slip):
+    assert not last_step(sentences, claim).verdict.is_flagged
+    assert last_step(sentences, slip).verdict.is_flagged
+
+
 def test_the_script_runs():
     (script,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     exec(script, {})

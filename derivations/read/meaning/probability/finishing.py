@@ -12,12 +12,14 @@ from ..drafting.reader import Reader
 from ..premises import Premise, behind, definitions
 from ..reading import Guess, Guessed
 from . import linking
+from .conventions import by_convention
 from .laws import other_meaning
 from .linking import Step
 from .tabulating import in_cells, tabulated
 
 
 def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Step:
+    claim = by_convention(reader, claim, premises)
     step = _with_other_meanings(reader, (claim, [*premises, *linking.normalisers(reader, claim, premises)]))
     step = in_cells(tabulated(reader, linking.with_laws_put_in(reader, step)))
     if not linking.all_calls(step) and not any(isinstance(part, t.OverPaths) for part in t.walk(step[0])):

@@ -113,6 +113,7 @@ def _with_parameters(reader: Reader, spec: t.LawSpec, items: Sequence[Syntax], t
     return t.Law(spec.name, tuple(values))
 
 
+_WAITING_TIMES = (r"\beta", r"\mu", r"\tau")  # may be the mean of an exponential law
 _CONVENTIONS = {"its scale": Convention.SCALE, "its standard deviation": Convention.STANDARD_DEVIATION}
 
 
@@ -140,7 +141,8 @@ def other_meaning(reader: Reader, own: t.Law) -> t.Law:
     """The law in another parametrisation, in the reading that takes one, where its letters allow that."""
     last = own.parameters[-1]
     letter = customs.letter_of(last.name) if isinstance(last, t.Symbol) and "^2" not in last.name else ""
-    allowed = {Convention.SCALE: letter in customs.SCALES, Convention.STANDARD_DEVIATION: letter in customs.SPREADS}
+    is_scale = letter in customs.SCALES or (own.name == "exponential" and letter in _WAITING_TIMES)
+    allowed = {Convention.SCALE: is_scale, Convention.STANDARD_DEVIATION: letter in customs.SPREADS}
     for variant in own.spec.variants:
         convention = _CONVENTIONS.get(variant.meaning)
         if convention is None and reader.otherwise(f"with the {own.name} law as {variant.meaning}"):
