@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivations import terms as t
 
-from ..formula import Syntax
+from ..formula import Syntax, Unread
 from . import customs, probability, sequences
 from .dependence import dependence
 from .drafting.reader import Reader
@@ -48,6 +48,8 @@ class Assembler:
         premises += self._supposed(claim, connected(claim, premises, probability.joints_in), unsaid)
         claim, premises = probability.finished(self.reader, claim, premises)
         premises = connected(claim, premises, probability.joints_in)
+        if isinstance(claim, t.Proportional) and not definitions(premises).keys().isdisjoint(claim.variables):
+            raise Unread("it is not clear what varies in this proportion")
         self.guesses.update(self.reader.guesses)
         mentioned = {
             each: None for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)
