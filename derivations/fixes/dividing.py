@@ -1,9 +1,11 @@
 """What the right side lacks, found by dividing or subtracting the sides. Each answer must still be proved."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from derivations import prove
 from derivations import terms as t
+from derivations.terms.budget import budget, within
 
 _MOST_TERMS = 4
 _LARGEST_FACTOR = 9  # nodes. A larger one is no slip, but another formula
@@ -53,7 +55,8 @@ def _an_entry(term: t.Term) -> t.Term:
 
 def _computed(term: t.Term, step: t.Step) -> t.Term | None:
     try:
-        return prove.compute(term, step.givens)
+        with within(replace(budget(), work=budget().second_look_work)):
+            return prove.compute(term, step.givens)
     except (t.IllFormed, t.Unsupported):
         return None
 
