@@ -251,11 +251,14 @@ def _are_related(instance: Instance, scope: Scope, first: t.ArgExtremum, second:
                 start, *others = (each.value(form) for each in points)
                 yield [each - start for each in others]
 
+    owns, others = list(steps(first.body)), list(steps(second.body))
+    if not owns or not others:  # a point at which an objective is undefined shows nothing
+        return True
     direction = optima.direction(first) * optima.direction(second)
     return any(
         equal(own[0] * other[1], own[1] * other[0]) and sign(own[0] * other[0]) != -direction
-        for own in steps(first.body)
-        for other in steps(second.body)
+        for own in owns
+        for other in others
     )
 
 
