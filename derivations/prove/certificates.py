@@ -1,4 +1,4 @@
-"""The checks on what the searches propose. A search may be wrong in any way, so long as its answer comes through here."""
+"""The checks on what searches propose. A search may be wrong in any way if its answer comes through here."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

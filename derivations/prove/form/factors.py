@@ -151,7 +151,8 @@ def _irreducible(poly: Poly) -> list[tuple[Poly, int]]:
     from flint import fmpz_mpoly_ctx
 
     ring, atoms = poly.ring, sorted(exponents)
-    ring.spend((20 + 2 * len(atoms)) * len(poly.terms) * poly.words**2)  # paid before FLINT starts, as it cannot be stopped
+    # Paid before FLINT starts, as it cannot be stopped.
+    ring.spend((20 + 2 * len(atoms)) * len(poly.terms) * poly.words**2)
     context = fmpz_mpoly_ctx.get(("x", len(atoms)))
     vectors = {
         tuple(int(dict(monomial).get(atom, 0) * units[atom]) for atom in atoms): int(coefficient)

@@ -53,7 +53,6 @@ class Ring:
         self.lengths: dict[Symbol, list[Poly]] = {}  # of the axes of a symbol, where they are such as n + 1
         self.orthogonal: list[tuple[Matrix, tuple[Given, ...]]] = []
         self.memory: dict[Hashable, tuple[Any, tuple[Given, ...]]] = {}
-        self.sign_oracles: list[Callable[[Poly], int]] = []
         self._heads: dict[Hashable, Head] = {}
         self._sorts: dict[Hashable, Sort] = {}
         self._pinned: dict[Poly, Index] = {}

@@ -41,7 +41,6 @@ class Facts:
     of_sums: dict[Poly, tuple[int, Because]] = field(default_factory=dict)
     open_atoms: int = 0  # whose signs are being sought, and count as unknown meanwhile
     count: int = 0
-    asking_oracles: bool = False
 
 
 def negated(sign: int) -> int:
@@ -97,7 +96,7 @@ def sign(poly: Poly) -> int:
     if found in (POSITIVE, NEGATIVE, NULL):
         return found
     ring, facts = poly.ring, poly.ring.signs
-    if len(poly.terms) == 1 or facts.open_atoms or facts.asking_oracles:
+    if len(poly.terms) == 1 or facts.open_atoms:
         return _sought(poly, found)
     if (known := facts.of_sums.get(poly)) is None:
         with ring.aside() as used:
@@ -107,19 +106,11 @@ def sign(poly: Poly) -> int:
 
 
 def _sought(poly: Poly, found: int) -> int:
-    ring = poly.ring
     if poly.atom is None:
         found &= by_bounds(poly)
     if found not in (POSITIVE, NEGATIVE) and 1 < len(poly.terms) <= budget().factored_terms:
         coefficient, parts = factors.factorised(poly)
         found &= of_factors(parts, coefficient)
-    if found not in (POSITIVE, NEGATIVE) and not ring.signs.asking_oracles:
-        ring.signs.asking_oracles = True
-        try:
-            for oracle in ring.sign_oracles:
-                found &= oracle(poly)
-        finally:
-            ring.signs.asking_oracles = False
     # No sign at all means that the facts contradict each other, and nothing should follow from that.
     return found or ANY_SIGN
 
