@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from derivations.read.forms import blunder, layout, naming
+from derivations.read.meaning.facts import DependsOn
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
 
@@ -87,6 +88,8 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if is_renamed else None
     if backed.gap:
         return backed.gap
+    if hint := next((each for each in backed.knowns if each and isinstance(each.fact, DependsOn)), None):
+        return Gap(Code.CONTEXT_NOT_READ, f"{hint.origin}, in a way that was not read")
     if place := next((place for known in answer.used for place in standing.behind(known)), None):
         return Gap(Code.OPEN_PREMISE, f"line {place.line} was not proved")
     if leaning and not any(each.attempt.way is Way.FROM_ROWS for each in leaning.failing):
@@ -102,6 +105,8 @@ def lacks_only_its_lead(link: Link, standing: Standing, leaning: Answered | None
     """Whether all is read but the claim's own sentence, and that has no word that often states a hypothesis."""
     answer, said = standing.answers[link], link.setting.said
     if answer.judgement.gap or answer.judgement.unused or said.heard.telling or link.statement.has_remark:
+        return False
+    if any(each and each.kind is Kind.HINT for each in answer.backed.knowns):
         return False
     if link.role is not Role.CLAIM or leaning or any(map(standing.is_open, answer.used)):
         return False

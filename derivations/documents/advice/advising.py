@@ -23,6 +23,7 @@ _MOST_ATTEMPTS = 2
 _MOST_READINGS = 3  # of one edit
 # To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
 _SYMBOLS_READ, _FEWEST_READS = 1500, 6
+_LONGEST_EDIT = 40  # characters. A longer one has only divided one side by the other
 _LONGEST_ROW = 40  # symbols in a row for which every edit is tried
 
 
@@ -85,7 +86,10 @@ class _Adviser:
 
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
-            if _speaks_of_different_things(next(self.readings(attempt)).step, self.failure.strangers):
+            reading, sides = next(self.readings(attempt)), (attempt.claim.left, attempt.claim.right)
+            if not reading.can_refute and sum(map(layout.has_dots, sides)) == 1:
+                continue  # nobody knows what the dots stand for
+            if _speaks_of_different_things(reading.step, self.failure.strangers):
                 continue
             found: Iterator[Repair]
             is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
@@ -191,7 +195,7 @@ def _narrowed(reading: Reading) -> Reading:
 def _keeps_names(attempt: Attempt, repair: Repair) -> bool:
     """A row with other names may have used another equation, such as a constraint."""
     old, new = (set(naming.variables(each.left, each.right)) for each in (attempt.claim, repair))
-    return old == new and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
+    return old == new and len(repair.new) <= _LONGEST_EDIT and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
 
 
 def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:

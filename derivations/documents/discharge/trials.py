@@ -11,6 +11,8 @@ from ..obligation import Attempt, Way
 from . import local
 from .readings import equation_in
 
+_LEAST_ROUNDED = 10
+
 
 class Trial(NamedTuple):
     reading: Reading
@@ -28,6 +30,8 @@ class Trial(NamedTuple):
 
 def tried(reading: Reading, attempt: Attempt, options: Options, search: bool) -> Trial:
     trial = _decided(reading, attempt, options, search)
+    if trial.outcome.verdict is Verdict.REFUTED and _may_be_rounded(reading.step.claim, options):
+        return Trial(reading, Outcome(Verdict.UNKNOWN, "it holds to the nearest whole number", cause=Cause.NO_PROOF))
     if not trial.is_proved:
         return trial
     if scalars := reading.guessed(Guessed.SCALAR):
@@ -42,6 +46,18 @@ def tried(reading: Reading, attempt: Attempt, options: Options, search: bool) ->
         if check_step(anywhere, options, search=False).verdict is not Verdict.REFUTED:
             return Trial(reading, Outcome(Verdict.UNKNOWN, "the equation above may not determine it"))
     return trial
+
+
+def _may_be_rounded(claim: t.Statement, options: Options) -> bool:
+    """1000 / 3 = 333"""
+    match claim:
+        case t.Relation("=", lhs, t.Number(value) as rhs) if value >= _LEAST_ROUNDED and not t.free_symbols(lhs):
+            near = t.Relation("<", t.Norm(t.subtract(lhs, rhs)), t.ONE)
+            return value.denominator == 1 and check_step(t.Step(near), options).verdict in (
+                Verdict.PROVED,
+                Verdict.TESTED,
+            )
+    return False
 
 
 def _fails(step: t.Step, options: Options) -> bool:

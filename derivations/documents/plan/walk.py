@@ -184,7 +184,8 @@ class _Walk:
         for tree in said.heard.renewed:
             recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
         if Says.CASE in says and not self.in_theorem and not said.everywhere:
-            recorder.open(Frame(Scope.CASE, supposes=any(each.is_proviso for each in said.heard.statements)))
+            supposes = Says.SUPPOSES in says or any(each.is_proviso for each in said.heard.statements)
+            recorder.open(Frame(Scope.CASE, supposes=supposes))
 
     def is_taken_back(self, known: Known, said: Said) -> bool:
         says, environment = said.heard.says, self.recorder.environment

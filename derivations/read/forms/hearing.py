@@ -10,6 +10,7 @@ from ..meaning import facts as f
 from ..prose import Cue, Says, Sentence, Slot, Tells, clauses, cue_at, describe, is_harmless, masked, phrases, says
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
 from .layout import ORDERINGS, is_range
+from .layout import is_law as is_law_of
 from .naming import variables
 from .telling import Teller, Told
 
@@ -18,6 +19,7 @@ _REMARK = re.compile(r"(?:\\quad|\\qquad|&|,|\s)\s*\(?\\(?:text|textrm|mbox)\s*\
 _COMPLEX = r"\mathbb{C}"
 _LONGEST_LIST = 12  # of premises before an arrow
 _LONGEST_LEAD = 6
+_RESERVATIONS = (Says.QUALIFIES, Says.CONDITIONS)
 ARROWS = ("=>", "<=>")
 OBLONG = "oblong"  # a matrix that is not meant to be square
 
@@ -89,6 +91,10 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     if Says.HEDGES in said:
         told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
 
+    doubtful = [each for each in told if _is_in_doubt(each, said)]
+    told = [each for each in told if each not in doubtful]
+    told += [replace(each, fact=f.IsRandom(each.subject), is_hint=True) for each in doubtful if _is_about_laws(each)]
+
     def named(tells: Tells) -> tuple[Syntax, ...]:
         found = (teller.subject(slot) for clause in matched if clause.tells is tells for slot in clause.subjects)
         return tuple(filter(None, found))
@@ -102,7 +108,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
         _groups(sentence, is_given, for_all, quantifiers),
         tuple(told),
         said,
-        described.understood,
+        described.understood and not doubtful,
         described.telling,
         variables(*inline),
         named(Tells.VARIABLE),
@@ -115,6 +121,19 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
         ),
         next((chains[0].sides[0] for chains in shown if len(chains) == 1 and not chains[0].signs), None),
     )
+
+
+def _is_about_laws(told: Told) -> bool:
+    is_law = isinstance(told.fact, f.Holds) and is_law_of(told.fact.relation)
+    return is_law or isinstance(told.fact, f.IsRandom | f.HasLaw | f.AreIndependent)
+
+
+def _is_in_doubt(told: Told, said: frozenset[Says]) -> bool:
+    """Shapes survive any reservation. Properties, signs and laws do not."""
+    if told.is_hint and not isinstance(told.fact, f.AreIndependent):
+        return False
+    is_claimed = isinstance(told.fact, f.HasProperty | f.HasSign | f.Holds)
+    return (Says.QUALIFIES in said and is_claimed) or (_is_about_laws(told) and not said.isdisjoint(_RESERVATIONS))
 
 
 def _unrelated(told: Told) -> Told:
@@ -144,6 +163,8 @@ def _groups(
         cue = cue_at(sentence, position)
         if is_given and cue in (Cue.NONE, Cue.CONCLUDE, Cue.QUOTE):
             cue = Cue.ASSUME
+        if not token.displayed and _is_a_qualified_law(token.text, sentence):
+            cue = Cue.DENY
         is_plain = all(word in CONNECTIVES for word in sentence[max(0, position - _LONGEST_LEAD) : position])
         is_trailing &= (
             cue is Cue.DEFINE or not token.displayed or (cue is Cue.NONE and _is_announced(sentence, position))
@@ -158,6 +179,13 @@ def _groups(
             last_display = len(groups) if token.displayed else last_display
             groups.append(group)
     return tuple(groups)
+
+
+def _is_a_qualified_law(text: str, sentence: Sentence) -> bool:
+    """ "Asymptotically, $X \\sim ...$". One that shows its own condition is taken at its word."""
+    laws = [chain for chain in chains_of(text) if chain.signs and chain.signs[0].text == "~"]
+    is_marginal = any(chain.sides[0].bare.kind != "given" for chain in laws)
+    return is_marginal and any(each.pattern.search(masked(sentence)) for each in _RESERVATIONS)
 
 
 def _is_announced(sentence: Sentence, position: int) -> bool:

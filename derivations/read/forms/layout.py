@@ -255,3 +255,7 @@ def has_matrix(tree: Syntax) -> bool:
 def is_data(tree: Syntax) -> bool:
     """An array of numbers."""
     return not any(part.kind in ("name", "operator") for part in tree.walk()) and size_of(tree) > 1 and has_matrix(tree)
+
+
+def has_dots(tree: Syntax) -> bool:
+    return any(part.kind == "dots" for part in tree.walk())

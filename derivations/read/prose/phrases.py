@@ -59,9 +59,15 @@ class Says(Enum):
 
     DENIAL = (
         r"not (?:true|hold|the case|generally|always|in general)|(?:is|are|be) false|false that|wrong\w*|incorrect\w*"
-        r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove|event that"
+        r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove"
+        r"|(?:event|probability|chance) that"
     )
     DISCLAIMER = r"(?:not|don't|doesn't|never|without|nor) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
+    QUALIFIES = (  # what the sentence says of its formulas holds only perhaps, in part, or under a condition
+        r"(?:not|no) (?:\w+ ){0,3}that|neither|nor|either|unless|whether|iff|sometimes|often|usually|typically|might"
+        r"|asymptotically|truncated|with probability (?:§|\d+) (?:\d+ )?,|we do not|§ or §|between § and § is"
+    )
+    CONDITIONS = r"^(?:given|conditional(?:ly)? on|conditioned on) § ,|^(?:within|once)"
     PUZZLE = r"true or false|(?:find|spot) the (?:error|mistake|flaw)s?"
 
     # Equations
@@ -71,7 +77,7 @@ class Says(Enum):
         r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?"
         r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:(?:be|is|are|equals?|to) zero|vanish\w*)"
     )
-    POSES = r"solv(?:e|ing)|(?:following|system of|consider the) (?:\w+ )?equations?"
+    POSES = r"(?:(?<!^to )solve|solving)|(?:following|system of|consider the) (?:\w+ )?equations?"
     OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
     REARRANGES = (
         r"rearrang\w+|re-arrang\w+|solv\w+ (?:\w+ ){0,3}for|both sides|isolat\w+|equivalent(?:ly)?|eliminat\w+"
@@ -92,14 +98,16 @@ class Says(Enum):
     SECOND_ORDER = r"to second[- ]order|second[- ]order (?:taylor|approx\w+|expansion)"
 
     # How long hypotheses last
-    CASE = r"^(?:when|example|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*if"
+    CASE = r"^(?:when|example|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*(?:if|when)"
+    SUPPOSES = r"^example|if|when"
     GOES_ON = r"^(?:then|in (?:this|that) case|here)"
     INTRODUCES = r"^(?:let|suppose|consider)"
     LOOKS_BACK = r"^(?:this|here|that|these|the|indeed|note|recall|in|we)"
     TAKES_BACK = r"no longer (?:assum|requir|suppos)\w*|(?:drop|relax|remove)\w* (?:\w+ ){1,2}assumptions?"
     OTHER_CASE = (
         r"^otherwise|^in general|^case (?:[2-9]|ii|iii|iv|b|c)|conversely|instead ,|the alternative|no longer"
-        r"|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts|without (?:\w+ ){1,2}assumptions?"
+        r"|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts|is impossible|is absurd"
+        r"|without (?:\w+ ){1,2}assumptions?"
         r"|(?:other|opposite|second|remaining|general) case|(?:now|next) .*the \w+ case"
     )
     GENERALISES = (
@@ -148,7 +156,7 @@ _STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|e
 _FITTED = r"(?:residual|prediction|fitted value|loss|objective|normali[sz](?:ing|ation) constant|partition function)s?"
 _COMPUTED = (
     r"(?:square|cube|root|sum|product|ratio|difference|logarithm|exponential|sigmoid|softmax|maximum|minimum|norm"
-    r"|inverse|determinant|trace|eigenvalue)s?"
+    r"|inverse|transpose|determinant|trace|eigenvalue)s?"
 )
 _HAS_A_LAW = (
     r"(?:each |both |all )?(?:(?:follows?|obeys?|has|have) (?:[\w§-]+ ){0,4}(?:distribution|law|density)"
@@ -232,6 +240,7 @@ class Tells(Enum):
         rf"{_NAMES} {_IS_THE}{_COMPUTED}",
         rf"(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {_NAMES}",
         rf"let {_NAMES} solve",
+        rf"{_NAMES} {_IS} (?:an? |the )?(?:\w+ )?(?:eigenvector|solution|root)s?",
         rf"{_NAMES} (?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
     )
     NOTION = (
