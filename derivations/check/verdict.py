@@ -67,7 +67,7 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     # A refutation is checked by the prover, as a proof is by the refuter. A false inequality would take all its budget.
     if isinstance(found, refute.Counterexample) and (hasty or _is_inequality(step.claim)):
         return _refuted(step, found)
-    if isinstance(found, refute.NoInstance) and hasty:
+    if isinstance(found, refute.NoInstance) and not search:
         return undecided(Cause.NO_INSTANCE, f"not decided: {found.reason}")
     work = budget().second_look_work if isinstance(found, refute.Counterexample) else budget().work
     with within(replace(budget(), work=min(work, budget().work))):
@@ -78,6 +78,8 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
         return _confirm(step, proof, found, seed)
     if isinstance(found, refute.Counterexample):
         return _refuted(step, found)
+    if isinstance(found, refute.NoInstance) and hasty:
+        return _without_proof(step, proof, found)
     if not search or proof.obstacle is prove.Obstacle.LIMIT:
         return undecided(_CAUSES[proof.obstacle], proof.reason)
     return _without_proof(step, proof, found if is_thorough else refute.search(step, seed, shrunk=not hasty))
