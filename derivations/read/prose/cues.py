@@ -73,9 +73,13 @@ def _ends_a_clause(cue: Cue, word: str, rest: str) -> bool:
 
 def _is_denied(sentence: Sentence, position: int, lead: str) -> bool:
     trail = masked(sentence[position : position + _LONGEST_TRAIL])
-    if Says.DENIAL.pattern.search(f"{lead} {trail}") or Says.DISCLAIMER.pattern.search(lead.rpartition(",")[2]):
+    if Says.DENIAL.pattern.search(f"{lead} {trail}") or _is_disclaimed(lead, trail):
         return True
     return _is_one_of_several(sentence, position) or _is_for_some_only(sentence, position)
+
+
+def _is_disclaimed(lead: str, trail: str) -> bool:
+    return bool(Says.DISCLAIMER.pattern.search(f"{lead.rpartition(',')[2]} {trail[:1]}"))
 
 
 def _is_one_of_several(sentence: Sentence, position: int) -> bool:

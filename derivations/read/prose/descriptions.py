@@ -70,7 +70,7 @@ class _Reader:
                 description = Description(subjects)
                 self.apposition(description, position)
                 self.predicate(description, end)
-                if is_paired and len(subjects) > 1:
+                if is_paired:
                     description.properties, description.sign = [], None
                 if is_denied:
                     description = Description(subjects, sizes=description.sizes)

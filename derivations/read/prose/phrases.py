@@ -62,7 +62,10 @@ class Says(Enum):
         r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove"
         r"|(?:event|probability|chance) that"
     )
-    DISCLAIMER = r"(?:not|don't|doesn't|never|without|nor) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
+    DISCLAIMER = (
+        r"(?:not|cannot|don't|doesn't|never|without|nor|no longer) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
+        r"|(?:relax|drop)\w* the (?:constraint|assumption|condition)|(?:instead of|we observe)(?= §)"
+    )
     QUALIFIES = (  # what the sentence says of its formulas holds only perhaps, in part, or under a condition
         r"(?:not|no) (?:\w+ ){0,3}that|neither|nor|either|unless|whether|iff|sometimes|often|usually|typically|might"
         r"|asymptotically|truncated|with probability (?:§|\d+) (?:\d+ )?,|we do not|§ or §|between § and § is"
@@ -98,7 +101,10 @@ class Says(Enum):
     SECOND_ORDER = r"to second[- ]order|second[- ]order (?:taylor|approx\w+|expansion)"
 
     # How long hypotheses last
-    CASE = r"^(?:when|example|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*(?:if|when)"
+    CASE = (
+        r"^(?:when|example|(?:setting|taking|choosing|putting) §"
+        r"|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*(?:if|when)"
+    )
     SUPPOSES = r"^example|if|when"
     GOES_ON = r"^(?:then|in (?:this|that) case|here)"
     INTRODUCES = r"^(?:let|suppose|consider)"

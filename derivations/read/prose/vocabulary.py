@@ -50,6 +50,7 @@ PHRASES = {
     r"(?:by|from|using|with|applying|per) (?:the |its |our )?(?:definitions?|assumptions?|hypothesis)": "recall",
     r"non-?decreasing": "nondecreasing",
     r"non-?increasing": "nonincreasing",
+    r"(?:false|true) (?:positive|negative)s?": "outcome",
     r"as well as": "and",
     r"if,? and only if": "iff",
 }
