@@ -299,7 +299,7 @@ def _outline_of(known: Known) -> Iterator[f.Fact]:
         yield f.IsRandom(layout.unconditioned(first))
     elif known.kind is Kind.DEFINITION:
         yield f.DependsOn(first, (last,))
-    if isinstance(known.fact, f.HasProperty | f.HasSign) or layout.is_simple_bound(tree):
+    if known.fact and (isinstance(known.fact, f.HasProperty | f.HasSign) or layout.is_simple_bound(tree)):
         yield known.fact
     else:
         yield f.Shows(tree)
