@@ -37,7 +37,9 @@ class Evidence:
 
     @property
     def may_be_flagged(self) -> bool:
-        return self.judgement.has_failed and not self.excuse and not self.taint
+        """No excuse covers a row that spoils the shapes of both its links, if one edit mends them."""
+        is_excused = self.excuse and self.judgement.status is not Status.ILL_FORMED
+        return self.judgement.has_failed and not is_excused and not self.taint
 
     @property
     def is_asserted(self) -> bool:
@@ -83,12 +85,14 @@ def _undecided(case: Evidence) -> Finding | None:
 
 
 def _excused(case: Evidence) -> Finding | None:
+    if case.advice.shares:
+        return None
     return case.excuse and Finding(Verdict.UNKNOWN, f"{_fault(case)}, but {case.excuse.words}", case.excuse.code)
 
 
 def _wrong(case: Evidence) -> Finding | None:
     advice = case.advice
-    if case.gap or not advice.is_confirmed:
+    if case.gap or case.excuse or not advice.is_confirmed:
         return None
     if case.judgement.status is Status.ILL_FORMED:
         return Finding(Verdict.ILL_FORMED, case.judgement.reason, Code.SHAPES_CLASH)
@@ -103,7 +107,7 @@ def _suspect(case: Evidence) -> Finding | None:
     advice = case.advice
     if not advice.is_confirmed or not (advice.mend or advice.shares):
         return None
-    why = case.gap.words if case.gap else "no counterexample was found for the whole step"
+    why = doubt.words if (doubt := case.gap or case.excuse) else "no counterexample was found for the whole step"
     reason = f"this does not hold as written, but it does after a small edit. It is only suspect, because {why}"
     return Finding(Verdict.SUSPECT, reason, Code.LIKELY_SLIP)
 

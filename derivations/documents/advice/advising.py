@@ -59,6 +59,8 @@ class _Adviser:
             if not self.judged(across).is_proved:
                 return []  # no edit of the row between can make its neighbours equal
         for repair in islice(self.repairs(0, Reach.ANY, ("right",)), _MOST_FIXES):
+            if repair.slip is Slip.FACTOR and len(repair.new) > _LONGEST_EDIT:
+                continue
             if following.judged(replace(following.attempt, claim=replace(after, left=repair.right))).is_proved:
                 return [self.confirmed(0, repair, shares=1), following.confirmed(0, None, shares=-1)]
         return []
