@@ -108,7 +108,12 @@ def _lost_index(index: Syntax, body: tuple[Syntax, ...], side: Syntax, chain: Ch
     """A sum has nothing of its index, but has a name that the chain writes with that index everywhere else."""
     if any(index.text in names(factor) or has_moment(factor) for factor in body):
         return None
-    members = {lone.name for part in side.walk() if (lone := head(part)) and lone.indices == (index,)}
+    at = next(at for at, each in enumerate(chain.sides) if each is side)
+    # A row may drop the index of the one above on purpose, but not if the next row has it again.
+    witnesses = chain.sides[at : at + 2] if at else (side,)
+    members = {
+        lone.name for each in witnesses for part in each.walk() if (lone := head(part)) and lone.indices == (index,)
+    }
     for name in (part for factor in body for part in _unscripted(factor) if part.text in members):
         if sum(part == name for each in chain.sides for part in _unscripted(each)) == 1:
             reason = f"`{name.text}` has no index inside a sum over `{index.text}`"
