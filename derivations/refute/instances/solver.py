@@ -132,7 +132,10 @@ class Solver:
         else:
             arrays = [each for each in symbols if isinstance(each.domain, t.Shape)]
             yield from self._dear(Solver._special, condition, arrays)
-        yield from (self._solving(condition, each) for each in e.affine_groups(condition.statement, reals))
+        for group in e.affine_groups(condition.statement, reals):
+            yield self._solving(condition, group)
+            if any(self._declaration(each).properties for each in group):
+                yield partial(self._solved_near_diagonal, condition, group, reals)
         if self.patient and condition.is_equation:
             yield from self._dear(Solver._approximated, condition, reals[:3])
             yield from (self._solving(condition, [each], allow_zero=True) for each in reals)
@@ -157,6 +160,19 @@ class Solver:
         """Most inequalities hold once one symbol is small enough, or large enough."""
         scaled = e.scale_as_unknown({symbol: self.scope.value(symbol)}).values
         return (Proposal(scaled([factor])) for factor in _FACTORS)
+
+    def _solved_near_diagonal(
+        self, condition: Condition, group: Sequence[t.Symbol], reals: Sequence[t.Symbol]
+    ) -> Iterator[Proposal]:
+        """The blocks that are solved for keep their definiteness once those that couple the others are small."""
+        free = {
+            each: self.scope.value(each)
+            for each in reals
+            if each not in group and not self._declaration(each).properties
+        }
+        shrunk = {each: e.scale_as_unknown({each: value}).values([min(_FACTORS)])[each] for each, value in free.items()}
+        for found in replace(self, scope=self.scope.bind(shrunk))._solved(condition, group, self._entries):
+            yield replace(found, values={**shrunk, **found.values})
 
     def _is_unknown(self, symbol: t.Symbol) -> bool:
         rigid = self._declaration(symbol).properties & {"orthogonal", "idempotent"}
