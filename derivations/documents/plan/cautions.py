@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from derivations.read.forms import layout, naming
+from derivations.read.meaning.probability import is_measure_of_information
 from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
@@ -25,7 +26,7 @@ LASTING = frozenset(
 NOTATIONS = (
     *CONVENTIONS,
     *(Says.COMPLEX, Says.OTHER_BASE, Says.OTHER_NORM, Says.OTHER_PRODUCT, Says.SUMS_REPEATED, Says.BINARY),
-    *(Says.PUZZLE, Says.TIES_VARIABLES, Says.UNNORMALISED, Says.STRUCTURE),
+    *(Says.PUZZLE, Says.TIES_VARIABLES, Says.UNNORMALISED, Says.STRUCTURE, Says.CONTINUOUS),
 )
 
 
@@ -47,6 +48,9 @@ def other_sense(link: Link) -> Gap | None:
             return Gap(Code.OTHER_SENSE, "a sentence sets another base of logarithms")
     if Says.UNNORMALISED in said and naming.totals_a_probability(link.left, link.right):
         return Gap(Code.OTHER_SENSE, "a sentence speaks of a function that is not normalised")
+    if link.sign.text in layout.ORDERINGS and any(map(is_measure_of_information, tree.walk())):
+        if Says.UNNORMALISED in said or Says.CONTINUOUS in said:
+            return Gap(Code.OTHER_SENSE, "the bounds on information are known only for masses that sum to one")
     if Says.TIES_VARIABLES in said and layout.has_derivative(tree):
         return Gap(Code.OTHER_SENSE, "a sentence ties the variables together")
     return None

@@ -167,10 +167,16 @@ def _defining(link: Link) -> Role | None:
         if layout.is_data(link.right) and layout.is_data(layout.sides(old.trees[0])[1]):
             return Role.DEFINITION  # the numbers of another example
         if layout.sides(old.trees[0])[0] == layout.ungrouped(link.left):
+            if old.stamp.part < setting.stamp.part and _is_an_item_alone(link):
+                return Role.DEFINITION  # the next of a list of alternatives
             return Role.RESTATEMENT
         # S^2 after S, f(b) after f(a) or a later member speaks of the same thing again.
         return Role.RESTATEMENT if old.stamp.part < setting.stamp.part and not defined.is_square else None
     return _first_formula(link, defined)
+
+
+def _is_an_item_alone(link: Link) -> bool:
+    return not link.statement.displayed and link.statement.is_plain and _cue(link) is Cue.NONE
 
 
 def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:

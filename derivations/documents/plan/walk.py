@@ -181,6 +181,8 @@ class _Walk:
         if not says.isdisjoint((Says.TAKES_BACK, Says.OTHER_CASE, Says.GENERALISES, Says.EVERY_VALUE)):
             self.passage.solving = None
             recorder.withdraw(lambda known: self.is_taken_back(known, said))
+        if Says.DEPENDENT in says:
+            recorder.withdraw(_states_independence)
         for tree in said.heard.renewed:
             recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
         if Says.CASE in says and not self.in_theorem and not said.everywhere:
@@ -262,6 +264,11 @@ class _Walk:
         if not statement.is_aside and not setting.is_promised:
             self.passage.note(links[0], result)
         return links
+
+
+def _states_independence(known: Known) -> bool:
+    is_sample = isinstance(known.fact, f.IsRandom | f.Holds | f.HasLaw) and known.fact.members != "unrelated"
+    return is_sample or isinstance(known.fact, f.AreIndependent)
 
 
 def _surveys(events: list[Event]) -> Iterator[Survey]:

@@ -128,6 +128,13 @@ class _Outliner:
             first, second = (*sentence, ":")[:2]
             if isinstance(second, str) and not second[0].isalpha() and first in (*phrases.THEOREMS, phrases.PROOFS[0]):
                 yield Boundary(Edge.THEOREM if first in phrases.THEOREMS else Edge.PROOF)
+            elif (
+                f"{first} " in phrases.EXERCISES
+                and isinstance(second, str)
+                and second[0].isdigit()
+                and not sentence[3:]
+            ):
+                yield from (Boundary(Edge.SECTION), Boundary(Edge.EXERCISE))  # a run-in heading: "Exercise 2."
             yield self.said(sentence)
             if "qed" in sentence or any(isinstance(each, Slot) and _QED.search(each.text) for each in sentence):
                 yield Boundary(Edge.END_OF_PROOF)

@@ -75,7 +75,22 @@ def _is_denied(sentence: Sentence, position: int, lead: str) -> bool:
     trail = masked(sentence[position : position + _LONGEST_TRAIL])
     if Says.DENIAL.pattern.search(f"{lead} {trail}") or _is_disclaimed(lead, trail):
         return True
-    return _is_one_of_several(sentence, position) or _is_for_some_only(sentence, position)
+    return any(each(sentence, position) for each in (_is_one_of_several, _is_for_some_only, _is_restricted))
+
+
+def _is_restricted(sentence: Sentence, position: int) -> bool:
+    """Whether the words beside an inline relation confine it to some indices, some outcomes or one case."""
+    own = sentence[position]
+    if not isinstance(own, Slot) or own.displayed:
+        return False
+    lead = masked(sentence[max(0, position - _LONGEST_TRAIL) : position])
+    trail = masked(sentence[position + 1 : position + _LONGEST_TRAIL])
+    if r"\sim" in own.text:
+        return bool(phrases.IN_ONE_CASE.match(trail))
+    if not _RELATION.search(own.text):
+        return False
+    is_of_one_member = "_" in own.text and phrases.ONE_INDEX.search(lead)
+    return bool(phrases.CONFINED_AFTER.match(trail) or phrases.CONFINED_BEFORE.search(lead) or is_of_one_member)
 
 
 def _is_disclaimed(lead: str, trail: str) -> bool:

@@ -51,6 +51,17 @@ SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impo
 CONDITIONALS = frozenset(("if", "iff", "when", "whenever", "provided", "unless"))
 RELATIVE_PRONOUN = _whole("that|which")
 SUCH_THAT = _whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
+# Words that confine the relation beside them. After "for", only a word that means all leaves it whole.
+CONFINED_AFTER = _whole(
+    r"(?:, )?(?:except|outside|for all but|for (?!all |every |each |any |some |an? |the |this |both )\w+ §)"
+    r"|(?:on|in|for) § (?:, )?and (?:zero|0|§) (?:elsewhere|otherwise)"
+    r"|(?:holds )?with (?:high probability|probability (?!one|1(?![.\d])))\S*"
+)
+CONFINED_BEFORE = _whole(r"(?:on the event(?: that)?|with high probability(?: ,)?(?: we have)?)$")
+ONE_INDEX = _whole(
+    r"§ (?:be|is) (?:fixed|(?:the|an) (?:\w+ )?(?:index|class|coordinate)) (?:with|where|such that|for which)$"
+)
+IN_ONE_CASE = _whole(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
 
@@ -120,6 +131,7 @@ class Says(Enum):
         r"a general|an arbitrary|more generally|not necessarily|for (?:arbitrary|\w+ real|negative) §"
         rf"|(?:is|are|be) (?:not (?:{'|'.join((*PROPERTIES, *SIGNS, 'independent', 'iid'))})|correlated|dependent)"
     )
+    DEPENDENT = r"(?:they|these) (?:\w+ )?are (?:not independent|dependent|correlated)|without (?:the )?independence"
     EVERY_VALUE = r"for (?:all|every|any) §"
 
     # How the members of a family relate
@@ -145,6 +157,7 @@ class Says(Enum):
     OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention"
     SUMS_REPEATED = r"einstein\S*|summation convention"
     UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"
+    CONTINUOUS = r"continuous (?:random|variables?)|differential entrop\w+"
     BINARY = r"binary|indicators?|dummy|one-hot"
     ROW_VECTORS = r"(?:use|all|as|are) row vectors|vectors (?:\w+ ){1,3}rows"
     NUMERATOR_LAYOUT = r"numerator[- ]layout"
