@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derivations import terms as t
-from derivations.check import INTERNAL_ERROR, Cause, Options, Verdict, condition_latex
+from derivations.check import INTERNAL_ERROR, Options, Verdict, condition_latex
 from derivations.read.forms import Unread, layout
 from derivations.read.meaning.reading import Guess, Guessed, Reading
+from derivations.report.causes import code_of_cause
 from derivations.report.codes import Code
 from derivations.terms.budget import within
 
@@ -16,13 +17,6 @@ from . import local
 from .readings import readings
 from .trials import Trial, tried
 
-_CODES = {
-    None: Code.HOLDS_IF,
-    Cause.LIMIT: Code.LIMIT,
-    Cause.NO_INSTANCE: Code.NO_INSTANCE,
-    Cause.ILL_FORMED_GIVEN: Code.CONTEXT_NOT_READ,
-    Cause.INTERNAL: Code.INTERNAL_ERROR,
-}
 # Of readings that are not proved, the one that comes first here speaks for the attempt.
 _PRECEDENCE = (Status.TESTED, Status.OPEN, Status.FALSE, Status.ILL_FORMED)
 _MOST_OPEN = 2  # readings that the engines cannot decide. The next ones are seldom easier
@@ -118,12 +112,12 @@ def _judgement(trial: Trial, attempt: Attempt) -> Judgement:
         return Judgement(
             Status.PROVED, reason, used=used, conditions=conditions, guesses=guesses, confirmed=outcome.confirmed
         )
-    status = _status(trial)
+    status, code = _status(trial), code_of_cause(outcome.cause) if outcome.cause else Code.HOLDS_IF
     stray = f"`{reading.stray[0]}` is used outside its sum, and " if reading.stray and status is Status.FALSE else ""
     return Judgement(
         status,
         stray + outcome.reason,
-        code=_CODES.get(outcome.cause, Code.NO_PROOF) if status is Status.OPEN else None,
+        code=code if status is Status.OPEN else None,
         used=used,
         unused=[places[each.fact] for each in reading.unused if each.fact in places],
         gap=_gap(trial),

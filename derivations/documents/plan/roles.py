@@ -207,10 +207,19 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return Role.DERIVED
     if not statement.displayed:
         return Role.DEFINITION
+    if setting.concludes and not defined.is_call and not defined.is_square and _is_entry_of_defined(defined, setting):
+        return Role.DERIVED
     is_tied = any(each.kind is Kind.HYPOTHESIS and set(defined.subjects) & each.mentions for each in about)
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _is_entry_of_defined(defined: naming.Definiendum, setting: Setting) -> bool:
+    """C_{ij}, once C itself has a definition."""
+    whole = naming.name_in(defined.identity)
+    definitions = (each for each in setting.environment.about(whole) if each.kind is Kind.DEFINITION)
+    return any(naming.stands_alone(whole, layout.sides(each.trees[0])[0]) for each in definitions)
 
 
 def _is_evaluated(link: Link) -> bool:

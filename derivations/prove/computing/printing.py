@@ -144,6 +144,8 @@ class Printer:
         logs = (exponentials.LOG, exponentials.FORMAL_LOG)
         for atom in exponent.atoms():
             terms = {tuple([f for f in m if f[0] != atom]): c for m, c in exponent.terms.items() if (atom, 1) in m}
+            if len(ring.of(atom).terms) != 1:  # a rule has rewritten it as a sum
+                continue
             bound, body = form.flattened(ring.of(atom))
             inner = [each for each in body.atoms() if each[0].kind in logs]
             if not terms or len(inner) != 1 or (inner[0], 1) not in next(iter(body.terms)):
