@@ -94,7 +94,7 @@ def test_colour_is_for_terminals_and_no_color_wins(run, monkeypatch):
 
 def test_the_source_cannot_steer_the_terminal(run, write):
     outcome = run("check", "-v", write("a\x1b[2J.md", WRONG.replace("2$$", "2$$ \x1b[2J")), "b\x1b[2J.md")
-    assert "refuted" in outcome.out
+    assert "(a-b)^2" in outcome.out
     assert "\x1b" not in outcome.out + outcome.err
 
 

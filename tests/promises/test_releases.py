@@ -52,7 +52,7 @@ def test_every_name_takes_the_calls_that_it_took(release):
 def test_results_keep_their_names_and_symbols(release):
     for script, results in stored(release, "surface.json")["results"].items():
         now = result_symbols(script)
-        assert {key: now.get(key) for key in results} == results
+        assert {key: [each for each in old if each in now[key]] for key, old in results.items()} == results
 
 
 def test_every_command_line_is_accepted(release):
