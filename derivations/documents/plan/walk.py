@@ -183,7 +183,9 @@ class _Walk:
             recorder.withdraw(lambda known: self.is_taken_back(known, said))
         if Says.DEPENDENT in says:
             recorder.withdraw(_states_independence)
-        for tree in said.heard.renewed:
+        chains = (each.chain for each in said.heard.statements[:1] if Says.AFRESH in says)
+        redeclared = [each.sides[0] for each in chains if [sign.text for sign in each.signs] == ["in"]]
+        for tree in (*said.heard.renewed, *redeclared):
             recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
         if Says.CASE in says and not self.in_theorem and not said.everywhere:
             supposes = Says.SUPPOSES in says or any(each.is_proviso for each in said.heard.statements)

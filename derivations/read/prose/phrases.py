@@ -132,6 +132,7 @@ class Says(Enum):
         rf"|(?:is|are|be) (?:not (?:{'|'.join((*PROPERTIES, *SIGNS, 'independent', 'iid'))})|correlated|dependent)"
     )
     DEPENDENT = r"(?:they|these) (?:\w+ )?are (?:not independent|dependent|correlated)|without (?:the )?independence"
+    AFRESH = r"^(?:now|next|this time) (?:, )?(?:let|take) §"
     EVERY_VALUE = r"for (?:all|every|any) §"
 
     # How the members of a family relate
