@@ -47,10 +47,13 @@ class Obligation:
     conventions: tuple[Convention, ...] = ()  # those that the text announces
     oblong: tuple[str, ...] = ()  # matrices that a reading may not make square
     search: bool = True  # whether more than a glance is spent on a counterexample
+    ruled_out: tuple[Convention, ...] = ()  # conventions that the formula does not allow
 
     @cached_property
     def key(self) -> str:
-        return digest(repr(([each.key for each in self.attempts], self.conventions, self.oblong, self.search)))
+        return digest(
+            repr(([each.key for each in self.attempts], self.conventions, self.ruled_out, self.oblong, self.search))
+        )
 
     def run(self, options: Options) -> dict[str, Any]:
         from .discharge import discharge  # a run that is wholly cached never loads the engines

@@ -20,6 +20,7 @@ _MOST_READINGS = 8
 def conventions_for(obligation: Obligation, options: Options) -> Conventions:
     """The settings win over the text."""
     settings = {Convention(name): is_fixed for name, is_fixed in options.conventions}
+    settings = dict.fromkeys(obligation.ruled_out, False) | settings
     announced = (each for each in obligation.conventions if settings.get(each, True))
     return Conventions(
         frozenset((*announced, *(each for each, is_fixed in settings.items() if is_fixed))),

@@ -1,6 +1,6 @@
 """What the words and the layout say against taking a claim at its face. All of it is known before the check."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from derivations.read.forms import layout, naming
 from derivations.read.meaning.probability import is_measure_of_information
@@ -34,6 +34,14 @@ def notations(link: Link, names: Iterable[str] = ()) -> set[Says]:
     environment = link.setting.environment
     every = (ANY_NAME, *naming.variables(link.tree), *names)
     return {each.says for name in every for each in environment.about(name, Kind.NOTATION) if each.says}
+
+
+def ruled_out(link: Link, said: Container[Says]) -> tuple[Convention, ...]:
+    """Unannounced, the base 2 is meant only between numbers or in a measure of information, and never by `ln`."""
+    may_be_bits = (
+        Says.BITS in said or not naming.variables(link.tree) or any(map(is_measure_of_information, link.tree.walk()))
+    )
+    return () if may_be_bits and not layout.has_natural_logarithm(link.formula.text) else (Convention.BITS,)
 
 
 def other_sense(link: Link) -> Gap | None:

@@ -12,7 +12,7 @@ from derivations.report.codes import Code
 
 from ..environment import Kind, Known
 from ..obligation import Attempt, Gap, Obligation, Way
-from .cautions import CONVENTIONS, doubt, excuse, notations
+from .cautions import CONVENTIONS, doubt, excuse, notations, ruled_out
 from .links import Link, Role
 from .relevance import connected
 
@@ -85,7 +85,12 @@ class _Poser:
         backing = (
             list({each.attempt.key: each for each in reversed(backing)}.values())[::-1] if backing[1:] else backing
         )
-        return Posed(Obligation(tuple(each.attempt for each in backing), conventions, oblong, search), tuple(backing))
+        return Posed(
+            Obligation(
+                tuple(each.attempt for each in backing), conventions, oblong, search, ruled_out(self.link, said)
+            ),
+            tuple(backing),
+        )
 
     def own(self) -> Iterator[Backed]:
         link = self.link

@@ -11,6 +11,7 @@ from ..meaning.names import EXTREMA, head, scripts
 ORDERINGS = frozenset(("<", "<=", ">", ">=", "!=", "preceq", "succeq", "prec", "succ"))
 EQUALS = frozenset(("=", ":=", "=:"))
 ZERO = Syntax("number", "0")
+_NATURAL_LOGARITHM = re.compile(r"(?<![a-zA-Z])ln(?![a-zA-Z])")
 _MODULUS = re.compile(r"[\\{(][pb]?mod\b")
 
 
@@ -103,6 +104,11 @@ def is_simple_bound(tree: Syntax) -> bool:
 
 def bounds_pi(chain: Chain) -> bool:
     return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
+
+
+def has_natural_logarithm(text: str) -> bool:
+    """The syntax tree does not tell `\\ln` from `\\log`."""
+    return bool(_NATURAL_LOGARITHM.search(text))
 
 
 def is_congruence(text: str) -> bool:
