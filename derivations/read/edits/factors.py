@@ -137,7 +137,7 @@ class Factors:
             others = [(2, "-1")]
         else:
             yield from self._argument(above, depth + _INSIDE)
-            others = [(3, f"{exponent}/2")] + [(3, exponent + step) for step in ("+1", "-1") if not exponent.isdigit()]
+            others = [(3, exponent + step) for step in (("/2",) if exponent.isdigit() else ("/2", "+1", "-1"))]
             if above.bare.kind == "run" and above.bare.parts[-2].is_a("times", "/"):
                 yield Candidate(3 + depth, slip, above.bare.parts[-2].start, above.bare.end, "")
         yield from (Candidate(rarity + depth, slip, above.start, above.end, f"{{{new}}}") for rarity, new in others)
