@@ -200,7 +200,9 @@ def _may_not_commute(claim: t.Statement, scalars: list[t.Symbol], guesses: dict[
     """Undeclared capitals that are taken for scalars, among arrays or beside one another."""
     random = {guess.name for guess in guesses if guess.kind is Guessed.RANDOM}
     letters = [
-        each for each in scalars if each.name[0] in customs.MATRICES and not each.parameters and each.name not in random
+        each
+        for each in scalars
+        if each.name.startswith(customs.MATRICES) and not each.parameters and each.name not in random
     ]
     if any(isinstance(each.domain, t.Shape) and each.domain != t.SCALAR for each in t.free_symbols(claim)):
         return letters

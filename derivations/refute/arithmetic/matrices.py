@@ -261,6 +261,8 @@ def values_of(x: Value) -> Value:
 def is_symmetric(x: Value) -> bool:
     """As far as balls can tell."""
     rows = rows_of(x)
+    if any(len(row) != len(rows) for row in rows):
+        return False
     return not any(is_pivot(rows[i][j] - rows[j][i]) for i in range(len(rows)) for j in range(i))
 
 
