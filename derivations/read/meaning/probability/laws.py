@@ -10,7 +10,7 @@ from .. import facts as f
 from ..dots import has_dots
 from ..drafting.reader import Reader, unread
 from ..names import names, plain_name, scripts
-from ..reading import Convention
+from ..reading import Convention, Guess, Guessed
 from .notation import Call, as_call, call_of
 
 _WORDS = {word.lower(): spec for spec in t.LAWS.values() for word in spec.spellings.split() if len(word) > 1}
@@ -99,7 +99,17 @@ def _with_parameters(reader: Reader, spec: t.LawSpec, items: Sequence[Syntax], t
     count = len(spec.kinds)
     if spec.kinds[-1] == "vector" and len(items) > count:
         row = Syntax("bracket", "(", (joined("list", tuple(items[count - 1 :])),), tree.start, tree.end)
-        items = [*items[: count - 1], Syntax("sup", "", (row, Syntax("name", r"\top")), tree.start, tree.end)]
+        items = [*items[: count - 1], row]
+    if (
+        spec.kinds[-1] == "vector"
+        and items
+        and items[-1].bare.kind == "bracket"
+        and items[-1].bare.parts[0].items()[1:]
+    ):
+        # No law has a row as a parameter, so [p, 1 - p] lists the entries of a column.
+        if items[-1].bare.text == "[":  # the variable may then be meant as a row too
+            reader.guesses[Guess(Guessed.MEANING, spec.latex, cause="a law of columns, though a row is written")] = None
+        items = [*items[:-1], Syntax("sup", "", (items[-1], Syntax("name", r"\top")), tree.start, tree.end)]
     if len(items) != count:
         raise unread(f"the {spec.name} law is not read with {len(items)} parameters", tree)
     roles = [customs.word_of(item.parts[0].text) if item.is_a("relation", "=") else None for item in items]
