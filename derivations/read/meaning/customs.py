@@ -103,6 +103,7 @@ NAMED = {
 _DECORATION = re.compile(r"\\(?:math\w+|boldsymbol|hat|bar|tilde|check|dot|ddot)(?![a-zA-Z])|[{}]")
 _ACCENTED = re.compile(r"\\(hat|tilde|check|bar|dot|ddot)\{(.*)\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{")
+_IN_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}")
 _WORD = re.compile(r"\\mathrm\{(\w[\w-]+)\}")
 
 
@@ -170,3 +171,8 @@ def stem(name: str) -> str:
 def probability_name(name: str) -> str:
     """P(...), \\Pr(...) and p(...) are one probability."""
     return "p" if name in PROBABILITIES and "q" not in name.lower() else name
+
+
+@lru_cache(maxsize=1024)
+def without_bold(name: str) -> str:
+    return _IN_BOLD.sub(r"\1", name)

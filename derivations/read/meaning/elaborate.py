@@ -10,6 +10,7 @@ from derivations import terms as t
 from ..formula import Unread, joined
 from . import variants
 from .assembling import Assembler, is_well_formed
+from .bearing import bearing
 from .drafting.claims import claim as drafted
 from .drafting.reader import Choice, Reader
 from .facts import Fact
@@ -29,7 +30,7 @@ def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = 
     """The likeliest reading first, and each only when it is asked for. Raises `Unread` if there is none."""
     problems: list[Unread] = []
     steps: set[t.Step] = set()
-    for reading in _readings(claim, facts, conventions, problems):
+    for reading in _readings(claim, bearing((claim.left, claim.right), facts), conventions, problems):
         if reading.step not in steps:
             steps.add(reading.step)
             yield reading

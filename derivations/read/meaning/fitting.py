@@ -41,7 +41,8 @@ def _with_evidence(
     guesser: Guesser, stated: list[t.Statement], evidence: Sequence[t.Statement], forms: Forms, fixed: Forms
 ) -> Forms:
     """Other formulas may show that a name is an array. They never make one a scalar that is written like an array."""
-    if not evidence or guesser.all_fit(evidence, forms):
+    evidence = [each for each in evidence if guesser.all_fit([each], forms) or guesser.may_fit(each)]
+    if guesser.all_fit(evidence, forms):
         return forms
     arrays = {
         term: form

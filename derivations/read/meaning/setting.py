@@ -170,15 +170,24 @@ class Setting:
     def consistent(self) -> tuple[list[Draft], Forms]:
         """What is stated, less what clashes. The latest facts win, as a letter may have changed its meaning."""
         guesser = self.guesser(self.drafts, [])
-        if (forms := guesser.search([each.statement for each in self.drafts], {}, {})) is not None:
-            return self.drafts, forms
+        drafts = [
+            each for draft in self.drafts if (each := draft if guesser.may_fit(draft.statement) else _left(draft))
+        ]
+        if (forms := guesser.search([each.statement for each in drafts], {}, {})) is not None:
+            return drafts, forms
         kept: list[Draft] = []
         forms = {}
-        for draft in reversed(self.drafts):
+        for draft in reversed(drafts):
             statements = [each.statement for each in (draft, *kept)]
             found = forms if guesser.all_fit(statements[:1], forms) else guesser.search(statements, forms, {})
             if found is not None:
                 kept, forms = [draft, *kept], found
-            elif isinstance(law := draft.statement, t.Random):  # whatever its law is, the variable is random
-                kept = [Draft(t.Random(law.variable, members=law.members), draft.fact), *kept]
+            elif rest := _left(draft):
+                kept = [rest, *kept]
         return kept, forms
+
+
+def _left(draft: Draft) -> Draft | None:
+    """Of a fact whose shapes clash. Whatever its law is, the variable is random."""
+    law = draft.statement
+    return Draft(t.Random(law.variable, members=law.members), draft.fact) if isinstance(law, t.Random) else None

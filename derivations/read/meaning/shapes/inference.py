@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
+from typing import Any
 
 from derivations import terms as t
 
@@ -21,6 +22,10 @@ class Form(IntEnum):
     SQUARE = auto()
     OVERLOADED = auto()  # a scalar function that takes arguments of any shape
     ENTRYWISE = auto()  # a function of one number, which is applied to each entry of an array
+
+
+Question = tuple[Any, bool]  # a term, and whether it is asked for its form or else for its source
+Answer = Form | t.Statement | None
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Inference:
         self._form = form
         self.sizes = Sizes()
         self.forms: dict[t.Term, Form] = {}  # of what needed one, in order
-        self.consulted: dict[t.Symbol, t.Statement | None] = {}  # the sources that were asked for
+        self.asked: dict[Question, Answer] = {}  # all that the outcome turns on, in order
         self.clashes: list[t.Node] = []
         self.relaxed: list[t.Node] = []  # what fits only by a convention
         self.elements: dict[t.Symbol, t.Domain] = {}  # undeclared symbols that are indices or elements
@@ -60,11 +65,12 @@ class Inference:
         self._at: t.Node = t.ONE
 
     def source(self, symbol: t.Symbol) -> t.Statement | None:
-        return self.consulted.setdefault(symbol, self.premises.sources.get(symbol))
+        found = self.asked[symbol, False] = self.premises.sources.get(symbol)
+        return found
 
     def form(self, term: t.Term) -> Form:
         if term not in self.forms:
-            self.forms[term] = self._form(term)
+            self.forms[term] = self.asked[term, True] = self._form(term)
         return self.forms[term]
 
     def is_turned(self, listed: t.Term) -> bool:
