@@ -132,6 +132,10 @@ class Recorder:
 
     def told(self, told: Told, said: Said) -> None:
         fact, subject = told.fact, told.subject
+        if told.slot is None:
+            origin = Origin(None, 0, 0, f"the sequence{told.words}")
+            self._model(self.known(Kind.HYPOTHESIS, fact, origin, (naming.PROBABILITY,), key=type(fact)))
+            return
         origin = Origin(said.formulas[told.slot], subject.start, subject.end, f"{{}}{told.words} (line {{line}})")
         about = self.survey.subjects(subject)
         kind = Kind.HINT if told.is_hint else _KINDS.get(type(fact), Kind.HYPOTHESIS)
@@ -140,7 +144,9 @@ class Recorder:
         elif isinstance(fact, f.AreIndependent):
             if not told.is_hint or all(map(self._is_random, fact.parts)):
                 self.add(self.known(Kind.HYPOTHESIS, fact, origin))
-        elif isinstance(fact, f.IsChain) or (isinstance(fact, f.IsNamed) and (fact.of or fact.notion == "disjoint")):
+        elif isinstance(fact, f.IsChain):
+            self._model(self.known(Kind.HYPOTHESIS, fact, origin))
+        elif isinstance(fact, f.IsNamed) and (fact.of or fact.notion == "disjoint"):
             self.add(self.known(Kind.HYPOTHESIS, fact, origin))
         elif isinstance(fact, f.HasLaw) or (isinstance(fact, f.Holds) and layout.is_law(fact.relation)):
             if not self._is_defined(about):
@@ -151,6 +157,11 @@ class Recorder:
             self.hint(fact, origin)
         elif about and not (isinstance(fact, f.IsRandom | f.IsNamed) and self._is_defined(about)):
             self._describe(self.known(kind, fact, origin, (*about, *naming.callee(subject))), told)
+
+    def _model(self, known: Known) -> None:
+        """After "for a Markov chain, ..." the text goes on about it. One with no letter ends with its section."""
+        is_named = not known.subjects
+        self.add(known, self.environment.supposing or (Scope.FILE if is_named else Scope.SECTION))
 
     def _describe(self, known: Known, told: Told) -> None:
         fact = known.fact

@@ -1,47 +1,117 @@
-"""What the words tell of events, densities and sequences of random variables, as facts."""
+"""What the words tell of laws, events, densities and sequences of random variables, as facts."""
 
 from collections.abc import Iterator, Sequence
 
-from ..formula import Syntax, joined
+from derivations import terms as t
+
+from ..formula import Syntax, joined, parse
 from ..meaning import customs
 from ..meaning import facts as f
-from ..meaning.names import head
-from ..prose import Clause, Tells
+from ..meaning.names import called, head
+from ..meaning.probability import is_law
+from ..prose import Chance, ChanceClause
+from .layout import relation
 
-OF_CHANCE = (Tells.EVENT, Tells.MASS, Tells.OF_VARIABLES, Tells.HIDDEN_CHAIN, Tells.INDEPENDENT_GIVEN)
-_NOTIONS = {
-    "cdf": ("cdf", "distribution function"),
-    "standard deviation": ("standard deviation", "standard deviations"),
-    "disjoint": ("disjoint", "mutually exclusive"),
-}
+Said = tuple[f.Fact, Syntax, str]  # a fact, its subject, and what a report says after that
+UNNAMED = Syntax("empty")  # the states of a chain that is spoken of without a letter
+_COUNTED = {Chance.SUCCESSES: "binomial", Chance.FAILURES: "negative binomial", Chance.TRIALS: "pascal"}
+_OF_ONE_TOO = ("cdf", "density", "mgf")  # the moments of one variable come with its description
+_OF_A_PAIR = ("correlation", "covariance")
 
 
 def chances(
-    clause: Clause, items: Sequence[Syntax], others: Sequence[Syntax], given: Sequence[Syntax]
-) -> Iterator[tuple[f.Fact, Syntax, str]]:
-    """Each fact with its subject, and what a report says after that."""
-    notion = next((name for name, words in _NOTIONS.items() if clause.word in words), clause.word)
-    if clause.tells is Tells.HIDDEN_CHAIN and items and others:
+    clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Syntax], given: Sequence[Syntax]
+) -> Iterator[Said]:
+    if clause.tells in (Chance.MARKOV_CHAIN, Chance.HIDDEN_CHAIN):
+        yield from _chains(clause, items if clause.subjects else [UNNAMED], others if clause.others else [UNNAMED])
+    elif clause.tells in (Chance.LAW, Chance.LAW_IN_WORDS, *_COUNTED):
+        yield from ((fact, each, " has that law") for each in items if (fact := _law(clause, each, others, given)))
+    elif items and all(head(each) or each.kind == "list" for each in items):
+        yield from _of_names(clause, items, others, given)
+
+
+def _chains(clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Syntax]) -> Iterator[Said]:
+    if clause.tells is Chance.MARKOV_CHAIN:
+        is_homogeneous = any(word.endswith("homogeneous") for word in clause.lead)
+        yield from ((f.IsChain(each, homogeneous=is_homogeneous), each, " is a Markov chain") for each in items)
+    elif items and others:
         yield f.IsChain(items[0], others[0]), items[0], " is a hidden Markov chain"
-    if not items or not all(head(each) or each.kind == "list" for each in items):
-        return
-    if clause.tells is Tells.EVENT and notion == "disjoint":
-        yield f.IsNamed(joined("list", tuple(items)), notion), items[0], " and the other events are disjoint"
-    elif clause.tells is Tells.EVENT:
-        yield from ((f.IsNamed(each, "event"), each, " is an event") for each in items)
-    elif clause.tells is Tells.MASS:
-        heads = ((each, head(each)) for each in items)
-        calls = (each for each, lone in heads if lone and (lone.arguments or lone.name in customs.PROBABILITIES))
-        yield from ((f.IsMass(each), each, " is a density") for each in calls)
-    elif clause.tells is Tells.OF_VARIABLES and others:
-        named = [(each, item) for item in items for each in item.items()]
-        groups = [(each,) for each in others] if len(named) == len(others) else [tuple(others)]
-        for (each, item), of in zip(named, groups, strict=False):
-            yield f.IsNamed(each, notion, of), item, f" is the {notion}"
-    elif clause.tells is Tells.INDEPENDENT_GIVEN and given and _are_several(*items, *others):
-        yield f.AreIndependent((*items, *others), tuple(given)), items[0], " is conditionally independent"
 
 
-def _are_several(*parts: Syntax) -> bool:
-    """Single variables, and not one family."""
-    return len(parts) > 1 and all(map(head, parts))
+def _members(clause: ChanceClause) -> f.Members:
+    is_independent = not clause.lead.isdisjoint(("independent", "independently"))
+    return "iid" if "iid" in clause.lead else "independent" if is_independent else "unrelated"
+
+
+def _law(clause: ChanceClause, item: Syntax, others: Sequence[Syntax], given: Sequence[Syntax]) -> f.Fact | None:
+    roles, values = tuple(role for role, _ in clause.parameters), [parse(text) for _, text in clause.parameters]
+    written = others[0] if clause.tells is Chance.LAW and others else _as_written(clause.word, roles, values)
+    if written is not None:
+        subject = joined("given", (item, joined("list", given)), "|") if given else item
+        return f.Holds(relation("~", subject, written), _members(clause)) if is_law(written) else None
+    if clause.tells in (Chance.FAILURES, Chance.TRIALS) and "successes" not in roles:
+        roles, values = ("successes", *roles), [parse("1"), *values]
+    law = _COUNTED.get(clause.tells, clause.word)
+    if not law or not (roles or "standard" in clause.lead) or "interval" in roles:
+        return None
+    return f.HasLaw(item, law, roles, tuple(map(_value, values)), _members(clause), tuple(given))
+
+
+def _as_written(law: str, roles: Sequence[str], values: Sequence[Syntax]) -> Syntax | None:
+    """Parameters that the words do not tell apart stand in the order in which a formula would have them."""
+    if law == "uniform" and roles == ("interval",) and values[0].bare.is_a("bracket", "(", "["):
+        listed = values[0].bare.parts[0].items()
+    elif law and set(roles) == {""}:
+        listed = tuple(_value(item) for each in values for item in _value(each).items())
+    else:
+        return None
+    spelling = max(t.LAWS[law].spellings.split(), key=len)
+    name = Syntax("name", rf"\mathrm{{{spelling}}}")
+    return called(name, *listed) if len(listed) == len(t.LAWS[law].kinds) else None
+
+
+def _value(tree: Syntax) -> Syntax:
+    """The b of "scale $b = 2 c$"."""
+    return tree.parts[0] if tree.kind == "relation" else tree
+
+
+def _of_names(
+    clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Syntax], given: Sequence[Syntax]
+) -> Iterator[Said]:
+    match clause.tells:
+        case Chance.EVENT if clause.word:
+            yield f.IsNamed(joined("list", items), clause.word), items[0], " and the other events are disjoint"
+        case Chance.EVENT:
+            yield from ((f.IsNamed(each, "event"), each, " is an event") for each in items)
+        case Chance.MASS:
+            heads = ((each, head(each)) for each in items)
+            calls = (each for each, lone in heads if lone and (lone.arguments or lone.name in customs.PROBABILITIES))
+            yield from ((f.IsMass(each), each, " is a density") for each in calls)
+        case Chance.OF_VARIABLES if others and all(map(_is_variable, others)):
+            yield from _statistics(clause.word, items, others)
+        case Chance.INDEPENDENT_OF if others and _is_variable(others[0]):
+            yield f.AreIndependent((items[0], others[0])), items[0], " is independent of another variable"
+        case Chance.INDEPENDENT_GIVEN if given and not any(each.kind == "relation" for each in given):
+            if len(parts := (*items, *others)) > 1 and all(map(head, parts)):
+                yield f.AreIndependent(parts, tuple(given)), items[0], " is conditionally independent"
+            elif not others and not items[1:] and (items[0].kind == "list" or getattr(head(items[0]), "indices", ())):
+                yield (
+                    f.IsRandom(items[0], _members(clause), given=tuple(given)),
+                    items[0],
+                    " are independent",
+                )
+
+
+def _is_variable(tree: Syntax) -> bool:
+    return (lone := head(tree)) is not None and not lone.arguments
+
+
+def _statistics(notion: str, items: Sequence[Syntax], of: Sequence[Syntax]) -> Iterator[Said]:
+    if notion in _OF_A_PAIR:
+        groups = [tuple(of)] if (len(items), len(of)) == (1, 2) else []
+    else:
+        groups = [(each,) for each in of] if len(items) == len(of) and (of[1:] or notion in _OF_ONE_TOO) else []
+    for item, group in zip(items, groups, strict=False):
+        lone = head(item)
+        if notion != "density" or (lone and lone.name not in customs.PROBABILITIES and not lone.indices):
+            yield f.IsNamed(item.parts[0] if item.kind == "run" else item, notion, group), item, f" is the {notion}"

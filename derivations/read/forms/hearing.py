@@ -7,7 +7,21 @@ from functools import lru_cache
 
 from ..formula import Chain, Syntax, split
 from ..meaning import facts as f
-from ..prose import Cue, Says, Sentence, Slot, Tells, clauses, cue_at, describe, is_harmless, masked, phrases, says
+from ..prose import (
+    Cue,
+    Says,
+    Sentence,
+    Slot,
+    Tells,
+    chance_clauses,
+    clauses,
+    cue_at,
+    describe,
+    is_harmless,
+    masked,
+    phrases,
+    says,
+)
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
 from .layout import ORDERINGS, is_range
 from .layout import is_law as is_law_of
@@ -87,7 +101,9 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
     described, teller, matched = describe(sentence), Teller(formulas), list(clauses(sentence))
     told = [each for description in described.descriptions for each in teller.described(description)]
-    told += [each for clause in matched if Says.DISCLAIMER not in said for each in teller.clause(clause)]
+    if Says.DISCLAIMER not in said:
+        told += [each for clause in matched for each in teller.clause(clause)]
+        told += [each for clause in chance_clauses(sentence) for each in teller.chance(clause)]
     if Says.HEDGES in said:
         told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
 
@@ -132,15 +148,22 @@ def _is_in_doubt(told: Told, said: frozenset[Says]) -> bool:
     """Shapes survive any reservation. Properties, signs and laws do not."""
     if told.is_hint and not isinstance(told.fact, f.AreIndependent):
         return False
+    if _is_conditional(told.fact):
+        return Says.QUALIFIES in said
     is_claimed = isinstance(told.fact, f.HasProperty | f.HasSign | f.Holds)
     return (Says.QUALIFIES in said and is_claimed) or (_is_about_laws(told) and not said.isdisjoint(_RESERVATIONS))
+
+
+def _is_conditional(fact: f.Fact) -> bool:
+    is_law = isinstance(fact, f.Holds) and is_law_of(fact.relation)
+    return bool(getattr(fact, "given", ())) or (is_law and next(fact.trees()).parts[0].kind == "given")
 
 
 def _unrelated(told: Told) -> Told:
     fact = told.fact
     return (
         replace(told, fact=replace(fact, members="unrelated"))
-        if isinstance(fact, f.IsRandom | f.Holds | f.HasLaw)
+        if isinstance(fact, f.IsRandom | f.Holds | f.HasLaw) and not _is_conditional(fact)
         else told
     )
 

@@ -11,8 +11,8 @@ from ..meaning import facts as f
 from ..meaning.names import head
 from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
-from ..prose import Clause, Description, Slot, Tells
-from .chances import OF_CHANCE, chances
+from ..prose import ChanceClause, Clause, Description, Slot, Tells
+from .chances import chances
 from .layout import is_range, is_zero, listed, relation
 
 _NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
@@ -29,7 +29,7 @@ _IDENTITY = parse("I")
 @dataclass(frozen=True)
 class Told:
     fact: f.Fact
-    slot: int
+    slot: int | None  # None if the words name no formula
     subject: Syntax  # as it stands in that formula
     words: str  # what a report says after the subject
     is_hint: bool = False  # it counts only for a name of which nothing better is known
@@ -54,7 +54,7 @@ class Teller:
         return [(slot.key, item) for slot in slots if (tree := self.subject(slot)) for item in listed(tree)]
 
     def described(self, said: Description) -> Iterator[Told]:
-        subjects = self._subjects(said.subjects)
+        subjects = [(slot, item) for slot, item in self._subjects(said.subjects) if not is_law(item)]
         if said.named:
             if (name := self.subject(said.named)) and head(name) and (meaning := self.subject(said.subjects[0])):
                 yield Told(f.Defines(relation("=", name, meaning)), said.named.key, name, "")
@@ -103,14 +103,22 @@ class Teller:
             rest = "".join(f" and `{spelled(item)}`" for _, item in subjects[1:])
             yield Told(f.AreIndependent(tuple(item for _, item in subjects)), *subjects[0], f"{rest} are independent")
 
+    def chance(self, clause: ChanceClause) -> Iterator[Told]:
+        slots = {item: slot for slot, item in self._subjects(clause.subjects)}
+        others = [item for _, item in self._subjects(clause.others)]
+        chains = (chain for slot in clause.given for chain in self._formulas[slot.key])
+        given = [item for each in chains for item in listed(each.link(0) if each.signs else each.sides[0])]
+        for fact, item, words in chances(clause, list(slots), others, given):
+            is_hint = isinstance(fact, f.AreIndependent) and not given and not self._is_drawn(clause)
+            yield Told(fact, slots.get(item), item, words, is_hint)
+
+    def _is_drawn(self, clause: ChanceClause) -> bool:
+        """Whether the clause itself shows that its subject is random."""
+        signs = (sign.text for slot in clause.subjects for chain in self._formulas[slot.key] for sign in chain.signs)
+        return bool(clause.lead) or "~" in signs
+
     def clause(self, clause: Clause) -> Iterator[Told]:
         subjects = self._subjects(clause.subjects)
-        if clause.tells in OF_CHANCE:
-            groups = (clause.subjects, clause.others, clause.given)
-            found_here = chances(clause, *([item for _, item in self._subjects(each)] for each in groups))
-            slots = {item: slot for slot, item in subjects}
-            yield from (Told(fact, slots[item], item, words) for fact, item, words in found_here)
-            return
         is_hint = clause.tells in (Tells.RANDOM, Tells.DEPENDS_ON_ANYTHING, Tells.DEPENDS_ON_NEIGHBOURS)
         for slot, item in subjects:
             if found := self._fact(clause, slot, item):
@@ -118,20 +126,10 @@ class Teller:
 
     def _fact(self, clause: Clause, slot: int, item: Syntax) -> tuple[f.Fact, str] | None:
         other, word = self.subject(clause.other), cast(Any, clause.word)
-        members: f.Members = "iid" if "iid" in clause.lead else "unrelated"
-        members = "independent" if {"independent", "independently"} & clause.lead else members
         is_lone = bool((lone := head(item)) and not lone.arguments)
         match clause.tells:
-            case Tells.LAW if other and is_law(other):
-                return f.Holds(relation("~", item, other), members), " has that law"
-            case Tells.LAW_IN_WORDS if clause.parameters or "standard" in clause.lead:
-                values = tuple(_value(text) for _, text in clause.parameters)
-                roles = tuple(role for role, _ in clause.parameters)
-                return f.HasLaw(item, word, roles, values, members), f" has a {word} law"
             case Tells.RANDOM if is_lone or item.kind == "list":
                 return f.IsRandom(item.parts[0] if lone and lone.squared else item), " is random"
-            case Tells.MARKOV_CHAIN:
-                return f.IsChain(item, homogeneous=bool(clause.lead)), " is a Markov chain"
             case Tells.DEPENDS_ON_ANYTHING if is_lone:
                 return f.DependsOn(item), " is computed"
             case Tells.DEPENDS_ON_NEIGHBOURS if is_lone:
@@ -162,12 +160,6 @@ def _noun(said: Description) -> f.Noun | None:
     if said.noun == "matrix":
         return "square" if said.square else "matrix"
     return said.noun if said.noun in ("vector", "scalar", "set", "integer") else None
-
-
-def _value(text: str) -> Syntax:
-    """The b of "scale $b = 2 c$"."""
-    tree = parse(text)
-    return tree.parts[0] if tree.kind == "relation" else tree
 
 
 def _gram(matrix: Syntax, of: str) -> Syntax:

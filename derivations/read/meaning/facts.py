@@ -74,6 +74,7 @@ class IsRandom(Fact):
     members: Members = "unrelated"
     mean: Syntax | None = None
     covariance: Syntax | None = None
+    given: tuple[Syntax, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,11 @@ class HasLaw(Fact):
 
 @dataclass(frozen=True)
 class IsChain(Fact):
-    """A Markov chain, or with `emitted` a hidden one. If the words name no letter, `states` is empty."""
+    """A Markov chain, or with `emitted` a hidden one. A sequence that the words do not name is empty."""
 
     states: Syntax
     emitted: Syntax | None = None
     homogeneous: bool = False
-    stationary: Syntax | None = None
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,15 @@ def _unit_vectors(scope: Scope, first: Reading | None) -> Iterator[f.IsNamed]:
 
 def _size(scope: Scope, claim: Syntax, reading: Reading) -> tuple[tuple[f.Fact, ...], tuple[Guess, ...]] | None:
     """The n of (2 pi)^n is the length of the vector beside it, though nothing says so."""
-    invented = {guess.name for guess in reading.guessed(Guessed.SIZE)}
-    shapes = {guess.name: guess.shape for guess in reading.guessed(Guessed.SHAPE) if guess.shape}
+    used = [each for each in t.free_symbols(reading.step.claim) if isinstance(each.domain, t.Shape)]
+    guessed = {guess.name for guess in reading.guessed(Guessed.SHAPE)}
+    shapes = {each.name: t.shape_of(each) for each in used if not each.parameters and each.name in guessed}
+    # A covariance is not declared by standing in a law, though no guess tells of it.
+    laws = (part for part in t.walk(reading.step.claim) if isinstance(part, t.Law))
+    spreads = (each for law in laws for each in t.free_symbols(law) if each in used and not each.parameters)
+    shapes |= {each.name: t.shape_of(each) for each in spreads if not scope.is_declared(each.name)}
+    sizes = {getattr(shape.rows, "name", "") for shape in shapes.values()} - {""}
+    invented = {name for name in sizes if name not in names(claim) and not scope.is_size(name)}
     counts = [
         each.name
         for each in t.free_symbols(reading.step.claim)

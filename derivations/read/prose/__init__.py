@@ -1,5 +1,6 @@
 """The words around the formulas: what they declare, what they say a formula is for, and what was not understood."""
 
+from .chances import Chance, ChanceClause, chance_clauses
 from .clauses import Clause, clauses, says
 from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
@@ -7,6 +8,8 @@ from .phrases import Cue, Says, Tells
 from .sentences import Mention, Sentence, Slot, masked, sentences
 
 __all__ = [
+    "Chance",
+    "ChanceClause",
     "Clause",
     "Cue",
     "Described",
@@ -16,6 +19,7 @@ __all__ = [
     "Sentence",
     "Slot",
     "Tells",
+    "chance_clauses",
     "clauses",
     "cue_at",
     "describe",

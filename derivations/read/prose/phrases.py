@@ -1,4 +1,4 @@
-"""The table of phrases: every pattern of English that the checker knows. Single words are in `vocabulary`.
+"""The table of phrases: the patterns of English. Those of probability are in `chances`, single words in `vocabulary`.
 
 A pattern is matched against a sentence in lower case, its tokens apart by spaces, with § for an inline formula and ¶
 for a display. It starts and ends at whole words.
@@ -7,12 +7,10 @@ for a display. It starts and ends at whole words.
 import re
 from enum import Enum, auto
 
-from derivations import terms as t
-
 from .vocabulary import PROPERTIES, SIGNS
 
 
-def _whole(pattern: str) -> re.Pattern[str]:
+def whole(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'-])(?:{pattern})(?![\w'-])")
 
 
@@ -43,25 +41,28 @@ _CUES = {
     Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
     r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows",
 }
-CUE = _whole("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
+CUE = whole("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
 # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
 CARRIES_ON = frozenset(("have", "follows", "with", "for", "known", "equals", "at"))
 # These govern a whole clause. After "by the assumption," or "assuming this," a new clause starts.
 SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impose"))
 CONDITIONALS = frozenset(("if", "iff", "when", "whenever", "provided", "unless"))
-RELATIVE_PRONOUN = _whole("that|which")
-SUCH_THAT = _whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
+RELATIVE_PRONOUN = whole("that|which")
+SUCH_THAT = whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
 # Words that confine the relation beside them. After "for", only a word that means all leaves it whole.
-CONFINED_AFTER = _whole(
+CONFINED_AFTER = whole(
     r"(?:, )?(?:except|outside|for all but|for (?!all |every |each |any |some |an? |the |this |both )\w+ §)"
     r"|(?:on|in|for) § (?:, )?and (?:zero|0|§) (?:elsewhere|otherwise)"
     r"|(?:holds )?with (?:high probability|probability (?!one|1(?![.\d])))\S*"
 )
-CONFINED_BEFORE = _whole(r"(?:on the event(?: that)?|with high probability(?: ,)?(?: we have)?)$")
-ONE_INDEX = _whole(
+CONFINED_BEFORE = whole(
+    r"(?:on the event|with high probability(?: ,)?(?: we have)?"
+    r"|(?:event|probability|chance) that(?: (?!is|equals)[^,;:¶ ]+| § ,){0,6})$"
+)
+ONE_INDEX = whole(
     r"§ (?:be|is) (?:fixed|(?:the|an) (?:\w+ )?(?:index|class|coordinate)) (?:with|where|such that|for which)$"
 )
-IN_ONE_CASE = _whole(r"(?:if|when|under) §")
+IN_ONE_CASE = whole(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
 
@@ -71,7 +72,7 @@ class Says(Enum):
     DENIAL = (
         r"not (?:true|hold|the case|generally|always|in general)|(?:is|are|be) false|false that|wrong\w*|incorrect\w*"
         r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove"
-        r"|(?:event|probability|chance) that"
+        r"|(?:event|probability|chance) that(?= ¶| : ¶)"
     )
     DISCLAIMER = (
         r"(?:not|cannot|don't|doesn't|never|without|nor|no longer) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
@@ -117,7 +118,7 @@ class Says(Enum):
         r"|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*(?:if|when)"
     )
     SUPPOSES = r"^example|if|when"
-    GOES_ON = r"^(?:then|in (?:this|that) case|here)"
+    GOES_ON = r"^(?:then|in (?:this|that) case|here|this (?:gives|yields|expresses|becomes))"
     INTRODUCES = r"^(?:let|suppose|consider)"
     LOOKS_BACK = r"^(?:this|here|that|these|the|indeed|note|recall|in|we)"
     TAKES_BACK = r"no longer (?:assum|requir|suppos)\w*|(?:drop|relax|remove)\w* (?:\w+ ){1,2}assumptions?"
@@ -166,10 +167,10 @@ class Says(Enum):
     TIES_VARIABLES = r"implicit(?:ly)? differentiat\w+"
 
     def __init__(self, pattern: str) -> None:
-        self.pattern = _whole(pattern)
+        self.pattern = whole(pattern)
 
 
-_NAMES = r"(?<!of )(?P<names>§(?: (?:(?:, |and ){1,2}§)){0,20})"
+NAMES = r"(?<!of )(?P<names>§(?: (?:(?:, |and ){1,2}§)){0,20})"
 _IS = r"(?:is|be|are|denotes?|represents?)"
 _IS_THE = rf"(?:{_IS} )?(?:the|its|their) (?:[\w-]+ ){{0,2}}"
 _STATISTIC = r"(?:sample (?:mean|variance|covariance|deviation)|average|median|estimator|statistic)s?"
@@ -184,84 +185,35 @@ _HAS_A_LAW = (
     r"(?:[\w-]*distributed|drawn|sampled|stochastic|correlated|gaussians?|normals?|poisson|bernoulli|uniform|noise))"
     r"(?! cdf| cumulative| distribution function)"
 )
-_DRAWN = (
-    rf"{_NAMES} (?:each |both |all )?(?:is|be|are|follows?|has|have|obeys?|drawn|sampled)"
-    r"(?P<lead>(?: (?:an?|the|iid|independent(?:ly)?|standard|multivariate|univariate|drawn|sampled|from|distributed"
-    r"|as|according|to|samples|draws|observations|random|variables))*)"
-)
 _CLAUSE_ENDS = r"(?=$| [,;:¶]| and| where| so)"
-_LAW_WORDS = "|".join(sorted((word for law in t.LAWS.values() for word in law.words if word[1:]), key=len)[::-1])
-_LAW_NOUNS = r"(?:ly|s)?(?: (?:distributed|distributions?|random|variables?|vectors?|law))*"
-_ROLES = "|".join(sorted({"deviation", *(role for law in t.LAWS.values() for role in law.roles)}, key=len)[::-1])
-_VALUE = r"§|\d+(?:\.\d+)?"
-PARAMETER = _whole(
-    rf"(?P<role>{_ROLES})(?: parameter| matrix| vector)? (?P<value>{_VALUE})"
-    rf"|(?P<count>{_VALUE}) (?P<counted>degrees of freedom|trials)|zero-mean|unit variance"
-)
-_PARAMETERS = rf"(?:(?: ,| and| known| unknown| common| a| the)* {re.sub(r'[?]P<[a-z]+>', '?:', PARAMETER.pattern)})+"
 _NOTIONS = "sigmoid|logistic|softmax|softplus|relu|logit"
 _FUNCTION_WORDS = (
     r"(?:(?:an?|and|,|both|differentiable|twice|continuous(?:ly)?|strictly|convex"
     r"|§ (?:strongly convex|smooth|lipschitz)) )*"
 )
 _FUNCTION_IS = rf"(?<!of )(?P<names>§) (?:is|be|to be) {_FUNCTION_WORDS}"
-_SOME = r"§(?: (?:(?:, |and ){1,2}§)){0,20}"
-_CHAIN = r"(?:(?:irreducible|finite|first-order|(?P<lead>(?:time-)?homogeneous)) )*markov chain"
-_EMITTED = r"(?:observation|measurement|emission)s?"
+SOME = r"§(?: (?:(?:, |and ){1,2}§)){0,20}"
 _UNQUALIFIED = r"(?! (?:or|in|on|wrt|near|over|sets?|hull|combination|cone|only)\b)"
 
 
 class Tells(Enum):
     """What a clause tells of the formulas in its group `names`. A row may have several patterns."""
 
-    LAW_IN_WORDS = (
-        rf"{_DRAWN} (?P<law>{_LAW_WORDS}){_LAW_NOUNS}(?: with(?P<parameters>{_PARAMETERS}))?{_CLAUSE_ENDS}",
-    )
-    LAW = (rf"{_DRAWN} (?P<other>§)",)
     RANDOM = (
-        rf"{_NAMES} {_HAS_A_LAW}",
-        rf"(?:draw|sample|simulate) {_NAMES} (?:\w+ly |at random )?from",
-        rf"{_NAMES} (?:is|be|are) (?:an? |the )?random",
-        rf"(?:random|stochastic) [\w-]+ {_NAMES}",
-        rf"{_NAMES} {_IS_THE}{_STATISTIC}",
-        rf"{_STATISTIC} {_NAMES}",
+        rf"{NAMES} {_HAS_A_LAW}",
+        rf"(?:draw|sample|simulate) {NAMES} (?:\w+ly |at random )?from",
+        rf"{NAMES} (?:is|be|are) (?:an? |the )?random",
+        rf"(?:random|stochastic) [\w-]+ {NAMES}",
+        rf"{NAMES} {_IS_THE}{_STATISTIC}",
+        rf"{_STATISTIC} {NAMES}",
     )
-    MARKOV_CHAIN = (rf"{_NAMES} (?:is|be|forms?) an? {_CHAIN}", rf"an? {_CHAIN} {_NAMES}")
-    HIDDEN_CHAIN = (
-        r"(?:an?|the) (?:hidden markov|hmm|state-space) [^§¶]*states? (?P<names>§)"
-        rf"[^§¶]* {_EMITTED} (?P<other>§)",
-    )
-    INDEPENDENT_GIVEN = (
-        rf"{_NAMES} (?:is|be|are) (?:conditionally )?independent(?: of (?P<other>{_SOME}))? given (?P<given>{_SOME})",
-    )
-    EVENT = (
-        rf"{_NAMES} (?:is|be|are) (?:(?:an?|any|the|two|three|arbitrary|bad|independent|disjoint) )*events",
-        rf"events {_NAMES}",
-        rf"{_NAMES} (?:be|are) (?:two |pairwise )?(?P<word>disjoint(?= events)|mutually exclusive)",
-        rf"(?<!not )(?<!necessarily )(?<!or )(?P<word>disjoint|mutually exclusive) events {_NAMES}",
-        rf"events {_NAMES} are (?P<word>disjoint)",
-    )
-    MASS = (
-        r"(?:an?|the|with) (?:(?:probability|base|prior|joint|marginal|conditional|proposal|target|smooth|positive) )*"
-        r"(?:density|proposal) (?P<names>§)",
-        r"we target (?P<names>§)",
-        r"(?P<names>§) (?:is|be) an? (?:(?:smooth|positive|probability) )*density",
-        r"(?P<names>§) (?:is|be) (?:an?|any) (?:probability )?distribution on § (?:symbols|outcomes|classes|values)",
-    )
-    OF_VARIABLES = (
-        r"(?P<other>§) (?:(?:is|be) an? (?:\w+ )?random variable with|has) (?P<word>cdf|distribution function)"
-        r" (?P<names>§)",
-        r"(?P<names>§) (?:is|be|denotes?) the (?P<word>cdf|distribution function) of (?P<other>§)",
-        rf"(?P<other>{_SOME}) (?:has|have) (?P<word>standard deviations?) {_NAMES}",
-        r"(?P<other>§ and §) have (?:standard deviations §(?: and §)? and )?(?P<word>correlation) (?P<names>§)",
-    )
-    DEPENDS_ON_ANYTHING = (rf"{_NAMES} {_IS_THE}{_FITTED}", rf"{_FITTED} (?:vector )?{_NAMES}")
+    DEPENDS_ON_ANYTHING = (rf"{NAMES} {_IS_THE}{_FITTED}", rf"{_FITTED} (?:vector )?{NAMES}")
     DEPENDS_ON_NEIGHBOURS = (
-        rf"{_NAMES} {_IS_THE}{_COMPUTED}",
-        rf"(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {_NAMES}",
-        rf"let {_NAMES} solve",
-        rf"{_NAMES} {_IS} (?:an? |the )?(?:\w+ )?(?:eigenvector|solution|root)s?",
-        rf"{_NAMES} (?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
+        rf"{NAMES} {_IS_THE}{_COMPUTED}",
+        rf"(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {NAMES}",
+        rf"let {NAMES} solve",
+        rf"{NAMES} {_IS} (?:an? |the )?(?:\w+ )?(?:eigenvector|solution|root)s?",
+        rf"{NAMES} (?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
     )
     NOTION = (
         rf"(?P<names>§) {_IS} the (?P<word>{_NOTIONS})(?: sigmoid)?(?: function| activation)?{_CLAUSE_ENDS}",
@@ -282,15 +234,16 @@ class Tells(Enum):
         rf" (?P<other>§){_CLAUSE_ENDS}",
         rf"(?P<other>§) (?:is|be) [^¶;]*with (?:an? |global )*(?P<word>min|max)imi[sz]er (?P<names>§){_CLAUSE_ENDS}",
     )
-    FULL_RANK = (rf"{_NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
-    ORTHONORMAL = (rf"{_NAMES} (?:has|have|having|with) orthonormal (?P<word>column|row)s",)
+    FULL_RANK = (rf"{NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
+    ORTHONORMAL = (rf"{NAMES} (?:has|have|having|with) orthonormal (?P<word>column|row)s",)
     OBLONG = (
         r"(?:tall|wide|rectangular|non-square|design|data|observation) matrix (?P<names>§)",
         r"(?P<names>§) (?:is|be|denotes) [^§¶]{0,60}"
         r"(?:tall|wide|rectangular|not square|(?:design|data|observation) matrix)",
     )
     PARAMETER = (
-        r"(?<!inverse )(?P<word>deviation|scale|precision|rate|(?<=with )mean)(?: parameter| matrix)? (?P<names>§)",
+        r"(?<!inverse )(?P<word>deviation|scale|precision|rate|(?<=with )mean)"
+        r"(?: parameter|(?<!scale) matrix)? (?P<names>§)",
         r"(?P<names>§) (?:is|be|denotes) (?:the|an?|its) (?P<word>deviation|scale|precision|rate)",
     )
     VARIABLE = (r"(?:wrt|solv\w+ (?:\w+ ){0,3}for(?: the \w+)?) (?P<names>§)",)
@@ -298,10 +251,10 @@ class Tells(Enum):
         r"^(?:now|next|this time) (?:, )?(?:let|take) (?P<names>§) (?:be|to be|denote)"
         rf"(?! (?:{'|'.join((*PROPERTIES, *SIGNS))}|also|iid|independent|random|such)\b)",
     )
-    QUANTIFIED = (rf"for (?:all|every|any|each) (?:[a-z]+ )?{_NAMES}",)
+    QUANTIFIED = (rf"for (?:all|every|any|each) (?:[a-z]+ )?{NAMES}",)
 
     def __init__(self, *patterns: str) -> None:
-        self.patterns = tuple(map(_whole, patterns))
+        self.patterns = tuple(map(whole, patterns))
 
 
 # Words inside a display, and over a sign.

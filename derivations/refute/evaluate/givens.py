@@ -45,6 +45,10 @@ def cases(scope: Scope, statement: t.Statement) -> Iterator[tuple[Scope, t.State
 
 def _cases(scope: Scope, statement: t.Statement, overhang: int) -> Iterator[tuple[Scope, t.Statement]]:
     if isinstance(statement, t.ForAll):
+        if shadowed := scope.joint.symbols.intersection(statement.variables):  # bound, so not the random ones
+            twins = {each: t.fresh(each, [statement, *scope.joint.symbols]) for each in shadowed}
+            variables = tuple(twins.get(each, each) for each in statement.variables)
+            statement = t.ForAll(variables, t.substitute(statement.statement, twins))
         reals = [each for each in statement.variables if isinstance(each.domain, t.Shape)]
         for inner in scope.each([each for each in statement.variables if each not in reals], True, overhang):
             sizes = {each: inner.size(t.shape_of(each)) for each in reals}

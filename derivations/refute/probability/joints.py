@@ -60,6 +60,8 @@ def as_tables(step: t.Step) -> Iterator[t.Step]:
 def _written_out(step: t.Step) -> Iterator[tuple[t.Step, dict[str, t.Domain]]]:
     """At small values of the indices, first those at which no stretch is empty and all the places differ."""
     mentions = cutting.Mentions.of(step)
+    if not mentions.cuts:
+        raise t.Unsupported("a sequence whose indices are all bound")
     bases = list(dict.fromkeys(each.base for each in mentions.cuts if each.base))
     stated = [fact for each in step.givens for fact in lines.stated_order(each.statement)]
     origin = min([1, *(each.offset for each in mentions.cuts if each.base is None)])

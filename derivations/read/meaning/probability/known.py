@@ -94,10 +94,16 @@ def made_random(fact: f.Fact) -> tuple[Syntax, ...]:
         subject = fact.relation.bare.parts[0].items("given")[0]
         return (under_logarithm(subject) or subject,)
     if isinstance(fact, f.HasLaw):
-        return (under_logarithm(fact.subject) or fact.subject, *fact.given)
+        return (under_logarithm(fact.subject) or fact.subject, *random_conditions(fact))
     if isinstance(fact, f.IsNamed) and fact.notion in (*OF_VARIABLES, "discrete"):
         return (fact.subject,) if fact.notion == "discrete" else fact.of
-    return (fact.subject,) if isinstance(fact, f.IsRandom) else ()
+    return (fact.subject, *random_conditions(fact)) if isinstance(fact, f.IsRandom) else random_conditions(fact)
+
+
+def random_conditions(fact: f.Fact) -> tuple[Syntax, ...]:
+    """What is conditioned on is random. A small Greek letter is so only if the text says it elsewhere."""
+    given = fact.given if isinstance(fact, f.HasLaw | f.IsRandom | f.AreIndependent) else ()
+    return tuple(each for each in given if (lone := head(each)) and not customs.is_small_greek(lone.name))
 
 
 def letters_of(subject: Syntax) -> Iterator[str]:

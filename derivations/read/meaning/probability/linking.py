@@ -276,7 +276,16 @@ def separations(reader: Reader, step: Step) -> Iterator[Premise]:
         for statement, fact in step[1]:
             if isinstance(statement, t.Random) and name_of(reader, statement.variable) in chained:
                 continue
+            if isinstance(statement, t.Random) and not _are_held(reader, statement.given, calls):
+                continue
             yield from (Premise(each, fact) for each in _separated(reader, statement, joint, sequences))
+
+
+def _are_held(reader: Reader, conditions: Sequence[t.Term], calls: Sequence[t.Probability]) -> bool:
+    """Members that are independent given something are not so in a step that never conditions on it."""
+    held = {each.variable for call in calls for each in call.given}
+    held |= {name_of(reader, each) or "" for call in calls for each in call.parameters}
+    return all(name_of(reader, each) in held for each in conditions)
 
 
 def _separated(reader: Reader, statement: t.Statement, joint: str, sequences: set[str]) -> Iterator[t.Statement]:

@@ -1,6 +1,7 @@
 """Laws, independence and chains, as claims and as givens."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from derivations import terms as t
 
@@ -11,14 +12,12 @@ from ..customs import probability_name
 from ..drafting import givens as general
 from ..drafting import symbols
 from ..drafting.reader import Reader, unread
-from ..names import head, plain_name, scripts
-from ..resolve.entities import Scope
+from ..names import head, plain_name
 from ..shapes.drafts import Listed, Stacked, Subscripted, Tuple
-from ..spelling import spelled
 from . import events, weights
-from .densities import DEFAULT, joint_of
+from .chains import chain
 from .information import correlation, deviation
-from .known import OF_VARIABLES, is_information, known, letters_of, made_random
+from .known import OF_VARIABLES, is_information, made_random
 from .laws import described, is_law, law, under_logarithm, written_law
 from .notation import as_call, member_tree
 
@@ -114,6 +113,8 @@ def at_its_point(equation: Syntax) -> Syntax:
 
 
 def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
+    for condition in random_conditions(fact):
+        yield from _random(reader, condition, t.Random(t.ONE))
     match fact:
         case f.Holds(relation, members) if relation.bare.text == "~":
             subject, given = _conditioned(reader, relation.bare.parts[0].bare)
@@ -133,9 +134,10 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
             is_spelt_out = isinstance(fact, f.Defines) and any(each.is_a("operator", "log") for each in relation.walk())
             if not is_spelt_out:
                 yield t.Relation("=", *map(reader.term, relation.bare.parts))
-        case f.IsRandom(subject, members, mean, covariance):
+        case f.IsRandom(subject, members, mean, covariance, conditions):
             centre, spread = (None if each is None else reader.term(each) for each in (mean, covariance))
-            yield from _random(reader, subject, t.Random(t.ONE, None, centre, spread, members))
+            said = t.Random(t.ONE, None, centre, spread, members, _conditions(reader, conditions))
+            yield from _random(reader, subject, said)
         case f.AreIndependent(parts, given):
             yield t.Independent(
                 tuple(_part(reader, each) for each in _parts(reader, parts)), _conditions(reader, given)
@@ -143,7 +145,7 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
         case f.IsMass(subject):
             yield from _masses(reader, fact, subject)
         case f.IsChain():
-            yield from _chain(reader, fact)
+            yield from chain(reader.scope, fact)
         case f.IsNamed():
             yield from _named(reader, fact)
 
@@ -205,42 +207,11 @@ def _named(reader: Reader, fact: f.IsNamed) -> Iterator[t.Statement]:
             yield t.Definition(subject, value) if type(subject) is t.Symbol else t.Relation("=", subject, value)
 
 
-def _chain(reader: Reader, fact: f.IsChain) -> Iterator[t.Statement]:
-    scope, it = reader.scope, known(reader.scope)
-    joints = dict.fromkeys(joint_of(scope, call)[0] for call in it.calls)
-    joint = DEFAULT if DEFAULT in joints or not joints else next(iter(joints))
-    if fact.states.bare.is_a("relation", "to"):
-        links = [it.variable(spelled(each)) for each in _links(fact.states.bare)]
-        yield from (
-            t.Separated(joint, (links[at],), tuple(links[: at - 1]), (links[at - 1],)) for at in range(2, len(links))
-        )
-        return
-    states = _sequence(scope, fact.states)
-    emitted = None if fact.emitted is None else _sequence(scope, fact.emitted)
-    if states is None or (fact.emitted is not None and emitted in (None, states)):
-        raise unread("it is not clear which sequence is the chain", fact.states)
-    yield t.Depends(joint, states, ((states, 1),), fact.homogeneous)
-    if emitted is not None:
-        yield t.Depends(joint, emitted, ((states, 0),), fact.homogeneous)
-
-
-def _links(tree: Syntax) -> list[Syntax]:
-    return [*_links(tree.parts[0].bare), tree.parts[1].bare] if tree.is_a("relation", "to") else [tree]
-
-
-def _sequence(scope: Scope, tree: Syntax) -> str | None:
-    it = known(scope)
-    if tree.kind == "empty":
-        return next(iter(it.sequences)) if len(it.sequences) == 1 else None
-    bracket = scripts(tree).base
-    inner = bracket.parts[0] if bracket.is_a("bracket", "(", r"\{") else tree
-    return next(map(it.variable, letters_of(inner.items()[0])), None)
-
-
 def _random(reader: Reader, subject: Syntax, said: t.Random) -> Iterator[t.Statement]:
     """What is `said` holds of each variable that the subject names."""
     lone = head(subject)
     variables = [symbols.square(reader, lone.whole)] if lone and lone.squared else general.terms(reader, subject)
+    said = _at_every_value(said)
     given = tuple(each for each in said.given if any(reader.scope.is_random(s.name) for s in t.free_symbols(each)))
     if any(isinstance(each, t.Observation) for each in given):
         raise t.Unsupported("a law that is given at one value of a condition")
@@ -266,6 +237,16 @@ def _random(reader: Reader, subject: Syntax, said: t.Random) -> Iterator[t.State
         yield t.Random(variable, said.law, said.mean, said.covariance, said.members, given)
     if said.members != "unrelated" and len(variables) > 1:
         yield t.Independent(tuple(each.symbol if isinstance(each, t.Apply) else each for each in variables), given)
+
+
+def _at_every_value(said: t.Random) -> t.Random:
+    """Y | X = x ~ N(x, 1) is meant for every x, and so says that Y | X ~ N(X, 1)."""
+    for seen in (each for each in said.given if isinstance(each, t.Observation)):
+        if isinstance(seen.term, t.Symbol) and isinstance(seen.value, t.Symbol):
+            if seen.value.name == seen.term.name.lower() != seen.term.name:
+                given = tuple(seen.term if each == seen else each for each in said.given)
+                said = t.substitute(replace(said, given=given), {seen.value: seen.term})
+    return said
 
 
 def _is_call(variable: t.Term) -> bool:
