@@ -64,6 +64,7 @@ DIFFERENTIAL_ENTROPIES = ("h", r"\mathrm{h}")
 INFORMATIONS = ("I", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{MI}")
 DIVERGENCE, DIVERGENCES = "kl", ("D", r"\mathrm{D}", r"\mathbb{D}", r"\mathcal{D}")
 CORRELATIONS, DEVIATIONS = ("corr", "cor"), ("sd", "std")
+HIDDEN_STATES, EMISSIONS = tuple("hsqHSQ"), tuple("voyeVOYE")  # of a hidden chain, where x and z may be either
 NORMALISERS = ("Z", r"\mathcal{Z}")
 CONSTANTS = (r"\mathrm{const}", r"\mathrm{constant}", r"\mathrm{Const}", r"\mathrm{cst}", r"\const")
 LOG_LIKELIHOODS = (r"\ell",)
@@ -144,6 +145,10 @@ def is_bold(name: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_capital(name: str) -> bool:
     return letter_of(name).lstrip("\\")[:1].isupper() and not _WORD.match(name)
+
+
+def is_small_greek(name: str) -> bool:
+    return letter_of(name).startswith("\\") and not is_capital(name)
 
 
 def is_set_name(name: str) -> bool:

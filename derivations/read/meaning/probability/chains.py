@@ -15,8 +15,6 @@ from .densities import DEFAULT, joint_of
 from .known import Known, known, letters_of
 from .notation import arguments
 
-_HIDDEN, _SEEN = tuple("hsqHSQ"), tuple("voyeVOYE")  # x and z may be either
-
 
 def chain(scope: Scope, fact: f.IsChain) -> Iterator[t.Statement]:
     it = known(scope)
@@ -59,8 +57,8 @@ def _unnamed(it: Known, fact: f.IsChain) -> tuple[str | None, str | None]:
         return None, None
     if fact.emitted is None:
         return min(it.sequences), None
-    hidden = {each for each in it.sequences if customs.letter_of(each) in _HIDDEN}
-    unseen = {each for each in it.sequences if customs.letter_of(each) not in _SEEN}
+    hidden = {each for each in it.sequences if customs.letter_of(each) in customs.HIDDEN_STATES}
+    unseen = {each for each in it.sequences if customs.letter_of(each) not in customs.EMISSIONS}
     states = next((each for each in (_with_transitions(it), hidden, unseen) if len(each) == 1), None)
     return (min(states), min(it.sequences - states)) if states else (None, None)
 

@@ -17,7 +17,7 @@ from ..shapes.drafts import Listed, Stacked, Subscripted, Tuple
 from . import events, weights
 from .chains import chain
 from .information import correlation, deviation
-from .known import OF_VARIABLES, is_information, made_random
+from .known import OF_VARIABLES, is_information, made_random, random_conditions
 from .laws import described, is_law, law, under_logarithm, written_law
 from .notation import as_call, member_tree
 
