@@ -69,8 +69,7 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
         return _refuted(step, found)
     if isinstance(found, refute.NoInstance) and not search:
         return undecided(Cause.NO_INSTANCE, f"not decided: {found.reason}")
-    work = budget().second_look_work if isinstance(found, refute.Counterexample) else budget().work
-    with within(replace(budget(), work=min(work, budget().work))):
+    with within(replace(budget(), work=min(_work_after(found), budget().work))):
         proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
         if not is_thorough and _found_no_values(found):
@@ -83,6 +82,12 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     if not search or proof.obstacle is prove.Obstacle.LIMIT:
         return undecided(_CAUSES[proof.obstacle], proof.reason)
     return _without_proof(step, proof, found if is_thorough else refute.search(step, seed, shrunk=not hasty))
+
+
+def _work_after(found: refute.Result) -> int:
+    if isinstance(found, refute.Counterexample):
+        return budget().second_look_work
+    return budget().work if isinstance(found, refute.Held) else budget().untested_work
 
 
 def _is_inequality(claim: t.Statement) -> bool:

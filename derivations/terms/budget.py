@@ -41,6 +41,7 @@ class Budget:
     abbreviation_work: int = 30_000  # for trying one name or bracket, whose change of variable may never end
     abbreviations: int = 12  # names and brackets that a computed result is tried in
 
+    untested_work: int = 600_000  # on a step that is beyond the evaluator, so that nothing shows it to be true
     second_look_work: int = 10_000  # on a step that already has a counterexample
     remainder_work: int = 5_000  # on finding what is left after cancelling
     remainder_parts: int = 12  # of one function in what is left, at all depths

@@ -13,6 +13,7 @@ from derivations.read.meaning.reading import Guessed, Reading
 from derivations.terms.budget import within
 
 from ..discharge import discharge, local
+from ..discharge.effort import effort
 from ..discharge.readings import readings, restated
 from ..obligation import Attempt, Judgement, Way
 from .requests import Advice, Failure, Mend
@@ -29,6 +30,7 @@ _LONGEST_ROW = 40  # symbols in a row for which every edit is tried
 
 def advise(failures: Sequence[Failure], options: Options) -> list[Advice]:
     found: list[Advice] = []
+    options = effort(options)
     try:
         with within(options.budget):
             while len(found) < len(failures):
@@ -146,7 +148,8 @@ class _Adviser:
             failure.is_first,
             failure.is_concluded,
         )
-        return (each for each in repairs(broken, self.options, reach) if not self._leaves_the_argument(attempt, each))
+        options = effort(self.options, is_long_shot=claim.sign not in layout.ORDERINGS and not failure.is_certain)
+        return (each for each in repairs(broken, options, reach) if not self._leaves_the_argument(attempt, each))
 
     def _leaves_the_argument(self, attempt: Attempt, repair: Repair) -> bool:
         """Whether the edit makes a row true by itself, so that it is no longer the next row."""

@@ -14,6 +14,7 @@ from derivations.terms.budget import within
 
 from ..obligation import Attempt, Judgement, Obligation, Status, Way
 from . import local
+from .effort import effort
 from .readings import readings
 from .trials import Trial, tried
 
@@ -41,9 +42,10 @@ def _judged(obligation: Obligation, options: Options) -> Judgement:
     failing = []
     for number, attempt in enumerate(obligation.attempts):
         is_unread = telling is None or telling.status is Status.UNREAD
-        if telling and not _is_worth_trying(attempt, telling):
+        if telling and not _is_worth_trying(attempt, telling, obligation.attempts[telling.attempt]):
             continue
-        found = replace(_attempted(attempt, obligation, options, obligation.search and is_unread), attempt=number)
+        allowed = effort(options, _is_a_long_shot(attempt, obligation, is_unread))
+        found = replace(_attempted(attempt, obligation, allowed, obligation.search and is_unread), attempt=number)
         if found.is_proved:
             return found
         failing += [number] if found.has_failed and attempt.way is not Way.OTHER_FORMS else []
@@ -59,8 +61,17 @@ def _tells_more(found: Judgement, way: Way, telling: Judgement) -> bool:
     return way in (Way.RECENT, Way.ALONE) and found.status is Status.FALSE and telling.status is Status.OPEN
 
 
-def _is_worth_trying(attempt: Attempt, telling: Judgement) -> bool:
+def _is_a_long_shot(attempt: Attempt, obligation: Obligation, is_first: bool) -> bool:
+    if attempt.way in (Way.FROM_ROWS, Way.PUT_BACK):
+        return attempt.claim.sign not in layout.ORDERINGS and not obligation.search
+    return not is_first or attempt.way is Way.PUT_IN
+
+
+def _is_worth_trying(attempt: Attempt, telling: Judgement, told: Attempt) -> bool:
     way = attempt.way
+    if way is Way.OTHER_FORMS and telling.status is not Status.UNREAD and attempt.claim == told.claim:
+        if {told.facts[at] for at in (*telling.used, *telling.unused)}.issubset(attempt.facts):
+            return False  # no definition that bore on it has another form
     if way is Way.OTHER_FORMS and telling.status is Status.OPEN:
         return layout.size_of(attempt.claim.right) <= _LONGEST_RETRIED
     if telling.code in (Code.LIMIT, Code.INTERNAL_ERROR):

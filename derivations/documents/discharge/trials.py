@@ -1,9 +1,11 @@
 """One reading, tried with the least context first."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from derivations import terms as t
-from derivations.check import Cause, Options, Outcome, Verdict, check_step, vacuity
+from derivations import check
+from derivations.check import Cause, Options, Outcome, Verdict, vacuity
 from derivations.read.forms import layout
 from derivations.read.meaning.reading import Guessed, Reading
 
@@ -12,6 +14,12 @@ from . import local
 from .readings import equation_in
 
 _LEAST_ROUNDED = 10
+_remembered = lru_cache(maxsize=512)(check.check_step)
+
+
+def check_step(step: t.Step, options: Options, *, search: bool = True, hasty: bool = False) -> Outcome:
+    """The attempts of a link often come to the same step."""
+    return (check.check_step if options.timeout else _remembered)(step, options, search=search, hasty=hasty)
 
 
 class Trial(NamedTuple):

@@ -1,40 +1,77 @@
 """Which of all that is known bears on a claim. Each claim gets a bounded amount."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
+from heapq import heappop, heappush
+from itertools import count
 
 from derivations.read.forms import Syntax, layout, naming
 
 from ..environment import Kind, Known
 from .links import Link, Setting
 
-_MOST_FACTS = 120
+_MOST_FACTS = 80
+_MOST_OLD_FACTS = 16  # from earlier sections, shapes aside. A letter is used for many things in a book
+_FARTHEST = 2
 _MOST_RESULTS = 4
 
 
 def connected(setting: Setting, start: Iterable[str]) -> list[Known]:
-    """The facts that these names lead to, oldest first."""
+    """The facts that these names lead to, oldest first.
+
+    What introduces a name is followed to any depth within its section. A hypothesis leads one step away from the claim,
+    and so does whatever an earlier section said.
+    """
     environment = setting.environment
     found: dict[Known, None] = {}
-    waiting = deque(start)
-    seen = set(waiting)
+    seen: set[str] = set()
+    waiting: list[tuple[int, int, int, Known]] = []  # the nearest first, and of those the latest
+    turns = count()
+
+    def reach(names: Iterable[str], distance: int) -> None:
+        for name in names:
+            seen.add(name)
+            for known in (each for each in environment.about(name) if each not in found):
+                farther = distance + _remoteness(known, name, setting)
+                heappush(waiting, (farther, -known.stamp.serial, next(turns), known))
+
+    reach(dict.fromkeys(start), 0)
+    old_facts_left = _MOST_OLD_FACTS
     while waiting and len(found) < _MOST_FACTS:
-        for known in environment.about(waiting.popleft()):
-            if known not in found and _bears(known, setting, seen):
-                found[known] = None
-                fresh = [name for name in environment.names(*known.trees) if name not in seen]
-                seen.update(fresh)
-                waiting += fresh
+        distance, _, _, known = heappop(waiting)
+        is_old = _is_old(known, setting)
+        is_counted = is_old and known.kind is not Kind.SHAPE
+        if known in found or (is_counted and (distance > _FARTHEST or not old_facts_left)):
+            continue
+        fresh = [name for name in environment.names(*known.trees) if name not in seen]
+        if (fresh and distance > _FARTHEST) or (is_old and not _still_bears(known, seen)):
+            continue
+        found[known] = None
+        old_facts_left -= is_counted
+        reach(fresh, distance)
     return sorted(found, key=lambda known: known.stamp)
 
 
-def _bears(known: Known, setting: Setting, names: set[str]) -> bool:
+def _is_old(known: Known, setting: Setting) -> bool:
+    return known.stamp.section < setting.stamp.section and not known.everywhere
+
+
+def _remoteness(known: Known, name: str, setting: Setting) -> int:
+    is_old = _is_old(known, setting)
+    if known.kind is Kind.SHAPE:
+        return 0
+    if naming.letter(name) in map(naming.letter, known.subjects) or _is_partition(known):
+        return is_old
+    return 1 + is_old * (1 + setting.survey.is_index(name))
+
+
+def _is_partition(known: Known) -> bool:
+    return known.kind is Kind.DEFINITION and layout.is_partition(layout.sides(known.trees[0])[-1])
+
+
+def _still_bears(known: Known, names: Iterable[str]) -> bool:
     """From an earlier section comes only what introduces one of the names, or speaks of few others."""
-    if known.stamp.section == setting.stamp.section or known.everywhere:
-        return True
     letters = set(map(naming.letter, names))
-    is_partition = known.kind is Kind.DEFINITION and layout.is_partition(layout.sides(known.trees[0])[-1])
-    if known.subjects and not is_partition:
+    if known.subjects and not _is_partition(known):
         return not letters.isdisjoint(map(naming.letter, known.subjects))
     principals = naming.principals(*known.trees)
     return len(principals) <= 2 * len(letters.intersection(map(naming.letter, principals))) + bool(known.subjects)
