@@ -27,7 +27,7 @@ def unchecked(link: Link) -> Evidence:
 
 
 def may_lean(link: Link, judgement: Judgement) -> bool:
-    if judgement.status in (Status.PROVED, Status.UNREAD, Status.ILL_FORMED) or judgement.code is Code.LIMIT:
+    if judgement.status in (Status.PROVED, Status.UNREAD, Status.ILL_FORMED):
         return False
     if link.role is Role.RESTATEMENT and excuse(link):
         return False  # it is likely a new definition

@@ -9,6 +9,7 @@ from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step, remainder
 from derivations.fixes import Broken, Reach, Repair, Slip, Written, repairs
 from derivations.read.forms import Syntax, Unread, layout, naming
+from derivations.read.meaning.assembling import is_well_formed
 from derivations.read.meaning.reading import Guessed, Reading
 from derivations.terms.budget import within
 
@@ -111,6 +112,8 @@ class _Adviser:
 
     def rescue(self) -> Rescue | None:
         reading = next(self.readings(self.attempt))
+        if not is_well_formed(reading.step.claim):
+            return None
         is_vague = reading.guessed(Guessed.OPAQUE, Guessed.FUNCTION) and not _shares_its_functions(reading.step.claim)
         return None if is_vague else rescue(reading.step, self.options)
 

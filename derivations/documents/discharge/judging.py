@@ -74,12 +74,12 @@ def _is_worth_trying(attempt: Attempt, telling: Judgement, told: Attempt) -> boo
             return False  # no definition that bore on it has another form
     if way is Way.OTHER_FORMS and telling.status is Status.OPEN:
         return layout.size_of(attempt.claim.right) <= _LONGEST_RETRIED
-    if telling.code in (Code.LIMIT, Code.INTERNAL_ERROR):
+    if telling.code is Code.INTERNAL_ERROR:
         return way is Way.AS_WRITTEN
     if way is Way.RECENT:
         return telling.status in (Status.UNREAD, Status.ILL_FORMED) or telling.code is Code.NO_INSTANCE
     if way is Way.ALONE:
-        return telling.status is Status.UNREAD or telling.code in (Code.NO_INSTANCE, Code.CONTEXT_NOT_READ)
+        return telling.status is Status.UNREAD or telling.code in (Code.NO_INSTANCE, Code.CONTEXT_NOT_READ, Code.LIMIT)
     return True
 
 

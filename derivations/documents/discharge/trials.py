@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from derivations import terms as t
 from derivations import check
+from derivations import terms as t
 from derivations.check import Cause, Options, Outcome, Verdict, vacuity
 from derivations.read.forms import layout
 from derivations.read.meaning.reading import Guessed, Reading
