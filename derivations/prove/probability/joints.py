@@ -13,7 +13,7 @@ from derivations.terms.probability.networks import apart, networks
 from derivations.terms.probability.structure import stated_dependences
 
 from ..results import NoProof, Obstacle, Proof
-from . import tails
+from . import indicators, tails
 
 Prove = Callable[[t.Step], Proof | NoProof]
 Used = tuple[list[t.Given], list[t.Statement]]  # givens, and conditions
@@ -94,10 +94,17 @@ class _Reduction:
         return None if any(each & varied and each.difference(t.symbols_in(step)) for each in mentioned) else used
 
     def of_events(self, step: t.Step) -> Used | None:
-        return _first(_all(map(self.plain, steps)) for steps in chain(tails.by_exchange(step), tails.by_bounds(step)))
+        exchanged = (_all(map(self._plain_or_reduced, steps)) for steps in tails.by_exchange(step))
+        return _first(exchanged) or self._by_any(chain(tails.by_bounds(step), indicators.reductions(step)))
+
+    def _by_any(self, reductions: Iterable[list[t.Step]]) -> Used | None:
+        return _first(_all(map(self.plain, steps)) for steps in reductions)
+
+    def _plain_or_reduced(self, step: t.Step) -> Used | None:
+        return self.plain(step) or self._by_any(indicators.clipped(step))
 
     def _either_way(self, step: t.Step) -> Used | None:
-        return self.on_cells(step) or self.plain(step)
+        return self.on_cells(step) or self._plain_or_reduced(step)
 
     def _as_networks(self, step: t.Step, hidden: dict[str, t.Domain]) -> Used | None:
         for lowered, built in networks(step, False, hidden):

@@ -19,12 +19,7 @@ def by_bounds(step: t.Step) -> Iterator[list[t.Step]]:
     claim = step.claim
     if not isinstance(claim, t.Relation) or claim.sign in ("=", "!="):
         return
-    means = [
-        part
-        for part in t.walk(claim)
-        if isinstance(part, t.Expectation) and not part.given and _is_outermost(part, claim)
-    ]
-    found = ((mean, bound) for mean in means for bound in _bounds(mean.body, claim))
+    found = ((mean, bound) for mean in outermost_means(claim) for bound in _bounds(mean.body, claim))
     for mean, (sign, value, needs) in islice(found, budget().first_goals):
         unknown = t.fresh(t.Symbol(r"\pi"), [step])
         bounded = t.Step(
@@ -33,10 +28,16 @@ def by_bounds(step: t.Step) -> Iterator[list[t.Step]]:
         yield [*(t.Step(each, step.givens) for each in needs), bounded]
 
 
-def _is_outermost(mean: t.Term, claim: t.Statement) -> bool:
-    """So that it has one value throughout the claim."""
+def outermost_means(claim: t.Statement) -> list[t.Expectation]:
+    """The plain ones that have one value throughout the claim."""
     varying = (part for part in t.walk(claim) if t.bound_symbols(part) or isinstance(part, t.Derivative))
-    return not any(mean in t.walk(part) for part in varying)
+    inner = {each for part in varying for each in t.walk(part)}
+    return [each for each in t.walk(claim) if isinstance(each, t.Expectation) and not each.given and each not in inner]
+
+
+def random_symbols(step: t.Step) -> set[t.Symbol]:
+    laws = (each.statement for each in step.givens if isinstance(each.statement, t.Random))
+    return {symbol for each in laws for symbol in t.free_symbols(each.variable)}
 
 
 def _bounds(body: t.Term, claim: t.Statement) -> Iterator[Bound]:
@@ -75,9 +76,9 @@ def _tails(high: t.Term, low: t.Term, claim: t.Statement) -> Iterator[tuple[t.Te
 def by_exchange(step: t.Step) -> Iterator[list[t.Step]]:
     """The integral of a mean is the mean of the integral, where that is of something never negative (Tonelli)."""
     laws = [each.statement for each in step.givens if isinstance(each.statement, t.Random)]
-    random = {symbol for each in laws for symbol in t.free_symbols(each.variable)}
+    random = random_symbols(step)
     for part in t.walk(step.claim):
-        if isinstance(part, t.Integral) and _degree(part.body) == 1 and t.shape_of(part.body).is_scalar:
+        if isinstance(part, t.Integral) and degree(part.body) == 1 and t.shape_of(part.body).is_scalar:
             x, outside = part.variable, rewritten(part, lambda each: t.ONE if isinstance(each, t.Expectation) else None)
             if random.isdisjoint(t.symbols_in(outside)) and not any(x in t.free_symbols(each) for each in laws):
                 body = rewritten(part.body, lambda each: each.body if isinstance(each, t.Expectation) else None)
@@ -90,17 +91,17 @@ def by_exchange(step: t.Step) -> Iterator[list[t.Step]]:
                     yield [sign, t.Step(rewritten(step.claim, {part: mean}.get), step.givens)]
 
 
-def _degree(term: t.Term) -> int:
+def degree(term: t.Term) -> int:
     """1 if the term is affine in plain means, 0 if it has none, and otherwise more."""
     match term:
         case t.Expectation(body, ()):
-            return 1 + _degree(body)
+            return 1 + degree(body)
         case t.Add(terms):
-            return max(map(_degree, terms))
+            return max(map(degree, terms))
         case t.Mul(factors):
-            return sum(map(_degree, factors))
+            return sum(map(degree, factors))
         case t.Neg(argument):
-            return _degree(argument)
+            return degree(argument)
         case t.Div(top, bottom):
-            return _degree(top) + 2 * _degree(bottom)
+            return degree(top) + 2 * degree(bottom)
     return 2 * any(isinstance(part, t.Moment) for part in t.walk(term))

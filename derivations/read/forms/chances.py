@@ -1,6 +1,7 @@
 """What the words tell of laws, events, densities and sequences of random variables, as facts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from derivations import terms as t
 
@@ -25,7 +26,8 @@ def chances(
     if clause.tells in (Chance.MARKOV_CHAIN, Chance.HIDDEN_CHAIN):
         yield from _chains(clause, items if clause.subjects else [UNNAMED], others if clause.others else [UNNAMED])
     elif clause.tells in (Chance.LAW, Chance.LAW_IN_WORDS, *_COUNTED):
-        yield from ((fact, each, " has that law") for each in items if (fact := _law(clause, each, others, given)))
+        clauses = zip(items, _for_each(clause, len(items)), strict=False)
+        yield from ((fact, each, " has that law") for each, own in clauses if (fact := _law(own, each, others, given)))
     elif items and all(head(each) or each.kind == "list" for each in items):
         yield from _of_names(clause, items, others, given)
 
@@ -41,6 +43,18 @@ def _chains(clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Synt
 def _members(clause: ChanceClause) -> f.Members:
     is_independent = not clause.lead.isdisjoint(("independent", "independently"))
     return "iid" if "iid" in clause.lead else "independent" if is_independent else "unrelated"
+
+
+def _for_each(clause: ChanceClause, count: int) -> list[ChanceClause]:
+    """ "X and Y are Poisson with means a and b" gives each its own."""
+    roles = dict.fromkeys(role for role, _ in clause.parameters)
+    values = {role: [text for own, text in clause.parameters if own == role] for role in roles if role}
+    if all(len(each) == 1 for each in values.values()):
+        return [clause] * count
+    if any(len(each) not in (1, count) for each in values.values()):
+        return []
+    rows = (tuple((role, each[at % len(each)]) for role, each in values.items()) for at in range(count))
+    return [replace(clause, parameters=each) for each in rows]
 
 
 def _law(clause: ChanceClause, item: Syntax, others: Sequence[Syntax], given: Sequence[Syntax]) -> f.Fact | None:
@@ -87,7 +101,9 @@ def _of_names(
             heads = ((each, head(each)) for each in items)
             calls = (each for each, lone in heads if lone and (lone.arguments or lone.name in customs.PROBABILITIES))
             yield from ((f.IsMass(each), each, " is a density") for each in calls)
-        case Chance.OF_VARIABLES if others and all(map(_is_variable, others)):
+        case Chance.OF_VARIABLES if others and all(_is_variable(each.items()[0]) for each in others):
+            if "iid" not in clause.lead and any(each.kind == "list" for each in others):
+                return
             yield from _statistics(clause.word, items, others)
         case Chance.INDEPENDENT_OF if others and _is_variable(others[0]):
             yield f.AreIndependent((items[0], others[0])), items[0], " is independent of another variable"

@@ -17,7 +17,9 @@ _LAW_WORDS = "|".join(sorted((word for word in _LAWS if word[1:]), key=len)[::-1
 _ROLES = "|".join(sorted({"deviation", *(role for law in t.LAWS.values() for role in law.roles)}, key=len)[::-1])
 _VALUE = r"§|\d+(?:\.\d+)?"
 _PARAMETER = whole(
-    rf"(?P<role>{_ROLES})(?: parameter| matrix| vector| degrees of freedom)? (?P<value>{_VALUE})(?! degrees)"
+    r"(?P<roles>mean|rate|variance|deviation|scale|shape)s? (?P<values>§ and §)"
+    r"(?=$| [,;:¶]| and [a-z]+ §| respectively| so)"
+    rf"|(?P<role>{_ROLES})(?: parameter| matrix| vector| degrees of freedom)? (?P<value>{_VALUE})(?! degrees)"
     rf"|(?P<count>{_VALUE}) (?:(?P<counted>degrees of freedom|trials)|(?P<side>numerator|denominator)"
     r"(?: degrees of freedom)?)|zero-mean|unit variance"
 )
@@ -30,7 +32,7 @@ _DRAWN = (
     r"|distributed|as|according|to|samples|draws|observations|random|variables))*)"
 )
 _LAW_NOUNS = r"(?:ly|s)?(?: (?:distributed|distributions?|random|variables?|vectors?|law))*"
-_ENDS = r"(?=$| [,;:¶]| and| where| so| given)"
+_ENDS = r"(?=$| [,;:¶]| and| where| so| given| respectively| with (?:§|cdf|density|distribution function))"
 _COUNTS = r"(?P<names>§) (?:counts?|(?:is|be|denotes?) the number of)(?: the)?(?: number of)?"
 _TRIALS = r"(?:(?:independent|iid|bernoulli|coin) )*(?:trials|tosses|flips)"
 _NTH_SUCCESS = r"(?:the|a) (?:first|(?P<successes>§) th) (?:success|head)s?"
@@ -49,7 +51,9 @@ _STATISTIC = whole(
     r"(?P<word>(?:mean|variance|deviation)s?|correlation|covariance|cdf|(?:cumulative )?distribution function"
     r"|density|pdf|mgf|moment[ -]generating function)(?: coefficient| function)? (?P<names>§(?: (?:,|and) §)*)"
 )
-_STATISTICS = rf"(?:(?: ,| and| finite| a| the| probability)* {re.sub(r'[?]P<[a-z]+>', '?:', _STATISTIC.pattern)})+"
+_STATISTICS = (
+    rf"(?:(?: ,| and| finite| a| the| probability| common)* {re.sub(r'[?]P<[a-z]+>', '?:', _STATISTIC.pattern)})+"
+)
 _NOTIONS = {
     "deviation": "standard deviation",
     "distribution function": "cdf",
@@ -65,7 +69,8 @@ class Chance(Enum):
     """What a clause tells of the formulas in its group `names`. A row may have several patterns."""
 
     LAW_IN_WORDS = (
-        rf"{_DRAWN} (?:(?P<law>{_LAW_WORDS}){_LAW_NOUNS}|(?P<symbol>§) distribut(?:ion|ed))"
+        rf"{_DRAWN} (?:(?P<law>{_LAW_WORDS}){_LAW_NOUNS}"
+        r"|(?:student(?:'s)? )?(?P<symbol>§) distribut(?:ion|ed))"
         rf"(?: with (?:{_IN_ORDER})| with(?P<parameters>{_NAMED})"
         rf"| (?:on|over) (?:the interval )?(?P<interval>§))?{_ENDS}",
     )
@@ -109,7 +114,8 @@ class Chance(Enum):
         r"(?P<names>§) (?:is|be) (?:an?|any) (?:probability )?distribution on § (?:symbols|outcomes|classes|values)",
     )
     OF_VARIABLES = (
-        rf"(?<!of )(?P<other>{SOME}) (?:(?:is|be|are)(?: [a-z-]+){{0,3}} (?:random variables?|iid) with|has|have)"
+        rf"(?<!of )(?P<other>{SOME}) (?:(?:is|be|are)(?: [a-z-]+){{0,3}}"
+        r" (?:random variables?|(?P<lead>iid)(?: random variables)?) with|has|have)"
         rf"(?P<statistics>{_STATISTICS})",
         r"(?P<names>§) (?:is|be|denotes?) the (?P<word>cdf|(?:cumulative )?distribution function|mgf"
         rf"|moment[ -]generating function|correlation) (?:of|between) (?P<other>§(?: and §)?){_ENDS}",
@@ -186,6 +192,9 @@ class _Found:
             yield from ((role, slot.text) for slot in self.slots(role))
         yield from (("", slot.text) for slot in self.slots("pair") + self.slots("freedoms"))
         for each in self.within(_PARAMETER, "parameters"):
+            if role := each.words("roles"):
+                yield from ((_NOTIONS.get(role, role), slot.text) for slot in each.slots("values"))
+                continue
             value = "value" if each.words("role") else "count"
             written = next((slot.text for slot in each.slots(value)), each.words(value))
             role = each.words("role") or each.words("counted") or each.words("side")
@@ -194,4 +203,5 @@ class _Found:
     def statistics(self) -> Iterator[ChanceClause]:
         for each in self.within(_STATISTIC, "statistics"):
             word = each.words("word").removesuffix("s")
-            yield ChanceClause(Chance.OF_VARIABLES, each.slots("names"), self.slots("other"), _NOTIONS.get(word, word))
+            subjects, lead = each.slots("names"), frozenset(self.words("lead").split())
+            yield ChanceClause(Chance.OF_VARIABLES, subjects, self.slots("other"), _NOTIONS.get(word, word), lead)

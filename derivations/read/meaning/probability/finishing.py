@@ -16,12 +16,13 @@ from .conventions import by_convention
 from .laws import other_meaning
 from .linking import Step
 from .tabulating import in_cells, tabulated
+from .transforms import with_variables_changed
 
 
 def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Step:
     claim = by_convention(reader, claim, premises)
     step = _with_other_meanings(reader, (claim, [*premises, *linking.normalisers(reader, claim, premises)]))
-    step = in_cells(tabulated(reader, linking.with_laws_put_in(reader, step)))
+    step = in_cells(tabulated(reader, linking.with_laws_put_in(reader, with_variables_changed(reader, step))))
     if not linking.all_calls(step) and not any(isinstance(part, t.OverPaths) for part in t.walk(step[0])):
         return step
     claim, premises = linking.with_parameters_agreed(reader, (step[0], [*step[1], *linking.links(reader, step)]))
@@ -107,6 +108,8 @@ def _may_change_variable(step: Step) -> bool:
     """Whether one variable of a density may be a function of another, so that the two have no joint density."""
     claim, defined = step[0], definitions(step[1])
     values = [each.value for call in calls_in(claim) for each in call.settings]
+    if len({(call.joint, each.variable) for call in calls_in(claim) for each in call.settings}) == 1:
+        return False
     mapped = (each for each in values if isinstance(each, t.Apply))
     if any(each in defined for each in values) or any(
         isinstance(each.symbol.parameters[0], t.Shape) for each in mapped

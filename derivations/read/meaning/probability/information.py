@@ -116,7 +116,7 @@ def of_a_law(reader: Reader, call: Call) -> t.Term | None:
             "standard normal density": t.Density(t.Law("normal", (t.ZERO, t.ONE)), point),
         }
         return standard.get(notion)
-    of = reader.term(variable)
+    of = reader.term(variable.items()[0])  # of a sample, the first member
     body = {"cdf": t.indicator(t.Relation("<=", of, point)), "mgf": t.Call("exp", t.Mul((point, of)))}.get(notion)
     return body and t.Expectation(body)
 

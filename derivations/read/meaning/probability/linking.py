@@ -68,9 +68,9 @@ def _agreed(reader: Reader, step: Step, joint: str, calls: list[t.Probability]) 
     signatures = {(_signature(call), frozenset(_slots(call))) for call in own}
     is_clear = len({each for each, _ in signatures}) == len(signatures) and "" not in usual
     is_clear &= all(len(set(_slots(call))) == len(call.parameters) for call in calls)
+    matters = len({_slots(call) for call in own}) > 1 or any(isinstance(each, t.Derivative) for each in t.walk(step[0]))
     are_one = is_clear and not (
-        len({_slots(call) for call in own}) > 1
-        and reader.otherwise(f"with each parameter of `{joint}` only where it is written")
+        matters and reader.otherwise(f"with each parameter of `{joint}` only where it is written")
     )
 
     counts = list(dict.fromkeys(len(call.parameters) for call in own + calls))  # each is a joint of its own
