@@ -8,6 +8,7 @@ from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Options, Verdict, condition_latex
 from derivations.read.forms import Unread, layout
 from derivations.read.meaning.reading import Guess, Guessed, Reading
+from derivations.read.meaning.substituting import substituted
 from derivations.report.causes import code_of_cause
 from derivations.report.codes import Code
 from derivations.terms.budget import within
@@ -52,7 +53,16 @@ def _judged(obligation: Obligation, options: Options) -> Judgement:
         if telling is None or _tells_more(found, attempt.way, telling):
             telling = found
     assert telling is not None
-    return replace(telling, failing=failing)
+    may_be_misread = telling.gap or telling.status in (Status.UNREAD, Status.TESTED) or telling.code is Code.LIMIT
+    return (may_be_misread and _by_substitution(obligation)) or replace(telling, failing=failing)
+
+
+def _by_substitution(obligation: Obligation) -> Judgement | None:
+    for number, attempt in enumerate(obligation.attempts):
+        if attempt.way is not Way.PUT_BACK and (facts := substituted(attempt.claim, attempt.facts)):
+            used = sorted(set(map(attempt.facts.index, facts)))
+            return Judgement(Status.PROVED, "it only puts one side of an equation for the other", number, used=used)
+    return None
 
 
 def _tells_more(found: Judgement, way: Way, telling: Judgement) -> bool:

@@ -38,10 +38,11 @@ def notations(link: Link, names: Iterable[str] = ()) -> set[Says]:
 
 def ruled_out(link: Link, said: Container[Says]) -> tuple[Convention, ...]:
     """Unannounced, the base 2 is meant only between numbers or in a measure of information, and never by `ln`."""
+    is_natural = any(map(layout.has_natural_logarithm, link.statement.chain.sides))
     may_be_bits = (
         Says.BITS in said or not naming.variables(link.tree) or any(map(is_measure_of_information, link.tree.walk()))
     )
-    return () if may_be_bits and not layout.has_natural_logarithm(link.formula.text) else (Convention.BITS,)
+    return () if may_be_bits and not is_natural else (Convention.BITS,)
 
 
 def other_sense(link: Link) -> Gap | None:

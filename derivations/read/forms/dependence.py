@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..formula import Syntax
+from ..formula import LOGARITHMS, Syntax
 from ..meaning import customs
 from ..meaning import facts as f
 from ..meaning.names import head
@@ -42,7 +42,7 @@ def _under_a_function(tree: Syntax) -> tuple[Syntax, ...]:
     is_polynomial = tree.bare.kind == "add" and not any(part.kind == "operator" for part in tree.walk())
     if is_polynomial and len(variables(tree)) == 1:
         return (Syntax("name", variables(tree)[0]),)
-    return _named(operand[0]) if function.is_a("operator", "log", "exp") and len(operand) == 1 else ()
+    return _named(operand[0]) if function.is_a("operator", *LOGARITHMS, "exp") and len(operand) == 1 else ()
 
 
 def _variable_of_event(tree: Syntax) -> Syntax | None:

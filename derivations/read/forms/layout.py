@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..formula import Chain, Syntax, joined
+from ..formula import LOGARITHMS, Chain, Syntax, joined
 from ..meaning import customs
 from ..meaning.names import EXTREMA, head, scripts
 
 ORDERINGS = frozenset(("<", "<=", ">", ">=", "!=", "preceq", "succeq", "prec", "succ"))
 EQUALS = frozenset(("=", ":=", "=:"))
 ZERO = Syntax("number", "0")
-_NATURAL_LOGARITHM = re.compile(r"(?<![a-zA-Z])ln(?![a-zA-Z])")
 _MODULUS = re.compile(r"[\\{(][pb]?mod\b")
 
 
@@ -106,9 +105,8 @@ def bounds_pi(chain: Chain) -> bool:
     return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
 
 
-def has_natural_logarithm(text: str) -> bool:
-    """The syntax tree does not tell `\\ln` from `\\log`."""
-    return bool(_NATURAL_LOGARITHM.search(text))
+def has_natural_logarithm(tree: Syntax) -> bool:
+    return any(part.is_a("operator", "ln") for part in tree.walk())
 
 
 def is_congruence(text: str) -> bool:
@@ -178,7 +176,7 @@ def has_norm(tree: Syntax) -> bool:
 
 
 def has_logarithm(tree: Syntax) -> bool:
-    return any(part.is_a("operator", "log") for part in tree.walk())
+    return any(part.is_a("operator", *LOGARITHMS) for part in tree.walk())
 
 
 def needs_reals(tree: Syntax) -> bool:

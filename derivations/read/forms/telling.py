@@ -8,6 +8,8 @@ from derivations import terms as t
 
 from ..formula import Chain, Syntax, joined, parse
 from ..meaning import facts as f
+from ..meaning.dots import listed_members
+from ..meaning.drafting.operators import is_turned
 from ..meaning.names import head
 from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
@@ -147,6 +149,8 @@ class Teller:
                 return f.IsOptimum(item, word, other), f" is a {word}imiser"
             case Tells.FULL_RANK if is_lone:
                 return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
+            case Tells.LINE if other and (member := _line(item)):
+                return f.IsNamed(member, word, (other,)), f" is a {word} of `{spelled(other)}`"
             case Tells.ORTHONORMAL if is_lone:
                 return f.Holds(relation("=", _gram(item, word), _IDENTITY)), f" has orthonormal {word}s"
         return None
@@ -160,6 +164,16 @@ def _noun(said: Description) -> f.Noun | None:
     if said.noun == "matrix":
         return "square" if said.square else "matrix"
     return said.noun if said.noun in ("vector", "scalar", "set", "integer") else None
+
+
+def _line(item: Syntax) -> Syntax | None:
+    """The member that stands for every row or column, as w_i does in w_i^T and in w_1, ..., w_n."""
+    if found := listed_members(item):
+        return found[0].body if found[0].is_from_one else None
+    member = item.parts[0] if is_turned(item) else item
+    lone = head(member)
+    is_general = lone and not lone.arguments and not lone.squared and [each.kind for each in lone.indices] == ["name"]
+    return member if is_general else None
 
 
 def _gram(matrix: Syntax, of: str) -> Syntax:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .layout import laid_bare
+from .lists import as_range, with_rows_listed
 from .parsing import parse_tokens
 from .spellings import CLOSERS
 from .syntax import Syntax, Unread, joined
@@ -56,7 +57,7 @@ class _Piece(NamedTuple):
 
 def split(text: str) -> list[Chain]:
     try:
-        pieces = _with_depth(laid_bare(tokenize(text)))
+        pieces = _with_depth(laid_bare(with_rows_listed(tokenize(text))))
     except Unread as problem:
         return [_unread_chain(text, problem.cause)]
     statements: list[tuple[str, list[_Piece]]] = []
@@ -214,9 +215,10 @@ def _chains(statements: list[tuple[str, list[_Piece]]]) -> list[Chain]:
                 sides[-1].append(piece)
         places = [sign.start for sign in signs[:1]] + [sign.end for sign in signs] or [0]
         if body:
-            trees = (
+            trees = [
                 parse_tokens([piece.token for piece in _trimmed(side)], at)
                 for side, at in zip(sides, places, strict=True)
-            )
+            ]
+            trees[1:] = map(as_range, trees, (sign.text for sign in signs), trees[1:])
             chains.append(Chain(tuple(trees), tuple(signs), connective))
     return chains

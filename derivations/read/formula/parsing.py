@@ -1,13 +1,13 @@
 """Tokens to a syntax tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from .cursor import UNBALANCED, Cursor
-from .layout import cases_in
+from .atoms import Atoms
 from .limits import DEEPEST_NESTING
-from .spellings import CLOSERS, INFIXES, MATRICES, SIGN_SPELLINGS
-from .syntax import Kind, PastLimit, Syntax, Unread, joined
-from .tokens import Token, is_macro, tokenize
+from .lists import as_range, with_commas, with_limits, with_rows_listed
+from .spellings import CLOSERS, INFIXES, LOGARITHMS
+from .syntax import Syntax, Unread, joined
+from .tokens import Token, tokenize
 
 _ADDITIVE = ("+", "-", r"\pm", r"\mp")
 _LOGIC = {r"\land": "land", r"\lor": "lor", "and": "land", "or": "lor"}
@@ -15,34 +15,23 @@ _SEPARATORS = ("", ",", ";", ":", "&", r"\\", r"\mid", r"\over", r"\choose")
 _ENDS_A_RUN = frozenset((*CLOSERS.values(), *_ADDITIVE, *_LOGIC, *INFIXES, *_SEPARATORS))
 _GREEK_BINDERS = {r"\Sigma": "sum", r"\Pi": "prod"}
 _BARS = ("|", r"\|")
-_LEAVES: dict[str, Kind] = {"name": "name", "operator": "operator", "words": "words"}
 
 
 def parse(text: str) -> Syntax:
     """One expression or relation. What cannot be read comes back as a tree of the kind "unread"."""
     try:
-        return parse_tokens(tokenize(text))
+        return parse_tokens(with_rows_listed(tokenize(text)))
     except Unread as problem:
         return Syntax("unread", problem.cause, (), 0, len(text))
 
 
 def parse_tokens(tokens: Sequence[Token], place: int = 0) -> Syntax:
-    if not tokens:
-        return Syntax("empty", "", (), place, place)
-    try:
-        parser = _Parser(tokens)
-        tree = parser.contents()
-        if parser.peek().text:
-            raise parser.unexpected()
-    except Unread as problem:
-        return Syntax("unread", problem.cause, (), tokens[0].start, tokens[-1].end)
-    return tree
+    return _Parser.whole(tokens) if tokens else Syntax("empty", "", (), place, place)
 
 
-class _Parser(Cursor):
+class _Parser(Atoms):
     def __init__(self, tokens: Sequence[Token], depth: int = 0) -> None:
         super().__init__(tokens, depth)
-        self.open_bar = ""  # the plain bar that would close here; only `\right` closes a `\left`
         # The bars that open nothing, and why. Without this, trying each as an opening would take exponential time.
         self.unpaired: dict[int, Unread | None] = {}
 
@@ -68,7 +57,7 @@ class _Parser(Cursor):
         items = [self.logical()]
         while self.accept(","):
             items.append(self.logical())
-        return joined("list", items)
+        return joined("list", with_commas(items))
 
     def logical(self) -> Syntax:
         tree = self.related()
@@ -94,7 +83,7 @@ class _Parser(Cursor):
             if self.peek().kind != "sign" and (self.peek().text != ":" or self.peek(1).text in (",", "}", "]")):
                 break
             sign = self.take().text
-            tree = joined("relation", (tree, self.combined()), sign)
+            tree = joined("relation", (tree, as_range(tree, sign, self.combined())), sign)
         return tree
 
     def added(self) -> Syntax:
@@ -153,7 +142,7 @@ class _Parser(Cursor):
         if not factors or factors[-1].kind == "times":
             raise Unread("a term is missing") if self.peek().text in CLOSERS.values() else self.unexpected()
         self.depth = depth
-        return joined("run", [_as_binder(factor, factors[at + 1 :]) for at, factor in enumerate(factors)])
+        return joined("run", [with_limits(_as_binder(factor, factors[at + 1 :])) for at, factor in enumerate(factors)])
 
     def is_evaluation(self) -> bool:
         """Whether the bar of F(x) |_a^b is next."""
@@ -188,181 +177,11 @@ class _Parser(Cursor):
         self.unpaired[before] = None
         return None
 
-    def scripted(self, base: Syntax) -> Syntax:
-        above: Syntax | None = None
-        for _ in range(DEEPEST_NESTING):
-            if self.accept("_"):
-                below = self.argument()
-                if base.kind == "brace" and len(base.parts) == 1:
-                    base = Syntax("brace", "", (*base.parts, below), base.start, self.reached)
-                else:
-                    base = Syntax("sub", "", (base, below), base.start, self.reached)
-            elif above is None and self.accept("^"):
-                above = self.argument()
-            elif above is None and self.peek().text in ("'", "!"):
-                base = Syntax(
-                    "prime" if self.take().text == "'" else "factorial", "", (base,), base.start, self.reached
-                )
-            elif above is not None and self.peek().text in ("^", "'", "!"):
-                base, above = Syntax("sup", "", (base, above), base.start, self.reached), None
-            else:
-                break
-        if above is None:
-            return base
-        if base.kind == "brace" and len(base.parts) == 1:
-            return Syntax("brace", "", (*base.parts, above), base.start, self.reached)
-        if above.bare.is_a("name", "'", "''"):
-            for _ in above.bare.text:
-                base = Syntax("prime", "", (base,), base.start, self.reached)
-            return base
-        return Syntax("sup", "", (base, above), base.start, self.reached)
-
-    def argument(self) -> Syntax:
-        token = self.peek()
-        if token.kind == "digit":
-            return Syntax("number", self.take().text, (), token.start, token.end)
-        if token.kind == "times" or token.text in ("'", "+", "-", "perp"):
-            return Syntax("name", self.take().text, (), token.start, token.end)
-        if token.text == "{" and self.peek(1).text in ("'", "+", "-", "perp") and self.peek(2).text == "}":
-            self.at += 3
-            return Syntax("name", self.peek(-2).text, (), token.start, self.reached)
-        if [each.text for each in self.tokens[self.at : self.at + 4]] == ["{", "'", "'", "}"]:
-            self.at += 4
-            return Syntax("name", "''", (), token.start, self.reached)
-        if token.kind == "name":
-            return Syntax("name", self.take().text, (), token.start, token.end)
-        return self.atom()
-
-    def atom(self) -> Syntax:
-        token = self.peek()
-        if token.kind in _LEAVES and not (is_macro(token.text) and self.peek(1).text == "{"):
-            return _leaf(self.take())
-        if token.kind == "digit" or (token.text == "." and self.peek(1).kind == "digit"):
-            return self.number()
-        outer, self.open_bar = self.open_bar, ""
-        self.descend()
-        tree = self.nested(token)
-        self.open_bar, self.depth = outer, self.depth - 1
-        return Syntax(tree.kind, tree.text, tree.parts, token.start, self.reached)
-
-    def nested(self, token: Token) -> Syntax:
-        if token.kind == "begin" and token.text in MATRICES:
-            return self.matrix(self.take().text)
-        if found := cases_in(self.tokens, self.at):
-            rows, self.at = found
-            return Syntax("cases", "", tuple(joined("row", [self.within(part) for part in row]) for row in rows))
-        if token.kind == "name":
-            return Syntax("macro", self.take().text, tuple(self.groups()))
-        if token.text in CLOSERS and self.accept(token.text):
-            return self.bracket(token.text)
-        if self.accept(r"\left."):
-            inner = self.added()
-            if not self.accept("|"):
-                raise self.unexpected()
-            return Syntax("bracket", ".", (inner,))
-        if self.accept(r"\frac") or self.accept(r"\binom"):
-            return Syntax("frac" if token.text == r"\frac" else "binom", "", (self.argument(), self.argument()))
-        if self.accept(r"\sqrt"):
-            degree = (self.atom().parts[0],) if self.peek().text == "[" else ()
-            return Syntax("sqrt", "", (self.argument(), *degree))
-        if self.accept(r"\underbrace") or self.accept(r"\overbrace"):
-            return self.brace()
-        if self.accept(r"\substack"):
-            return self.argument()
-        if self.accept(r"\dots"):
-            return Syntax("dots")
-        raise self.unexpected()
-
-    def groups(self) -> Iterator[Syntax]:
-        while self.peek().text == "{":
-            yield self.atom()
-
-    def within(self, tokens: Sequence[Token]) -> Syntax:
-        """Some of the tokens, parsed on their own."""
-        if not tokens:
-            return Syntax("empty", "", (), self.reached, self.reached)
-        parser = _Parser(tokens, self.depth)
-        return parser.up_to("")
-
-    def up_to(self, closer: str) -> Syntax:
-        """What stands before the closing bracket. If that cannot be parsed, it costs no more than this bracket."""
-        first, depth = self.at, self.depth
-        try:
-            inner = self.contents()
-            if self.peek().text in (closer, *((")", "]") if inner.kind == "list" and closer in ")]" else ())):
-                return inner
-            raise self.unexpected() if self.peek().text else Unread(UNBALANCED)
-        except PastLimit:
-            raise
-        except Unread as problem:
-            if (last := _closing(self.tokens, first, closer)) is None:
-                raise
-            self.at, self.depth = last, depth
-            return joined("unread", [_leaf(token) for token in self.tokens[first:last]], problem.cause)
-
-    def brace(self) -> Syntax:
-        inner = self.argument()
-        if self.peek().text in ("_", "^") and self.peek(1).kind == "words":
-            self.at += 2
-            return Syntax("brace", "", (inner, Syntax("empty")))
-        if self.peek().text not in ("_", "^") or self.peek(1).text != "{":
-            return Syntax("brace", "", (inner,))
-        # The note is often words, or half a relation: it must not cost the formula.
-        self.at += 1
-        first, open_groups = self.at, 0
-        while open_groups or self.at == first:
-            open_groups += {"{": 1, "}": -1}.get(self.take().text, 0)
-        note = self.tokens[first : self.at]
-        simple = len(note) < DEEPEST_NESTING
-        return Syntax("brace", "", (inner, parse_tokens(note) if simple else Syntax("empty")))
-
-    def bracket(self, opening: str) -> Syntax:
-        inner = Syntax("empty") if self.peek().text == CLOSERS[opening] else self.up_to(CLOSERS[opening])
-        if self.accept(CLOSERS[opening]):
-            return Syntax("bracket", "<" if opening == r"\langle" else opening, (inner,))
-        return Syntax("bracket", opening + self.take().text, (inner,))  # a half-open interval
-
-    def matrix(self, name: str) -> Syntax:
-        rows: list[Syntax] = []
-        start = self.tokens[self.at - 1].start
-        while self.peek().kind != "end":
-            cells = [self.cell()]
-            while self.accept("&"):
-                cells.append(self.cell())
-            rows.append(joined("row", cells))
-            if not self.accept(r"\\") and self.peek().kind != "end":
-                raise self.unexpected()
-        self.at += 1
-        if not rows:
-            raise Unread("a matrix is empty")
-        grid = Syntax("matrix", "", tuple(rows), start, self.reached)
-        return Syntax("bracket", "|", (grid,)) if MATRICES[name] else grid
-
-    def cell(self) -> Syntax:
-        if self.peek().kind == "end" or self.peek().text in ("&", r"\\"):
-            return Syntax("empty", "", (), self.reached, self.reached)
-        return self.listed()
-
 
 def _is_operator(tree: Syntax) -> bool:
     while tree.kind in ("sub", "sup"):
         tree = tree.parts[0]
     return tree.kind == "operator"
-
-
-def _leaf(token: Token) -> Syntax:
-    text = SIGN_SPELLINGS.get(token.text, token.text) if token.kind == "sign" else token.text
-    return Syntax(_LEAVES.get(token.kind, "raw"), text, (), token.start, token.end)
-
-
-def _closing(tokens: Sequence[Token], first: int, closer: str) -> int | None:
-    """Where the bracket closes that opened just before `first`, counting only brackets of its kind."""
-    depth = 0
-    for at in range(first, len(tokens)):
-        if tokens[at].text == closer and not depth:
-            return at if at > first else None
-        depth += (CLOSERS.get(tokens[at].text) == closer) - (tokens[at].text == closer)
-    return None
 
 
 def _as_binder(factor: Syntax, rest: Sequence[Syntax]) -> Syntax:
@@ -372,7 +191,7 @@ def _as_binder(factor: Syntax, rest: Sequence[Syntax]) -> Syntax:
     if factor.kind != "sub" or not rest or not factor.parts[0].is_a("name", *_GREEK_BINDERS):
         return factor
     letter, below = factor.parts[0], factor.parts[1].bare
-    uses_index = rest[0].is_a("operator", "exp", "log") and any(below in part.walk() for part in rest)
+    uses_index = rest[0].is_a("operator", "exp", *LOGARITHMS) and any(below in part.walk() for part in rest)
     if not (below.is_a("relation", "=", "in") or uses_index):
         return factor
     operator = Syntax("operator", _GREEK_BINDERS[letter.text], (), letter.start, letter.end)

@@ -155,15 +155,18 @@ TIMES = _table(
 
 # By the lower-case word, whether that is a command, set upright, or typed bare before a bracket.
 OPERATORS = _table(
-    log="log ln",
     tr="tr trace",
     var="var",
     cov="cov",
     argmax="argmax",
     argmin="argmin",
     digamma="digamma",
-    **{word: word for word in "exp sin cos tan sinh cosh tanh arctan det diag vec max min sup inf arg lim".split()},
+    **{
+        word: word
+        for word in "log ln exp sin cos tan sinh cosh tanh arctan det diag vec max min sup inf arg lim".split()
+    },
 )
+LOGARITHMS = ("log", "ln")
 # These are operators only as commands: an upright "prod" is some function of the author's.
 COMMAND_OPERATORS = _commands(
     "sum prod int partial nabla cot sec csc coth arcsin arccos neg exists limsup liminf oint "
@@ -208,7 +211,10 @@ IGNORED = SIZES | _commands(
     "hline allowbreak strut mathstrut relax displaylines eqalign delimsize IEEEnonumber IEEEyesnumber IEEEyessubnumber "
     "scriptscriptstyle scriptsize normalfont boldmath"
 )
-IGNORED_WITH_ARGUMENT = _commands("phantom vphantom hphantom color hspace mspace vspace label tag textcolor footnote")
+IGNORED_WITH_ARGUMENT = _commands(
+    "phantom vphantom hphantom color hspace mspace vspace label tag textcolor footnote "
+    "scaleobj scalebox raisebox colorbox cssId htmlClass"
+)
 TRANSPARENT = _commands(
     "boxed mathop mathrel mathbin smash ensuremath mathclap mathllap mathrlap rlap llap "
     "lefteqn cancel bcancel xcancel mathord mathinner num"

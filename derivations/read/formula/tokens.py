@@ -16,7 +16,7 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
-    note: str = ""  # of a sign: what is written over it. Of a bar: "left" or "right". Of a comma: "wide"
+    note: str = ""  # of a sign, what is written over it; or "left", "right", "wide" (of a comma) or "spaced"
 
 
 _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
@@ -28,12 +28,14 @@ _RAW = re.compile(
     rf"{_SKIP.pattern}|{_THOUSANDS.pattern}|"
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     r"(?<![a-zA-Z])argm(?:ax|in)(?![a-zA-Z])|"
-    rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|:=|=:|\. ?\. ?\.|{COMPOSED}|\S",
+    rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|"
+    rf":=|=:|\. ?\. ?\.|(?<=\d)\.\.(?=\w)|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
 _PLACING = re.compile(r"\[[a-zA-Z]+\]|\\l?eqno(?![a-zA-Z])")  # with no bearing on the meaning
 _GAP = 0.8  # em of space, from which it may separate two statements
+_SPACED = 0.25  # em of space, from which it may separate the entries of a row
 _NUMBERING = re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
 _BLANKS = re.compile(r"\s+")
 _CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
@@ -186,7 +188,7 @@ class _Tokenizer:
         elif text[0] == "\\":
             self.command(found, text.rstrip("*") if len(text) > 2 else text, start)
         else:
-            found.append(Token("", r"\dots" if text.count(".") == 3 else text, start, end))
+            found.append(Token("", r"\dots" if text.count(".") > 1 else text, start, end))
 
     def space(self, found: list[Token], text: str, start: int) -> None:
         width = _width(text) or 0
@@ -195,7 +197,10 @@ class _Tokenizer:
             self.at += 1
         if found and found[-1].text == "," and width > 0:
             found[-1] = found[-1]._replace(note="wide")
-        elif width >= _GAP:
+            return
+        if found and width >= _SPACED and (found[-1].kind in ("name", "digit") or found[-1].text in ("}", r"\dots")):
+            found[-1] = found[-1]._replace(note="spaced")
+        if width >= _GAP:
             found.append(Token("gap", r"\quad", start, self.reached))
 
     def command(self, found: list[Token], text: str, start: int) -> None:
@@ -221,6 +226,7 @@ class _Tokenizer:
                 found.append(Token("words", words.strip(" .,~"), start, self.reached))
         elif text in known.IGNORED_WITH_ARGUMENT:
             self.skip_argument()
+            self.unwrap_words()
         elif text in (r"\left", r"\right"):
             if self.peek() in ("|", r"\|", ".", "<", ">"):
                 fence = {"<": r"\langle", ">": r"\rangle", ".": text + "."}.get(self.peek(), self.peek())
@@ -255,6 +261,16 @@ class _Tokenizer:
         elif text not in known.IGNORED:
             kind = "name" if is_macro(text) else ""
             found.append(Token(kind, r"\\" if text.startswith("\\\\") else text, start, self.reached))
+
+    def unwrap_words(self) -> None:
+        """Braces that only give words a colour do not keep them from being a remark."""
+        opening = self.at
+        if self.peek() == "{" and any(each[0] in known.TEXT for each in self.raw[opening + 1 : opening + 2]):
+            self.at += 2
+            self.skip_argument()
+            if self.peek() == "}":
+                del self.raw[self.at], self.raw[opening]
+            self.at = opening
 
     def is_remark(self, found: list[Token]) -> bool:
         """Whether what was just read ends its row, and is set apart from a finished term before it."""

@@ -76,6 +76,10 @@ ONES = (r"\mathbf{1}", r"\mathbb{1}")
 ZEROS = (r"\mathbf{0}",)
 INDICATORS = (*ONES, *IDENTITIES)
 UNIT_VECTORS = ("e", r"\mathbf{e}")  # with an index
+BASES = ("U", "V", "Q")  # the small letter with an index is its column
+SPECTRA = (r"\Lambda",)  # diagonal, of the small letter with an index
+SAMPLE_SPREADS = ("s",)  # s_x^2 and s_{xy}, which divide by n - 1
+BOLD_PROBABILITY = r"\mathbf{P}"  # before an event
 KRONECKER = r"\delta"
 EULER = ("e", r"\mathrm{e}")
 PI = r"\pi"
@@ -101,6 +105,7 @@ NAMED = {
     (r"\sigma_{\min}", 1): "smallest singular value",
 }
 
+_DATA_LETTERS = ("X", "Y")
 _DECORATION = re.compile(r"\\(?:math\w+|boldsymbol|hat|bar|tilde|check|dot|ddot)(?![a-zA-Z])|[{}]")
 _ACCENTED = re.compile(r"\\(hat|tilde|check|bar|dot|ddot)\{(.*)\}")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{")
@@ -115,6 +120,8 @@ def letter_of(name: str) -> str:
 
 
 def capital_of(name: str) -> str:
+    if accent := accent_of(name):
+        return rf"\{accent[0]}{{{capital_of(accent[1])}}}"
     return name.upper() if len(name) == 1 else name[:2].upper() + name[2:] if name[1:].isalpha() else name
 
 
@@ -181,3 +188,12 @@ def probability_name(name: str) -> str:
 @lru_cache(maxsize=1024)
 def without_bold(name: str) -> str:
     return _IN_BOLD.sub(r"\1", name)
+
+
+def in_blackboard(name: str) -> list[str]:
+    """The letter as some books write a vector or a matrix of data, if it has no other meaning so."""
+    accent = accent_of(name)
+    letter = accent[1] if accent else name
+    if letter not in _DATA_LETTERS:
+        return []
+    return [rf"\{accent[0]}{{\mathbb{{{letter}}}}}" if accent else rf"\mathbb{{{letter}}}"]

@@ -35,7 +35,7 @@ def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = 
             steps.add(reading.step)
             yield reading
     if not steps:
-        problem = problems[0]
+        problem = problems[0] if problems else Unread("the shapes of the sides do not fit")
         raise problem if problem.end else Unread(problem.cause, claim.left.start, claim.right.end)
 
 

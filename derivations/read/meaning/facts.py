@@ -13,7 +13,9 @@ from ..formula import Syntax
 from .usage import Seen
 
 MATRIX_PROPERTIES = get_args(t.Property)
-SAMPLE_MEAN, UNIT_VECTOR = "sample mean", "unit vector"
+SAMPLE_MEAN, SAMPLE_DEVIATION, SAMPLE_COVARIANCE = "sample mean", "sample standard deviation", "sample covariance"
+UNIT_VECTOR, COLUMN, ROW, DIAGONAL = "unit vector", "column", "row", "diagonal matrix"
+VALUES = (SAMPLE_MEAN, SAMPLE_DEVIATION, SAMPLE_COVARIANCE, UNIT_VECTOR, COLUMN, ROW, DIAGONAL)
 Members = Literal["iid", "independent", "unrelated"]
 Noun = Literal["scalar", "integer", "vector", "row", "matrix", "square", "covariance", "function", "set"]
 

@@ -17,6 +17,7 @@ from .names import head, names
 from .premises import behind
 from .reading import Convention, Conventions, Guess
 from .resolve.declaring import relation_of, resolve
+from .shapes.drafts import Listed, Subscripted, Tuple
 from .shapes.guessing import Forms, Guesser
 from .shapes.inference import Premises
 from .shapes.likelihood import Likelihoods
@@ -123,7 +124,7 @@ class Setting:
         for statement, fact in reversed(drafts):
             if isinstance(statement, t.Definition):
                 symbol, body, parameters = statement.symbol, statement.body, statement.parameters
-                is_recursive = symbol in t.free_symbols(body)
+                is_recursive = symbol in t.free_symbols(body) and not _is_by_own_entries(statement)
                 if symbol in defined or (
                     (is_recursive and (symbol.subscripts or len(parameters)) != len(parameters))
                     or (is_recursive and not parameters)
@@ -191,3 +192,9 @@ def _left(draft: Draft) -> Draft | None:
     """Of a fact whose shapes clash. Whatever its law is, the variable is random."""
     law = draft.statement
     return Draft(t.Random(law.variable, members=law.members), draft.fact) if isinstance(law, t.Random) else None
+
+
+def _is_by_own_entries(definition: t.Definition) -> bool:
+    """A = (a_11 a_12; a_21 a_22) says what the shape of A is."""
+    wholes = (part.whole for part in t.walk(definition.body) if isinstance(part, Subscripted))
+    return isinstance(definition.body, t.Block | t.Transpose | Listed | Tuple) and definition.symbol in wholes

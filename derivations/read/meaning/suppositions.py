@@ -4,28 +4,38 @@ from collections.abc import Iterator
 
 from derivations import terms as t
 
-from ..formula import Syntax, joined, parse
+from ..formula import Syntax, bold, joined, parse
 from . import customs
 from . import facts as f
-from .names import names
+from .names import head, names
 from .reading import Guess, Guessed, Reading
 from .resolve.entities import Scope
 from .spelling import spelled
-from .usage import Use
+from .usage import Use, uses
 
 
 def suppositions(
     scope: Scope, claim: Syntax, first: Reading | None
 ) -> Iterator[tuple[tuple[f.Fact, ...], tuple[Guess, ...]]]:
     """Further facts, and the guesses that they are."""
-    meanings = [*_functions(scope), *_means(scope, claim), *_unit_vectors(scope, first)]
-    if meanings:
+    named = [*_functions(scope), *_means(scope, claim), *_spreads(scope, claim)]
+    named += [*_unit_vectors(scope, first), *_parts(scope, claim)]
+    twins = list(_twins(scope, claim))
+    if named or twins:
+        causes = [(fact.subject, _in_words(fact)) for fact in named] + [
+            (one, f"`{other.text}`") for one, other in twins
+        ]
         yield (
-            tuple(meanings),
-            tuple(Guess(Guessed.MEANING, spelled(fact.subject), cause=f"the {fact.notion}") for fact in meanings),
+            (*named, *(f.Defines(joined("relation", pair, "=")) for pair in twins)),
+            tuple(Guess(Guessed.MEANING, spelled(subject), cause=cause) for subject, cause in causes),
         )
     if first and (sized := _size(scope, claim, first)):
         yield sized
+
+
+def _in_words(fact: f.IsNamed) -> str:
+    of = " and ".join(f"`{spelled(each)}`" for each in fact.of)
+    return f"the {fact.notion} of {of}" if of else f"the {fact.notion}"
 
 
 def _functions(scope: Scope) -> Iterator[f.IsNamed]:
@@ -53,6 +63,43 @@ def _means(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
                 yield f.IsNamed(sized[0], f.SAMPLE_MEAN)
             elif not sized and scope.usage.has(Use.VALUE, name):
                 yield f.IsNamed(Syntax("name", name), f.SAMPLE_MEAN)
+
+
+def _spreads(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
+    for part in dict.fromkeys(part for part in claim.walk() if part.kind == "sub"):
+        lone = head(part)
+        if lone and lone.name in customs.SAMPLE_SPREADS and not scope.is_declared(lone.whole) and not lone.indices[2:]:
+            if lone.whole not in scope.squares and all(scope.is_indexed(each.text) for each in lone.indices):
+                yield f.IsNamed(part, f.SAMPLE_COVARIANCE if lone.indices[1:] else f.SAMPLE_DEVIATION, lone.indices)
+
+
+def _parts(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
+    """The columns of a basis, and the eigenvalues on a diagonal."""
+    written = names(claim)
+    members = dict.fromkeys(lone.name for part in claim.walk() if (lone := head(part)) and len(lone.indices) == 1)
+    for name in (each for each in members if not _is_defined(scope, each)):
+        capital = customs.capital_of(customs.without_bold(name))
+        whole = next((each for each in (bold(capital), capital) if each in written and each != name), None)
+        if whole is None or _is_defined(scope, whole):
+            continue
+        if capital in customs.SPECTRA:
+            yield f.IsNamed(Syntax("name", whole), f.DIAGONAL, (Syntax("name", name),))
+        elif capital in customs.BASES and (customs.is_bold(name) or scope.usage.has(Use.TRANSPOSED, name)):
+            member = joined("sub", (Syntax("name", name), Syntax("name", customs.INDICES[0])))
+            yield f.IsNamed(member, f.COLUMN, (Syntax("name", whole),))
+
+
+def _is_defined(scope: Scope, name: str) -> bool:
+    return any(isinstance(each.origin, f.Defines | f.IsNamed) for each in scope.entities(name))
+
+
+def _twins(scope: Scope, claim: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
+    """A letter that is bold on one side and plain on the other, and is nowhere told from the bold one."""
+    left, right = ({each.name for each in uses(side) if each.use is Use.VALUE} for side in claim.parts)
+    for own, other in ((left, right), (right, left)):
+        for name in sorted(own - other):
+            if bold(name) in other - own and not scope.is_declared(name) and not scope.is_size(name):
+                yield Syntax("name", name), Syntax("name", bold(name))
 
 
 def _unit_vectors(scope: Scope, first: Reading | None) -> Iterator[f.IsNamed]:

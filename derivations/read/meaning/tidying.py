@@ -78,14 +78,34 @@ class Tidier:
             if _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
                 raised = Syntax("bracket", "(", (above,))
                 return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
+        if tree.kind == "sup" and (twin := self._in_square_brackets(tree)):
+            return twin
         if tree.kind != "run" or not _may_change(tree):
             return None
         factors, rest = [], tree.parts
         while rest:
-            factor, count = self._acronym(rest) or self._entry(rest) or self._sum(rest) or (self(rest[0]), 1)
+            factor, count = (
+                self._acronym(rest) or self._entry(rest) or self._sum(rest) or self._chance(rest) or (self(rest[0]), 1)
+            )
             factors.append(factor)
             rest = rest[count:]
         return joined("run", factors)
+
+    def _in_square_brackets(self, tree: Syntax) -> Syntax | None:
+        """Beside x^{(i)}, x^{[i]} is of another family."""
+        base, above = tree.parts[0].bare, tree.parts[1].bare
+        if base.kind != "name" or not above.is_a("bracket", "["):
+            return None
+        others = (scripts(each).above for each in self.scope.usage.details(Use.INDEXED, base.text))
+        if not any(each and each.is_a("bracket", "(") for each in others):
+            return None
+        return joined("sub", (Syntax("name", f"{{{base.text}^{{[]}}}}", (), base.start, base.end), above.parts[0]))
+
+    def _chance(self, factors: Sequence[Syntax]) -> tuple[Syntax, int] | None:
+        inside = (part for each in factors[1:2] for part in each.walk())
+        if factors[0].is_a("name", customs.BOLD_PROBABILITY) and any(part.kind == "relation" for part in inside):
+            return Syntax("name", customs.without_bold(factors[0].text), (), factors[0].start, factors[0].end), 1
+        return None
 
     def _acronym(self, factors: Sequence[Syntax]) -> tuple[Syntax, int] | None:
         for word in _acronyms_at(factors):
@@ -135,6 +155,7 @@ def _acronyms_at(factors: Sequence[Syntax]) -> Iterator[str]:
 def _may_change(tree: Syntax) -> bool:
     return any(
         (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
+        or part.is_a("name", customs.BOLD_PROBABILITY)
         or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))
         or (part.kind == "run" and any(any(_acronyms_at(part.parts[at:])) for at in range(len(part.parts))))
         for part in tree.walk()

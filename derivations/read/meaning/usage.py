@@ -235,7 +235,7 @@ def _in_run(factors: Sequence[Syntax]) -> Iterator[Seen]:
             yield from uses(factor)
         elif factor.is_a("name", *customs.DIFFERENTIALS, *customs.DIFFERENCES) and following.kind != "times":
             if factor.text in customs.DIFFERENTIALS:
-                yield from _varied(following) if integrating else _incremented(following)
+                yield from _incremented(following) if not integrating else _varied(following) if head(following) else ()
                 if integrating and plain_name(following):
                     next(positions)
         elif is_moment(operator) and (bracket := scripts(following).base).is_a("bracket", "(", "[", r"\{"):

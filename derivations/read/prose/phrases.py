@@ -185,6 +185,8 @@ _HAS_A_LAW = (
     r"(?:[\w-]*distributed|drawn|sampled|stochastic|correlated|gaussians?|normals?|poisson|bernoulli|uniform|noise))"
     r"(?! cdf| cumulative| distribution function)"
 )
+_WHICH_LINE = r"the (?:§ ?-? ?(?:th )?|[ijkn]-?th )?(?P<word>column|row)s?(?: vectors?)?"
+_MATRIX = r"(?:the (?:\w+ )?matrix )?(?P<other>§)"
 _CLAUSE_ENDS = r"(?=$| [,;:¶]| and| where| so)"
 _NOTIONS = "sigmoid|logistic|softmax|softplus|relu|logit"
 _FUNCTION_WORDS = (
@@ -235,6 +237,14 @@ class Tells(Enum):
         rf"(?P<other>§) (?:is|be) [^¶;]*with (?:an? |global )*(?P<word>min|max)imi[sz]er (?P<names>§){_CLAUSE_ENDS}",
     )
     FULL_RANK = (rf"{NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
+    LINE = (
+        rf"(?P<names>§) (?:(?:is|be|are|denotes?|represents?|for) )?{_WHICH_LINE} of {_MATRIX}",
+        rf"{_WHICH_LINE} of {_MATRIX} (?:is|be|are|by|as) (?P<names>§){_CLAUSE_ENDS}",
+        rf"(?P<word>column|row)s (?P<names>§) of {_MATRIX}",
+        r"(?P<other>§) (?:(?:is|be|being) )?(?:an?|the) (?:[\w§-]+ ){0,2}matrix (?:whose|where the|with) "
+        r"(?:§ ?-? ?th )?(?P<word>column|row)s? (?:vectors )?(?:(?:are|is) )?"
+        r"(?:[a-z]+ ){0,4}(?P<names>§)(?! ,? ?and §)",
+    )
     ORTHONORMAL = (rf"{NAMES} (?:has|have|having|with) orthonormal (?P<word>column|row)s",)
     OBLONG = (
         r"(?:tall|wide|rectangular|non-square|design|data|observation) matrix (?P<names>§)",

@@ -2,7 +2,7 @@
 
 from derivations import terms as t
 
-from ...formula import Syntax, bold
+from ...formula import Syntax, bold, joined
 from .. import customs
 from ..dots import has_dots
 from ..names import Head, called, head, keyed_name, names, plain_name
@@ -141,7 +141,9 @@ def _value_of(argument: Syntax) -> Syntax:
 def undefined(reader: Reader, found: Head, tree: Syntax) -> t.Term:
     """A function of which nothing is known. Equal calls are equal, and that is all."""
     values = tuple(map(_value_of, found.arguments))
-    labelled = (name for index in found.indices if is_label(index) for name in names(index))
+    labelled = [name for index in found.indices if is_label(index) for name in names(index)]
+    if any(index.is_a("relation", "to") for index in found.indices):  # a message names the node that it is about
+        labelled = [name for name in labelled if name in reader.bound and name not in names(joined("list", values))]
     if any(name in reader.bound or reader.scope.is_index(name) for name in labelled):
         return reader.opaque(tree, "this subscript is not read", [each for each in values if not has_dots([each])])
     if any(each.kind in ("relation", "dots", "times", "infix", "unread") or each.is_a("name", "*") for each in values):

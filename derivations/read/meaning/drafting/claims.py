@@ -6,7 +6,7 @@ from typing import cast, get_args
 
 from derivations import terms as t
 
-from ...formula import Syntax, Unread, joined
+from ...formula import LOGARITHMS, Syntax, Unread, joined
 from .. import customs, probability
 from ..dots import has_dots
 from ..names import head, names, scripts
@@ -63,7 +63,7 @@ def _without_constant(side: Syntax) -> Syntax:
 
 
 def _proportion(reader: Reader, sign: str, left: Syntax, right: Syntax, opening: Syntax) -> t.Statement:
-    is_log = opening.items("run")[0].text in ("log", *customs.LOG_LIKELIHOODS)
+    is_log = opening.items("run")[0].text in (*LOGARITHMS, *customs.LOG_LIKELIHOODS)
     additive = sign == "=" or (is_log and reader.otherwise("up to an additive constant"))
     left, right = _without_constant(left), _without_constant(right)
     try:

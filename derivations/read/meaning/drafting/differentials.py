@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivations import terms as t
 
-from ...formula import Syntax
+from ...formula import LOGARITHMS, Syntax
 from .. import customs
 from ..names import head, plain_name, rewritten, scripts
 from ..usage import Use
@@ -57,6 +57,6 @@ def _is_differential(reader: Reader, letter: str, rest: Sequence[Syntax]) -> boo
     if following.kind == "bracket" and following.parts[0].bare.kind == "list":
         return False
     is_factor = any(scope.usage.has(Use.VALUE, each) for each in (letter, customs.BESIDE_D))
-    if letter == customs.DIFFERENTIALS[0] and (is_factor or following.is_a("operator", "log", "sum")):
+    if letter == customs.DIFFERENTIALS[0] and (is_factor or following.is_a("operator", *LOGARITHMS, "sum")):
         return reader.otherwise(f"with `{letter}` as a differential")
     return True

@@ -6,13 +6,13 @@ from typing import cast, get_args
 
 from derivations import terms as t
 
-from ...formula import Syntax, joined
+from ...formula import Syntax
 from .. import customs, probability
 from .. import facts as f
 from ..dots import Pattern, subjects_in
 from ..names import head, plain_name
 from ..shapes.drafts import OPEN, Listed, Unknown
-from . import sets, symbols
+from . import notions, sets, symbols
 from .claims import claim
 from .matrices import running
 from .reader import Reader, unread
@@ -44,10 +44,9 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
             )
         case f.IsOptimum(subject, kind, function):
             yield _optimum(reader, subject, kind, function)
-        case f.IsNamed(subject, f.UNIT_VECTOR):
-            yield _unit_vectors(reader, subject)
-        case f.IsNamed(subject):
-            yield _sample_mean(reader, subject)
+        case f.IsNamed():
+            defined, body = notions.meaning(reader, fact)
+            yield _defining(reader, defined, lambda: body)
 
 
 def terms(reader: Reader, *trees: Syntax) -> list[t.Term]:
@@ -76,24 +75,6 @@ def _optimum(reader: Reader, subject: Syntax, kind: str, function: Syntax) -> t.
     point = t.Symbol(_ANY_POINT.text, symbol.parameters[-1], (), None, 0)
     best, other = t.Apply(symbol, (reader.term(subject),)), t.Apply(symbol, (point,))
     return t.ForAll((point,), t.Relation("<=" if kind == "min" else ">=", best, other))
-
-
-def _unit_vectors(reader: Reader, subject: Syntax) -> t.Statement:
-    member = reader.term(subject)
-    index = member.arguments[0] if isinstance(member, t.Apply) else member
-    return _defining(reader, member, lambda: t.Column(t.Identity(reader.loose_size()), index))
-
-
-def _sample_mean(reader: Reader, subject: Syntax) -> t.Statement:
-    lone = head(subject)
-    if lone is None or (accent := customs.accent_of(lone.name)) is None or lone.indices[1:]:
-        raise unread("it is not clear of what this is the mean", subject)
-    letter = customs.FRESH_INDICES[0]
-    over = t.Range(t.ONE, symbols.size(reader, lone.indices[0])) if lone.indices else reader.unknown_range(letter)
-    index = t.Symbol(letter, over)
-    with reader.binding({letter: index}):
-        member = reader.term(joined("sub", (Syntax("name", accent[1]), Syntax("name", letter))))
-    return _defining(reader, reader.term(subject), lambda: t.Div(t.Sum(index, member), over.last))
 
 
 def _quantified(reader: Reader, relation: Syntax, for_all: Sequence[Syntax]) -> Iterator[t.Statement]:

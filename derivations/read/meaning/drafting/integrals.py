@@ -6,8 +6,9 @@ from derivations import terms as t
 
 from ...formula import Syntax, joined
 from .. import customs
-from ..dots import has_dots
+from ..dots import INFINITY, has_dots
 from ..names import head, names, plain_name, scripts
+from ..reading import Guess, Guessed
 from ..shapes.drafts import OPEN, Stacked
 from ..spelling import spelled
 from ..usage import Use
@@ -46,7 +47,7 @@ def integral(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> tup
     if at is None:
         named = below.parts[0] if below is not None and below.is_a("relation", "in", "=") else below
         if named is None or not factors or not head(named) or spelled(named) not in names(joined("run", factors)):
-            raise unread("this integral has no differential that is read", operator)
+            named = _implied_variable(reader, operator, factors)
         return _over(reader, [named], factors, below, above), ()
     if at == 0 and factors[2:] and _differentials(factors[2:])[:1] != [0] and factors[2].kind != "times":
         return _over(reader, [factors[1]], factors[2:], below, above), ()  # as physicists write it
@@ -60,11 +61,29 @@ def integral(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> tup
     return _over(reader, variables, factors[:at], below, above), rest
 
 
+def _implied_variable(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> Syntax:
+    """The one letter in these factors that is varied elsewhere, or that is usually a variable."""
+    _, below, above = scripts(operator)
+    limits = {name for each in (below, above) if each for name in names(each)}
+    parts = (part for factor in factors for part in factor.walk() if part.kind != "run")
+    free = {name for factor in factors for name in names(factor)} - limits - set(reader.bound)
+    letters = {lone.whole: part for part in parts if (lone := head(part)) and not lone.squared and lone.whole in free}
+    varied = [name for name in letters if reader.scope.usage.has(Use.VARIED, name)]
+    usual = [name for name in letters if name in customs.PRIMED_BY]
+    is_unclosed = any(each.is_a("name", *customs.DIFFERENTIALS) for each in letters.values())
+    if is_unclosed or len(varied or usual) != 1:
+        raise unread("this integral has no differential that is read", operator)
+    letter = letters[(varied or usual)[0]]
+    reader.guesses[Guess(Guessed.MEANING, spelled(letter), cause="the variable of the integral")] = None
+    return letter
+
+
 def _over(
     reader: Reader, variables: Sequence[Syntax], factors: Sequence[Syntax], below: Syntax | None, above: Syntax | None
 ) -> t.Term:
     *inner, last = variables
-    letter, measure = _variable(last, factors)
+    is_change = last.is_a("bracket", "(")  # d(a x), with the limits still those of x
+    letter, measure = (_implied_variable(reader, last, [last]), None) if is_change else _variable(last, factors)
     name = spelled(letter)
     lower, upper, space, region = _region(reader, letter, below, above)
     known = reader.scope.domain(name)
@@ -76,6 +95,7 @@ def _over(
             body = reader.term(joined("run", tuple(factors))) if factors else t.ONE
         weights = [indicator(reader, region)] if region else []
         weights += [reader.opaque(measure, "an integral against this measure is not read")] if measure else []
+        weights += [t.Derivative(reader.term(last), variable)] if is_change else []
     if _is_among_members(body, letter):
         raise unread("an integral over one member of a family is not read", last)
     return t.Integral(variable, t.multiply(*weights, body), lower, upper)
@@ -103,7 +123,7 @@ def _region(
     if below is not None and below.is_a("relation", "in", "=") and spelled(below.parts[0]) == name:
         below = below.parts[1].bare
     if below is not None and (ends := (below, above) if above is not None else sets.interval(below)):
-        return sets.limit(reader, ends[0]), sets.limit(reader, ends[1]), t.SCALAR, None
+        return _end(reader, ends[0]), _end(reader, ends[1]), t.SCALAR, None
     if below is not None and sets.is_reals(below) and not sets.bounds(below):
         return *_WHOLE_LINE, sets.domain(reader, below), None
     entity = reader.scope.values.get(name)
@@ -114,6 +134,12 @@ def _region(
             return *_WHOLE_LINE, None, None
         below = Syntax("words", "its range")
     return *_WHOLE_LINE, None, below if below.kind == "relation" else Syntax("relation", "in", (letter, below))
+
+
+def _end(reader: Reader, tree: Syntax) -> t.Term:
+    """An infinite limit stays so when it is shifted."""
+    infinite = [each for each in tree.items("add") if INFINITY in (each, *each.parts[: each.kind == "neg"])]
+    return sets.limit(reader, infinite[0] if len(infinite) == 1 else tree)
 
 
 def _is_whole_space(reader: Reader, region: Syntax, variable: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from derivations import terms as t
 
-from ...formula import Syntax
+from ...formula import LOGARITHMS, Syntax
 from .. import customs
 from ..dots import has_dots
 from ..names import scripts
@@ -66,11 +66,11 @@ def unit(reader: Reader, factors: Sequence[Syntax]) -> tuple[t.Term, Sequence[Sy
         return None
     if not rest:
         raise unread(f"`{base.text}` stands without its argument", first)
-    if (below is not None and base.text != "log") or (above is not None and above.kind != "number"):
+    if (below is not None and base.text not in LOGARITHMS) or (above is not None and above.kind != "number"):
         raise unread(f"this script on `{base.text}` is not read", first)
     argument, power, rest = _argument(reader, base.text, rest)
     term = build(argument)
-    if base.text == "log":
+    if base.text == "log" or below is not None:
         term = _to_base(reader, term, below)
     return runs.with_powers(reader, term, above, power), rest
 
@@ -83,7 +83,7 @@ def _argument(reader: Reader, name: str, factors: Sequence[Syntax]) -> tuple[t.T
     if bracket is None:
         argument, rest = runs.juxtaposed(reader, factors, f"with `{name}` of the first factor only")
         return argument, None, rest
-    if power is not None and name == "log" and not reader.otherwise("with a power of the logarithm"):
+    if power is not None and name in LOGARITHMS and not reader.otherwise("with a power of the logarithm"):
         return reader.term(factors[0]), None, factors[1:]
     if name == "diag" and (items := bracket.parts[0].items())[1:]:
         return matrices.row(reader, items), power, factors[1:]

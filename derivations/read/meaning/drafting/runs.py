@@ -1,11 +1,11 @@
 """Factors side by side: where each operator's argument ends, and which brackets are calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from derivations import terms as t
 
-from ...formula import Syntax, Unread, is_macro, joined
+from ...formula import LOGARITHMS, Syntax, Unread, is_macro, joined
 from .. import customs, probability
 from ..dots import has_dots, pattern
 from ..names import BINDERS, EXTREMA, bound_by, head, names, plain_name, scripts
@@ -98,7 +98,7 @@ def _multiplied(terms: list[t.Term]) -> t.Term:
 
 def _starts_anew(factor: Syntax) -> bool:
     base = scripts(factor).base
-    return factor.kind == "times" or base.is_a("operator", *BINDERS, "log", "int", "arg", "nabla", "partial")
+    return factor.kind == "times" or base.is_a("operator", *BINDERS, *LOGARITHMS, "int", "arg", "nabla", "partial")
 
 
 def juxtaposed(reader: Reader, factors: Factors, ambiguity: str) -> Taken:
@@ -174,16 +174,34 @@ def _binder(reader: Reader, factors: Factors) -> Taken | None:
     if base.is_a("operator", "sum", "prod"):
         if has_dots(rest[:2]):
             raise unread("the dots follow no pattern that is read", first)
-        end = _end_of_product(first, rest) if base.text == "prod" else len(rest)
+        end = _end_of_product(reader, first, rest) if base.text == "prod" else len(rest)
         return sums.indexed(reader, first, rest[:end]), rest[end:]
     return integrals.integral(reader, first, rest) if base.is_a("operator", "int") else None
 
 
-def _end_of_product(operator: Syntax, factors: Factors) -> int:
-    """A product ends where another begins that has no use for its index."""
-    later = (at for at, each in enumerate(factors) if at and scripts(each).base.is_a("operator", "prod"))
-    apart = (at for at in later if set(bound_by(operator)).isdisjoint(names(joined("run", tuple(factors[at:])))))
-    return next(apart, len(factors)) if bound_by(operator) else len(factors)
+def _end_of_product(reader: Reader, operator: Syntax, factors: Factors) -> int:
+    """A product ends where another begins that has no use for its index, and may end before any such sum or dot."""
+    letters = set(bound_by(operator))
+    using = [at for at in range(len(factors)) if not letters.isdisjoint(names(joined("run", tuple(factors[at:]))))]
+    if not letters:
+        return len(factors)
+    for at in range(max(using, default=0) + 1, len(factors)):
+        before, following = factors[at - 1], factors[at + 1 :]
+        if scripts(following[0] if factors[at].kind == "times" else factors[at]).base.is_a("operator", "prod"):
+            return at
+        is_dot = factors[at].is_a("times", "*", "times") and before.kind == "bracket"
+        starts_anew = factors[at].kind == "operator" and any(each.is_a("operator", "sum") for each in _parts(following))
+        if (
+            using
+            and (is_dot or starts_anew)
+            and reader.otherwise("with the product ending at the last use of its index")
+        ):
+            return at
+    return len(factors)
+
+
+def _parts(factors: Factors) -> Iterator[Syntax]:
+    return (part for factor in factors for part in factor.walk())
 
 
 def _dotted_product(reader: Reader, factors: Factors) -> Taken | None:

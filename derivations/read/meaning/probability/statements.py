@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 
-from ...formula import Syntax, joined
+from ...formula import LOGARITHMS, Syntax, joined
 from .. import customs
 from .. import facts as f
 from ..customs import probability_name
@@ -131,7 +131,9 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
         case f.Holds(relation) if relation.bare.text == "perp":
             yield from filter(None, [claim(reader, relation.bare)])
         case f.Holds(relation) | f.Defines(relation) if as_call(relation.bare.parts[0]):
-            is_spelt_out = isinstance(fact, f.Defines) and any(each.is_a("operator", "log") for each in relation.walk())
+            is_spelt_out = isinstance(fact, f.Defines) and any(
+                each.is_a("operator", *LOGARITHMS) for each in relation.walk()
+            )
             if not is_spelt_out:
                 yield t.Relation("=", *map(reader.term, relation.bare.parts))
         case f.IsRandom(subject, members, mean, covariance, conditions):

@@ -248,8 +248,10 @@ class _Declarer:
                     self.scope.functions[lone.whole, 1] = Entity(Kind.FUNCTION, symbol, fact)
 
     def _named(self, subject: Syntax, name: str, notion: str, fact: f.Fact) -> bool:
-        if notion not in (f.SAMPLE_MEAN, f.UNIT_VECTOR):
+        if notion not in f.VALUES:
             self.scope.notions[name] = notion
+        elif notion in (f.COLUMN, f.ROW):
+            self.new.lines(subject, fact)
         elif entity := self.new.value(subject, OPEN, fact):
             entity.is_declared = True
-        return notion not in (f.SAMPLE_MEAN, f.UNIT_VECTOR)
+        return notion not in f.VALUES

@@ -10,10 +10,10 @@ from .. import facts as f
 from ..dots import Pattern, listed_members
 from ..drafting import symbols
 from ..drafting.reader import unread
-from ..names import Head, head, keyed_name, names, plain_name
+from ..names import Head, head, keyed_name, names, plain_name, scripts
 from ..shapes.drafts import OPEN
 from ..spelling import spelled
-from ..usage import Use
+from ..usage import Use, uses
 from .entities import Entity, Kind, Scope
 from .introducing import Introducer
 
@@ -29,8 +29,18 @@ def define(new: Introducer, fact: f.Fact, equation: Syntax) -> None:
     elif not lone.squared and (scope.is_member(lone) or not scope.member(lone)):
         entity = new.by_entries(left, fact) if not _is_recurrence(lone, body) else None
         if entity is not None:
+            scope.makers.update(_makers(scope, lone, body))
             entity.is_declared = True
             entity.is_random |= any(map(scope.is_random, names(body)))
+
+
+def _makers(scope: Scope, lone: Head, body: Syntax) -> list[str]:
+    """In L = diag(l_1, ..., l_n) the l_i come first. Laid out in a list or a matrix, they are just its entries."""
+    if lone.indices or scripts(body).base.kind in ("matrix", "bracket"):
+        return []
+    members = [each for part in body.walk() if (each := head(part)) and each.indices]
+    is_alone = any(seen.use is Use.VALUE and seen.name == lone.whole for seen in uses(body))
+    return [] if is_alone else [each.name for each in members if scope.owner_of_entries(each) == lone.whole]
 
 
 def _is_recurrence(lone: Head, body: Syntax) -> bool:

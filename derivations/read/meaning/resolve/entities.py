@@ -63,6 +63,7 @@ class Scope:
     sources: dict[str, tuple[Syntax, ...] | None] = field(
         default_factory=dict
     )  # what a name depends on. None: anything
+    makers: set[str] = field(default_factory=set)  # families that define the name whose entries they look like
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
     unread_laws: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for each variable, the names in its law
     opaque: dict[str, Opaque] = field(default_factory=dict)  # by the name of its symbol
@@ -241,11 +242,13 @@ class Scope:
 
     def owner_of_entries(self, lone: Head) -> str | None:
         """The vector or matrix of which this would be an entry: its own letter, or the bold or capital twin of that."""
+        if lone.name in self.makers:
+            return None
         capital = customs.capital_of(lone.name)
-        twins = [lone.name, bold(lone.name), bold(capital)]
+        twins = [lone.name, bold(lone.name), bold(capital), *customs.in_blackboard(capital)]
         if len(lone.indices) == 2:
             is_matrix = self.usage.has(Use.TURNED, capital) or self.domain(capital) not in (OPEN, t.SCALAR)
-            twins = [*twins[::2], *[capital] * is_matrix, twins[1]]
+            twins = [twins[0], *twins[2:], *[capital] * is_matrix, twins[1]]
         return next(filter(self.stands_alone, twins), None)
 
     def finite_set(self, name: str) -> t.Domain:

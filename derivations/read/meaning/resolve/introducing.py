@@ -59,6 +59,13 @@ class Introducer:
             ranges[subject.letter] = t.Range(limit(self.reader, subject.first), limit(self.reader, subject.last))
         return member.name, tuple(ranges.get(plain_name(index) or "", OPEN) for index in member.indices)
 
+    def lines(self, member: Syntax, fact: Fact) -> None:
+        """The rows or the columns of a matrix are a family, whatever letter stands for the index."""
+        if (lone := head(member)) and len(lone.indices) == 1 and lone.name not in self.scope.families:
+            self.scope.families[lone.name] = Entity(Kind.FAMILY, t.Symbol(lone.name, OPEN, (OPEN,), 1), fact, True)
+        elif lone is None or lone.name not in self.scope.families:
+            raise unread("only a letter with one index is read as a row or a column", member)
+
     def run_over(self, lone: Head, fact: Fact) -> None:
         """Its subscript is an index, whatever the letter."""
         for letter in filter(None, map(plain_name, lone.indices)):

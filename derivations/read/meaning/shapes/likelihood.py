@@ -1,7 +1,7 @@
 """How unlikely each form is for an undeclared name: what its use, its font and its letter weigh."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from derivations import terms as t
 
@@ -45,6 +45,11 @@ class Likelihoods:
         for statement in statements:
             for part in _telling(statement):
                 self._notice(part)
+
+    @cached_property
+    def _has_bold_matrices(self) -> bool:
+        """Where matrices are set in bold, a plain capital is a number."""
+        return any(customs.is_bold(name) and customs.is_capital(name) for name in self.scope.usage.named(Use.TURNED))
 
     def _notice(self, part: t.Node) -> None:
         match part:
@@ -118,8 +123,12 @@ class Likelihoods:
     def _by_look(self, symbol: t.Symbol, name: str, is_opaque: bool) -> Costs:
         is_capital = customs.is_capital(name) and not customs.is_set_name(name)
         is_random = self.scope.is_random(name) or self.scope.usage.has(Use.AVERAGED, name)
-        if symbol in self._entries and symbol not in self._arrays:
-            return {_MATRIX: 0, _SCALAR: 1} if self._entries[symbol] == 2 else {_COLUMN: 0, _SCALAR: 1, _MATRIX: 2}
+        is_data = self._entries.get(symbol) == 1 and customs.is_operator_like(customs.stem(name))
+        if symbol in self._entries and (is_data or symbol not in self._arrays):
+            scalar = DEMOTION if customs.is_bold(name) else 1
+            if self._entries[symbol] == 2:
+                return {_MATRIX: 0, _SCALAR: scalar}
+            return {_COLUMN: 0, _MATRIX: 0.5 if is_capital and scalar > 1 else 2, _SCALAR: scalar}
         if symbol in self._arrays or customs.is_bold(name):
             first, second = (_MATRIX, _COLUMN) if is_capital and not is_random else (_COLUMN, _MATRIX)
             is_shown = symbol in self.turned or customs.is_bold(name)
@@ -127,7 +136,8 @@ class Likelihoods:
         is_function = len(symbol.parameters) > (symbol.subscripts or 0) and not is_opaque
         if customs.letter_of(name) in customs.SQUARE_MATRICES and not is_function:
             return {_MATRIX: 0, _SCALAR: 3}
-        if is_capital and symbol in self._differentiated:
+        is_plain = self._has_bold_matrices or (name in customs.DIFFERENCES and bool(symbol.parameters))
+        if is_capital and (symbol in self._differentiated or (is_plain and not is_function and not is_random)):
             return {_SCALAR: 0, _MATRIX: 0.75, _COLUMN: 1}
         if is_capital and not is_function and self._has_matrices:
             return {_COLUMN: 0, _MATRIX: 1, _SCALAR: 1.1} if is_random else {_MATRIX: 0, _SCALAR: 0.75, _COLUMN: 1.25}
