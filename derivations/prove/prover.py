@@ -11,21 +11,22 @@ from . import determinants, form, hypotheses
 from .conditions import in_own_words
 from .engine import ENGINE
 from .results import NoProof, Obstacle, Proof, unless_unsupported
-from .tactics import descent, induction, instances, opening, recurrences, splitting, variables
+from .tactics import descent, induction, instances, opening, optimisers, recurrences, splitting, variables
 from .tactics.reduction import Reduction, Situation, Tactic
 from .translate import Context
 from .translate.cases import singles_out_a_border
+from .translate.outcomes import averaged_in
 
 Tactics = tuple[Tactic, ...]
 _AFTER_INDUCTION: Tactics = (recurrences.at_indices,)
-_AFTER_DESCENT: Tactics = (*_AFTER_INDUCTION, splitting.by_cases, descent.through_a_function, descent.term_by_term)
+_DESCENTS: Tactics = (descent.within_a_length, descent.through_a_function, descent.term_by_term)
+_AFTER_DESCENT: Tactics = (*_AFTER_INDUCTION, splitting.by_cases, *_DESCENTS)
 _ALL: Tactics = (*_AFTER_DESCENT, induction.by_induction, variables.by_substitution, variables.in_the_other_order)
 # What may be tried on the steps that each tactic leaves.
 _NEXT: dict[Tactic, Tactics] = {
     recurrences.at_indices: (),
     splitting.by_cases: (*_AFTER_INDUCTION, splitting.by_cases),
-    descent.through_a_function: _AFTER_DESCENT,
-    descent.term_by_term: _AFTER_DESCENT,
+    **dict.fromkeys(_DESCENTS, _AFTER_DESCENT),
     induction.by_induction: _AFTER_INDUCTION,
     variables.by_substitution: (),
     variables.in_the_other_order: (),
@@ -71,8 +72,10 @@ class Prover:
             raise t.Unsupported("a derivative at a point where a case ends")
         if (plainer := instances.plainer_claims(step)) is not None:
             return self._joined(step, plainer, tactics)
-        if not tactics or not _suits_tactics(step):
+        if not tactics:
             return self._as_it_stands(step)
+        if not _suits_tactics(step):
+            return self._as_it_stands(step) or self._at_optimisers(step)
         if not recurrences.bear_on(step):
             return self._as_it_stands(step) or self._by_tactics(step, tactics)
         # The long search is better spent once the recurrences have been taken at the right indices.
@@ -82,11 +85,16 @@ class Prover:
     def _as_it_stands(self, step: t.Step, is_hurried: bool = False) -> Proof | None:
         origins = instances.instantiated(step)
         proof = self._directly(t.Step(step.claim, tuple(origins)), is_hurried)
-        return proof and _traced(proof, step, {given: (origin,) for given, origin in origins.items()})
+        return proof and _traced(proof, step, origins)
+
+    def _at_optimisers(self, step: t.Step) -> Proof | None:
+        reduction = optimisers.at_optimisers(step) if isinstance(step.claim, t.Relation) else None
+        return reduction and self._joined(step, reduction, ())
 
     @contextmanager
     def _context(self, step: t.Step, equations: Sequence[t.Given], explicit: bool = False) -> Iterator[Context]:
         context = hypotheses.informed(ENGINE, step.givens, equations, explicit)
+        context.averaged = averaged_in(t.unfold(step.claim, step.givens)) if context.has_laws else set()
         try:
             with context.ring.allowance(self._left - context.ring.work):
                 context.ring.spend(budget().context_work + sum(1 for _ in t.walk(step)))
@@ -192,6 +200,8 @@ def _readings(step: t.Step) -> Iterator[tuple[Sequence[t.Given], bool]]:
         yield equations, False
     if hypotheses.may_write_out(step):
         yield equations, True
+    if getattr(step.claim, "sign", "=") != "=":
+        return  # each reading of an inequality is a search, and fewer equations seldom help one
     if len(equations) > 2:
         yield equations[-2:], False
     if len(equations) > 1:

@@ -29,6 +29,7 @@ from ..form.sums import SUM
 from .functions import ARCTAN, ERF
 from .parts import affine, at, coefficients, collected, is_natural, linearly, product, varying_with
 from .smoothness import factors_within
+from .trigonometry import COSINE, SINE
 
 
 class NoClosedForm(Exception):
@@ -55,7 +56,7 @@ def antiderivative(poly: Poly, x: Symbol, depth: int) -> Poly:
 
     def of_product(factors: Monomial) -> Poly:
         integrand = product(poly.ring, factors)
-        for method in (_by_powers, _of_bell, _of_reciprocal_quadratic, _by_parts, _by_shifting):
+        for method in (_by_powers, _of_bell, _of_reciprocal_quadratic, _of_wave, _by_parts, _by_shifting):
             if (found := method(integrand, factors, x, depth - 1)) is not None:
                 return found
         raise NoClosedForm
@@ -101,6 +102,23 @@ def _of_reciprocal_quadratic(integrand: Poly, factors: Monomial, x: Symbol, dept
         return None
     scale = power(a * c * 4 - b * b, -HALF)
     return ARCTAN.build(ring, None, [(a * entry(ring, x) * 2 + b) * scale]) * scale * 2
+
+
+def _of_wave(integrand: Poly, factors: Monomial, x: Symbol, depth: int) -> Poly | None:
+    """Of exp(a x) sin(b x)^n, or that times cos(b x). Its slope gives it back, and lower powers of the sine."""
+    ring = integrand.ring
+    wave = product(ring, tuple(each for each in factors if each[0][0].kind in (SINE, COSINE) and is_natural(each[1])))
+    growth = product(ring, tuple(each for each in factors if each[0][0].kind is EXP))
+    angles = {argument(atom) for atom in wave.atoms()}
+    if len(angles) != 1 or wave * growth != integrand:
+        return None
+    a, b = derivative(log(growth), x), derivative(angles.pop(), x)
+    if x in a.symbols() or x in b.symbols():
+        return None
+    order = sum(exponent for _, exponent in next(iter(wave.terms)))
+    scale = reciprocal(a * a + b * b * order**2)
+    lower = derivative(derivative(wave, x), x) + wave * b * b * order**2
+    return (growth * (wave * a - derivative(wave, x)) + antiderivative(growth * lower, x, depth)) * scale
 
 
 def _inner_functions(integrand: Poly, factors: Monomial, x: Symbol) -> Iterator[Poly]:

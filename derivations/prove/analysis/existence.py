@@ -14,7 +14,11 @@ from .smoothness import factors_within, singularities
 def of_moment(scope: Scope, term: t.Term, translate: Callable[[], Poly]) -> Poly:
     """A variable with no named law has every moment by convention. Under a named law, a mean may not exist."""
     before = scope.ring.averages
-    value = translate()
+    scope.context.open_moments += 1
+    try:
+        value = translate()
+    finally:
+        scope.context.open_moments -= 1
     if scope.ring.averages != before and _has_named_law(scope, term):
         scope.require_existence(term)
     for atom, _ in factors_within(value) if scope.moving() else ():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import filterfalse
 
 from derivations.terms import Symbol
 
@@ -33,6 +34,7 @@ from .antiderivatives import NoClosedForm
 from .functions import ARCTAN, ERF
 from .parts import affine, at, coefficients, collected, is_natural, new_scalar, varying_with
 from .special import gamma
+from .trigonometry import COSINE, SINE
 from .wick import gaussian_moment
 
 IsPositive = Callable[[Poly], bool]
@@ -173,7 +175,7 @@ def over_line(ring: Ring, factors: Monomial, x: Symbol, is_positive: IsPositive)
 
 
 def at_infinity(poly: Poly, x: Symbol, side: int) -> Poly:
-    """The limit of a sum of falling exponentials, each times a power, and of functions that level off."""
+    """The limit of a sum of falling exponentials, each times a power or a wave, and of functions that level off."""
     ring = poly.ring
 
     def level(atom: Atom) -> Poly | None:
@@ -183,9 +185,13 @@ def at_infinity(poly: Poly, x: Symbol, side: int) -> Poly:
         return (ERF if atom[0].kind is ERF else ARCTAN).supremum(ring) * (1 if slope == POSITIVE else -1)
 
     terms = collected(map_atoms(poly, level), varying_with(x))
-    for exponent, rest in (exponent_of(ring, factors) for factors in terms if factors):
+    for exponent, rest in (exponent_of(ring, tuple(filterfalse(_is_wave, factors))) for factors in terms if factors):
         powers = coefficients(exponent, x) or {0: ring.zero}
         falls = max(powers) in (1, 2) and has_sign(powers[max(powers)] * side ** int(max(powers)), NEGATIVE)
         if not falls or not powers.keys() <= {1, 2} or as_entries(rest, x) is None:
             raise NoClosedForm
     return terms.get((), ring.zero)
+
+
+def _is_wave(factor: tuple[Atom, Rational]) -> bool:
+    return factor[0][0].kind in (SINE, COSINE) and factor[1] > 0

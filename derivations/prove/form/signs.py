@@ -213,8 +213,11 @@ def bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
         yield 1 - ring.of(atom), NONNEGATIVE, ()
     yield from ((bound, stated, ()) for bound, stated in head.kind.bounds(atom))
     for pattern, bound, stated, because in ring.signs.bounds.get(matching.family(head), ()):
-        for values, _ in matching.unified(pattern, atom):
-            yield substitution.substitute(bound, values), stated, because
+        if pattern[1]:
+            for values, _ in matching.unified(pattern, atom):
+                yield substitution.substitute(bound, values), stated, because
+        elif pattern == atom:
+            yield bound, stated, because
 
 
 def _from_below(poly: Poly, depth: int) -> int:

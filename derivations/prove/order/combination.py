@@ -4,7 +4,7 @@ A term that may be negative is cancelled against a fact that holds the same atom
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from heapq import heappop, heappush
 from itertools import count, islice
 
@@ -58,6 +58,8 @@ class Combiner:
                     continue
                 seen.add(rest)
                 chosen = [*parts, part]
+                if not goal.strict and (last := self._as_multiple(rest)):
+                    return [[*chosen, last]]
                 doubt = _doubt(rest) if not _is_settled(rest) else 0
                 if not doubt and not goal.strict:
                     return [chosen]
@@ -65,6 +67,24 @@ class Combiner:
                 if len(chosen) < budget().combined_facts:
                     heappush(waiting, (doubt + len(chosen), next(order), rest, chosen))
         return [parts for *_, parts in sorted(found)[: budget().remainders]]
+
+    @cached_property
+    def _by_primitive(self) -> dict[Poly, tuple[Fact, Poly]]:
+        plain = (fact for fact in self._lemmas if not fact.poly.generic_indices())
+        return {primitive: (fact, scale) for fact in plain for scale, primitive in [_without_content(fact.poly)]}
+
+    def _as_multiple(self, poly: Poly) -> Weighted | None:
+        """The last move of a proof is found by a look-up, which spares a whole round of the search."""
+        if not poly or not self._lemmas:
+            return None
+        scale, primitive = _without_content(poly)
+        if primitive not in self._by_primitive:
+            return None
+        fact, own = self._by_primitive[primitive]
+        weight = scale * form.reciprocal(own)
+        return (
+            Weighted(fact, weight) if certificates.is_defined(weight) and form.has_sign(weight, NONNEGATIVE) else None
+        )
 
     def _moves(self, scope: Scope, poly: Poly) -> Iterator[Weighted]:
         ring = scope.ring
@@ -111,6 +131,11 @@ class Combiner:
         is_index = atom[0].kind.is_integer(atom) and not atom[0].bodies
         known = [] if is_index else [Fact(*each) for each in signs.bounds_on(atom)]
         return list(dict.fromkeys(known + [each for fact in self._lemmas for each in _instances(fact, atom)]))
+
+
+def _without_content(poly: Poly) -> tuple[Poly, Poly]:
+    scale, common, primitive = form.factors.content(poly)
+    return poly.ring.monomial(common, scale), primitive
 
 
 def _instances(fact: Fact, atom: Atom) -> Iterator[Fact]:

@@ -20,7 +20,7 @@ def in_force(scope: Scope, claim: t.Statement) -> list[Fact]:
     parts = [part for tree in (claim, *stated) for part in t.walk(tree)]
     free = {symbol for tree in (claim, *stated) for symbol in t.free_symbols(tree)}
     found = (
-        *lemmas.of_functions(parts, context.givens),
+        *lemmas.of_functions(claim, parts, context.givens),
         *lemmas.of_norms(parts),
         *lemmas.of_matrices(parts, context.givens),
     )

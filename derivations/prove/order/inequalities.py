@@ -57,7 +57,7 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
         return is_evident or Search(scope).proves_any([Goal(value, True), Goal(-value, True)])
     context, known = scope.context, scope.ring.signs.count
     difference, wanted = margin(scope, claim)
-    # The prover asks again once it knows what the sides need to be defined, and then only one search is a long one.
+    # The prover asks again once it knows what the sides need to be defined, and only then is there a search.
     was_long = context.searched.get(claim)
     context.searched[claim] = is_long = not was_long and (was_long is not None or scope.ring.signs.count == known)
     if was_long:
@@ -72,7 +72,7 @@ def holds(scope: Scope, claim: t.Relation) -> bool:
         return True
     # Where there are facts to combine, they are likely to need the terms that could be left out.
     first = [Goal(difference, is_strict), whole][:: 1 if scope.ring.signs.bounds else -1]
-    return Search(scope, is_long, claim).proves_any(list(dict.fromkeys([*first, *goals])))
+    return Search(scope, claim).proves_any(list(dict.fromkeys([*first, *goals])), None if is_long else 0)
 
 
 def _is_one_tangent(scope: Scope, gap: t.Term) -> bool:
@@ -90,9 +90,9 @@ def is_nonnegative(scope: Scope, poly: Poly, strict: bool = False) -> bool:
 class Search:
     """Iterative deepening, so that a short proof is found before a long detour uses up the budget."""
 
-    def __init__(self, scope: Scope, is_long: bool = True, claim: t.Statement | None = None) -> None:
+    def __init__(self, scope: Scope, claim: t.Statement | None = None) -> None:
         self._scope, self._ring = scope, scope.ring
-        is_long = is_long and not scope.context.is_hurried
+        is_long = not scope.context.is_hurried
         self._most = budget().goals if is_long else budget().first_goals
         self._last_work = scope.ring.work + budget().search_work
         self._claim = claim if is_long else None  # only a long search states lemmas about it
@@ -116,8 +116,9 @@ class Search:
         self._last_work += self._ring.work - start
         return Combiner(lemmas, budget().combination_work) if lemmas else None
 
-    def proves_any(self, goals: list[Goal]) -> bool:
-        return any(self._proves(goal, depth) for depth in range(budget().depth + 1) for goal in goals)
+    def proves_any(self, goals: list[Goal], deepest: int | None = None) -> bool:
+        depths = range((budget().depth if deepest is None else deepest) + 1)
+        return any(self._proves(goal, depth) for depth in depths for goal in goals)
 
     def _proves(self, goal: Goal, depth: int) -> bool:
         if goal in self._proved:

@@ -10,6 +10,7 @@ from derivations.terms.budget import budget
 from ..hypotheses import gradient, lower_bound
 
 Lemma = tuple[t.Term, tuple[t.Given, ...]]  # a scalar that is not negative, and the givens that make it so
+_CONVEX = ("convex", "strongly convex")
 
 
 def _square(term: t.Term) -> t.Term:
@@ -35,34 +36,60 @@ def _distinct(terms: Iterator[t.Term]) -> list[t.Term]:
     return list(dict.fromkeys(terms))[: budget().lemma_points]
 
 
-def of_functions(parts: Sequence[t.Node], givens: Sequence[t.Given]) -> Iterator[Lemma]:
+def of_functions(claim: t.Statement, parts: Sequence[t.Node], givens: Sequence[t.Given]) -> Iterator[Lemma]:
     """Of each function with a stated property, between the points at which it or its gradient stands."""
-    facts = [(given.statement, given) for given in givens if isinstance(given.statement, t.FunctionHas)]
-    for fact, given in facts:
-        points = _distinct(_points(fact.function, parts))
-        yield from ((each, (given,)) for p, q in permutations(points, 2) for each in _between(fact, p, q))
-        yield from ((each, (given,)) for p in points for each in _at(fact, p))
-        if fact.property != "smooth" or fact.constant is None:
+    facts = {given.statement: given for given in givens if isinstance(given.statement, t.FunctionHas)}
+    for fact, given in facts.items():
+        f, points = fact.function, _distinct(_points(fact.function, parts))
+        claimed, stated = (any(_points(f, each, of_slopes=False)) for each in (list(t.walk(claim)), parts))
+        pairs, ordered = list(combinations(points, 2)), list(permutations(points, 2)) if stated else []
+        by_slopes = [] if claimed else pairs
+        own = [each for p, q in by_slopes for each in _between_slopes(fact, p, q)]
+        own += [each for p, q in ordered for each in _between(fact, p, q)]
+        own += [each for p in points for each in _at(fact, p)]
+        yield from ((each, (given,)) for each in own)
+        if fact.property != "smooth" or (c := fact.constant) is None:
             continue
-        f, twice = fact.function, t.Mul((t.TWO, fact.constant))
-        for other, because in facts:
-            if other.function == f and other.property == "convex":
-                for p, q in permutations(points, 2):
-                    change = t.subtract(gradient(f, q), gradient(f, p))
-                    yield t.subtract(t.Mul((twice, _above_tangent(f, p, q))), _square(change)), (given, because)
-        for least, because in _lower_bounds(f, givens):
+        for p, q in pairs:
+            yield t.subtract(t.Mul((c, _length(t.subtract(q, p)))), _length(_turn(f, p, q))), (given,)
+        if convex := next((facts[each] for each in facts if each.function == f and each.property in _CONVEX), None):
+            gains = [(_spread(f, p, q), p, q) for p, q in by_slopes]
+            gains += [(t.Mul((t.TWO, _above_tangent(f, p, q))), p, q) for p, q in ordered]
+            yield from (
+                (t.subtract(t.Mul((c, gain)), _square(_turn(f, p, q))), (given, convex)) for gain, p, q in gains
+            )
+        for least, because in _lower_bounds(f, givens) if stated else ():
             for p in points:
                 excess = t.subtract(t.Apply(f, (p,)), least)
-                yield t.subtract(t.Mul((twice, excess)), _square(gradient(f, p))), (given, because)
+                yield t.subtract(t.Mul((t.TWO, c, excess)), _square(gradient(f, p))), (given, because)
 
 
-def _points(function: t.Symbol, parts: Sequence[t.Node]) -> Iterator[t.Term]:
+def _points(function: t.Symbol, parts: Sequence[t.Node], of_slopes: bool = True) -> Iterator[t.Term]:
     dummies = {part.variable for part in parts if isinstance(part, t.At)}
     for part in parts:
         if isinstance(part, t.At) and function in t.free_symbols(part.body):
-            yield part.value
+            yield from [part.value] * of_slopes
         elif isinstance(part, t.Apply) and part.symbol == function and part.arguments[0] not in dummies:
             yield part.arguments[0]
+
+
+def _turn(f: t.Symbol, p: t.Term, q: t.Term) -> t.Term:
+    return t.subtract(gradient(f, q), gradient(f, p))
+
+
+def _spread(f: t.Symbol, p: t.Term, q: t.Term) -> t.Term:
+    return _inner(_turn(f, p, q), t.subtract(q, p))
+
+
+def _between_slopes(fact: t.FunctionHas, p: t.Term, q: t.Term) -> Iterator[t.Term]:
+    """For a step that has no values of the function, the sums of lemmas in which those cancel."""
+    f, move = fact.function, t.subtract(q, p)
+    if fact.property in _CONVEX:
+        yield t.subtract(_spread(f, p, q), t.Mul((fact.constant or t.ZERO, _square(move))))
+    elif fact.property == "concave":
+        yield t.Neg(_spread(f, p, q))
+    elif fact.property == "smooth" and fact.constant is not None:
+        yield from _both_ways(t.Mul((fact.constant, _square(move))), _spread(f, p, q))
 
 
 def _above_tangent(f: t.Symbol, p: t.Term, q: t.Term) -> t.Term:
@@ -80,9 +107,7 @@ def _between(fact: t.FunctionHas, p: t.Term, q: t.Term) -> Sequence[t.Term]:
         case "strongly convex":
             return [t.subtract(_above_tangent(f, p, q), t.Mul((c or t.ZERO, parabola)))]
         case "smooth" if c is not None:
-            turn = t.subtract(gradient(f, q), gradient(f, p))
-            bend = _both_ways(t.Mul((c, parabola)), _above_tangent(f, p, q))
-            return [*bend, t.subtract(t.Mul((c, _length(move))), _length(turn))]
+            return _both_ways(t.Mul((c, parabola)), _above_tangent(f, p, q))
         case "Lipschitz" if c is not None:
             return [t.subtract(t.Mul((c, _length(move))), _length(rise))]
         case "nondecreasing" | "nonincreasing" if t.shape_of(p).is_scalar:
@@ -107,24 +132,31 @@ def _lower_bounds(f: t.Symbol, givens: Sequence[t.Given]) -> Iterator[tuple[t.Te
 
 
 def of_norms(parts: Sequence[t.Node]) -> Iterator[Lemma]:
-    """Cauchy-Schwarz, and the triangle inequality."""
+    """Cauchy-Schwarz, and the triangle inequality. That is of no use where all norms are squared."""
+    has_roots = any(isinstance(child, t.Norm) for part in parts if not _is_square(part) for child in t.children(part))
     vectors = _distinct(part.argument for part in parts if isinstance(part, t.Norm))
     for u, v in combinations(vectors, 2):
         if t.shape_of(u) == t.shape_of(v):
             yield t.subtract(t.Mul((t.Norm(u), t.Norm(v))), t.Call("abs", _inner(u, v))), ()
-            for joined in _both_ways(u, v):
+            for joined in _both_ways(u, v) if has_roots else ():
                 a, b, c = t.Norm(u), t.Norm(v), t.Norm(joined)
                 yield from ((t.Add((x, y, t.Neg(z))), ()) for x, y, z in ((a, b, c), (b, c, a), (c, a, b)))
     sizes = (part.argument for part in parts if isinstance(part, t.Call) and part.function == "abs")
     for whole in (*vectors, *_distinct(sizes)):
-        if isinstance(whole, t.Add):
+        if isinstance(whole, t.Add) and (has_roots or whole not in vectors):
             yield t.subtract(t.add(*map(_length, whole.terms)), _length(whole)), ()
         elif isinstance(whole, t.Sum):
             yield t.subtract(t.Sum(whole.index, _length(whole.body), whole.skip), _length(whole)), ()
+        elif isinstance(whole, t.Expectation):
+            yield t.subtract(t.Expectation(_length(whole.body), whole.given), _length(whole)), ()
         elif isinstance(whole, t.Mul) and len(whole.factors) > 1:
             first, rest = whole.factors[0], t.multiply(*whole.factors[1:])
             if _is_product(first, rest):
                 yield t.subtract(t.Mul((_length(first), _length(rest))), _length(whole)), ()
+
+
+def _is_square(part: t.Node) -> bool:
+    return isinstance(part, t.Pow) and part.exponent == t.TWO
 
 
 def _is_product(first: t.Term, rest: t.Term) -> bool:

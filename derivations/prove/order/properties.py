@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import Any
+
 from derivations import terms as t
 
 from .. import form
@@ -24,9 +27,26 @@ def holds(scope: Scope, claim: t.HasProperty) -> bool:
         return True
     if _exceeds_what_is_stated(scope, term, is_strict):
         return True
+    if not is_strict and any(are_equal(scope, term, t.Variance(each)) for each in _centred_vectors(term)):
+        return True
     if not are_equal(scope, term, t.Transpose(term)):
         return False
     return is_positive_definite(scope, matrix) if is_strict else is_nonnegative(scope, quadratic_form(matrix))
+
+
+def _centred_vectors(term: t.Term) -> Iterator[t.Term]:
+    """Each v for which the term may be E[v v^T] - E[v] E[v]^T."""
+    for part in t.walk(term):
+        if isinstance(part, t.Mul) and len(part.factors) > 1 and isinstance(last := part.factors[-1], t.Transpose):
+            if t.shape_of(last) == t.Shape(t.ONE, t.shape_of(term).rows):
+                if (vector := _without_means(last.argument)) != last.argument:
+                    yield vector
+
+
+def _without_means(tree: Any) -> Any:
+    if isinstance(tree, t.Expectation) and not tree.given:
+        return tree.body
+    return tree if t.bound_symbols(tree) else t.map_children(tree, _without_means)
 
 
 def _exceeds_what_is_stated(scope: Scope, term: t.Term, is_strict: bool) -> bool:

@@ -38,6 +38,33 @@ def term_by_term(situation: Situation) -> Iterator[Reduction]:
             yield Reduction([situation.step(_against_zero(claim, inside + shared))], bound=[variable])
 
 
+def within_a_length(situation: Situation) -> Iterator[Reduction]:
+    """The length of an integral is at most the integral of the length."""
+    claim = situation.claim
+    smaller, larger = (claim.lhs, claim.rhs) if claim.sign == "<=" else (claim.rhs, claim.lhs)
+    is_length = isinstance(smaller, t.Norm) or (isinstance(smaller, t.Call) and smaller.function == "abs")
+    if not is_length or claim.sign not in ("<=", ">="):
+        return
+    assert isinstance(smaller, t.Norm | t.Call)
+    sides = [list(_summands(each, t.ONE)) for each in (smaller.argument, larger)]
+    model = next((core for _, core in sides[0] if isinstance(core, t.Integral)), None)
+    if model is None or model.variable.domain != t.SCALAR:
+        return
+    variable, width = t.fresh(model.variable, (claim, *situation.givens)), t.subtract(model.upper, model.lower)
+    integrals = [core for side in sides for _, core in side if _range(core) == _range(model)]
+    is_spread = len(integrals) < sum(map(len, sides))
+    if (facts := _within(model, variable, situation)) is None or (is_spread and situation.sign(width) != POSITIVE):
+        return
+    inside, bound = (
+        t.add(
+            *(t.multiply(c, _body_at(core, variable) if core in integrals else t.Div(core, width)) for c, core in side)
+        )
+        for side in sides
+    )
+    step = situation.step(t.Relation("<=", replace(smaller, argument=inside), bound), *facts)
+    yield Reduction([step], conditions=[t.Relation("=", each, each) for each in integrals], bound=[variable])
+
+
 def _may_gain(situation: Situation) -> bool:
     """Finite sums that are equal by algebra alone have one normal form already."""
     has_choices = any(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice, product
+from itertools import combinations, islice, permutations, product
 
 from derivations import terms as t
 from derivations.terms.budget import budget
@@ -39,13 +39,22 @@ def _conjuncts(statement: t.Statement) -> Iterator[t.Statement]:
             yield statement
 
 
-def instantiated(step: t.Step) -> dict[t.Given, t.Given]:
-    """The givens to prove the step from, each with the one that it comes from."""
-    found: dict[t.Given, t.Given] = {}
+def instantiated(step: t.Step) -> dict[t.Given, tuple[t.Given, ...]]:
+    """The givens to prove the step from, each with those that it comes from."""
+    found: dict[t.Given, tuple[t.Given, ...]] = {}
     for given in step.givens:
         for statement in _conjuncts(given.statement):
-            found |= {replace(given, statement=each): given for each in _consequences(statement, step)}
-    return found
+            found |= {replace(given, statement=each): (given,) for each in _consequences(statement, step)}
+    return found | dict(_curvatures_in_order(step.givens))
+
+
+def _curvatures_in_order(givens: Sequence[t.Given]) -> Iterator[tuple[t.Given, tuple[t.Given, ...]]]:
+    """No function is more strongly convex than it is smooth."""
+    for first, second in permutations([each for each in givens if isinstance(each.statement, t.FunctionHas)], 2):
+        match first.statement, second.statement:
+            case t.FunctionHas(f, "strongly convex", t.Term() as low), t.FunctionHas(g, "smooth", t.Term() as high):
+                if f == g:
+                    yield t.Given(t.Relation("<=", low, high)), (first, second)
 
 
 def _consequences(statement: t.Statement, step: t.Step) -> Iterator[t.Statement]:

@@ -10,6 +10,7 @@ from derivations import terms as t
 
 from .. import form
 from ..form import NONNEGATIVE, Ring
+from .outcomes import at_one_outcome
 from .positions import Position
 from .scope import Scope
 
@@ -43,6 +44,8 @@ class Context:
         self.stand_ins: set[t.Symbol] = set()  # the twins that give way to their originals again
         self.borders: list[tuple[Scope, form.Poly, t.Statement]] = []  # where cases end, under derivatives
         self.has_laws = any(isinstance(given.statement, t.Random) for given in givens)
+        self.averaged: set[t.Symbol] = set()  # what stands under the claim's moments
+        self.open_moments = 0  # whose bodies are being translated
         self.is_hurried = False  # whether its inequalities are worth only a short search
         self.searched: dict[t.Statement, bool] = {}  # the claims that were tried, and whether at length
         self.state: dict[object, Any] = {}  # what a higher layer keeps for each context, by its class
@@ -71,6 +74,15 @@ class Context:
         unfolded, used = self._unfolded[tree]
         self.ring.use(used)
         return unfolded
+
+    def is_about_one_outcome(self, condition: t.Statement) -> bool:
+        """If so, it says nothing of the others, over which the claim averages."""
+        if self.open_moments or not (shared := self.averaged and self.averaged & at_one_outcome(condition)):
+            return False
+        laws = (each.statement for each in self.givens if isinstance(each.statement, t.Random))
+        return any(
+            each in shared and isinstance(each.domain, t.Shape) for law in laws for each in t.free_symbols(law.variable)
+        )
 
     def doubt(self, value: form.Poly, sign: int, obstacle: str) -> None:
         """What follows is right only if the value has this sign, which the rest of a claim may yet show."""

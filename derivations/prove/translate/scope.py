@@ -226,6 +226,9 @@ class Scope:
             return
         if not self.because:
             self.context.conditions[condition] = None
+            if self.context.is_about_one_outcome(condition):
+                self.context.loose.add(condition)
+                return
             if self.is_partial or not set(self.needs) <= set(value.indices()):
                 self.context.loose.add(condition)
         self.learn(value, sign)
