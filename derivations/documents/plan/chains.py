@@ -50,9 +50,10 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             members = heard.members(link.sign.note)
             origin = link.origin(f"{{}}{_MEMBERS[members]} (line {{line}})")
             recorder.law(f.Holds(layout.relation("~", first, link.right), members), first, origin)
+        case Role.HYPOTHESIS if statement.has_rival:
+            recorder.doubt(naming.variables(link.tree), link.origin("{} (line {line}) holds in one case of several"))
         case Role.HYPOTHESIS:
-            holds = f.Holds(link.tree, for_all=statement.for_all)
-            return recorder.add(recorder.known(Kind.HYPOTHESIS, holds, link.origin(_QUOTED)))
+            return _suppose(link, recorder)
         case Role.DEFINITION:
             return _define(link, recorder)
         case Role.NAMING:
@@ -63,6 +64,26 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             if not statement.displayed or statement.cue in (Cue.ASSUME, Cue.DEFINE) or link.sign.text != "=":
                 recorder.doubt(naming.variables(link.tree) or (ANY_NAME,), link.origin("line {line} was not read"))
     return None
+
+
+def _suppose(link: Link, recorder: Recorder) -> Known:
+    statement, says = link.statement, link.setting.said.heard.says
+    known = recorder.known(Kind.HYPOTHESIS, f.Holds(link.tree, for_all=statement.for_all), link.origin(_QUOTED))
+    is_proviso = statement.cue is Cue.CASE and link.sign.text == "="
+    if is_proviso:
+        return recorder.add(known, recorder.environment.innermost)
+    if layout.is_value(link.tree):  # it takes the place of another value
+        older = (each for name in known.filed_under for each in recorder.environment.about(name))
+        if others := {each for each in older if _gives_another_value(each, link)}:
+            recorder.withdraw(others.__contains__)
+    return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))
+
+
+def _gives_another_value(known: Known, link: Link) -> bool:
+    if known.kind is not Kind.HYPOTHESIS or not known.trees or not layout.is_value(known.trees[0]):
+        return False
+    name, value = layout.sides(known.trees[0])
+    return name == link.left and value != link.right and not link.setting.survey.is_member(name)
 
 
 def _define(link: Link, recorder: Recorder) -> Known | None:
@@ -89,7 +110,7 @@ def _define(link: Link, recorder: Recorder) -> Known | None:
 def record_chain(links: list[Link], recorder: Recorder) -> Known | None:
     """Its claims become results, and its last side what its first one equals. Gives the chain as one relation."""
     first, last, statement = links[0], links[-1], links[0].statement
-    if statement.cue is Cue.DENY or statement.is_declaration:
+    if statement.cue is Cue.DENY or statement.is_declaration or (statement.has_rival and first.role.is_given):
         return None
     solving = first.setting.solving
     is_row = first.role in (Role.ROW, Role.SOLUTION) and solving and solving.at_a_point
@@ -169,7 +190,7 @@ def _has_own_name(link: Link) -> bool:
 def _is_used_above(link: Link) -> bool:
     assert link.setting.defined is not None
     names = set(link.setting.defined.subjects)
-    above = (each for name in naming.variables(link.right) for each in link.setting.environment.about(name))
+    above = (each for each in link.setting.environment if each.stamp.section == link.setting.stamp.section)
     return bool(link.setting.definition) or any(
         each.kind is Kind.DEFINITION and names & each.mentions for each in above
     )

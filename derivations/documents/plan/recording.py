@@ -49,13 +49,15 @@ class Recorder:
         more.setdefault("key", fact)
         return Known(kind, fact, origin, self.stamp, subjects, filed_under, everywhere=self.everywhere, **more)
 
-    def add(self, known: Known, scope: Scope | None = None) -> Known:
-        scope = Scope.PROJECT if self.everywhere else scope or self._scope_of(known)
+    def add(self, known: Known, scope: Scope | None = None, *, outlasts_case: bool = False) -> Known:
+        scope = Scope.PROJECT if self.everywhere else scope or self._scope_of(known, outlasts_case)
         self.environment = self.environment.with_known(known, scope)
         return known
 
-    def _scope_of(self, known: Known) -> Scope:
+    def _scope_of(self, known: Known, outlasts_case: bool) -> Scope:
         innermost = self.environment.innermost
+        if outlasts_case and innermost is Scope.CASE:
+            innermost = self.environment.frames[-2].scope
         if innermost is Scope.RULE:
             return innermost
         if known.kind is Kind.RESULT or known.links:

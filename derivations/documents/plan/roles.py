@@ -13,7 +13,7 @@ from ..obligation import Gap
 from .cautions import other_sense
 from .links import Link, Role, Setting, has_structure
 from .relevance import connected
-from .solving import role_in_solving
+from .solving import is_stationary, role_in_solving
 
 _CHECKED_SIGNS = frozenset((*layout.EQUALS, *layout.ORDERINGS, "~", "perp", "propto", "approx", "gets"))
 _SUBSTANCE = 8  # names and numbers in an inline relation that is worth checking, though they are not declared
@@ -24,7 +24,14 @@ def planned(setting: Setting, position: int, seen: Collection[str]) -> Link:
     link = Link(setting, position)
     if obstacle := _obstacle(link):
         return Link(setting, position, Role.SKIPPED, obstacle)
-    role = _declared(link) or _modelled(link) or _supposed(link) or role_in_solving(link) or _defining(link)
+    role = (
+        _declared(link)
+        or _modelled(link)
+        or _posed(link)
+        or _supposed(link)
+        or role_in_solving(link)
+        or _defining(link)
+    )
     role = role or _claimed(link, seen)
     if role.is_claim and (sense := other_sense(link)):
         return Link(setting, position, Role.SKIPPED, sense)
@@ -106,6 +113,11 @@ def _is_determined(name: str, setting: Setting) -> bool:
     )
 
 
+def _posed(link: Link) -> Role | None:
+    """ "Set the gradient = 0" singles out a point, and supposes nothing of the others."""
+    return Role.EQUATION if link.statement.cue is Cue.DEFINE and is_stationary(link) else None
+
+
 def _supposed(link: Link) -> Role | None:
     """What the words suppose, unless it has the form of a definition."""
     statement, setting, cue = link.statement, link.setting, _cue(link)
@@ -135,7 +147,9 @@ def _defines_by_supposing(link: Link) -> bool:
     assert defined is not None
     if layout.is_number(link.right) or _is_circular(link):
         return False
-    if not _is_known(setting) or layout.is_partition(link.right):
+    if not _is_known(setting) or layout.is_partition(link.right) or layout.is_data(link.right):
+        return True
+    if setting.definition and (setting.definition.stamp.section < setting.stamp.section or Says.ANEW in setting.says):
         return True
     return defined.is_call and not setting.definition and not _is_declared(setting, defined.subjects)
 
@@ -189,7 +203,8 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         if setting.concludes or naming.has_named_index(link.left):
             return None  # a later member of a sequence that is defined
     if layout.is_number(link.right):
-        return None if statement.displayed and statement.is_plain and _is_known(setting) else Role.VALUE
+        is_known = _is_known(setting) or defined.primitive
+        return None if statement.displayed and statement.is_plain and is_known else Role.VALUE
     if defined.is_square and not layout.is_number(link.right) and naming.is_capital(defined.subjects[0]):
         if _is_declared(setting, defined.subjects):
             return None

@@ -1,5 +1,7 @@
 """Equations being solved: which row is posed, and which must follow from those above it."""
 
+from typing import NamedTuple
+
 from derivations.read.forms import ARROWS, Syntax, layout, naming, solutions
 from derivations.read.meaning.facts import Holds
 from derivations.read.prose import Cue, Says
@@ -10,8 +12,16 @@ from .links import Link, Role, Setting, Solving
 _MOST_ROOTS = 4
 
 
-def in_force(setting: Setting, objective: tuple[Syntax | None, Syntax, Origin] | None) -> Solving | None:
-    """The equations from which this chain may follow. `objective` is the name and formula last displayed."""
+class Objective(NamedTuple):
+    """The function that was displayed last."""
+
+    name: Syntax | None
+    body: Syntax
+    origin: Origin
+
+
+def in_force(setting: Setting, objective: Objective | None) -> Solving | None:
+    """The equations from which this chain may follow."""
     statement, solving, previous = setting.statement, setting.solving, setting.previous
     if not statement.displayed or statement.is_aside or statement.chain.signs[0].text in ("~", "perp", "propto"):
         return None
@@ -32,7 +42,7 @@ def _names_an_optimum(setting: Setting) -> bool:
     return Says.OPTIMISES in setting.says and bool(solutions.estimates_in(setting.statement.chain.sides[0]))
 
 
-def _stationarity(setting: Setting, objective: tuple[Syntax | None, Syntax, Origin] | None) -> Known | None:
+def _stationarity(setting: Setting, objective: Objective | None) -> Known | None:
     """The first-order condition that the words speak of, and that no formula shows."""
     sides = setting.statement.chain.sides
     if objective is None or any(map(layout.has_derivative, sides)) or any(map(layout.has_optimum, sides)):
@@ -46,7 +56,7 @@ def _stationarity(setting: Setting, objective: tuple[Syntax | None, Syntax, Orig
         variable = next((each for each in named if each and set(naming.variables(each)[:1]) & set(inside)), None)
         if variable is None:
             return None
-        equation = solutions.stationarity(body, variable)
+        equation = layout.relation("=", solutions.gradient(body, variable), layout.ZERO)
     origin = origin._replace(words="the first-order condition of line {line}")
     return Known(Kind.RESULT, Holds(equation), origin, setting.stamp, at_a_point=True)
 
@@ -96,7 +106,8 @@ def _is_set_to_zero(link: Link) -> bool:
     setting, statement = link.setting, link.statement
     if not sets_to_zero(link):
         return False
-    is_announced = not setting.says.isdisjoint((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES))
+    is_announced = not setting.says.isdisjoint((Says.SETS_TO_ZERO, Says.POSES))
+    is_announced |= Says.OPTIMISES in setting.says and not solutions.has_second_derivative(link.tree)
     if any(map(layout.has_derivative, statement.chain.sides)):
         return is_announced or statement.implies or statement.cue is Cue.DEFINE
     return statement.cue is Cue.SOLVE and (not setting.solving or bool(link.position))

@@ -26,12 +26,16 @@ from derivations.report.codes import Code
 from ..environment import ANY_NAME, Frame, Kind, Known, Origin, Scope
 from ..obligation import Gap
 from . import solving
+from .announced import definition_in_words
 from .chains import record_braces, record_chain, record_link
 from .citing import Citations
+from .confining import Confined
 from .links import Link, Role, Setting, Solving
 from .promises import first_sides_of_proof, is_promise, with_proof
 from .recording import Recorder
 from .roles import planned
+from .solving import Objective
+from .spans import Spans
 
 # What the sentence before a formula's own may say for it.
 _LEADING = frozenset((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES, Says.ANEW, Says.REARRANGES))
@@ -58,7 +62,7 @@ class _Passage:
     solving: Solving | None = None
     previous: Known | None = None  # the relation displayed last
     latest: Known | None = None  # the same, or an inline one since
-    objective: tuple[Syntax | None, Syntax, Origin] | None = None
+    objective: Objective | None = None
     leading: frozenset[Says] = frozenset()
 
     def note(self, first: Link, result: Known | None) -> None:
@@ -69,7 +73,7 @@ class _Passage:
             self.latest = result
         is_objective = (defined and (displayed or defined.is_call)) or (displayed and layout.has_derivative(first.left))
         if result and is_objective and not result.at_a_point:
-            self.objective = first.left, layout.sides(result.trees[0])[1], result.origin
+            self.objective = Objective(first.left, layout.sides(result.trees[0])[1], result.origin)
 
 
 class _Walk:
@@ -83,23 +87,35 @@ class _Walk:
         self.links: list[Link] = []
         self.promises: list[Setting] = []
         self.passage = _Passage()
-        self.seen: set[str] = set()
+        self.spans = Spans(self.recorder)
+        self.seen = self.spans.seen
+        self.confined = Confined()
         self.place = 0
         self.in_theorem = False
+        self.theorem = ""  # the name of the one that is being stated
+        self.in_example = False  # under its heading
         self.derived_later: set[Syntax] = set()
         self.last_block: Frame | None = None
 
     def cross(self, boundary: Boundary, position: int) -> None:
         recorder, edge = self.recorder, boundary.edge
         recorder.close(Scope.CASE)
+        if self.in_theorem:
+            self.spans.state(self.theorem)
         self.passage.solving = None
         is_in_block = recorder.environment.frame(Scope.BLOCK) is not None
         if edge is Edge.EXERCISE:
             recorder.forget()
+        elif edge in (Edge.CHAPTER, Edge.PRELIMINARIES):
+            self.spans.chapter(is_for_all=edge is Edge.PRELIMINARIES)
         elif edge is Edge.ITEM:
             recorder.stamp = recorder.stamp._replace(part=recorder.stamp.part + (not is_in_block))
         elif edge is Edge.PROOF:
-            if not is_in_block and self.last_block:  # a few words stood between the theorem and its proof
+            if named := self.spans.theorem(boundary.name):
+                if named is not recorder.environment.frame(Scope.BLOCK):
+                    self.end_block()
+                    recorder.open(named)
+            elif not is_in_block and self.last_block:  # a few words stood between the theorem and its proof
                 recorder.open(self.last_block)
             recorder.open(Frame(Scope.PROOF))
             self.passage, self.in_theorem, self.last_block = _Passage(), False, None
@@ -126,7 +142,9 @@ class _Walk:
         recorder = self.recorder
         self.in_theorem = boundary.edge is Edge.THEOREM
         self.derived_later = set(first_sides_of_proof(self.events, position)) if self.in_theorem else set()
-        self.passage = _Passage()
+        self.passage, self.theorem = _Passage(), boundary.name
+        self.in_example = boundary.in_example if boundary.edge is Edge.SECTION else self.in_example
+        self.spans.example(is_inside=self.in_example or boundary.edge is Edge.EXAMPLE)
         if boundary.edge in (Edge.THEOREM, Edge.EXAMPLE):
             recorder.open(Frame(Scope.BLOCK))
         elif boundary.edge is Edge.SECTION:
@@ -170,7 +188,7 @@ class _Walk:
             if scope:
                 recorder.close(scope)
         if heard.expression and (shown := next(iter(said.formulas[-1:]), None)):
-            self.passage.objective = None, heard.expression, Origin(shown, 0, 0, "")
+            self.passage.objective = Objective(None, heard.expression, Origin(shown, 0, 0, ""))
         has_display = any(each.displayed for each in said.heard.statements)
         self.passage.leading = frozenset() if has_display else heard.says & _LEADING
 
@@ -187,9 +205,11 @@ class _Walk:
         redeclared = [each.sides[0] for each in chains if [sign.text for sign in each.signs] == ["in"]]
         for tree in (*said.heard.renewed, *redeclared):
             recorder.renew(recorder.survey.subjects(tree), in_section_too=True)
-        if Says.CASE in says and not self.in_theorem and not said.everywhere:
-            supposes = Says.SUPPOSES in says or any(each.is_proviso for each in said.heard.statements)
-            recorder.open(Frame(Scope.CASE, supposes=supposes))
+        provisos = [each for each in said.heard.statements if each.is_proviso]
+        has_value = Says.SPECIALISES not in says and any(each.chain.signs[0].text == "=" for each in provisos)
+        is_case = Says.CASE in says or (has_value and recorder.environment.innermost < Scope.CASE)
+        if is_case and not self.in_theorem and not said.everywhere:
+            recorder.open(Frame(Scope.CASE, supposes=Says.SUPPOSES in says or bool(provisos)))
 
     def is_taken_back(self, known: Known, said: Said) -> bool:
         says, environment = said.heard.says, self.recorder.environment
@@ -242,6 +262,10 @@ class _Walk:
         if is_promise(setting, self.in_theorem, self.derived_later):
             self.promises.append(replace(setting, is_promised=True))
             return
+        if in_words := definition_in_words(setting, passage.objective):
+            self.recorder.define(in_words, Link(setting, 0).origin("the words before line {line}"))
+            follows = replace(setting.statement, cue=Cue.CONCLUDE)
+            setting = replace(setting, statement=follows, environment=self.recorder.environment)
         previous = passage.latest if Says.REARRANGES in setting.says else passage.previous
         setting = replace(setting, solving=passage.solving, previous=previous, cited=self.citations.of(setting))
         links = self.chain(replace(setting, solving=solving.in_force(setting, passage.objective)))
@@ -257,8 +281,10 @@ class _Walk:
             if recorder.environment is not before and not setting.is_promised:
                 before = recorder.environment
                 setting = replace(setting, environment=before, stamp=recorder.stamp)
-            links.append(planned(setting, position, self.seen))
-            given += filter(None, [record_link(links[-1], recorder)])
+            links.append(planned(self.confined.within_range(setting, position), position, self.seen))
+            if known := record_link(links[-1], recorder):
+                given.append(known)
+                self.confined.note(links[-1], known)
         self.links += links
         self.seen.update(naming.variables(*statement.chain.sides))
         result = record_chain(links, recorder)

@@ -1,7 +1,7 @@
 """What planning asks about sentences and formulas. `documents` holds syntax trees, but never looks inside."""
 
 from ..formula import Chain, Sign, Syntax, Unread
-from . import layout, naming, solutions
+from . import announcing, headings, layout, naming, ranges, solutions
 from .blunders import Blunder, Fault, blunder
 from .dependence import dependence_shown
 from .hearing import ARROWS, OBLONG, Heard, Statement, chains_of, is_general_rule
@@ -24,13 +24,16 @@ __all__ = [
     "Syntax",
     "Told",
     "Unread",
+    "announcing",
     "blunder",
     "chains_of",
     "dependence_shown",
+    "headings",
     "is_general_rule",
     "layout",
     "naming",
     "outline",
+    "ranges",
     "reparametrised",
     "solutions",
 ]

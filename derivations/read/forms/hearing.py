@@ -13,6 +13,7 @@ from ..prose import (
     Sentence,
     Slot,
     Tells,
+    announcement,
     chance_clauses,
     clauses,
     cue_at,
@@ -23,9 +24,11 @@ from ..prose import (
     says,
 )
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
+from .announcing import Announced
 from .layout import ORDERINGS, is_range
 from .layout import is_law as is_law_of
 from .naming import variables
+from .rivals import rivals
 from .telling import Teller, Told
 
 _UNASSERTED = re.compile(r"\\(?:n?exists|impliedby|Leftarrow|Longleftarrow|lor|vee|neg|lnot)(?![a-zA-Z])|[∃⇐∨¬]")
@@ -51,6 +54,8 @@ class Statement:
     implies: bool = False  # an arrow follows it, so it may be only supposed
     has_remark: bool = False  # words in its formula, or over a sign, were not understood
     for_all: tuple[Syntax, ...] = ()
+    has_rival: bool = False  # it holds in one of several models or cases that its sentence lists
+    announced: Announced | None = None
 
     @property
     def is_proviso(self) -> bool:
@@ -179,6 +184,7 @@ def _groups(
     groups: list[tuple[Statement, ...]] = []
     last_display: int | None = None
     is_trailing = False
+    contested = rivals([(each, chains_of(each.text)) for each in sentence if isinstance(each, Slot)])
     for position, token in enumerate(sentence):
         if isinstance(token, str):
             is_trailing |= token in AFTERTHOUGHTS and masked(sentence[:position][-2:]).rstrip(" ,").endswith("¶")
@@ -195,6 +201,9 @@ def _groups(
         is_quantifier = token.key in quantifiers
         model = Statement(token.key, Chain((), ()), token.displayed, Cue.CASE if is_quantifier else cue, is_plain)
         group = _statements(token.text, replace(model, is_aside=is_trailing, for_all=() if is_quantifier else for_all))
+        group = tuple(replace(each, has_rival=True) if (token.key, each.chain) in contested else each for each in group)
+        if token.displayed and len(group) == 1 and (announced := _announced(sentence[:position])):
+            group = (replace(group[0], announced=announced),)
         if is_trailing and last_display is not None:
             groups.insert(last_display, group)
             last_display += 1
@@ -202,6 +211,14 @@ def _groups(
             last_display = len(groups) if token.displayed else last_display
             groups.append(group)
     return tuple(groups)
+
+
+def _announced(lead: Sentence) -> Announced | None:
+    if (found := announcement(lead)) is None:
+        return None
+    notion, slots = found[0], found[1:]
+    of, by = (next((chain.sides[0] for chain in chains_of(each.text)), None) if each else None for each in slots)
+    return Announced(notion, of, by)
 
 
 def _is_a_qualified_law(text: str, sentence: Sentence) -> bool:

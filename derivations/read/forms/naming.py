@@ -264,6 +264,8 @@ def has_own_meaning(tree: Syntax) -> bool:
     tree, lone = tree.bare, head(tree)
     factors = tree.items("run")
     is_product = len(factors) > 1 and not factors[1].is_a("bracket", "(", "[") and factors[1].kind != "times"
+    if tree.kind == "sup" and tree.parts[0].bare.is_a("bracket", "(", "["):
+        return has_own_meaning(tree.parts[0].bare.parts[0])
     if is_product or (lone and lone.name in LAWS):
         return True
     return has_moment(tree) or tree.kind in ("add", "neg", "frac") or any(

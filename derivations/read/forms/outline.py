@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from ..prose import Mention, Sentence, Slot, is_telling, phrases, sentences
 from ..scan import Begin, Display, Document, End, Formula, Heading, Prose, Reference
+from . import headings
 from .hearing import Heard, hear
 
 _QED = re.compile(r"\\(?:blacksquare|square|qed|qedhere|Box)\W*$|∎")
@@ -23,6 +24,8 @@ class Said:
 
 
 class Edge(Enum):
+    CHAPTER = auto()
+    PRELIMINARIES = auto()  # a chapter that speaks for all the others
     SECTION = auto()
     EXERCISE = auto()
     ITEM = auto()
@@ -38,6 +41,8 @@ class Edge(Enum):
 class Boundary:
     edge: Edge
     telling: str = ""  # a heading that may state a hypothesis
+    name: str = ""  # the label or number of a theorem; of a proof, the words that name its theorem
+    in_example: bool = False  # of a section
 
 
 Event = Said | Boundary
@@ -57,18 +62,22 @@ _ENDS = {
 
 
 def outline(document: Document) -> list[Event]:
-    return list(_Outliner().events(document))
+    return list(_Outliner(document).events())
 
 
 class _Outliner:
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
+        self.blocks = document.blocks
+        titles = [each for each in self.blocks if isinstance(each, Heading)]
+        self.chapter_level = headings.chapter_level(titles, document.is_latex)
+        self.example_level: int | None = None  # of the heading of the example that is open
         self.formulas: list[Formula] = []
         self.run: list[str | Slot] = []
         self.depth = 0  # of environments
         self.is_solved = False  # this section holds the solution of an exercise
 
-    def events(self, document: Document) -> Iterator[Event]:
-        for block in document.blocks:
+    def events(self) -> Iterator[Event]:
+        for block in self.blocks:
             match block:
                 case Display(formula):
                     self.run.append(self.slot(formula, displayed=True))
@@ -97,21 +106,34 @@ class _Outliner:
     def boundaries(self, block: Heading | Begin | End) -> Iterator[Boundary]:
         self.is_solved |= block == Begin("solution")
         self.depth = max(0, self.depth + isinstance(block, Begin) - isinstance(block, End))
-        if isinstance(block, Heading) and self.depth:  # the title of a theorem, or a part of it
-            title, first = "", Boundary(Edge.PROOF if block.title.lower().strip(" .:") in phrases.PROOFS else Edge.ITEM)
-        elif isinstance(block, Heading):
-            title = block.title.lower()
-            is_proof = title.strip(" .:") in phrases.PROOFS
-            first = Boundary(Edge.PROOF) if is_proof else Boundary(Edge.SECTION, block.title * is_telling(title))
+        if not isinstance(block, Heading):
+            edge = (_BEGINNINGS if isinstance(block, Begin) else _ENDS).get(block.kind, Edge.ITEM)
+            name = (block.label or block.title).lower() if isinstance(block, Begin) else ""
+            yield Boundary(edge, name=name if edge is Edge.THEOREM else headings.proved_in(name))
+            if edge is Edge.SECTION:
+                self.is_solved = False
+                yield Boundary(Edge.EXERCISE)
+        elif block.title.lower().strip(" .:") in phrases.PROOFS:
+            yield Boundary(Edge.PROOF)
+        elif self.depth:  # the title of a theorem, or a part of it
+            yield Boundary(Edge.ITEM)
         else:
-            title = ""
-            first = Boundary((_BEGINNINGS if isinstance(block, Begin) else _ENDS).get(block.kind, Edge.ITEM))
-        yield first
-        if first.edge is Edge.SECTION and (self.is_solved or not title or title.startswith(phrases.EXERCISES)):
+            yield from self.section(block)
+
+    def section(self, heading: Heading) -> Iterator[Boundary]:
+        title = heading.title.lower()
+        if self.example_level is None or heading.level <= self.example_level:
+            self.example_level = heading.level if headings.is_example(title) else None
+        yield Boundary(Edge.SECTION, heading.title * is_telling(title), in_example=self.example_level is not None)
+        if heading.level == self.chapter_level or headings.is_chapter(title):
+            yield Boundary(Edge.PRELIMINARIES if headings.is_for_all_chapters(title) else Edge.CHAPTER)
+        if self.is_solved or not title or title.startswith(phrases.EXERCISES):
             self.is_solved = False
             yield Boundary(Edge.EXERCISE)
         if title.startswith(phrases.THEOREMS):
-            yield Boundary(Edge.THEOREM)
+            yield Boundary(Edge.THEOREM, name=headings.theorem_named(title))
+        elif name := headings.proved_in(title):
+            yield Boundary(Edge.PROOF, name=name)
 
     def slot(self, formula: Formula, displayed: bool) -> Slot:
         self.formulas.append(formula)
@@ -125,16 +147,7 @@ class _Outliner:
     def flush(self) -> Iterator[Event]:
         run, self.run = self.run, []
         for sentence in sentences(run):
-            first, second = (*sentence, ":")[:2]
-            if isinstance(second, str) and not second[0].isalpha() and first in (*phrases.THEOREMS, phrases.PROOFS[0]):
-                yield Boundary(Edge.THEOREM if first in phrases.THEOREMS else Edge.PROOF)
-            elif (
-                f"{first} " in phrases.EXERCISES
-                and isinstance(second, str)
-                and second[0].isdigit()
-                and not sentence[3:]
-            ):
-                yield from (Boundary(Edge.SECTION), Boundary(Edge.EXERCISE))  # a run-in heading: "Exercise 2."
+            yield from _run_in(sentence)
             yield self.said(sentence)
             if "qed" in sentence or any(isinstance(each, Slot) and _QED.search(each.text) for each in sentence):
                 yield Boundary(Edge.END_OF_PROOF)
@@ -147,6 +160,21 @@ class _Outliner:
         )
         references = tuple(each.label for each in sentence if isinstance(each, Mention))
         return Said(hear(tuple(local), is_given), tuple(self.formulas[key] for key in keys), references, everywhere)
+
+
+def _run_in(sentence: Sentence) -> Iterator[Boundary]:
+    """The words that open a paragraph in place of a heading: "Exercise 2.", "Proof of Lemma 1."."""
+    first, second = (*sentence, ":")[:2]
+    if not isinstance(second, str):
+        return
+    if first in phrases.THEOREMS and not second[0].isalpha():
+        yield Boundary(Edge.THEOREM, name=headings.theorem_named(f"{first} {second}"))
+    elif first == phrases.PROOFS[0]:
+        words = " ".join(getattr(each, "label", each) for each in sentence[:5] if isinstance(each, str))
+        if (name := headings.proved_in(words.lower())) or not second[0].isalpha():
+            yield Boundary(Edge.PROOF, name=name)
+    elif f"{first} " in phrases.EXERCISES and second[0].isdigit() and not sentence[3:]:
+        yield from (Boundary(Edge.SECTION), Boundary(Edge.EXERCISE))
 
 
 def _is_display(piece: str | Slot) -> bool:

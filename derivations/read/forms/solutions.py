@@ -8,7 +8,7 @@ from ..meaning import customs
 from ..meaning.names import head, is_mark, rewritten, scripts
 from ..meaning.spelling import spelled
 from ..prose.phrases import ESTIMATE_WORDS
-from .layout import ZERO, relation
+from .layout import is_total_derivative
 from .naming import letter, variables
 
 
@@ -52,15 +52,24 @@ def unknown_in(left: Syntax) -> Syntax | None:
     return rewritten(tree, estimated)
 
 
-def stationarity(objective: Syntax, variable: Syntax) -> Syntax:
-    """The equation that sets the gradient of this objective to zero."""
-    gradient = Syntax("sub", "", (Syntax("operator", "nabla"), variable))
-    return relation("=", joined("run", (gradient, Syntax("bracket", "(", (objective,)))), ZERO)
+def gradient(objective: Syntax, variable: Syntax) -> Syntax:
+    operator = Syntax("sub", "", (Syntax("operator", "nabla"), variable))
+    return joined("run", (operator, Syntax("bracket", "(", (objective,))))
 
 
 def sole_argument(left: Syntax) -> Syntax | None:
     call = head(left)
     return call.arguments[0] if call and len(call.arguments) == 1 else None
+
+
+def has_second_derivative(tree: Syntax) -> bool:
+    """No optimum makes it vanish."""
+    return any(
+        (part.kind == "prime" and part.parts[0].kind == "prime")
+        or (part.kind == "sup" and scripts(part).base.is_a("operator", "partial", "nabla"))
+        or (part.kind == "frac" and is_total_derivative(part) and part.parts[0].items("run")[0].kind == "sup")
+        for part in tree.walk()
+    )
 
 
 def is_differentiated_by(tree: Syntax, variable: Syntax) -> bool:

@@ -25,7 +25,7 @@ _WITH_A_CONSTANT: dict[Tells, t.FunctionProperty] = {
     Tells.SMOOTH: "smooth",
     Tells.LIPSCHITZ: "Lipschitz",
 }
-_IDENTITY = parse("I")
+_IDENTITY, _TWO, _MINUS_ONE = map(parse, ("I", "2", "-1"))
 
 
 @dataclass(frozen=True)
@@ -147,6 +147,9 @@ class Teller:
                 return f.HasProperty(item, name, other), f" is {name}"
             case Tells.OPTIMUM if other and head(other) and is_lone:
                 return f.IsOptimum(item, word, other), f" is a {word}imiser"
+            case Tells.INVERSES if other and is_lone:
+                spread = _raised(other, _TWO) if word == "standard deviation" else other
+                return f.Holds(relation("=", item, _raised(spread, _MINUS_ONE))), " is the precision"
             case Tells.FULL_RANK if is_lone:
                 return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
             case Tells.LINE if other and (member := _line(item)):
@@ -174,6 +177,10 @@ def _line(item: Syntax) -> Syntax | None:
     lone = head(member)
     is_general = lone and not lone.arguments and not lone.squared and [each.kind for each in lone.indices] == ["name"]
     return member if is_general else None
+
+
+def _raised(base: Syntax, power: Syntax) -> Syntax:
+    return Syntax("sup", "", (Syntax("bracket", "(", (base,)), power))
 
 
 def _gram(matrix: Syntax, of: str) -> Syntax:

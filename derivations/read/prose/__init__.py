@@ -1,7 +1,7 @@
 """The words around the formulas: what they declare, what they say a formula is for, and what was not understood."""
 
 from .chances import Chance, ChanceClause, chance_clauses
-from .clauses import Clause, clauses, says
+from .clauses import Clause, announcement, clauses, says
 from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
 from .phrases import Cue, Says, Tells
@@ -19,6 +19,7 @@ __all__ = [
     "Sentence",
     "Slot",
     "Tells",
+    "announcement",
     "chance_clauses",
     "clauses",
     "cue_at",

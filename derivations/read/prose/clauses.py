@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .phrases import Says, Tells
+from .phrases import ANNOUNCED, Says, Tells
 from .sentences import Sentence, Slot, masked
 
 _SYNONYMS = {"logistic": "sigmoid", "relu": "ReLU", "deviation": "standard deviation"}
+_ANNOUNCED = {"gradient": "derivative", "slope": "derivative", "expectation": "mean", "pdf": "density"}
+_LONGEST_ANNOUNCEMENT = 16  # tokens
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,17 @@ def clauses(sentence: Sentence) -> Iterator[Clause]:
     for row, match in matches if "§" in text else ():
         word, others = match.groupdict("").get("word", ""), slots_within(sentence, match, "other")
         yield Clause(row, slots_within(sentence, match, "names"), next(iter(others), None), _SYNONYMS.get(word, word))
+
+
+def announcement(lead: Sentence) -> tuple[str, Slot | None, Slot | None] | None:
+    """What these words say that the next formula is, of what, and with respect to what."""
+    lead = lead[-_LONGEST_ANNOUNCEMENT:]
+    if (match := ANNOUNCED.search(masked(lead))) is None:
+        return None
+    of, by = (next(iter(slots_within(lead, match, group)), None) for group in ("of", "by"))
+    if match["word"] and not of and match["whose"] == "the" and match["word"] not in ("derivative", "gradient"):
+        return None
+    return _ANNOUNCED.get(match["word"] or "gradient", match["word"]), of, by
 
 
 def slots_within(sentence: Sentence, match: re.Match[str], group: str) -> tuple[Slot, ...]:

@@ -73,9 +73,22 @@ def _ends_a_clause(cue: Cue, word: str, rest: str) -> bool:
 
 def _is_denied(sentence: Sentence, position: int, lead: str) -> bool:
     trail = masked(sentence[position : position + _LONGEST_TRAIL])
-    if Says.DENIAL.pattern.search(f"{lead} {trail}") or _is_disclaimed(lead, trail):
+    if trail.startswith("¶"):
+        return _denies_display(lead, trail)
+    unasserted = (Says.DENIAL, Says.QUESTION)
+    if any(each.pattern.search(f"{lead} {trail}") for each in unasserted) or _is_disclaimed(lead, trail):
         return True
     return any(each(sentence, position) for each in (_is_one_of_several, _is_for_some_only, _is_restricted))
+
+
+def _denies_display(lead: str, trail: str) -> bool:
+    """A display is the main point of its sentence, so the words must be about it, and not about an earlier clause."""
+    lead = lead[max((each.end() for each in phrases.MAIN_CLAUSE.finditer(lead)), default=0) :]
+    if Says.DENIAL.pattern.search(f"{lead} {trail}") or trail.endswith("whether"):
+        return True
+    if question := Says.QUESTION.pattern.search(lead):
+        return not lead.endswith(":") or bool(phrases.POINTS_AHEAD.search(lead, question.end()))
+    return _is_disclaimed(lead, trail) and not phrases.DERIVES.search(lead.rpartition(",")[2])
 
 
 def _is_restricted(sentence: Sentence, position: int) -> bool:

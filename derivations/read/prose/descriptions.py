@@ -126,7 +126,7 @@ class _Reader:
         phrase = range(start, position)
         has_size = any(self.size_at(at) for at in phrase)
         last = self.at(position - 1)
-        if last in known.NOUNS or has_size or last in ("mean", "means", "constant", "iid", "structure"):
+        if last in known.NOUNS or has_size or last in ("mean", "means", "constant", "iid", "structure", "hessian"):
             if last == "set" and "finite" not in self.tokens[start:position]:
                 return
             if self.at(start - 1) not in known.RESERVATIONS:
@@ -171,7 +171,7 @@ class _Reader:
         end = position
         while end - position < _LONGEST_PHRASE and self.continues_phrase(end):
             end += 1
-        return end > position and (self.at(end - 1) in known.NOUNS or self.at(end - 1) in known.PROPERTIES)
+        return end > position and any(self.at(end - 1) in each for each in (known.NOUNS, known.PROPERTIES, known.KINDS))
 
     def is_object(self, description: Description, verb: int) -> bool:
         """In "the inverse of $A$ is symmetric", it is not $A$ that is symmetric."""
@@ -216,7 +216,7 @@ class _Reader:
         last = words[-1] if words else "."
         adjective = last in known.PROPERTIES or last in known.SIGNS or last in known.PLAIN_MODIFIERS
         trusted = (
-            adjective or last in known.NOUNS or last in ("iid", "independent", "zero-mean", "gaussian", "projector")
+            adjective or last in known.NOUNS or last in ("iid", "independent", "zero-mean", "gaussian", *known.KINDS)
         )
         if adjective and self.at(phrase.stop) in ("to", "about", "in", "wrt", "on"):
             return  # "orthogonal to", "symmetric about", "constant in"
@@ -249,8 +249,8 @@ class _Reader:
             )
         elif not trusted:
             return False
-        elif word == "projector":
-            description.properties += ["symmetric", "idempotent"]
+        elif word in known.KINDS:
+            description.properties += known.KINDS[word]
         elif word in known.PROPERTIES:
             if previous in ("negative", "block"):
                 return False

@@ -32,12 +32,13 @@ _CUES = {
     Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= [§¶:]| that)(?! § :)"
     r"|claim that|to show",
     Cue.DEFINE: r"let|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting|put"
-    r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|write(?= §)",
+    r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|(?<!can )write(?= §)",
     Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?|constraints?|conditions?|requir\w+|must|impos\w+"
     r"|hypothes[ie]s|^given|ensures?|consider(?![^§¶]*¶)|(?:want|need)(?= [§¶:]| that)",
     Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
     r"|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
-    Cue.QUOTE: r"recall\w*|know|known|using|fact|property|identity|relation|according|since|because|states?|note",
+    Cue.QUOTE: r"recall\w*|know|known|using|(?<=have )(?:used|found|shown|seen)|(?<=we )used?"
+    r"|fact|property|identity|relation|according|since|because|states?|note",
     Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
     r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows",
 }
@@ -47,8 +48,10 @@ CARRIES_ON = frozenset(("have", "follows", "with", "for", "known", "equals", "at
 # These govern a whole clause. After "by the assumption," or "assuming this," a new clause starts.
 SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impose"))
 CONDITIONALS = frozenset(("if", "iff", "when", "whenever", "provided", "unless"))
-RELATIVE_PRONOUN = whole("that|which")
-SUCH_THAT = whole(r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that")
+RELATIVE_PRONOUN = whole(r"(?:that|which)(?: \w+ly| also)?(?= $)")
+SUCH_THAT = whole(
+    r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that(?!.* and [a-z]+ the)"
+)
 # Words that confine the relation beside them. After "for", only a word that means all leaves it whole.
 CONFINED_AFTER = whole(
     r"(?:, )?(?:except|outside|for all but|for (?!all |every |each |any |some |an? |the |this |both )\w+ §)"
@@ -62,6 +65,17 @@ CONFINED_BEFORE = whole(
 ONE_INDEX = whole(
     r"§ (?:be|is) (?:fixed|(?:the|an) (?:\w+ )?(?:index|class|coordinate)) (?:with|where|such that|for which)$"
 )
+# What stands before this belongs to a clause that has ended: "if the model is wrong, we correct it by ...".
+MAIN_CLAUSE = whole(r"^(?:if|when|although|while|though|since) [^¶]*?, (?:then|we)|because")
+DERIVES = whole(r"we (?:\w+ )?(?:have|get|obtain|find)|which is not \w+|instead of §|we observe §")
+POINTS_AHEAD = whole(r"following|holds?|true|identity|equation|equality|inequality")
+ANNOUNCED = whole(
+    r"(?:(?P<whose>its|whose|the) (?:first |probability )?"
+    r"(?P<word>derivative|gradient|slope|mean|expectation|variance|density|pdf)(?: function)?"
+    r"|differentiat(?:ing|e)(?: it| this| once)?)(?: (?:of )?(?P<of>§))?(?: wrt (?P<by>§))?"
+    r"(?(word) (?:is|equals|reads|becomes)(?: then| therefore| thus)?(?: given by| equal to)?"
+    r"|(?: ,)?(?: gives| yields| to get| we (?:get|obtain|find|have))?)(?: [,:])?$"
+)
 IN_ONE_CASE = whole(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
@@ -71,9 +85,11 @@ class Says(Enum):
 
     DENIAL = (
         r"not (?:true|hold|the case|generally|always|in general)|(?:is|are|be) false|false that|wrong\w*|incorrect\w*"
-        r"|mistake\w*|tempting|fallacy|erroneous\w*|whether|cannot (?:write|say|conclude)|disprove"
+        r"|mistake\w*|tempting|fallacy|erroneous(?:ly (?:\w+ )?(?:writ|conclud|claim|assum|think)\w*)?"
+        r"|cannot (?:write|say|conclude)|disprove"
         r"|(?:event|probability|chance) that(?= ¶| : ¶)"
     )
+    QUESTION = r"whether"
     DISCLAIMER = (
         r"(?:not|cannot|don't|doesn't|never|without|nor|no longer) (?:\w+ )?(?:assum|requir|suppos|need|claim)\w*"
         r"|(?:relax|drop)\w* the (?:constraint|assumption|condition)|(?:instead of|we observe)(?= §)"
@@ -88,7 +104,7 @@ class Says(Enum):
     # Equations
     SETS_TO_ZERO = (
         r"(?:set(?:s|ting)?|equat(?:e|ing)|put(?:ting)?) (?:\S+ ){0,14}(?:zero|0)"
-        r"|zeroed|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
+        r"|let (?:\S+ ){1,8}(?:equals|is) zero|zeroed|first-order cond\w+|stationar(?:ity|y points?)|critical points?"
         r"|(?:maximum|minimum|optimum) (?:occurs|is (?:attained|reached))|optimality conditions?"
         r"|(?:derivative|gradient|slope|score)s? (?:\S+ ){0,8}(?:(?:be|is|are|equals?|to) zero|vanish\w*)"
     )
@@ -118,6 +134,10 @@ class Says(Enum):
         r"|for (?:§|an?|any|all|every))|^(?!.*(?:let|assume|suppose|define|consider) ).*(?:if|when)"
     )
     SUPPOSES = r"^example|if|when"
+    SPECIALISES = (
+        r"(?:consider|take|assume|suppose|(?:start|begin) with|look at|examine|focus on|restrict\w*|treat|study)"
+        r" [^§]*case|^(?:\w+ )?case|in (?:our|this|that|the present) (?:\w+ )?case"
+    )
     GOES_ON = r"^(?:then|in (?:this|that) case|here|this (?:gives|yields|expresses|becomes))"
     INTRODUCES = r"^(?:let|suppose|consider)"
     LOOKS_BACK = r"^(?:this|here|that|these|the|indeed|note|recall|in|we)"
@@ -235,6 +255,14 @@ class Tells(Enum):
         r"(?P<names>§) (?:is|be|denotes?) (?:an?|the|its) (?:global |unique )?(?P<word>min|max)imi[sz]er of"
         rf" (?P<other>§){_CLAUSE_ENDS}",
         rf"(?P<other>§) (?:is|be) [^¶;]*with (?:an? |global )*(?P<word>min|max)imi[sz]er (?P<names>§){_CLAUSE_ENDS}",
+    )
+    INVERSES = (
+        rf"(?P<other>§) (?:is|be|denotes?) (?:the|an?|its) (?P<word>covariance|variance|deviation)(?: matrix)?"
+        rf"(?: ,)? and (?:let )?(?P<names>§) (?:{_IS} )?(?:the|its) (?:corresponding )?precision"
+        rf"(?: matrix)?{_CLAUSE_ENDS}",
+        rf"(?P<names>§) (?:is|be|denotes?) (?:the|an?|its) precision(?: matrix)?(?: ,)? and"
+        rf" (?:let )?(?P<other>§) (?:{_IS} )?(?:the|its) (?:corresponding )?(?P<word>covariance|variance|deviation)"
+        rf"(?: matrix)?{_CLAUSE_ENDS}",
     )
     FULL_RANK = (rf"{NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
     LINE = (

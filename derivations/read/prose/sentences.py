@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .vocabulary import PHRASES, TRANSLATIONS
+from .chinese import GOING_ON, TRANSLATIONS
+from .vocabulary import PHRASES
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,14 @@ Sentence = tuple[Token, ...]
 
 _ALTERNATIVES = "|".join(rf"(?P<p{number}>(?:{pattern})(?![a-z]))" for number, pattern in enumerate(PHRASES))
 _PHRASE_WORDS = tuple(PHRASES.values())
-_FOREIGN = "|".join(TRANSLATIONS)
+_LONGEST_CHINESE = max(map(len, TRANSLATIONS))
 _TOKEN = re.compile(
-    rf"{_ALTERNATIVES}|(?P<foreign>{_FOREIGN})|[^\W\d_\u4e00-\u9fff]+(?:[-'’][a-z]+)*|\d+(?:\.\d+)*|[.,;:?!\u4e00-\u9fff]",
+    rf"{_ALTERNATIVES}|(?P<chinese>[\u3001\u3002\uff0c\uff1a\uff1b\uff1f\u4e00-\u9fff]+(?:0(?![.\d]))?)"
+    r"|[^\W\d_\u4e00-\u9fff]+(?:[-'’][a-z]+)*|\d+(?:\.\d+)*|[.,;:?!]",
     re.IGNORECASE,
 )
+_BEFORE_A_VALUE = ("to", "equal", "equals", "is", "be")
+_ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\bm{0}", r"\vec{0}")
 _FULL_STOPS = (".", "?", "!")
 # "be i.i.d. Then": the abbreviation's dot also ends the sentence.
 _NEW_SENTENCE = re.compile(r"\s*$|\s+[A-Z]")
@@ -64,6 +68,8 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
                 yield tuple(current)
                 current = []
             abbreviated = False
+            if current and current[-1] in _BEFORE_A_VALUE and piece.text.strip(" .,") in _ZEROS:
+                current.append("zero")  # "setting it to $0$"
             current.append(piece)
             if _ENDS_WITH_STOP.search(piece.text[-80:]):
                 yield tuple(current)
@@ -85,7 +91,8 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
 
 def _starts_afresh(text: str) -> bool:
     first = text.lstrip(" \t\r\n*_")
-    return first[:1].isupper() and not first.startswith(("Where", "Here"))
+    is_capital = first[:1].isupper() or "\u4e00" <= first[:1] <= "\u9fff"
+    return is_capital and not first.startswith(("Where", "Here", *GOING_ON))
 
 
 @lru_cache(maxsize=8192)
@@ -95,8 +102,8 @@ def _words_in(piece: str) -> tuple[str, ...]:
 
 def _words(text: str) -> Iterator[str]:
     for match in _TOKEN.finditer(text):
-        if match.lastgroup == "foreign":
-            yield TRANSLATIONS[match[0]]
+        if match.lastgroup == "chinese":
+            yield from _translated(match[0])
         elif match.lastgroup:
             word = _PHRASE_WORDS[int(match.lastgroup[1:])]
             yield word
@@ -105,3 +112,13 @@ def _words(text: str) -> Iterator[str]:
                 yield "."
         else:
             yield match[0].lower()
+
+
+def _translated(text: str) -> Iterator[str]:
+    """A character that begins no known word stands for itself."""
+    at = 0
+    while at < len(text):
+        starts = (text[at : at + length] for length in range(_LONGEST_CHINESE, 0, -1))
+        word = next((each for each in starts if each in TRANSLATIONS), text[at])
+        yield from TRANSLATIONS.get(word, (word,))
+        at += len(word)

@@ -52,34 +52,8 @@ PHRASES = {
     r"non-?increasing": "nonincreasing",
     r"(?:false|true) (?:positive|negative)s?": "outcome",
     r"as well as": "and",
+    r"at least one": "some",
     r"if,? and only if": "iff",
-}
-
-# The few words of other languages that say what a formula is for.
-TRANSLATIONS = {
-    "独立同分布": "iid",
-    "其中": "where",
-    "假设": "assume",
-    "定义": "define",
-    "服从": "follows",
-    "约束": "subject-to",
-    "等于零": "zeroed",
-    "等于0": "zeroed",
-    "为零": "zeroed",
-    "为0": "zeroed",
-    "所以": "thus",
-    "因此": "thus",
-    "于是": "thus",
-    "可得": "get",
-    "得到": "get",
-    "则": "then",
-    "令": "let",
-    "设": "let",
-    "若": "if",
-    "如果": "if",
-    "。": ".",
-    "，": ",",
-    "：": ":",
 }
 
 PROPERTIES: dict[str, Property] = {
@@ -92,6 +66,8 @@ PROPERTIES: dict[str, Property] = {
     "idempotent": "idempotent",
     "skew-symmetric": "skew-symmetric",
 }
+
+KINDS: dict[str, tuple[Property, ...]] = {"projector": ("symmetric", "idempotent"), "hessian": ("symmetric",)}
 
 SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
 

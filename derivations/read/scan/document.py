@@ -197,6 +197,7 @@ class Begin:
     kind: str
     name: str = field(default="", compare=False)  # the author's word for it
     title: str = field(default="", compare=False)
+    label: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

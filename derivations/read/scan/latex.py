@@ -43,6 +43,7 @@ _MARK = re.compile(
 )
 _DIRECTIVE = re.compile(rf"(?<!\\)({DIRECTIVE})([^\n]*)")
 _RESTATED = re.compile(r"\{(\w+\*?)\}\{\w+\}\Z")
+_OWN_LABEL = re.compile(r"\s*\\label\{([^{}]*)\}")
 _TITLE = re.compile(rf"\\title\s*(?:{_OPTION})?({_GROUP})")
 _MARKUP = re.compile(r"(\$[^$]+\$)|\\(?:label|thanks|footnote)\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
 
@@ -144,7 +145,8 @@ class LatexScanner:
         printed = self._macros.printed(name)
         if kind := environment_kind(printed) or environment_kind(name):
             title = _words((mark["option"] or "")[1:-1])
-            builder.block(Begin(kind, _words(printed), title) if mark["side"] == "begin" else End(kind))
+            label = own[1] if (own := _OWN_LABEL.match(mark.string, mark.end())) else ""
+            builder.block(Begin(kind, _words(printed), title, label) if mark["side"] == "begin" else End(kind))
         else:
             builder.paragraph()
 
