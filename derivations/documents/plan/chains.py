@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivations.read.forms import Syntax, dependence_shown, layout, naming, solutions
+from derivations.read.forms import Syntax, defining, dependence_shown, layout, models, naming, solutions
 from derivations.read.meaning import facts as f
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
@@ -19,13 +19,13 @@ _MEMBERS = {"iid": ", i.i.d.", "independent": ", independent", "unrelated": ""}
 
 
 def record_braces(link: Link, recorder: Recorder) -> None:
-    """A lone symbol under a brace names what is above it."""
-    for name, body in (each for side in link.statement.chain.sides for each in naming.braces(side)):
-        names = naming.variables(name)
-        if names and names[0] not in naming.variables(body) and not link.setting.definition_of((names[0], 0)):
+    """A name under a brace names what is above it."""
+    for name, body in (each for side in link.statement.chain.sides for each in defining.braces(side)):
+        names, defined = naming.variables(name), naming.definiendum(name, recorder.survey)
+        if defined and names[0] not in naming.variables(body) and not link.setting.definition_of(defined.identity):
             recorder.define(layout.relation("=", name, body), link.origin(_DEFINED, name))
             if layout.has_matrix(body) and len(link.statement.chain.signs) == 1:
-                fits = f.Holds(naming.named_for_braces(link.tree))
+                fits = f.Holds(defining.named_for_braces(link.tree))
                 recorder.add(recorder.known(Kind.HINT, fits, link.origin(_DEFINED, name), names[:1]))
 
 
@@ -35,7 +35,7 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
     first = statement.chain.sides[0]
     match link.role:
         case Role.DECLARATION if link.sign.text == "=":
-            length = naming.length_shown(link.left, link.right, recorder.survey)
+            length = defining.length_shown(link.left, link.right, recorder.survey)
             fact = f.IsA(link.left, "vector", (length,) if length else ())
             recorder.add(recorder.known(Kind.SHAPE, fact, link.origin(_QUOTED), recorder.survey.subjects(link.left)))
         case Role.DECLARATION:
@@ -54,6 +54,8 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             recorder.doubt(naming.variables(link.tree), link.origin("{} (line {line}) holds in one case of several"))
         case Role.HYPOTHESIS:
             return _suppose(link, recorder)
+        case Role.DEFINITION if link.position:
+            return recorder.define(link.tree, link.origin(_DEFINED, link.left))
         case Role.DEFINITION:
             return _define(link, recorder)
         case Role.NAMING:
@@ -97,7 +99,7 @@ def _define(link: Link, recorder: Recorder) -> Known | None:
     is_in_passing = not link.statement.displayed and link.statement.cue not in (Cue.ASSUME, Cue.DEFINE)
     origin, scope = link.origin(_DEFINED, link.left), Scope.PROOF if is_case else None
     known = recorder.define(link.tree, origin, scope=scope, is_in_passing=is_in_passing)
-    if total := naming.normaliser(link.left, link.right):
+    if total := models.normaliser(link.left, link.right):
         divisor = layout.sides(total)[0]
         found = naming.definiendum(divisor, setting.survey)
         old = found and setting.definition_of(found.identity)
@@ -121,7 +123,8 @@ def record_chain(links: list[Link], recorder: Recorder) -> Known | None:
         recorder.hint(fact, first.origin(_QUOTED))
     if len(links) > 1:
         for link in (each for each in links if _is_result(each) and not at_a_point):
-            recorder.add(_result([link], link.tree, recorder))
+            is_working = link.sign.text == "=" and not layout.is_number(link.right) and not _is_named(link)
+            recorder.add(replace(_result([link], link.tree, recorder), is_working=is_working))
     worked = [each for each in links if each.role is not Role.EQUATION and not is_stationary(each)] or links
     start = layout.sides(anchor.trees[0])[0] if (anchor := first.anchor) and layout.is_empty(first.left) else first.left
     sign = layout.overall([each.sign.text for each in worked])
@@ -138,6 +141,10 @@ def record_chain(links: list[Link], recorder: Recorder) -> Known | None:
     if is_kept and (key is not None or not first.role.is_given or len(links) > 1 or first.role is Role.VALUE):
         recorder.add(result, recorder.environment.innermost if first.role is Role.VALUE else None)
     return result
+
+
+def _is_named(link: Link) -> bool:
+    return any(naming.definiendum(side, link.setting.survey) for side in (link.left, link.right))
 
 
 def _is_result(link: Link) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from derivations.read.forms import OBLONG, Syntax, layout, naming, reparametrised, solutions
+from derivations.read.forms import OBLONG, Syntax, layout, models, naming, reparametrised, solutions
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.reading import Claim
 from derivations.read.prose import Says
@@ -47,7 +47,7 @@ def pose_leaning(link: Link, results: Sequence[Known], is_open: IsVoid, is_void:
     lefts = dict.fromkeys((poser.left, link.left) if not layout.is_empty(link.left) else (poser.left,))
     attempts = [poser.attempt(Way.PUT_IN, left, results) for left in lefts]
     names = naming.variables(poser.left, link.tree)
-    supposed = [each for each in results if is_open(each) or each is link.setting.previous]
+    supposed = [each for each in results if (is_open(each) and not each.is_working) or each is link.setting.previous]
     if link.sign.text not in layout.ORDERINGS:
         is_next = link.setting.previous in supposed and not link.position
         supposed = [
@@ -194,8 +194,8 @@ class _Poser:
     def _is_model(self, known: Known) -> bool:
         if known.kind is not Kind.DEFINITION or naming.is_recurrence(known.trees[0]):
             return False
-        noise = naming.noise_in(layout.sides(known.trees[0])[1])
-        return any(naming.is_noise(name) or self.setting.environment.introduces(name, Kind.LAW) for name in noise)
+        noise = models.noise_in(layout.sides(known.trees[0])[1])
+        return any(models.is_noise(name) or self.setting.environment.introduces(name, Kind.LAW) for name in noise)
 
     def _is_about_laws(self, left: Syntax) -> bool:
         definitions = (each.trees[0] for each in self._knowns(left) if each.kind is Kind.DEFINITION)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from derivations.read.forms import Said, Syntax, Told, layout, naming
+from derivations.read.forms import Said, Syntax, Told, layout, models, naming
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.survey import Survey
 from derivations.read.prose import Says
@@ -67,8 +67,8 @@ class Recorder:
         is_passing = layout.is_value(known.trees[0]) or all(map(self.survey.is_index, known.mentions))
         return innermost if innermost > Scope.SECTION or is_passing else Scope.FILE
 
-    def doubt(self, names: Iterable[str], origin: Origin, scope: Scope = Scope.FILE) -> None:
-        self.add(self.known(Kind.DOUBT, None, origin, names, key=Kind.DOUBT), scope)
+    def doubt(self, names: Iterable[str], origin: Origin, scope: Scope = Scope.FILE, *, is_faint: bool = False) -> None:
+        self.add(self.known(Kind.DOUBT, None, origin, names, key=(Kind.DOUBT, is_faint), is_faint=is_faint), scope)
 
     def notation(self, said: Said) -> None:
         for says in (each for each in NOTATIONS if each in said.heard.says):
@@ -203,7 +203,7 @@ class Recorder:
         self.add(self.known(Kind.SHAPE, f.Holds(relation), origin, about))
 
     def law(self, fact: f.Holds | f.HasLaw, variable: Syntax, origin: Origin) -> None:
-        about, key = self.survey.subjects(variable), naming.law_key(variable, self.survey)
+        about, key = self.survey.subjects(variable), models.law_key(variable, self.survey)
         old = self.environment.current(key, about[0]) if about else None
         if old and old.origin.formula is origin.formula and old.fact != fact:
             self.doubt(about, Origin(None, 0, 0, "it is given two laws"))  # as P and Q; moments are under the first
@@ -217,7 +217,7 @@ class Recorder:
             self._implied_by_law(variable, layout.sides(fact.relation)[1], origin)
 
     def _implied_by_law(self, variable: Syntax, law: Syntax, origin: Origin) -> None:
-        deviation = naming.deviation_in(law)
+        deviation = models.deviation_in(law)
         if deviation and not any(self.environment.introduces(name, Kind.SHAPE) for name in naming.variables(deviation)):
             origin = origin._replace(words="the deviation in {} is positive (line {line})")
             self.add(self.known(Kind.HYPOTHESIS, f.HasSign(deviation, ">"), origin), Scope.FILE)

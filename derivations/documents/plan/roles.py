@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from derivations.read.forms import ARROWS, Syntax, layout, naming
+from derivations.read.forms import ARROWS, Syntax, defining, layout, models, naming
 from derivations.read.meaning.facts import IsMass, IsRandom
 from derivations.read.meaning.probability import is_law, is_measure_of_information
 from derivations.read.prose import Cue, Says, phrases
@@ -72,7 +72,7 @@ def _declared(link: Link) -> Role | None:
         return None
     if layout.is_range(link.statement.chain):
         return Role.RANGE
-    return Role.DECLARATION if naming.length_shown(link.left, link.right, link.setting.survey) else None
+    return Role.DECLARATION if defining.length_shown(link.left, link.right, link.setting.survey) else None
 
 
 def _modelled(link: Link) -> Role | None:
@@ -93,7 +93,7 @@ def _is_new_law(link: Link) -> bool:
         return False
     if layout.is_conditioned(link.left) and any(environment.introduces(name, Kind.LAW) for name in about):
         return False
-    old = environment.current(naming.law_key(link.left, setting.survey), about[0])
+    old = environment.current(models.law_key(link.left, setting.survey), about[0])
     if old is None:
         return not (is_plain and any(isinstance(each.fact, IsRandom) for each in environment.about(about[0])))
     return old.stamp.part < setting.stamp.part or (old.trees[0] == link.tree and not is_plain)
@@ -136,7 +136,7 @@ def _supposed(link: Link) -> Role | None:
     is_let = Says.INTRODUCES in setting.said.heard.says and not statement.is_aside
     if link.position or (statement.displayed and statement.chain.signs[1:] and link.sign.text != ":=" and not is_let):
         return None  # a chain that is worked out
-    if not naming.has_own_meaning(link.left):
+    if not defining.has_own_meaning(link.left):
         return Role.HYPOTHESIS
     return Role.HYPOTHESIS if cue is Cue.DEFINE and (is_let or not statement.displayed) and not link.anchor else None
 
@@ -165,7 +165,7 @@ def _is_declared(setting: Setting, names: Collection[str]) -> bool:
 def _defining(link: Link) -> Role | None:
     """A line defines only a name that is new, or that the words define anew."""
     setting, defined, cue = link.setting, link.setting.defined, _cue(link)
-    if link.position or defined is None or naming.is_squared_matrix(link.left, link.right):
+    if link.position or defined is None or defining.is_squared_matrix(link.left, link.right):
         return None
     is_explicit = link.sign.text == ":=" or phrases.DEFINING_NOTE.search(link.sign.note) or cue is Cue.DEFINE
     if not defined.is_call and naming.repeats(link.left, link.right):
@@ -199,8 +199,8 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return None
     if setting.is_promised or (defined.is_probability and statement.displayed and _cue(link) is Cue.CONCLUDE):
         return Role.DERIVED
-    if (family := naming.family_of(link.left)) and _is_determined_sequence(family, setting):
-        if setting.concludes or naming.has_named_index(link.left):
+    if (family := defining.family_of(link.left)) and _is_determined_sequence(family, setting):
+        if setting.concludes or defining.has_named_index(link.left):
             return None  # a later member of a sequence that is defined
     if layout.is_number(link.right):
         is_known = _is_known(setting) or defined.primitive
@@ -213,7 +213,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     is_restated = not set(defined.subjects).isdisjoint(naming.variables(link.right)) or naming.has_probability(
         link.right
     )
-    if naming.is_rule_of_probability(link.left, link.right) or any(each.on or is_restated for each in masses):
+    if models.is_rule_of_probability(link.left, link.right) or any(each.on or is_restated for each in masses):
         return Role.DERIVED
     if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED
@@ -248,7 +248,7 @@ def _is_evaluated(link: Link) -> bool:
 def _is_determined_sequence(family: naming.Identity, setting: Setting) -> bool:
     about = setting.environment.about(naming.name_in(family))
     lefts = (layout.sides(each.trees[0])[0] for each in about if each.kind is Kind.DEFINITION)
-    if setting.definition_of(family) or any(naming.has_named_index(each) for each in lefts):
+    if setting.definition_of(family) or any(defining.has_named_index(each) for each in lefts):
         return True
     return any(naming.is_recurrence(each.trees[0]) for each in about if each.kind is Kind.HYPOTHESIS)
 
@@ -278,12 +278,32 @@ def _is_circular(link: Link) -> bool:
 
 def _claimed(link: Link, seen: Collection[str]) -> Role:
     setting = link.setting
+    if _spells_out_a_function(link, seen):
+        return Role.DEFINITION
     if link.sign.text in layout.EQUALS and (named := naming.definiendum(link.right, setting.survey)):
         is_new = not any(name in seen or setting.environment.about(name) for name in named.subjects)
         is_new &= link.is_last and set(named.subjects).isdisjoint(naming.variables(*link.statement.chain.sides[:-1]))
-        if link.sign.text != "=" or (is_new and not named.is_probability and not naming.is_spoken_for(link.right)):
+        if link.sign.text != "=" or (is_new and not named.is_probability and not defining.is_spoken_for(link.right)):
             return Role.NAMING
     return Role.CLAIM if link.statement.displayed or _is_asserted(link) else Role.MENTION
+
+
+def _spells_out_a_function(link: Link, seen: Collection[str]) -> bool:
+    """y = g(x) = 2 x is the first that is heard of g."""
+    setting = link.setting
+    if link.position != 1 or link.sign.text != "=" or not setting.defined or setting.defined.is_call:
+        return False
+    called = naming.definiendum(link.left, setting.survey)
+    if (
+        not called
+        or not called.is_call
+        or called.is_probability
+        or called.primitive
+        or defining.is_spoken_for(link.left)
+    ):
+        return False
+    used = {*seen, *naming.variables(link.right)}
+    return used.isdisjoint(called.subjects) and not setting.definition_of(called.identity)
 
 
 def _is_asserted(link: Link) -> bool:

@@ -236,7 +236,7 @@ class _Walk:
         if said.formulas:
             origin = Origin(said.formulas[0], 0, 0, "a sentence at line {line} was not understood")
         if heard.inline_names or heard.telling:
-            self.recorder.doubt(heard.inline_names or [ANY_NAME], origin)
+            self.recorder.doubt(heard.inline_names or [ANY_NAME], origin, is_faint=not heard.telling)
         return "the sentence that introduces it was not understood"
 
     def setting(self, said: Said, statement: Statement, place: int, doubt: str | None) -> Setting:

@@ -6,13 +6,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..formula import Syntax, joined, parse
+from ..formula import Syntax, parse
 from ..meaning import customs
-from ..meaning.dots import listed_members
-from ..meaning.names import Head, head, names, rewritten, scripts
+from ..meaning.names import Head, head, names, scripts
 from ..meaning.probability import LAWS
 from ..meaning.survey import Survey
-from .layout import has_brace, has_moment, is_number, relation
+from .layout import is_number
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
 _NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI))
@@ -20,7 +19,7 @@ _HAVE_A_MEANING = frozenset((*customs.EXPECTATIONS, *customs.VARIANCES, *LAWS, *
 
 Identity = tuple[str, str | int]
 PROBABILITY = customs.PROBABILITIES[0]
-_MEMBERS = "_#"  # marks the identity of a family
+MEMBERS = "_#"  # marks the identity of a family
 
 
 @lru_cache(maxsize=4096)
@@ -102,24 +101,24 @@ def definiendum(left: Syntax, survey: Survey) -> Definiendum | None:
         tuple(dict.fromkeys((*survey.subjects(left), lone.whole))),
         bool(lone.arguments),
         lone.squared,
-        _is_probability(lone),
+        is_probability(lone),
         lone.name.rstrip("'") if lone.arguments and lone.name.endswith("'") else None,
     )
 
 
-def _is_probability(lone: Head) -> bool:
+def is_probability(lone: Head) -> bool:
     return lone.name in customs.PROBABILITIES and bool(lone.arguments)
 
 
 def _identity(lone: Head, survey: Survey) -> Identity:
-    if _is_probability(lone):
+    if is_probability(lone):
         return letter(lone.whole).lower(), lone.key
     counters = [name for index in lone.indices for name in names(index)]
     is_shifted = any(index.bare.kind == "add" for index in lone.indices)
     is_member = bool(counters) and (
         is_shifted or all(survey.is_index(each) or each == customs.TIME for each in counters)
     )
-    return lone.name + _MEMBERS if is_member else lone.whole, len(lone.arguments)
+    return lone.name + MEMBERS if is_member else lone.whole, len(lone.arguments)
 
 
 def _is_parameter(tree: Syntax) -> bool:
@@ -130,11 +129,11 @@ def _is_parameter(tree: Syntax) -> bool:
 
 def things_in(tree: Syntax, survey: Survey) -> list[Identity]:
     """What it uses that a definition could be about."""
-    return [_identity(lone, survey) for lone in _heads(tree)]
+    return [_identity(lone, survey) for lone in heads(tree)]
 
 
 @lru_cache(maxsize=16384)
-def _heads(tree: Syntax) -> tuple[Head, ...]:
+def heads(tree: Syntax) -> tuple[Head, ...]:
     parts = list(_outside_scripts(tree))
     runs = (part.parts for part in parts if part.kind == "run")
     calls = [Syntax("run", "", pair) for run in runs for pair in pairwise(run)]
@@ -152,133 +151,24 @@ def _outside_scripts(tree: Syntax) -> Iterator[Syntax]:
 
 def repeats(left: Syntax, right: Syntax) -> bool:
     """Whether the left side stands on the right too."""
-    return head(left) in _heads(right)
-
-
-def is_squared_matrix(left: Syntax, right: Syntax) -> bool:
-    """R^2 may be a name, but the A^2 of A^2 = I is none."""
-    lone = head(left)
-    is_capital_square = lone is not None and lone.squared and customs.is_capital(lone.name)
-    return is_capital_square and not set(customs.IDENTITIES).isdisjoint(names(right))
-
-
-def is_rule_of_probability(left: Syntax, right: Syntax) -> bool:
-    """Whether it gets a probability from others of the same variables by more than a product, as Bayes' rule does."""
-    lone = head(left)
-    if lone is None or not _is_probability(lone):
-        return False
-    calls = [each for each in _heads(right) if each.arguments]
-    same = [each for each in calls if letter(each.whole) == letter(lone.whole)]
-    if not same or len(same) < len(calls):
-        return False
-    outcomes = set(variables(*lone.arguments[: lone.bar]))
-    is_turned = any(each.bar and outcomes & set(variables(*each.arguments[each.bar :])) for each in same)
-    is_product = not any(part.kind in ("frac", "add") or part.is_a("operator", "sum", "int") for part in right.walk())
-    is_product_rule = len(same) == 2 and any(each.bar for each in same) and _is_joint(lone)
-    return not is_product or is_product_rule or bool(is_turned and lone.bar and len(same) > 1 and not _is_joint(lone))
+    return head(left) in heads(right)
 
 
 def has_probability(tree: Syntax) -> bool:
-    return any(map(_is_probability, _heads(tree)))
+    return any(map(is_probability, heads(tree)))
 
 
 def totals_a_probability(left: Syntax, right: Syntax) -> bool:
     """Whether it says what number a sum or an integral of probabilities comes to."""
-    return is_number(right) and any(_is_probability(each) for each in _heads(left))
-
-
-def _is_joint(lone: Head) -> bool:
-    return len(lone.arguments[: lone.bar]) > 1
-
-
-def normaliser(left: Syntax, body: Syntax) -> Syntax | None:
-    """For p(y) = f / Z, the equation that makes Z the sum of f."""
-    mass = head(left)
-    if mass is None or not _is_probability(mass) or _is_joint(mass) or (found := _as_quotient(body)) is None:
-        return None
-    weight, divisor = found
-    lone, outcome = head(divisor), mass.arguments[0]
-    if (
-        lone is None
-        or lone.name not in customs.NORMALISERS
-        or lone.squared
-        or set(names(outcome)) & set(names(divisor))
-    ):
-        return None
-    total = Syntax("sub", "", (Syntax("operator", "sum"), outcome))
-    return relation("=", divisor, joined("run", (total, joined("bracket", (joined("run", weight),), "("))))
-
-
-def _as_quotient(tree: Syntax) -> tuple[list[Syntax], Syntax] | None:
-    factors = tree.items("run")
-    if factors[0].kind == "frac":
-        return [factors[0].parts[0], *factors[1:]], factors[0].parts[1].bare
-    slash = next((at for at, each in enumerate(factors[1:-1], 1) if each.is_a("times", "/")), None)
-    return (list(factors[:slash]), joined("run", factors[slash + 1 :])) if slash else None
-
-
-def length_shown(left: Syntax, right: Syntax, survey: Survey) -> Syntax | None:
-    """y_i = (y_{i1}, ..., y_{ip})^T says only that y_i has the length p."""
-    lone, members = head(left), listed_members(right) if survey.is_member(left) else None
-    entry = members and head(members[0].body)
-    return members[0].last if lone and members and entry and letter(entry.name) == letter(lone.name) else None
-
-
-def braces(side: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
-    """Each lone symbol under a brace, and what is above it."""
-    for part in side.walk() if has_brace(side) else ():
-        if part.kind == "brace" and len(part.parts) == 2 and part.parts[1].bare.kind == "name":
-            if not customs.is_word(part.parts[1].bare.text):
-                yield part.parts[1].bare, part.parts[0]
-
-
-def named_for_braces(link: Syntax) -> Syntax:
-    """An equation that always holds, and shows the shapes that this link gives to the names under its braces."""
-    lone = {name for name, _ in braces(link)}
-    named = rewritten(
-        link, lambda part: part.parts[-1].bare if part.kind == "brace" and part.parts[-1].bare in lone else None
-    )
-    both = joined("add", [Syntax("bracket", "(", (side,)) for side in named.parts])
-    return relation("=", both, both)
-
-
-def noise_in(body: Syntax) -> tuple[str, ...]:
-    """The names in the last term of a sum, if that is a lone one, as in X b + e."""
-    terms = body.items("add")
-    return variables(terms[-1]) if len(terms) > 1 and terms[-1].kind in ("name", "sub", "sup") else ()
-
-
-def is_noise(name: str) -> bool:
-    return customs.letter_of(name) in customs.NOISES
-
-
-def deviation_in(law: Syntax) -> Syntax | None:
-    """The s of N(m, s^2)."""
-    call = head(law)
-    spread = call.arguments[-1].items("run")[0] if call and len(call.arguments) == 2 else None
-    return spread.parts[0] if spread and (square := head(spread)) and square.squared else None
-
-
-def has_own_meaning(tree: Syntax) -> bool:
-    """Whether it is made by operations, so that no equation can define it."""
-    tree, lone = tree.bare, head(tree)
-    factors = tree.items("run")
-    is_product = len(factors) > 1 and not factors[1].is_a("bracket", "(", "[") and factors[1].kind != "times"
-    if tree.kind == "sup" and tree.parts[0].bare.is_a("bracket", "(", "["):
-        return has_own_meaning(tree.parts[0].bare.parts[0])
-    if is_product or (lone and lone.name in LAWS):
-        return True
-    return has_moment(tree) or tree.kind in ("add", "neg", "frac") or any(
-        part.kind == "operator" for part in tree.items("run")[0].walk()
-    )  # fmt: skip
+    return is_number(right) and any(is_probability(each) for each in heads(left))
 
 
 def name_in(identity: Identity) -> str:
-    return identity[0].removesuffix(_MEMBERS)
+    return identity[0].removesuffix(MEMBERS)
 
 
 def is_family(identity: Identity) -> bool:
-    return identity[0].endswith(_MEMBERS)
+    return identity[0].endswith(MEMBERS)
 
 
 @lru_cache(maxsize=16384)
@@ -286,7 +176,7 @@ def is_recurrence(equation: Syntax) -> bool:
     if not equation.is_a("relation", "="):
         return False
     lone = head(equation.parts[0])
-    others = (each for each in _heads(equation.parts[1]) if lone and each.name == lone.name and each.indices)
+    others = (each for each in heads(equation.parts[1]) if lone and each.name == lone.name and each.indices)
     return lone is not None and any(
         index.bare.kind == "add" for each in others for index in (*each.indices, *lone.indices)
     )
@@ -305,28 +195,6 @@ def is_closed(tree: Syntax) -> bool:
     return bound.union(customs.DIFFERENTIALS).issuperset(variables(tree))
 
 
-def is_spoken_for(tree: Syntax) -> bool:
-    """Whether it is a constant, or a call of a function that has a word for its name."""
-    lone = head(tree)
-    if lone is None or lone.name in (*customs.IDENTITIES, *customs.ZEROS, *customs.ONES):
-        return True
-    return not variables(tree) or bool(lone.arguments and customs.word_of(lone.name))
-
-
-def family_of(left: Syntax) -> Identity | None:
-    """The identity of the sequence, if this is x_0 or x_T."""
-    lone = head(left)
-    is_place = lone and len(lone.indices) == 1 and not any(customs.is_word(name) for name in names(lone.indices[0]))
-    return (lone.name + _MEMBERS, len(lone.arguments)) if lone and is_place else None
-
-
-def has_named_index(left: Syntax) -> bool:
-    lone = head(left)
-    return lone is not None and any(
-        name in customs.SAMPLE_SIZES or is_capital(name) for name in variables(*lone.indices)
-    )
-
-
 def callee(tree: Syntax) -> tuple[str, ...]:
     lone = head(tree)
     return (lone.name,) if lone and lone.arguments else ()
@@ -340,12 +208,6 @@ def parameters(left: Syntax) -> tuple[str, ...]:
 def stands_alone(name: str, tree: Syntax) -> bool:
     """Whether the name stands without a script or a mark."""
     return any(part.is_a("name", name) for part in _outside_scripts(tree))
-
-
-def law_key(variable: Syntax, survey: Survey) -> tuple[object, ...]:
-    """Equal for two laws of which the later replaces the earlier."""
-    is_family = survey.is_member(variable) or any(part.kind == "dots" for part in variable.walk())
-    return survey.subjects(variable), variable.bare.kind == "given", is_family
 
 
 def is_written(tree: Syntax, text: str) -> bool:

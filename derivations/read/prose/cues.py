@@ -26,6 +26,8 @@ def cue_at(sentence: Sentence, position: int) -> Cue:
     cue, word, end = _nearest(f"{lead} {own}".lstrip())
     if (such := phrases.SUCH_THAT.search(lead)) and such.end() >= end and cue is not Cue.GOAL:
         return Cue.ASSUME
+    if cue is Cue.GOAL and sentence[position + 1 : position + 3] in (("is", "a"), ("is", "an"), ("is", "the")):
+        return Cue.DEFINE  # "Show that $V = ...$ is a whitening matrix"
     rest = lead[end:]
     is_local = cue in (Cue.DEFINE, Cue.CASE, Cue.QUOTE) or (cue is Cue.ASSUME and word not in phrases.SUPPOSING_VERBS)
     if is_local and "¶" in rest and Says.SETS_TO_ZERO.pattern.search(lead):
