@@ -7,13 +7,13 @@ from itertools import combinations
 
 from derivations import terms as t
 
-from ..formula import Unread, joined
-from . import variants
+from ..formula import Syntax, Unread, joined
+from . import expansions, repeats, variants
 from .assembling import Assembler, is_well_formed
 from .bearing import bearing
 from .drafting.claims import claim as drafted
 from .drafting.reader import Choice, Reader
-from .facts import Fact
+from .facts import Fact, HasSign, IsA
 from .fitting import Fit, fits
 from .reading import Claim, Convention, Conventions, Guess, Guessed, Reading
 from .setting import OBSTACLES, Setting, setting_for
@@ -28,6 +28,9 @@ _UNSET = Conventions()
 
 def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = _UNSET) -> Iterator[Reading]:
     """The likeliest reading first, and each only when it is asked for. Raises `Unread` if there is none."""
+    if claim.sign in ("<", ">", "!=") and any(map(_has_supremum, (claim.left, claim.right))):
+        raise Unread("a supremum is read as a maximum, which is too strong for a strict bound")
+    claim = expansions.truncated(claim)
     problems: list[Unread] = []
     steps: set[t.Step] = set()
     for reading in _readings(claim, bearing((claim.left, claim.right), facts), conventions, problems):
@@ -37,6 +40,10 @@ def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = 
     if not steps:
         problem = problems[0] if problems else Unread("the shapes of the sides do not fit")
         raise problem if problem.end else Unread(problem.cause, claim.left.start, claim.right.end)
+
+
+def _has_supremum(side: Syntax) -> bool:
+    return any(part.is_a("operator", "sup", "inf") for part in side.walk())
 
 
 def _readings(
@@ -50,6 +57,15 @@ def _readings(
     scope = usual.setting.scope
     for more, guesses in suppositions(scope, usual.relation, first):
         yield from _Elaboration(claim, (*facts, *more), conventions, problems, supposed=more).readings(guesses)
+    if length := repeats.likely_length(claim.left, claim.right):
+        left, right = (repeats.of_length(each, length) for each in (claim.left, claim.right))
+        counts = (IsA(length, "integer"), HasSign(length, ">"))
+        sized = _Elaboration(
+            replace(claim, left=left, right=right), (*facts, *counts), conventions, problems, supposed=counts
+        )
+        yield from sized.readings(
+            (Guess(Guessed.MEANING, length.text, cause="the length of what is written with dots"),)
+        )
     is_plain = (
         first and is_well_formed(first.step.claim) and not first.conventions and not first.guessed(Guessed.SCALAR)
     )
@@ -162,14 +178,16 @@ class _Elaboration:
         if not is_well_formed(reading.step.claim):
             yield from variants.layouts(reading, self.setting.conventions) if claim.sign != "approx" else ()
             return
+        if not expansions.is_carried(reading.step.claim) and claim.sign != "approx":
+            yield from filter(None, [expansions.to_order(reading)])
         if claim.sign != "approx":
             yield from variants.layouts(variants.indefinite(reading), self.setting.conventions)
         if claim.sign != "approx" and claim.order is None:
-            yield from filter(None, (variants.rounded(reading, claim), variants.to_order(reading, claim)))
-        elif found := variants.approximation(reading, claim):
+            yield from filter(None, (variants.rounded(reading, claim), expansions.to_order(reading)))
+        elif found := expansions.approximation(reading, claim):
             yield found
         elif claim.sign == "approx":
-            raise Unread("an approximation is checked only between numbers, or in one small letter")
+            raise Unread("an approximation is checked only between numbers, or as an expansion")
 
 
 def _choices(ambiguities: list[Choice]) -> Iterator[frozenset[int]]:

@@ -37,14 +37,15 @@ def raised_index(above: Syntax | None) -> Syntax | None:
 
 
 def plain_name(tree: Syntax) -> str | None:
-    """The name, if the tree is a letter with nothing but primes, a star or a word above it."""
+    """The name, if the tree is a letter with nothing but primes, a star, a plus or a word above it."""
     tree = tree.bare
     if tree.kind == "name":
         return tree.text
     if tree.kind == "prime" and (name := plain_name(tree.parts[0])):
         return name + "'"
-    if tree.kind == "sup" and is_mark(tree.parts[1]) and plain_name(tree.parts[0]):
-        return spelled(tree)
+    if tree.kind == "sup" and (name := plain_name(tree.parts[0])):
+        is_next = tree.parts[1].bare.is_a("name", "+") and not customs.is_capital(name)  # A^+ is a pseudo-inverse
+        return spelled(tree) if is_next or is_mark(tree.parts[1]) else None
     return None
 
 

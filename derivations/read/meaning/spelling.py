@@ -28,7 +28,7 @@ def spelled(tree: Syntax) -> str:
         case "run" | "unread" if parts:
             return "".join(part + " " * (part[-1:].isalpha() and "\\" in part) for part in parts).strip()
         case "add":
-            return "+".join(parts).replace("+-", "-")
+            return parts[0] + "".join(part if part.startswith("-") else "+" + part for part in parts[1:])
         case "neg":
             return "-" + parts[0]
         case "prime" | "factorial":

@@ -7,7 +7,7 @@ from functools import lru_cache
 from derivations import terms as t
 
 from ..formula import Syntax, joined
-from . import customs
+from . import customs, repeats
 from . import facts as f
 from .names import head, names, plain_name, rewritten, scripts
 from .resolve.entities import Scope
@@ -78,6 +78,8 @@ class Tidier:
             if _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
                 raised = Syntax("bracket", "(", (above,))
                 return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
+        if tree.kind in ("matrix", "bracket") and (array := repeats.spelled_out(tree)):
+            return array
         if tree.kind == "sup" and (twin := self._in_square_brackets(tree)):
             return twin
         if tree.kind != "run" or not _may_change(tree):
@@ -156,6 +158,7 @@ def _may_change(tree: Syntax) -> bool:
     return any(
         (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
         or part.is_a("name", customs.BOLD_PROBABILITY)
+        or (part.kind in ("matrix", "bracket") and repeats.spelled_out(part))
         or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))
         or (part.kind == "run" and any(any(_acronyms_at(part.parts[at:])) for at in range(len(part.parts))))
         for part in tree.walk()

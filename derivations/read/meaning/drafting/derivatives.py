@@ -8,7 +8,7 @@ from ...formula import Syntax, joined
 from .. import customs
 from ..names import head, plain_name
 from ..reading import Convention
-from ..shapes.drafts import ByRow, Gradient, Subscripted
+from ..shapes.drafts import ByRow, Gradient, Listed, Subscripted
 from ..usage import Use
 from . import calls, runs, symbols
 from .differentials import differential
@@ -125,6 +125,9 @@ def _by(reader: Reader, term: t.Term, tree: Syntax, may_turn: bool) -> t.Term:
         turned = _by(reader, term, tree.parts[0], may_turn)
         return ByRow(turned) if may_turn else turned
     variable, lone = symbols.variable(reader, tree), head(tree)
+    items = reader.scope.tuples.get(plain_name(tree) or "", ())
+    if items and variable not in t.free_symbols(term) and set(map(reader.term, items)) <= set(t.walk(term)):
+        return Listed(tuple(_by(reader, term, each, may_turn=False) for each in items))
     if isinstance(variable, t.Call) and variable.function == "sqrt":  # by sigma, where sigma^2 is the symbol
         return t.Mul((t.TWO, variable, t.Derivative(term, variable.argument)))
     if not isinstance(variable, t.Symbol | t.Apply | t.Entry | Subscripted):

@@ -85,12 +85,15 @@ def _over(
     is_change = last.is_a("bracket", "(")  # d(a x), with the limits still those of x
     letter, measure = (_implied_variable(reader, last, [last]), None) if is_change else _variable(last, factors)
     name = spelled(letter)
-    lower, upper, space, region = _region(reader, letter, below, above)
+    sides = sets.factors_of(below) if below is not None and above is None and inner else []
+    is_box = len(sides) == len(variables) and all(map(sets.interval, sides))
+    lower, upper, space, region = _region(reader, letter, sides[-1] if is_box else below, above)
     known = reader.scope.domain(name)
     variable = t.Symbol(name, space or (known if isinstance(known, t.Shape) else t.SCALAR))
     with reader.binding({name: variable}):
         if inner:
-            body = _over(reader, inner, factors, below if region else None, None)
+            rest = joined("run", below.parts[:-2]) if below and is_box else below if region else None
+            body = _over(reader, inner, factors, rest, None)
         else:
             body = reader.term(joined("run", tuple(factors))) if factors else t.ONE
         weights = [indicator(reader, region)] if region else []

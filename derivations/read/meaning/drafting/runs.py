@@ -129,6 +129,8 @@ def unit(reader: Reader, factors: Factors) -> Taken:
 def _unit(reader: Reader, factors: Factors) -> Taken:
     first, rest = factors[0].bare, factors[1:]
     base = scripts(first).base
+    if taken := _entry_of_call(reader, factors):
+        return taken
     if _stands_alone(base, rest):
         return reader.term(first), rest
     if first.kind == "run" and rest and scripts(first.parts[-1]).base.kind == "operator":
@@ -151,6 +153,20 @@ def _unit(reader: Reader, factors: Factors) -> Taken:
     if _is_difference(reader, first, rest):
         return _difference(reader, first, rest[0]), rest[1:]
     return reader.term(first), rest
+
+
+def _entry_of_call(reader: Reader, factors: Factors) -> Taken | None:
+    """In softmax(z)_j and \\nabla f(x)_j, the subscript is on the value, and not on the argument."""
+    at = 1 + factors[0].is_a("operator", "nabla")
+    bracket, below, above = scripts(factors[at]) if factors[at:] else (None, None, None)
+    if bracket is None or below is None or not bracket.is_a("bracket", "("):
+        return None
+    callee = factors[at - 1].bare
+    call = head(joined("run", (callee, bracket)))
+    if not named.known(reader, callee, 1) and not (call and calls.is_function(reader, call)):
+        return None
+    value = joined("bracket", (joined("run", (*factors[:at], bracket)),), "(")
+    return with_powers(reader, reader.term(joined("sub", (value, below))), above), factors[at + 1 :]
 
 
 def _stands_alone(base: Syntax, rest: Factors) -> bool:

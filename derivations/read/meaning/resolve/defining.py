@@ -86,7 +86,7 @@ def name_members(
     scope, (left, right) = new.scope, (part.bare for part in equation.parts)
     if (lone := head(left)) is None or lone.arguments:
         return False
-    if right.is_a("bracket", "(", r"\{") and len(items := right.parts[0].items()) > 1 and all(map(head, items)):
+    if len(items := _items(right)) > 1 and all(map(head, items)):
         scope.tuples[lone.whole] = items
     found = listed_members(right)
     if found is None or (member := head(found[0].body)) is None or member.arguments or len(member.indices) != 1:
@@ -105,6 +105,13 @@ def name_members(
     elif not scope.stands_alone(member.name):
         new.value(running, OPEN, fact)
     return False
+
+
+def _items(tree: Syntax) -> tuple[Syntax, ...]:
+    """Of a tuple, or of a column."""
+    if tree.kind == "matrix" and all(len(row.parts) == 1 for row in tree.parts):
+        return tuple(row.parts[0] for row in tree.parts)
+    return tree.parts[0].items() if tree.is_a("bracket", "(", r"\{") else ()
 
 
 def _name_entries(

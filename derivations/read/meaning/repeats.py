@@ -1,0 +1,58 @@
+"""Arrays in which dots stand for more of the same, such as (1, ..., 1), in terms of ones and the identity."""
+
+from collections.abc import Sequence
+
+from ..formula import Syntax, joined, parse
+from . import customs
+from .dots import has_dots
+from .names import names, rewritten
+
+_ONES, _IDENTITY, _TRANSPOSE = map(parse, (customs.ONES[0], customs.IDENTITIES[0], r"\top"))
+
+
+def spelled_out(tree: Syntax, length: Syntax | None = None) -> Syntax | None:
+    """None unless the tree is such an array."""
+    grid = _grid(tree)
+    cells = {(down, across): cell for down, row in enumerate(grid) for across, cell in enumerate(row)}
+    written = {at: cell.bare for at, cell in cells.items() if cell.bare.kind not in ("dots", "empty")}
+    if not any(map(has_dots, grid)) or len(written) < 2:
+        return None
+    ones, identity = (each if length is None else joined("sub", (each, length)) for each in (_ONES, _IDENTITY))
+    row = joined("sup", (ones, _TRANSPOSE))
+    if len(grid) == 1 or len(grid[0]) == 1:
+        entry, *others = set(written.values())
+        return None if others else _bracket(joined("run", (_bracket(entry), ones if grid[1:] else row)), tree)
+    on, off = ({cell for (i, j), cell in written.items() if (i == j) == side} for side in (True, False))
+    if len(on) != 1 or len(off) != 1 or any(len(each) != len(grid) for each in grid):
+        return None
+    excess = _bracket(joined("add", (*on, joined("neg", tuple(map(_bracket, off))))))
+    terms = (joined("run", (excess, identity)), joined("run", (*map(_bracket, off), ones, row)))
+    return _bracket(joined("add", terms), tree)
+
+
+def _grid(tree: Syntax) -> Sequence[Sequence[Syntax]]:
+    if tree.kind == "matrix":
+        return [row.parts for row in tree.parts if any(cell.kind != "empty" for cell in row.parts)]
+    if not tree.is_a("bracket", "(", "["):
+        return []
+    inner = tree.parts[0].bare
+    is_spaced = inner.kind == "run" and all(each.kind in ("number", "dots") for each in inner.parts)
+    return [inner.parts] if inner.kind == "list" or is_spaced else []
+
+
+def _bracket(inner: Syntax, place: Syntax | None = None) -> Syntax:
+    return Syntax("bracket", "(", (inner,), (place or inner).start, (place or inner).end)
+
+
+def likely_length(*sides: Syntax) -> Syntax | None:
+    """The dots show no length. If there are any, it may be the one letter beside them that is usual for a size."""
+    if not any(
+        map(spelled_out, (part for side in sides for part in side.walk() if part.kind in ("matrix", "bracket")))
+    ):
+        return None
+    letters = {name for side in sides for name in names(side)} & {*customs.SIZES, *customs.SAMPLE_SIZES}
+    return Syntax("name", letters.pop()) if len(letters) == 1 else None
+
+
+def of_length(tree: Syntax, length: Syntax) -> Syntax:
+    return rewritten(tree, lambda part: spelled_out(part, length))
