@@ -8,7 +8,7 @@ from derivations import terms as t
 from derivations.terms.budget import budget, within
 
 _MOST_TERMS = 4
-_LARGEST_FACTOR = 9  # nodes. A larger one is no slip, but another formula
+_LARGEST_FACTOR, _LARGEST_TERM = 9, 14  # nodes. A larger one is no slip, but another formula
 
 
 def value_of_left(step: t.Step) -> t.Term | None:
@@ -37,15 +37,20 @@ def missing_factors(step: t.Step, terms_written: int) -> Iterator[tuple[t.Term, 
             yield factor, at
 
 
-def missing_term(step: t.Step) -> t.Term | None:
-    """One small term, such as the cross term of a square."""
+def missing_terms(step: t.Step) -> Iterator[tuple[t.Term, bool]]:
+    """One small term, such as the cross term of a square, and whether it belongs in the bracket that ends the side."""
     claim = step.claim
     if not isinstance(claim, t.Relation) or claim.sign != "=" or not t.free_symbols(claim.rhs):
-        return None
-    term = _computed(t.subtract(claim.lhs, claim.rhs), step)
-    if term is None or _size(term) > _LARGEST_FACTOR or any(isinstance(each, t.Add) for each in _nodes(term)):
-        return None
-    return term
+        return
+    gap = t.subtract(claim.lhs, claim.rhs)
+    wanted: list[tuple[t.Term, bool]] = [(gap, False)]
+    if isinstance(claim.rhs, t.Mul) and isinstance(claim.rhs.factors[-1], t.Add):
+        if t.shape_of(front := t.multiply(*claim.rhs.factors[:-1])).is_scalar:
+            wanted.insert(0, (t.Div(gap, front), True))
+    for rest, is_inside in wanted:
+        term = _computed(rest, step)
+        if term and _size(term) <= _LARGEST_TERM and not any(isinstance(each, t.Add) for each in _nodes(term)):
+            yield term, is_inside
 
 
 def _an_entry(term: t.Term) -> t.Term:

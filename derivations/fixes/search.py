@@ -11,7 +11,7 @@ from derivations.read.edits import Edited, Link, Part, Proposer, Reach, Slip, pr
 from derivations.read.meaning.reading import Reading
 from derivations.terms.budget import within
 
-from .dividing import missing_factors, missing_term, value_of_left
+from .dividing import missing_factors, missing_terms, value_of_left
 from .evidence import rarest_slip
 from .judge import Judge
 
@@ -101,10 +101,10 @@ def _divided(proposer: Proposer, options: Options) -> Iterator[Edited]:
             if value := value_of_left(step):
                 edits = [proposer.with_value(value)]
             else:
-                factors, term = list(missing_factors(step, proposer.terms_on_the_right)), missing_term(step)
+                factors, terms = list(missing_factors(step, proposer.terms_on_the_right)), list(missing_terms(step))
                 # A sum as a factor may be no more than a missing term in disguise.
-                edits = [proposer.with_factor(*each) for each in factors if not (term and isinstance(each[0], t.Add))]
-                edits += [proposer.with_term(term)] if term else []
+                edits = [proposer.with_factor(*each) for each in factors if not (terms and isinstance(each[0], t.Add))]
+                edits += [proposer.with_term(*each) for each in terms]
         except (t.IllFormed, t.Unsupported):
             return
     yield from filter(None, edits)

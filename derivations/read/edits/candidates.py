@@ -53,6 +53,7 @@ class Slip(StrEnum):
     NUMBER = "a number"
     FACTOR = "a factor"
     TERM = "a term"
+    COMPLEMENT = "a value for its complement"
     POWER = "a power"
     INVERSE = "an inverse"
     TRANSPOSE = "a transpose"

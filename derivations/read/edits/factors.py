@@ -70,8 +70,25 @@ class Factors:
             yield Candidate(2 + depth, Slip.INVERSE, above.start, tree.end, flipped)
             yield Candidate(3.5 + depth, Slip.FACTOR, tree.start, tree.end, self._fenced(above.bare))
             yield Candidate(3.5 + depth, Slip.INVERSE, tree.start, tree.end, self._fenced(below.bare))
+            yield from self._across_the_bar(tree, depth)
         elif tree.kind == "sqrt":
             yield Candidate(2.5 + depth, Slip.POWER, tree.start, tree.end, self._fenced(tree.parts[0].bare))
+
+    def _across_the_bar(self, fraction: Syntax, depth: float) -> Iterator[Candidate]:
+        """One factor on the wrong side of it."""
+        for at, half in enumerate(fraction.parts):
+            factors, other = half.items("run"), fraction.parts[1 - at].bare
+            if len(factors) < 2 or any(each.kind == "times" or is_operator(each) for each in factors):
+                continue
+            for moved in factors:
+                rest = self._text[factors[0].start : moved.start] + self._text[moved.end : factors[-1].end]
+                joined = (
+                    self.source(moved) if other.is_a("number", "1") else f"{self._fenced(other)} {self.source(moved)}"
+                )
+                above, below = (joined, rest.strip()) if at else (rest.strip(), joined)
+                yield Candidate(
+                    2.75 + depth, Slip.INVERSE, fraction.parts[0].start, fraction.end, f"{{{above}}}{{{below}}}"
+                )
 
     def _transposed_cells(self, matrix: Syntax, depth: float) -> Iterator[Candidate]:
         """A stack of columns that was meant as a stack of rows."""

@@ -97,8 +97,12 @@ class Proposer:
         gap = r" \cdot " if text[end].isdigit() else "" if text[end].isspace() else " "
         return self._right(Candidate(0, Slip.FACTOR, start, end, written + gap))
 
-    def with_term(self, term: t.Term) -> Edited | None:
-        end, written = self._link.right.tree.end, t.latex(term)
+    def with_term(self, term: t.Term, is_inside: bool) -> Edited | None:
+        """At the end of the right side, or of the bracket that ends it."""
+        tree = self._link.right.tree
+        if is_inside and (tree := tree.items("run")[-1]).kind != "bracket":
+            return None
+        end, written = tree.parts[0].end if is_inside else tree.end, t.latex(term)
         new = f" - {written[1:]}" if written.startswith("-") else f" + {written}"
         return self._right(Candidate(0, Slip.TERM, end, end, new))
 

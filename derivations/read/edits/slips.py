@@ -1,14 +1,17 @@
 """The usual slips in sums and products. Those within one factor are in `factors`."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from ..formula import Syntax
+from ..meaning.names import head
+from ..scan.respelling import spaced
 from .candidates import Candidate, Slip, Written
 from .factors import Factors, is_transposed
-from .question import is_differential, is_operator
-from .vocabulary import Vocabulary
+from .question import is_derivative, is_differential, is_operator
+from .vocabulary import Vocabulary, members_in
 
+_MOST_REPEATS = 4
 _WOULD_CANCEL = 1.5  # nobody writes a factor in front of a fraction that has it below
 _DEEPER_FACTOR = 4  # a factor is lost in front of a term far more often than deep within one
 
@@ -27,6 +30,8 @@ class Slips:
             for rarity, factor in self._lost_factors():
                 yield Candidate(rarity + 1.5, Slip.FACTOR, side.start, side.end, f"{factor} ({self._source(side)})")
         yield from self._exchanges(side)
+        yield from self._repeated(side)
+        yield from self._other_members(side)
 
     def _lost_factors(self) -> Iterator[tuple[float, str]]:
         yield from ((1.75, "2"), (2, r"\frac{1}{2}"))
@@ -56,6 +61,8 @@ class Slips:
             yield from self._product(_unsigned(term), depth)
         if len(terms) == 2 and terms[1].kind == "neg" and terms[0].kind != "neg":
             yield self._swap(1.5 + depth, terms[0], terms[1].parts[0], Slip.SIGN)
+            if terms[0].is_a("number", "1"):
+                yield Candidate(2.5 + depth, Slip.COMPLEMENT, tree.start, tree.end, self._source(terms[1].parts[0]))
         if depth:
             yield from (Candidate(4.5 + depth, Slip.TERM, tree.end, tree.end, lost) for lost in (" + 1", " - 1"))
         yield from self._lost_brackets(terms, depth)
@@ -106,6 +113,11 @@ class Slips:
             yield from self._lost_logarithm(factor, depth + 2 * is_argument)
             if factors[1:] and not is_argument and not is_called:
                 yield self._dropped(factors, at, depth)
+            if self._words.has_complement and self._words.is_symbol(factor) and not is_argument:
+                end = factors[at + is_called].end
+                rest = f"1 - {self._text[factor.start : end]}"
+                is_alone = len(factors) == 1 + is_called and self._text[: factor.start].endswith("{")
+                yield Candidate(3 + depth, Slip.COMPLEMENT, factor.start, end, rest if is_alone else f"({rest})")
             if at and not is_argument:
                 yield from self._neighbours(factors[at - 1], factor, depth)
         if len(factors) > 2 and self._words.may_be_array(tree):
@@ -149,6 +161,38 @@ class Slips:
             for other in symbols[at + 1 : at + 5]:
                 if one != other and one.end <= other.start and words.shape(one) in (words.shape(other), None):
                     yield self._swap(3.75, one, other, Slip.EXCHANGE)
+
+    def _repeated(self, side: Syntax) -> Iterator[Candidate]:
+        """One slip, made at each place where a symbol stands."""
+        places: dict[Syntax, list[Syntax]] = {}
+        for part in _symbols(side):
+            places.setdefault(part, []).append(part)
+        for first, *others in (each for each in places.values() if 1 < len(each) <= _MOST_REPEATS):
+            own = self._source(first)
+            if any(self._source(each) != own for each in others):
+                continue
+            gaps = [self._text[one.end : other.start] for one, other in pairwise((first, *others))]
+            for edit in (*self._factors.of(first, 1), *self._in_place_of(first, 1)):
+                if first.start <= edit.start and edit.end <= first.end:
+                    new = self._text[first.start : edit.start] + edit.new + self._text[edit.end : first.end]
+                    whole = new + "".join(spaced(new, len(new), len(new), gap + new) for gap in gaps)
+                    yield edit._replace(start=first.start, end=others[-1].end, new=whole)
+
+    def _other_members(self, side: Syntax) -> Iterator[Candidate]:
+        return (edit for part in members_in(side) for edit in self._in_place_of(part, 0))
+
+    def _in_place_of(self, member: Syntax, depth: float) -> Iterator[Candidate]:
+        """Another call or member of the same build, which the author has written nearby."""
+        for other in self._words.like(member):
+            yield Candidate(3.25 + depth, Slip.NAME, member.start, member.end, other)
+
+
+def _symbols(tree: Syntax) -> Iterator[Syntax]:
+    """The names, each with its scripts."""
+    if tree.kind != "run" and head(tree) and not tree.is_a("bracket", "{"):
+        yield tree
+    elif not is_operator(tree) and not is_derivative(tree):
+        yield from (each for part in tree.parts for each in _symbols(part))
 
 
 def _unsigned(term: Syntax) -> Syntax:

@@ -1,16 +1,20 @@
 """The symbols that an edit may put in, as the author spells them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from derivations import terms as t
 
-from ..formula import Syntax
+from ..formula import Syntax, joined
 from ..meaning.names import head
 from .candidates import Written
+from .question import is_operator
 
 _TRANSPOSE = re.compile(r"\^(?:\{?\\(?:mathrm|mathsf|text)\{T\}\}?|\{\\(?:top|intercal)\}|\\(?:top|intercal)|\{T\})")
 _LOGARITHM = re.compile(r"\\(?:log|ln)(?![a-zA-Z])")
+_COMPLEMENT = re.compile(r"(?<![\w^])1\s*-\s*[\\a-zA-Z]")
+_MOST_ALIKE = 6
 
 
 class Vocabulary:
@@ -21,6 +25,10 @@ class Vocabulary:
         self.transpose = _balanced(found[0]) if (found := _TRANSPOSE.search(texts)) else "^T"
         self.logarithm = found[0] if (found := _LOGARITHM.search(texts)) else None
         self.has_exponential = re.search(r"\\exp|e\}?\^", texts) is not None
+        self.has_complement = _COMPLEMENT.search(texts) is not None
+        self._members = {
+            part: each.text[part.start : part.end] for each in (*sides, *nearby) for part in members_in(each.tree)
+        }
         self._symbols = {symbol.name: symbol for symbol in t.symbols_in(step)} if step else {}
         self._written: dict[str, str] = {}
         for side in sides:
@@ -73,6 +81,26 @@ class Vocabulary:
             if self.is_ill_formed or (own and other and other != own and is_whole and _is_like(own, other)):
                 found.append((name in self._written, spelling))
         return found
+
+    def like(self, member: Syntax) -> list[str]:
+        """The other calls or members with as many indices and arguments."""
+        own = _build(member)
+        return [text for other, text in self._members.items() if other != member and _build(other) == own][:_MOST_ALIKE]
+
+
+def members_in(tree: Syntax) -> Iterator[Syntax]:
+    """The calls, and the names with an index above them."""
+    for part in tree.walk():
+        pairs = pairwise(part.parts) if part.kind == "run" else ()
+        calls = (joined("run", pair) for pair in pairs if not is_operator(pair[0]))
+        yield from (each for each in calls if (call := head(each)) and all(map(head, call.arguments)))
+        if part.kind == "sup" and (lone := head(part)) and lone.is_raised:
+            yield part
+
+
+def _build(member: Syntax) -> tuple[int, bool] | None:
+    lone = head(member)
+    return lone and (len(lone.indices), bool(lone.arguments))
 
 
 def _balanced(script: str) -> str:

@@ -8,6 +8,7 @@ from derivations.terms import Property
 
 from . import vocabulary as known
 from .phrases import Says
+from .plain import is_plain
 from .sentences import Sentence, Slot, Token, masked, sentences
 
 _TIMES = re.compile(r"\(?([^=<>]+?)\s*(?:\\times(?![a-zA-Z])|×)\s*([^=<>]+?)\)?")
@@ -16,6 +17,7 @@ _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 _MUTUAL = (("each", "other"), ("one", "another"))
 _BRACKETED = re.compile(r"[({\[].*[)}\]]")
+_DENSITY = re.compile(r"(?<![a-zA-Z])[pq](?:_\S+?)?(?:\\left)?\(")
 _LONGEST_LIST = 30  # tokens that one verb may govern
 _LONGEST_PHRASE = 8
 
@@ -79,11 +81,9 @@ class _Reader:
                 position = end
             else:
                 position += 1
-        left = {
-            token
-            for position, token in enumerate(self.tokens)
-            if isinstance(token, str) and position not in self.used and token[0].isalpha()
-        } - known.HARMLESS
+        words = (each for at, each in enumerate(self.tokens) if isinstance(each, str) and at not in self.used)
+        has_density = any(isinstance(each, Slot) and _DENSITY.search(each.text) for each in self.tokens)
+        left = {word for word in words if word[0].isalpha() and not is_plain(word, has_density)}
         return Described(tuple(found), not left, bool(left & known.TELLING))
 
     def is_subject(self, position: int) -> bool:
@@ -329,7 +329,7 @@ def _words_of(text: str) -> set[str]:
 
 
 def is_harmless(text: str) -> bool:
-    return _words_of(text) <= known.HARMLESS
+    return all(map(is_plain, _words_of(text)))
 
 
 def is_telling(heading: str) -> bool:

@@ -109,31 +109,6 @@ PLAIN_MODIFIERS = _words(
     strictly square finite random discrete continuous smooth differentiable function functions"""
 )
 
-# Words that carry an argument along and say nothing about its symbols.
-HARMLESS = (
-    COPULAS
-    | DETERMINERS
-    | PREPOSITIONS
-    | _words(
-        """and or also then thus hence therefore so consequently finally now next first second last further
-        furthermore moreover again similarly likewise clearly indeed here there namely let define defined defining
-        if when
-        assume suppose where which we us i one it they can may will have has had get gets got obtain obtains obtained
-        find finds see give gives given giving yield yields yielding become becomes follow follows following hold
-        holds read reads equal equals imply implies show shows shown prove proves claim proof theorem lemma
-        corollary proposition result results note recall write writing written rewrite rewriting rewritten expand
-        expands expanding expanded simplify simplifies simplifying simplified rearrange rearranging collect
-        collecting multiply multiplying multiplied divide dividing factor factoring take taking compute computing
-        computed derive derived deriving differentiate differentiating complete completing combine combining
-        substitute substituting plug plugging insert inserting apply applying use using used out up both sides side
-        left right above below term terms expression equation equations identity formula definition step steps
-        square squares product products sum sums derivative derivatives gradient hessian trace determinant inverse
-        transpose logarithm log expectation mean variance covariance bias biased unbiased estimator estimate sample
-        loss error objective likelihood log-likelihood residual quadratic form linearity algebra brackets
-        directly simply just well as qed"""
-    )
-)
-
 # Words that may state a hypothesis even in a sentence that names no symbol: "all matrices here are symmetric".
 TELLING = _words(
     """symmetric orthogonal orthonormal diagonal idempotent definite semidefinite skew-symmetric independent iid
