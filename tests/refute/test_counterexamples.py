@@ -4,8 +4,7 @@ import pytest
 import sympy
 
 from derivations import refute
-
-from .written import step_of
+from tests.prove.written import Claim, step_of
 
 SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$"
 PROPERTIES = {
@@ -20,7 +19,7 @@ PROPERTIES = {
 
 
 def found(sentences, claim, seed=0):
-    result = refute.search(step_of(sentences, claim), seed)
+    result = refute.search(step_of(Claim(sentences, claim)), seed)
     assert isinstance(result, refute.Counterexample), result
     return result
 

@@ -3,8 +3,7 @@
 import pytest
 
 from derivations import refute
-
-from .written import step_of
+from tests.prove.written import Claim, step_of
 
 REAL = r"Let $x \in \mathbb{R}$."
 SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$."
@@ -53,7 +52,7 @@ BEYOND = {
 
 
 def searched(sentences, claim):
-    return refute.search(step_of(sentences, claim))
+    return refute.search(step_of(Claim(sentences, claim)))
 
 
 @pytest.mark.parametrize("name", FALSE)

@@ -18,7 +18,7 @@ $$
 
 - A *sum* is simpler: $(A + B)^T = A^T + B^T$.
 
-$$ \nabla_x (x^T A x) = 2 A x $$
+$$ \nabla_x (x^T C x) = 2 C x $$
 """
 LATEX = (
     NOTE.replace("# Products of $A$", r"\section{Products of $A$}")
