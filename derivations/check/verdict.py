@@ -139,7 +139,7 @@ def _confirm(step: t.Step, proof: prove.Proof, found: refute.Result, seed: int) 
             return Outcome(Verdict.ILL_FORMED, reason)
         case refute.NoInstance():
             reason = "no values were found that meet all the givens, so its proof may be vacuous"
-            return undecided(Cause.NO_INSTANCE, reason)
+            return replace(undecided(Cause.NO_INSTANCE, reason), uses=proof.uses)
         case refute.NotEvaluated(reason):
             if found.undefined:
                 return undecided(Cause.UNDEFINED, f"it holds wherever both sides are defined, but {reason}")

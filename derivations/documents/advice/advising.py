@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, cast
 
 from derivations import terms as t
@@ -121,7 +121,13 @@ class _Adviser:
         return discharge(replace(self.failure.obligation, attempts=(attempt,), search=False), self.options)
 
     def readings(self, attempt: Attempt) -> Iterator[Reading]:
-        return readings(attempt, self.failure.obligation, self.options)
+        """One that gives a meaning to O(h) says more than the one before it, which only carries that along."""
+        found = readings(attempt, self.failure.obligation, self.options)
+        first = [next(found)]
+        if not first[0].can_refute:
+            first += islice(found, 1)
+            first = [each for each in first if each.can_refute and each.choices] or first
+        yield from chain(first, found)
 
     def repairs(self, number: int, reach: Reach, editable: Sequence[str]) -> Iterator[Repair]:
         failure, attempt = self.failure, self.failure.obligation.attempts[number]

@@ -24,6 +24,7 @@ from derivations.terms import (
     Inverse,
     Law,
     MassFunction,
+    Moment,
     Pow,
     Property,
     Random,
@@ -118,12 +119,16 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
 
     yield from _properties(squares, _LIKELY) if is_hopeful else ()
     yield from _conventions(laws)
-    yield from _about_laws(laws)
+    # Nobody conditions on what is independent of all else.
+    is_conditioned = any(isinstance(part, Moment) and part.given for part in walk(opened))
+    yield from _about_laws(laws, may_all_be_independent=not is_conditioned)
     yield from signs if is_hopeful else ()
     claimed = free_symbols(opened)
     yield from _totals([each for each in values if each in claimed])
     # A covariance that is orthogonal, like an inverted matrix that is idempotent, is the identity.
-    covariances = {each for law in laws for each in free_symbols(law)}
+    covariances: set[Symbol | None] = {each for law in laws for each in free_symbols(law)}
+    properties = (each.statement for each in step.givens if isinstance(each.statement, HasProperty))
+    covariances |= {base_symbol(each.term) for each in properties if each.property == "positive definite"}
     plain = [each for each in squares if each in claimed and each not in covariances and r"\Sigma" not in each.name]
     inverted = {base_symbol(part.argument) for part in walk(opened) if isinstance(part, Inverse)}
     yield from _properties(plain, ("orthogonal",))
@@ -182,9 +187,10 @@ def _conventions(laws: list[Given]) -> Iterator[_Guess]:
         yield _Guess(condition, (meant,), given, f"Let ${latex(meant)}$.")
 
 
-def _about_laws(laws: list[Given]) -> Iterator[_Guess]:
+def _about_laws(laws: list[Given], may_all_be_independent: bool) -> Iterator[_Guess]:
     variables: list[Term] = [symbol for law in laws if (symbol := base_symbol(_law(law).variable))]
-    for group in [*combinations(variables, 2), *([tuple(variables)] if len(variables) > 2 else [])]:
+    together = [tuple(variables)] if variables[2:] and may_all_be_independent else []
+    for group in [*combinations(variables, 2), *together]:
         yield _Guess(f"{_listed(list(group))} are independent", (Independent(group),))
     for given in laws:
         law = _law(given)

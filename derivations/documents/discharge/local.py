@@ -1,7 +1,7 @@
 """Smaller steps, each of which implies the step that it is made from: with less context, or with only what changed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -29,13 +29,24 @@ def _has(trees: Iterable[t.Node], kinds: Any) -> bool:
 def alone(step: t.Step) -> t.Step:
     """Without hypotheses, and without definitions and laws too where the claim cannot depend on them."""
     definitions = [each for each in step.givens if isinstance(each.statement, t.Definition)]
-    if _has((step.claim, *definitions), t.Extremum | t.ArgExtremum):
-        return step  # its variable runs over what the givens allow
-    if _are_values(definitions, step.claim):
+    if _are_values(definitions, step.claim) and not _has_optimum(step):
         return t.Step(step.claim, tuple(each for each in step.givens if _is_unconditional(each)))
+    return with_only(step, ())
+
+
+def with_only(step: t.Step, hypotheses: Container[t.Given]) -> t.Step:
+    if _has_optimum(step):
+        return step
     # What is said of moments stays with the laws, which it may contradict.
-    kept = (each for each in step.givens if not isinstance(each.statement, _HYPOTHESES) or _has([each], t.Moment))
-    return t.Step(step.claim, tuple(kept))
+    others = (each for each in step.givens if isinstance(each.statement, _HYPOTHESES) and each not in hypotheses)
+    idle = {each for each in others if not _has([each], t.Moment)}
+    return t.Step(step.claim, tuple(each for each in step.givens if each not in idle))
+
+
+def _has_optimum(step: t.Step) -> bool:
+    """Its variable runs over what the givens allow."""
+    definitions = (each for each in step.givens if isinstance(each.statement, t.Definition))
+    return _has((step.claim, *definitions), t.Extremum | t.ArgExtremum)
 
 
 def _is_unconditional(given: t.Given) -> bool:

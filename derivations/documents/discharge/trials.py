@@ -87,6 +87,9 @@ def _decided(reading: Reading, attempt: Attempt, options: Options, search: bool)
     whole = check_step(step, options, search=search and reading.can_refute, hasty=True)
     if whole.verdict is Verdict.PROVED or whole.verdict.is_wrong:
         return Trial(reading, whole)
+    if whole.lacks_instance and whole.uses and (needed := local.with_only(step, whole.uses)) != step:
+        if (enough := check_step(needed, options, search=False)).verdict is Verdict.PROVED:
+            return Trial(reading, _contradiction(step, options) or enough)
     if least is None and attempt.claim.sign in layout.ORDERINGS and whole.cause is Cause.NO_INSTANCE:
         least = check_step(local.alone(step), options, search=False)
     if least and least.verdict is Verdict.PROVED and whole.cause is not Cause.UNDEFINED:

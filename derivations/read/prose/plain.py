@@ -22,7 +22,7 @@ there's here's you'll qed
 _ARGUING = """
 let define assume suppose get got obtain find found see seen saw give gave given yield become became follow hold read
 equal imply show shown prove claim proof theorem lemma corollary proposition result note notice recall remember remind
-observe write wrote written rewrite rewritten express expression equation identity formula definition step side term
+write wrote written rewrite rewritten express expression equation identity formula definition step side term
 bracket parenthesis parentheses numerator denominator fraction exponent coefficient argument notation symbol letter
 subscript superscript index indices form shape way line page text word name call say said tell told mean describe
 explain explanation illustrate discuss mention introduce present state start begin began continue proceed end finish
