@@ -48,6 +48,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "--out", type=Path, default=Path("docs/catalog"), metavar="DIR", help="default: %(default)s"
     )
     regenerate.add_argument("--check", action="store_true", help="write nothing; exit 1 if a page on disk differs")
+    regenerate.add_argument("-j", "--jobs", type=_count, metavar="N", help="processes (default: one for each core)")
     regenerate.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
 
     command("list", ("catalog", "list_names"), "list the catalogue")

@@ -15,6 +15,7 @@ def list_names(arguments: Namespace) -> int:
 
 def regenerate(arguments: Namespace) -> int:
     from derivations.catalog import regeneration
+    from derivations.documents.workers import cores
     from derivations.report.wording import counted
 
     from .output import fail, progress, show
@@ -23,7 +24,9 @@ def regenerate(arguments: Namespace) -> int:
         if name not in NAMES:
             return fail(f"the catalogue has no {name!r}; `derivations list` names what it has")
     with progress(len(set(arguments.names or NAMES))) as advance:
-        done = regeneration.regenerate(arguments.names, arguments.out, arguments.check, advance)
+        done = regeneration.regenerate(
+            arguments.names, arguments.out, arguments.check, advance, arguments.jobs or cores()
+        )
     for path in done.stale:
         print(f"{path} is out of date: run `derivations regenerate`", file=sys.stderr)
     if done.written:

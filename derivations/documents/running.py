@@ -15,7 +15,7 @@ from .finding import Finder, Task
 from .remembering import Reports
 from .scanned import Scanned, check_task, failed, scan
 from .spreading import SECONDS_A_STEP, Spreader
-from .workers import SECONDS_TO_START, WorkerDied, Workers
+from .workers import SECONDS_TO_START, WorkerDied, Workers, cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -80,7 +80,7 @@ def check_tasks(
     waiting = [item for item in items if isinstance(item, Scanned)]
     total = sum(scanned.size for scanned in waiting)
     progress("", 0, total)
-    with closing(Workers(jobs or min(_cores(), 2 + int(total * SECONDS_A_STEP / SECONDS_TO_START)))) as workers:
+    with closing(Workers(jobs or min(cores(), 2 + int(total * SECONDS_A_STEP / SECONDS_TO_START)))) as workers:
         checked = _checked(waiting, workers, cache, progress)
         for item in items:
             yield stored.remember(item, next(checked)) if isinstance(item, Scanned) else item
@@ -92,10 +92,6 @@ def merged(reports: Iterable[Report]) -> Report:
         tuple(step for report in reports for step in report.steps),
         tuple(problem for report in reports for problem in report.problems),
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _checked(

@@ -30,6 +30,10 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)  # or Python searches them all once more as it exits
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class WorkerDied(Exception):
     """The message gives the cause."""
 

@@ -11,6 +11,7 @@ from derivations.check import Outcome, check_step, condition_latex, vacuity
 from derivations.check.results import StepResult, Verdict
 from derivations.fixes import suggest_fix
 from derivations.report.causes import code_of
+from derivations.terms.budget import budget, within
 
 from . import session
 from .declaration import Context, Named, clash, mentioned, merge, needed
@@ -80,7 +81,9 @@ def pruned(evidence: Evidence) -> Evidence:
         others = [each for each in kept if each != condition]
         step = step_of(condition, [*evidence.hypotheses, *others])
         # A proof holds only where its sides are defined, so it may rest on the very condition that it proves.
-        if isinstance(proof := prove.prove(step), prove.Proof) and not proof.conditions:
+        with within(replace(budget(), work=budget().second_look_work)):
+            proof = prove.prove(step)
+        if isinstance(proof, prove.Proof) and not proof.conditions:
             kept = others
     return replace(evidence, conditions=tuple(kept))
 

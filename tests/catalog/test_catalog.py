@@ -76,6 +76,14 @@ def test_a_changed_model_changes_the_computed_result():
     assert check_claim(Eq(mean, Sum(x[i], i) / N)).verdict == "refuted"
 
 
+def test_workers_write_the_same_pages(tmp_path):
+    names = ["memm", "log-partition", "crf", "gibbs-distribution"]
+    shared = regenerate(names, tmp_path, jobs=2)
+    alone = regenerate(names, tmp_path, check=True)
+    assert (len(shared.written), alone.stale) == (4, ())
+    assert shared.report == alone.report
+
+
 def test_regeneration_writes_pages_and_notices_a_change(tmp_path):
     page = tmp_path / "pages" / "log-partition.md"
     assert regenerate(["log-partition"], page.parent, check=True).stale == (page,)

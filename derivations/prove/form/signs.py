@@ -39,6 +39,8 @@ class Facts:
     known: dict[Atom, tuple[int, Because]] = field(default_factory=dict)
     waiting: list[Callable[[], None]] = field(default_factory=list)  # take in facts that few proofs need
     of_sums: dict[Poly, tuple[int, Because]] = field(default_factory=dict)
+    of_atoms: dict[Atom, list[tuple[Poly, int, Because]]] = field(default_factory=dict)  # the bounds that apply
+    unbounded: set[tuple[Poly, int]] = field(default_factory=set)  # not shown from below, at this depth
     open_atoms: int = 0  # whose signs are being sought, and count as unknown meanwhile
     count: int = 0
 
@@ -173,7 +175,7 @@ def of_atom(atom: Atom) -> int:
         try:
             with ring.aside() as used:
                 known[atom] = (found := _stated(atom)) or ANY_SIGN, tuple(used)
-                if found not in (POSITIVE, NEGATIVE) and any(True for _ in bounds_on(atom)):
+                if found not in (POSITIVE, NEGATIVE) and bounds_on(atom):
                     found &= by_bounds(ring.of(atom))
         finally:
             ring.signs.open_atoms -= 1
@@ -196,8 +198,17 @@ def _stated(atom: Atom) -> int:
     return found
 
 
-def bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
+def bounds_on(atom: Atom) -> list[tuple[Poly, int, Because]]:
     """Normal forms in this atom that are positive, or not negative."""
+    ring = atom[0].ring
+    if (found := ring.signs.of_atoms.get(atom)) is None:
+        with ring.aside() as used:
+            found = [(bound, stated, (*because, *used)) for bound, stated, because in _bounds_on(atom)]
+        ring.signs.of_atoms[atom] = found
+    return found
+
+
+def _bounds_on(atom: Atom) -> Iterator[tuple[Poly, int, Because]]:
     head, indices = atom
     ring = head.ring
     if head.kind is symbols.VALUE and (first := indices[0].sort.first) is not None:
@@ -225,7 +236,7 @@ def _from_below(poly: Poly, depth: int) -> int:
     poly.ring.spend(len(poly.terms))
     found = by_terms(poly)
     best = ANY_SIGN if found & NEGATIVE else found | POSITIVE
-    if best == POSITIVE or not depth:
+    if best == POSITIVE or not depth or (poly, depth) in poly.ring.signs.unbounded:
         return best
     doubtful = [m for m, c in poly.terms.items() if m and of_factors(m, c) & NEGATIVE]
     for monomial in doubtful[:1] or poly.terms:
@@ -235,11 +246,15 @@ def _from_below(poly: Poly, depth: int) -> int:
                     bound, stated = _scaled_bound(bound, stated, atom, monomial)
                 if monomial not in bound.terms or (scale := ratio(poly.terms[monomial], bound.terms[monomial])) < 0:
                     continue
+                if depth == 1 and any(each not in bound.terms for each in doubtful):
+                    continue  # the last bound must leave nothing in doubt
                 rest = _from_below(poly - bound * scale, depth - 1)
                 if rest != ANY_SIGN and (better := of_sum(rest, stated)) != best:
                     poly.ring.use(because)
                     if (best := better) == POSITIVE:
                         return best
+    if best == ANY_SIGN and not poly.ring.signs.open_atoms:
+        poly.ring.signs.unbounded.add((poly, depth))
     return best
 
 
@@ -320,6 +335,8 @@ def _add_bound(poly: Poly, stated: int, because: Because, needs: Sequence[Index]
 def _changed(facts: Facts) -> None:
     facts.count += 1
     facts.of_sums.clear()
+    facts.of_atoms.clear()
+    facts.unbounded.clear()
     for atom in [atom for atom, (found, _) in facts.known.items() if found not in _STRICT]:
         del facts.known[atom]
 
