@@ -160,6 +160,12 @@ class Recorder:
         elif about and not (isinstance(fact, f.IsRandom | f.IsNamed) and self._is_defined(about)):
             self._describe(self.known(kind, fact, origin, (*about, *naming.callee(subject))), told)
 
+    def promised(self, told: Told, said: Said) -> None:
+        """What is yet to be shown is no given for its own proof. Later steps may mean to use it."""
+        assert told.slot is not None
+        origin = Origin(said.formulas[told.slot], 0, 0, "what line {line} claims in words was not checked")
+        self.doubt(naming.variables(*told.fact.trees()), origin)
+
     def _model(self, known: Known) -> None:
         """After "for a Markov chain, ..." the text goes on about it. One with no letter ends with its section."""
         is_named = not known.subjects

@@ -80,6 +80,8 @@ def role_in_solving(link: Link) -> Role | None:
     statement, setting = link.statement, link.setting
     if link.sign.note.strip() == "!" or _is_set_to_zero(link):
         return Role.EQUATION
+    if link.position and link.sign.text == "=" and _is_zero_at_a_point(link):
+        return Role.ROW
     if link.position or link.sign.text not in ("=", *layout.ORDERINGS) or statement.cue is Cue.DEFINE:
         return None
     unknown = solutions.unknown_in(link.left)
@@ -99,6 +101,20 @@ def role_in_solving(link: Link) -> Role | None:
     is_supposed = statement.implies and (statement.is_plain or statement.cue is not Cue.CONCLUDE)
     is_posed = statement.cue is Cue.SOLVE and (link.sign.text == "=" or Says.POSES in setting.says)
     return Role.EQUATION if is_supposed or is_posed else None
+
+
+def _is_zero_at_a_point(link: Link) -> bool:
+    solving = link.setting.solving
+    return bool(solving and solving.at_a_point) and layout.is_zero(link.statement.chain.sides[0])
+
+
+def within_chain(first: Link) -> Solving | None:
+    """In 0 = 2 a = a, the later sides need only vanish together with the second."""
+    if layout.is_zero(first.left) and first.role is Role.EQUATION:
+        return Solving(_roots(first), at_a_point=True)
+    if _is_zero_at_a_point(first) and first.role is Role.ROW:
+        return Solving((_row(first, first.tree, (first,), True),), at_a_point=True)
+    return None
 
 
 def _is_set_to_zero(link: Link) -> bool:

@@ -176,7 +176,10 @@ class _Walk:
         for statement in first:
             take(statement)
         for told in heard.told:
-            recorder.told(told, said)
+            if told.cue is Cue.GOAL or (told.cue is Cue.CONCLUDE and self.in_theorem):
+                recorder.promised(told, said)
+            else:
+                recorder.told(told, said)
         for group in heard.groups:
             is_rule = is_general_rule([each.chain for each in group])
             has_proviso = any(each.is_aside and each.cue is Cue.CASE and each.displayed for each in group)
@@ -285,6 +288,8 @@ class _Walk:
             if known := record_link(links[-1], recorder):
                 given.append(known)
                 self.confined.note(links[-1], known)
+            if not position and (equations := solving.within_chain(links[0])):
+                setting = replace(setting, solving=equations)
         self.links += links
         self.seen.update(naming.variables(*statement.chain.sides))
         result = record_chain(links, recorder)

@@ -1,14 +1,16 @@
 """All that one sentence says, wherever it stands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..formula import Chain, Syntax, split
 from ..meaning import facts as f
 from ..prose import (
+    Clause,
     Cue,
+    Described,
     Says,
     Sentence,
     Slot,
@@ -21,6 +23,7 @@ from ..prose import (
     is_harmless,
     masked,
     phrases,
+    relations,
     says,
 )
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
@@ -28,6 +31,7 @@ from .announcing import Announced
 from .layout import ORDERINGS, is_range
 from .layout import is_law as is_law_of
 from .naming import variables
+from .remarks import reasons
 from .rivals import rivals
 from .telling import Teller, Told
 
@@ -105,13 +109,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     formulas = tuple(chains_of(slot.text) for slot in slots)
     said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
     described, teller, matched = describe(sentence), Teller(formulas), list(clauses(sentence))
-    told = [each for description in described.descriptions for each in teller.described(description)]
-    if Says.DISCLAIMER not in said:
-        told += [each for clause in matched for each in teller.clause(clause)]
-        told += [each for clause in chance_clauses(sentence) for each in teller.chance(clause)]
-    if Says.HEDGES in said:
-        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
-
+    told = _told(sentence, said, teller, described, matched)
     doubtful = [each for each in told if _is_in_doubt(each, said)]
     told = [each for each in told if each not in doubtful]
     told += [replace(each, fact=f.IsRandom(each.subject), is_hint=True) for each in doubtful if _is_about_laws(each)]
@@ -127,7 +125,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     return Heard(
         formulas,
         _groups(sentence, is_given, for_all, quantifiers),
-        tuple(told),
+        (*told, *(each for slot in slots if slot.displayed and "$" in slot.text for each in _in_remarks(slot))),
         said,
         described.understood and not doubtful,
         described.telling,
@@ -144,6 +142,33 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     )
 
 
+def _told(
+    sentence: Sentence, said: frozenset[Says], teller: Teller, described: Described, matched: Sequence[Clause]
+) -> list[Told]:
+    told = [each for description in described.descriptions for each in teller.described(description)]
+    if Says.DISCLAIMER not in said:
+        told += [each for clause in matched for each in teller.clause(clause)]
+        told += [each for clause in chance_clauses(sentence) for each in teller.chance(clause)]
+        told += [each for related in relations(sentence) for each in teller.related(related)]
+    if Says.HEDGES in said:
+        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
+    places = [at for at, token in enumerate(sentence) if isinstance(token, Slot)]
+    return [
+        replace(each, cue=cue_at(sentence, places[each.slot])) if each.slot is not None and _is_claimed(each) else each
+        for each in told
+    ]
+
+
+def _in_remarks(display: Slot) -> Iterator[Told]:
+    is_calculation = any(chain.signs[1:] for chain in chains_of(display.text))
+    told = (each for reason in reasons(display.text, is_calculation) for each in hear(reason).told)
+    return (replace(each, slot=display.key) for each in told if each.slot is not None)
+
+
+def _is_claimed(told: Told) -> bool:
+    return isinstance(told.fact, f.HasProperty | f.HasSign | f.Holds)
+
+
 def _is_about_laws(told: Told) -> bool:
     is_law = isinstance(told.fact, f.Holds) and is_law_of(told.fact.relation)
     return is_law or isinstance(told.fact, f.IsRandom | f.HasLaw | f.AreIndependent)
@@ -155,8 +180,9 @@ def _is_in_doubt(told: Told, said: frozenset[Says]) -> bool:
         return False
     if _is_conditional(told.fact):
         return Says.QUALIFIES in said
-    is_claimed = isinstance(told.fact, f.HasProperty | f.HasSign | f.Holds)
-    return (Says.QUALIFIES in said and is_claimed) or (_is_about_laws(told) and not said.isdisjoint(_RESERVATIONS))
+    if _is_claimed(told) and (Says.QUALIFIES in said or told.cue is Cue.DENY):
+        return True
+    return _is_about_laws(told) and not said.isdisjoint(_RESERVATIONS)
 
 
 def _is_conditional(fact: f.Fact) -> bool:

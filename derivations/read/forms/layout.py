@@ -57,7 +57,8 @@ def is_conditioned(tree: Syntax) -> bool:
 
 
 def is_zero(tree: Syntax) -> bool:
-    return tree.bare.is_a("number", "0") or tree.bare.is_a("name", *customs.ZEROS)
+    base = tree.bare.parts[0].bare if tree.bare.kind == "sub" else tree.bare  # it may carry its size
+    return base.is_a("number", "0") or base.is_a("name", *customs.ZEROS)
 
 
 @lru_cache(maxsize=16384)

@@ -7,15 +7,17 @@ from typing import Any, cast
 from derivations import terms as t
 
 from ..formula import Chain, Syntax, joined, parse
+from ..meaning import customs
 from ..meaning import facts as f
 from ..meaning.dots import listed_members
 from ..meaning.drafting.operators import is_turned
 from ..meaning.names import head
 from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
-from ..prose import ChanceClause, Clause, Description, Slot, Tells
+from ..prose import ChanceClause, Clause, Cue, Description, Related, Slot, Tells
 from .chances import chances
 from .layout import is_range, is_zero, listed, relation
+from .relating import OF_A_WHOLE, OF_THE_DOT_PRODUCT, of_factors, stated
 
 _NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
 _MEMBERS = {"iid": " are i.i.d.", "independent": " are independent", "unrelated": " is random"}
@@ -25,7 +27,7 @@ _WITH_A_CONSTANT: dict[Tells, t.FunctionProperty] = {
     Tells.SMOOTH: "smooth",
     Tells.LIPSCHITZ: "Lipschitz",
 }
-_IDENTITY, _TWO, _MINUS_ONE = map(parse, ("I", "2", "-1"))
+_TWO, _MINUS_ONE = map(parse, ("2", "-1"))
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Told:
     words: str  # what a report says after the subject
     is_hint: bool = False  # it counts only for a name of which nothing better is known
     source: Syntax | None = None  # the x of "samples of x"
+    cue: Cue = Cue.NONE  # if it claims something, what the words before it say that it is for
 
 
 class Teller:
@@ -88,7 +91,9 @@ class Teller:
             yield f.IsNamed(item, f.SAMPLE_MEAN), " is the sample mean"
         elif noun := _noun(said):
             yield f.IsA(item, noun), f" is a {noun}"
-        yield from ((f.HasProperty(item, name), f" is {name}") for name in said.properties)
+        is_vector = (lone := head(item)) is not None and not customs.is_capital(lone.name) and said.noun != "matrix"
+        properties = (name for name in said.properties if name != "orthogonal" or not is_vector or said.sizes[1:])
+        yield from ((f.HasProperty(item, name), f" is {name}") for name in properties)
         if said.sign and said.noun in (None, "scalar", "integer", "variance", "random variable") and head(item):
             yield f.HasSign(item, cast(Any, _SIGNS[said.sign])), " has that sign"
         if said.constant:
@@ -118,6 +123,19 @@ class Teller:
         """Whether the clause itself shows that its subject is random."""
         signs = (sign.text for slot in clause.subjects for chain in self._formulas[slot.key] for sign in chain.signs)
         return bool(clause.lead) or "~" in signs
+
+    def related(self, said: Related) -> Iterator[Told]:
+        if not said.row.states:
+            key = said.subjects[0].key
+            found = (each for chain in self._formulas[key][:1] for each in of_factors(said.row, chain))
+            yield from (Told(fact, key, item, words) for fact, item, words in found)
+            return
+        subjects, others = self._subjects(said.subjects), [item for _, item in self._subjects(said.others)]
+        if len(others) != len(said.others) or (said.row in OF_A_WHOLE and subjects[1:]):
+            return
+        for slot, item in subjects if said.is_euclidean or said.row not in OF_THE_DOT_PRODUCT else ():
+            if fact := stated(said.row, item, others):
+                yield Told(fact, slot, item, f" is said to satisfy `{spelled(next(fact.trees()))}`")
 
     def clause(self, clause: Clause) -> Iterator[Told]:
         subjects = self._subjects(clause.subjects)
@@ -154,8 +172,6 @@ class Teller:
                 return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
             case Tells.LINE if other and (member := _line(item)):
                 return f.IsNamed(member, word, (other,)), f" is a {word} of `{spelled(other)}`"
-            case Tells.ORTHONORMAL if is_lone:
-                return f.Holds(relation("=", _gram(item, word), _IDENTITY)), f" has orthonormal {word}s"
         return None
 
 

@@ -5,6 +5,7 @@ from .clauses import Clause, announcement, clauses, says
 from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
 from .phrases import Cue, Says, Tells
+from .relations import Related, Relates, relations
 from .sentences import Mention, Sentence, Slot, masked, sentences
 
 __all__ = [
@@ -15,6 +16,8 @@ __all__ = [
     "Described",
     "Description",
     "Mention",
+    "Related",
+    "Relates",
     "Says",
     "Sentence",
     "Slot",
@@ -27,6 +30,7 @@ __all__ = [
     "is_harmless",
     "is_telling",
     "masked",
+    "relations",
     "says",
     "sentences",
 ]

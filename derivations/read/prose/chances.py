@@ -9,14 +9,15 @@ from derivations import terms as t
 
 from . import vocabulary
 from .clauses import slots_within
-from .phrases import NAMES, SOME, whole
+from .patterns import Phrase
+from .phrases import NAMES, SOME
 from .sentences import Sentence, Slot, masked
 
 _LAWS = {word: law.name for law in t.LAWS.values() for word in law.words}
 _LAW_WORDS = "|".join(sorted((word for word in _LAWS if word[1:]), key=len)[::-1])
 _ROLES = "|".join(sorted({"deviation", *(role for law in t.LAWS.values() for role in law.roles)}, key=len)[::-1])
 _VALUE = r"§|\d+(?:\.\d+)?"
-_PARAMETER = whole(
+_PARAMETER = Phrase(
     r"(?P<roles>mean|rate|variance|deviation|scale|shape)s? (?P<values>§ and §)"
     r"(?=$| [,;:¶]| and [a-z]+ §| respectively| so)"
     rf"|(?P<role>{_ROLES})(?: parameter| matrix| vector| degrees of freedom)? (?P<value>{_VALUE})(?! degrees)"
@@ -46,8 +47,8 @@ _SETTING = r"(?:^|(?<=, ))(?:in|for|consider|take|assume|under|we (?:consider|ha
 _STATES = r"(?:states?|(?:hidden|latent|unobserved)(?: variables?)?s?)"
 _EMITTED = r"(?:(?:observation|measurement|emission|visible)s?|(?:observed|visible) variables?)"
 _GIVEN = r"(?:given|conditional(?:ly)? on|conditioned on)(?: (?:the|its|their)(?: [a-z]+){1,2})?"
-_CONDITION = whole(rf"^{_GIVEN} (?P<before>{SOME}) ,|{_GIVEN} (?P<after>{SOME})(?=$| [,;:¶]| so| then)")
-_STATISTIC = whole(
+_CONDITION = Phrase(rf"^{_GIVEN} (?P<before>{SOME}) ,|{_GIVEN} (?P<after>{SOME})(?=$| [,;:¶]| so| then)")
+_STATISTIC = Phrase(
     r"(?P<word>(?:mean|variance|deviation)s?|correlation|covariance|cdf|(?:cumulative )?distribution function"
     r"|density|pdf|mgf|moment[ -]generating function)(?: coefficient| function)? (?P<names>§(?: (?:,|and) §)*)"
 )
@@ -122,7 +123,7 @@ class Chance(Enum):
     )
 
     def __init__(self, *patterns: str) -> None:
-        self.patterns = tuple(map(whole, patterns))
+        self.patterns = tuple(map(Phrase, patterns))
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ class _Found:
     def slots(self, group: str) -> tuple[Slot, ...]:
         return slots_within(self.sentence, self.match, group)
 
-    def within(self, pattern: re.Pattern[str], group: str) -> Iterator["_Found"]:
+    def within(self, pattern: Phrase, group: str) -> Iterator["_Found"]:
         matches = pattern.finditer(self.match.string, *self.match.span(group)) if self.words(group) else ()
         return (_Found(self.sentence, each) for each in matches)
 

@@ -1,4 +1,4 @@
-"""The table of phrases: the patterns of English. Those of probability are in `chances`, single words in `vocabulary`.
+"""The table of phrases: the patterns of English. Others are in `chances` and `relations`, words in `vocabulary`.
 
 A pattern is matched against a sentence in lower case, its tokens apart by spaces, with § for an inline formula and ¶
 for a display. It starts and ends at whole words.
@@ -7,11 +7,8 @@ for a display. It starts and ends at whole words.
 import re
 from enum import Enum, auto
 
+from .patterns import Phrase
 from .vocabulary import PROPERTIES, SIGNS
-
-
-def whole(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w'-])(?:{pattern})(?![\w'-])")
 
 
 class Cue(Enum):
@@ -42,41 +39,41 @@ _CUES = {
     Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
     r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows",
 }
-CUE = whole("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
+CUE = Phrase("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
 # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
 CARRIES_ON = frozenset(("have", "follows", "with", "for", "known", "equals", "at"))
 # These govern a whole clause. After "by the assumption," or "assuming this," a new clause starts.
 SUPPOSING_VERBS = frozenset(("assume", "suppose", "subject-to", "require", "impose"))
 CONDITIONALS = frozenset(("if", "iff", "when", "whenever", "provided", "unless"))
-RELATIVE_PRONOUN = whole(r"(?:that|which)(?: \w+ly| also)?(?= $)")
-SUCH_THAT = whole(
+RELATIVE_PRONOUN = Phrase(r"(?:that|which)(?: \w+ly| also)?(?= $)")
+SUCH_THAT = Phrase(
     r"(?:let|exists?|find|choose|chosen|pick|any|all|some|there) [^¶]*(?<!, )(?:such|so) that(?!.* and [a-z]+ the)"
 )
 # Words that confine the relation beside them. After "for", only a word that means all leaves it whole.
-CONFINED_AFTER = whole(
+CONFINED_AFTER = Phrase(
     r"(?:, )?(?:except|outside|for all but|for (?!all |every |each |any |some |an? |the |this |both )\w+ §)"
     r"|(?:on|in|for) § (?:, )?and (?:zero|0|§) (?:elsewhere|otherwise)"
     r"|(?:holds )?with (?:high probability|probability (?!one|1(?![.\d])))\S*"
 )
-CONFINED_BEFORE = whole(
+CONFINED_BEFORE = Phrase(
     r"(?:on the event|with high probability(?: ,)?(?: we have)?"
     r"|(?:event|probability|chance) that(?: (?!is|equals)[^,;:¶ ]+| § ,){0,6})$"
 )
-ONE_INDEX = whole(
+ONE_INDEX = Phrase(
     r"§ (?:be|is) (?:fixed|(?:the|an) (?:\w+ )?(?:index|class|coordinate)) (?:with|where|such that|for which)$"
 )
 # What stands before this belongs to a clause that has ended: "if the model is wrong, we correct it by ...".
-MAIN_CLAUSE = whole(r"^(?:if|when|although|while|though|since) [^¶]*?, (?:then|we)|because")
-DERIVES = whole(r"we (?:\w+ )?(?:have|get|obtain|find)|which is not \w+|instead of §|we observe §")
-POINTS_AHEAD = whole(r"following|holds?|true|identity|equation|equality|inequality")
-ANNOUNCED = whole(
+MAIN_CLAUSE = Phrase(r"^(?:if|when|although|while|though|since) [^¶]*?, (?:then|we)|because")
+DERIVES = Phrase(r"we (?:\w+ )?(?:have|get|obtain|find)|which is not \w+|instead of §|we observe §")
+POINTS_AHEAD = Phrase(r"following|holds?|true|identity|equation|equality|inequality")
+ANNOUNCED = Phrase(
     r"(?:(?P<whose>its|whose|the) (?:first |probability )?"
     r"(?P<word>derivative|gradient|slope|mean|expectation|variance|density|pdf)(?: function)?"
     r"|differentiat(?:ing|e)(?: it| this| once)?)(?: (?:of )?(?P<of>§))?(?: wrt (?P<by>§))?"
     r"(?(word) (?:is|equals|reads|becomes)(?: then| therefore| thus)?(?: given by| equal to)?"
     r"|(?: ,)?(?: gives| yields| to get| we (?:get|obtain|find|have))?)(?: [,:])?$"
 )
-IN_ONE_CASE = whole(r"(?:if|when|under) §")
+IN_ONE_CASE = Phrase(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
 
@@ -187,7 +184,7 @@ class Says(Enum):
     TIES_VARIABLES = r"implicit(?:ly)? differentiat\w+"
 
     def __init__(self, pattern: str) -> None:
-        self.pattern = whole(pattern)
+        self.pattern = Phrase(pattern)
 
 
 NAMES = r"(?<!of )(?P<names>§(?: (?:(?:, |and ){1,2}§)){0,20})"
@@ -273,7 +270,6 @@ class Tells(Enum):
         r"(?:§ ?-? ?th )?(?P<word>column|row)s? (?:vectors )?(?:(?:are|is) )?"
         r"(?:[a-z]+ ){0,4}(?P<names>§)(?! ,? ?and §)",
     )
-    ORTHONORMAL = (rf"{NAMES} (?:has|have|having|with) orthonormal (?P<word>column|row)s",)
     OBLONG = (
         r"(?:tall|wide|rectangular|non-square|design|data|observation) matrix (?P<names>§)",
         r"(?P<names>§) (?:is|be|denotes) [^§¶]{0,60}"
@@ -292,7 +288,7 @@ class Tells(Enum):
     QUANTIFIED = (rf"for (?:all|every|any|each) (?:[a-z]+ )?{NAMES}",)
 
     def __init__(self, *patterns: str) -> None:
-        self.patterns = tuple(map(whole, patterns))
+        self.patterns = tuple(map(Phrase, patterns))
 
 
 # Words inside a display, and over a sign.
