@@ -169,7 +169,8 @@ def _defining(link: Link) -> Role | None:
         return None
     is_explicit = link.sign.text == ":=" or phrases.DEFINING_NOTE.search(link.sign.note) or cue is Cue.DEFINE
     if not defined.is_call and naming.repeats(link.left, link.right):
-        is_update = Says.UPDATES in setting.says or (layout.is_sum(link.right) and not setting.concludes)
+        is_step = defining.adds_to_itself(link.left, link.right) and not setting.concludes
+        is_update = Says.UPDATES in setting.says or is_step
         return Role.UPDATE if is_explicit or (is_update and not link.statement.is_plain) else None
     if _is_circular(link):
         return Role.HYPOTHESIS if is_explicit else None

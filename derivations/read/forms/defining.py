@@ -78,3 +78,10 @@ def has_named_index(left: Syntax) -> bool:
     return lone is not None and any(
         name in customs.SAMPLE_SIZES or is_capital(name) for name in variables(*lone.indices)
     )
+
+
+def adds_to_itself(left: Syntax, right: Syntax) -> bool:
+    """x = x + 1 is a line of a program. A sum of functions of x alone, such as max(x, 0) + min(x, 0), is not."""
+    terms = [term.parts[0] if term.kind == "neg" else term for term in right.items("add")]
+    is_of_itself = all(name in names(left) or customs.word_of(name) for name in names(right))
+    return len(terms) > 1 and (not is_of_itself or any(left in term.items("run") for term in terms))

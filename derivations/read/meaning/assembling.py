@@ -26,9 +26,12 @@ def is_well_formed(claim: t.Statement) -> bool:
 
 
 class Assembler:
-    def __init__(self, setting: Setting, reader: Reader, fit: Fit, syntax: Syntax, strict: bool = False) -> None:
+    def __init__(
+        self, setting: Setting, reader: Reader, fit: Fit, syntax: Syntax, strict: bool = False, unrolls: bool = True
+    ) -> None:
         self.setting, self.scope, self.reader, self.fit, self.syntax = setting, setting.scope, reader, fit, syntax
         self.finish = Finisher(fit.inference, setting.taken | set(names(syntax)), self.scope.counts, strict)
+        self.unrolls, self.loses_start = unrolls, False
         self.dropped = dict(setting.dropped)
         self.guesses = {**setting.guesses, **reader.guesses}
 
@@ -96,8 +99,10 @@ class Assembler:
             premises = [each for each in premises if getattr(each.statement, "symbol", None) not in claim.variables]
         bearing = connected(claim, premises, probability.joints_in)
         rest = [each for each in premises if each not in bearing]  # one may yet bear on a density
-        claim, bearing, families = sequences.unrolled(claim, bearing)
-        premises = [*bearing, *rest]
+        few = sequences.unrolled(claim, bearing) if self.unrolls else sequences.Unrolled(claim, bearing, {})
+        claim, premises, families, self.loses_start = few.claim, [*few.premises, *rest], few.families, few.loses_start
+        if few.loses_others:
+            self._guess(Guessed.SIZE, list(families.values())[:1])
         sources = self.scope.sources
         sources.update(
             {member.name: sources[family.name] for member, family in families.items() if family.name in sources}

@@ -131,6 +131,8 @@ class _Elaboration:
                 if has_ones and Convention.BROADCASTING in reading.conventions:
                     continue  # an author who writes out a vector of ones does not leave it out beside that
             yield reading
+            if assembler.loses_start:
+                yield self._assembled(Assembler(self.setting, reader, fit, self.relation, unrolls=False), draft)
 
     def _assembled(self, assembler: Assembler, draft: t.Statement) -> Reading:
         reading = assembler.reading(draft)

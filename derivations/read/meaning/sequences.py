@@ -1,6 +1,7 @@
 """Facts that hold at every time, and the few times that a step speaks of."""
 
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -46,6 +47,8 @@ class Unrolled(NamedTuple):
     claim: t.Statement
     premises: list[Premise]
     families: dict[t.Symbol, t.Symbol]  # of each symbol that stands for a member
+    loses_start: bool = False  # something is known of a first member, and would carry over by induction
+    loses_others: bool = False  # something is known at every time, and was kept for a few
 
 
 def _members(tree: t.Node) -> Iterator[t.Apply]:
@@ -110,9 +113,9 @@ def _rule(premise: Premise) -> tuple[t.Symbol, _Rule] | None:
 
 def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled:
     """With a symbol for each member that the step needs, where it needs only a few."""
-    claim, premises, earlier = _in_turn(claim, premises) or (claim, premises, {})
-    claim, premises, families = singled(claim, premises)
-    return Unrolled(claim, premises, earlier | families)
+    few = _in_turn(claim, premises) or Unrolled(claim, list(premises), {})
+    claim, premises, families = singled(few.claim, few.premises)
+    return few._replace(claim=claim, premises=premises, families=few.families | families)
 
 
 def _in_turn(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None:
@@ -133,12 +136,26 @@ def _in_turn(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled | None
         more := {each for each, rule in rules.items() if not families.isdisjoint(t.free_symbols(rule.body))} - families
     ):
         families |= more
-    if families.isdisjoint(t.free_symbols(claim)):
-        return None
-    try:
-        return _Unroller(claim, {each: rules[each] for each in families if each in rules}, families).step(premises)
-    except _NeedsAll:
-        return None
+    for chosen in dict.fromkeys(map(frozenset, (_with_bounded(claim, premises, families), families))):
+        if not chosen.isdisjoint(t.free_symbols(claim)):
+            with suppress(_NeedsAll):
+                own = {family: rule for family, rule in rules.items() if family in chosen}
+                return _Unroller(claim, own, chosen).step(premises)
+    return None
+
+
+def _with_bounded(claim: t.Statement, premises: Sequence[Premise], families: set[t.Symbol]) -> set[t.Symbol]:
+    """With the families of what is said of an arbitrary function at every time, which no drawn sequence would meet."""
+    general = [each for each, _ in premises if isinstance(each, t.ForAll) and not _rule(Premise(each))]
+    general = [each for each in general if len(each.variables) == 1 and any(map(_is_of_a_member, t.walk(each)))]
+    more = {member.symbol for each in general for member in _members(each) if len(member.arguments) == 1}
+    times = {member.arguments[0] for member in _members(claim) if member.symbol in more}
+    return families | more if not families.isdisjoint(more) or len(times) > 1 else families
+
+
+def _is_of_a_member(term: t.Node) -> bool:
+    is_call = isinstance(term, t.Apply) and isinstance(term.symbol.parameters[-1], t.Shape)
+    return (is_call or isinstance(term, t.At | t.Moment)) and any(_members(term))
 
 
 def _counts_with(claim: t.Statement, letter: t.Symbol) -> bool:
@@ -156,7 +173,7 @@ class _NeedsAll(Exception):
 
 
 class _Unroller:
-    def __init__(self, claim: t.Statement, rules: dict[t.Symbol, _Rule], families: set[t.Symbol]) -> None:
+    def __init__(self, claim: t.Statement, rules: dict[t.Symbol, _Rule], families: frozenset[t.Symbol]) -> None:
         self.claim, self.rules, self.families = claim, rules, families
         self.symbols: dict[tuple[t.Symbol, _Time], t.Symbol] = {}
         times = [_time(member.arguments[0]) for member in _members(claim) if member.symbol in families]
@@ -173,9 +190,10 @@ class _Unroller:
             if self.letter
             else -1
         )
-        self.earliest -= (
-            len(set(offsets)) == 1 and self.earliest == offsets[0]
-        )  # of one time alone, one step back is taken
+        # Of one time alone, one step back is taken, unless the claim takes that time as given.
+        given = (each for part in t.walk(claim) if isinstance(part, t.Moment) for each in part.given)
+        is_given = any(member.symbol in rules for each in given for member in _members(each))
+        self.earliest -= len(set(offsets)) == 1 and self.earliest == offsets[0] and not is_given
 
     def step(self, premises: Sequence[Premise]) -> Unrolled:
         claim = self._named(self.claim)
@@ -187,9 +205,19 @@ class _Unroller:
             (family, time), symbol = list(self.symbols.items())[done]
             found += self._defining(family, time, symbol)
             done += 1
-        general = (each for each in premises if each not in own and each not in plain)
+        general = [each for each in premises if each not in own and each not in plain]
+        self._fill_gaps()
         found += [Premise(each, fact) for statement, fact in general for each in self._instances(statement)]
-        return Unrolled(claim, found, {symbol: family for (family, _), symbol in self.symbols.items()})
+        families = {symbol: family for (family, _), symbol in self.symbols.items()}
+        loses_start = any(time.letter != self.letter for _, time in self.symbols)
+        return Unrolled(claim, found, families, loses_start, bool(general))
+
+    def _fill_gaps(self) -> None:
+        """A family with no rule is tied from one time to another through those between."""
+        offsets = [time.offset for _, time in self.symbols if time.letter == self.letter]
+        for family in dict.fromkeys(family for family, _ in list(self.symbols) if family not in self.rules):
+            for offset in range(min(offsets), max(offsets)):
+                self._named(t.Apply(family, (_Time(self.letter, offset).term,)))
 
     def _is_general(self, statement: t.Statement) -> bool:
         if self.families.isdisjoint(t.free_symbols(statement)):

@@ -11,8 +11,9 @@ from flint import arb, fmpq
 from derivations import terms as t
 
 from ..arithmetic import matrices as m
+from ..arithmetic.forms import Form, as_polynomial, form
 from ..arithmetic.germs import Germ, NoExpansion
-from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined
+from ..arithmetic.numbers import ONE, ZERO, Scalar, Undefined, is_zero
 from ..arithmetic.scalars import reciprocal
 from ..arithmetic.tails import Tail, tending
 from .calculus import first_of, require_fixed_laws
@@ -98,6 +99,9 @@ def _at_zero(at: Callable[[Scalar], m.Value]) -> m.Value:
 def _end_of(x: Scalar) -> Scalar:
     if type(x) in (fmpq, arb):
         return x
+    if type(x) is Form and (polynomial := as_polynomial(x)) is not None:
+        ends = {monomial: _end_of(coefficient) for monomial, coefficient in polynomial.items()}
+        return form([({monomial: end for monomial, end in ends.items() if not is_zero(end)}, {})])
     if type(x) is Germ:
         # Where balls fail to cancel exactly, the limit is still the constant term if it exists at all.
         poles = x.terms[: max(-x.first, 0)]
