@@ -8,11 +8,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from derivations.check.results import Report, SinceBaseline, StepResult, Verdict
+from derivations.records import record, unique
 from derivations.report.wording import claim
 from derivations.report.writing import write_atomically
 
@@ -26,7 +27,7 @@ class BadBaseline(Exception):
     """The message gives the cause, and leaves out the file's name."""
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class _Entry:
     file: str  # from the baseline's folder, with forward slashes
     claim: str
@@ -40,7 +41,7 @@ class _Entry:
 _Earlier = dict[_Entry, _Entry]  # for a step of today, the baseline's entry for it
 
 
-@dataclass(frozen=True)
+@record
 class Baseline:
     path: Path
     entries: tuple[_Entry, ...] = ()
@@ -164,7 +165,7 @@ def _edited(then: Sequence[_Entry], now: Sequence[_Entry], same: _Earlier) -> _E
     return edited
 
 
-@dataclass(frozen=True)
+@record
 class _LeftOver:
     entry: _Entry
     after: _Entry | None  # the baseline's entry for the last unchanged step above it

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from derivations.check.results import Fix, StepResult
 from derivations.read.scan import Formula, UnreadableFile
 from derivations.read.scan.files import read_bytes
+from derivations.records import record
 from derivations.report.spans import FileText
 from derivations.report.writing import write_atomically
 
@@ -45,7 +45,7 @@ def _wants_fix(step: StepResult) -> bool:
     return step.verdict.is_flagged and not step.expected and not step.ignored
 
 
-@dataclass(frozen=True)
+@record
 class Original:
     """A file as it was before its fixes were offered. Each method raises `UnreadableFile` if it has changed."""
 

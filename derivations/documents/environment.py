@@ -1,7 +1,7 @@
 """What a document has said so far: an immutable chain of frames, each of which files what is known by its names."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +10,7 @@ from derivations.read.forms import Syntax, naming
 from derivations.read.meaning.facts import Fact
 from derivations.read.prose import Says
 from derivations.read.scan import Formula
+from derivations.records import record, unique
 
 if TYPE_CHECKING:
     from .plan.links import Link
@@ -68,7 +69,7 @@ class Stamp(NamedTuple):
     part: int = 0  # also moves on at each item of a list
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Known:
     kind: Kind
     fact: Fact | None
@@ -104,7 +105,7 @@ class Known:
         return self.kind if self.kind in (Kind.RESULT, Kind.DOUBT, Kind.NOTATION) else None
 
 
-@dataclass(frozen=True)
+@record
 class Frame:
     scope: Scope
     filed: Mapping[tuple[Kind | None, str], tuple[Known, ...]] = field(default_factory=dict)
@@ -131,7 +132,7 @@ class Frame:
         return replace(self, filed=filed)
 
 
-@dataclass(frozen=True)
+@record
 class Environment:
     frames: tuple[Frame, ...] = (Frame(Scope.PROJECT), Frame(Scope.FILE), Frame(Scope.SECTION))
     _about: dict[tuple[Kind | None, str], tuple[Known, ...]] = field(default_factory=dict, init=False, compare=False)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from derivations.check.results import FileProblem
@@ -11,6 +11,7 @@ from derivations.read.scan import SUFFIXES, Document, Files, Surroundings, scan_
 from derivations.read.scan.files import is_authors, is_document, resolved
 from derivations.read.scan.parts import host_of, parts_of
 from derivations.read.scan.project import name_beside
+from derivations.records import record
 
 from .settings import BadSettings, Settings, settings_in
 
@@ -24,7 +25,7 @@ _FOREIGN = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Task:
     """One document, with all that a worker needs to scan it."""
 

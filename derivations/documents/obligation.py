@@ -1,6 +1,6 @@
 """What is handed to the engines for one link, and what comes back. Neither knows a file, a line or a label."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from derivations.check.results import Options
 from derivations.read.meaning.facts import Fact
 from derivations.read.meaning.reading import Claim, Convention
+from derivations.records import record
 from derivations.report.codes import CODES, Code
 
 from .jobs import digest, digest_of
@@ -26,7 +27,7 @@ class Way(StrEnum):
     ALONE = auto()  # with shapes alone, if the facts keep the engines from deciding it
 
 
-@dataclass(frozen=True)
+@record
 class Attempt:
     way: Way
     claim: Claim
@@ -39,7 +40,7 @@ class Attempt:
         return digest("".join(map(digest_of, parts)))
 
 
-@dataclass(frozen=True)
+@record
 class Obligation:
     """The link is proved if one attempt is. Otherwise the first that can be read tells what is wrong."""
 
@@ -77,7 +78,7 @@ class Status(StrEnum):
     ILL_FORMED = auto()
 
 
-@dataclass(frozen=True)
+@record
 class Judgement:
     status: Status
     reason: str

@@ -1,10 +1,10 @@
 """The one table that turns what is known of a link into its verdict. The first rule that applies decides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from derivations.check.results import Verdict
 from derivations.read.forms import Blunder, Fault
+from derivations.records import record
 from derivations.report.codes import Code
 
 from .advice import Advice
@@ -25,7 +25,7 @@ _GIVEN = {
 _UNCHECKED = Judgement(Status.UNREAD, "not checked", code=Code.NOT_ASSERTED)
 
 
-@dataclass(frozen=True)
+@record
 class Evidence:
     link: Link
     judgement: Judgement = _UNCHECKED
@@ -33,7 +33,7 @@ class Evidence:
     excuse: Gap | None = None  # why a failure would show no slip
     gap: Gap | None = None  # why the givens may be incomplete
     taint: Gap | None = None  # its only proof leans on a line that cannot bear it
-    advice: Advice = Advice()  # noqa: RUF009
+    advice: Advice = Advice()
 
     @property
     def may_be_flagged(self) -> bool:
@@ -48,7 +48,7 @@ class Evidence:
         return link.statement.displayed and bool(link.position or link.anchor or link.setting.concludes)
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     verdict: Verdict
     reason: str

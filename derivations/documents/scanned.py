@@ -1,12 +1,13 @@
 """One document from its task to its report. Whatever goes wrong with it costs no other file its results."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from derivations.check.results import FileProblem, Options, Report, StepResult
 from derivations.read.scan import Display, Document, UnreadableFile
+from derivations.records import unique
 
 from .finding import Task
 from .spreading import Spreader
@@ -15,7 +16,7 @@ from .workers import WorkerDied
 _RELATION = re.compile(r"(?<![_^]\{\w)[=<>≤≥]|\\(?:[lg]eq?|propto|approx|sim)\b")
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Scanned:
     """All that the report on a document depends on."""
 

@@ -1,7 +1,6 @@
 """The `[tool.derivations]` table of a project's pyproject.toml."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from derivations.check.results import GRAVEST_FIRST, Verdict
 from derivations.read.scan import UnreadableFile
 from derivations.read.scan.files import read_text
+from derivations.records import record
 from derivations.report.codes import CODES
 
 
@@ -18,7 +18,7 @@ class BadSettings(Exception):
         self.file = file
 
 
-@dataclass(frozen=True)
+@record
 class Settings:
     root: Path | None = None  # the folder of the pyproject.toml
     exclude: tuple[str, ...] = ()

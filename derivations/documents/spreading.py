@@ -4,11 +4,11 @@ import json
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from derivations.check.results import Options
+from derivations.records import record
 
 from .jobs import Job
 from .workers import WorkerDied, Workers
@@ -28,7 +28,7 @@ class _Answer(NamedTuple):
     lasts: bool  # no timeout can have cut it short
 
 
-@dataclass(frozen=True)
+@record
 class Spreader:
     """`advance` hears how many more jobs are done. It may raise a `BaseException` to end the work."""
 

@@ -1,11 +1,11 @@
 """What is asked about the failed links of a chain, and what is answered. Places count within the text of a formula."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from derivations.check.results import Options
 from derivations.read.forms import Syntax
+from derivations.records import record
 
 from ..jobs import digest
 from ..obligation import Obligation
@@ -20,7 +20,7 @@ class Side(NamedTuple):
         return self.tree.start, self.text[self.tree.start : self.tree.end]
 
 
-@dataclass(frozen=True)
+@record
 class Failure:
     obligation: Obligation  # with only the attempts that failed, the most telling first
     text: str
@@ -67,7 +67,7 @@ class Mend(NamedTuple):
     slip: str
 
 
-@dataclass(frozen=True)
+@record
 class Advice:
     mend: Mend | None = None
     shares: int = 0  # 1 if its mend repairs the next link too, and -1 for that link
@@ -83,7 +83,7 @@ class Advice:
         return Advice(**{**data, "mend": data["mend"] and Mend(*data["mend"])})
 
 
-@dataclass(frozen=True)
+@record
 class Inquiry:
     """Links that follow one another in a chain, and that all failed. One wrong row breaks two of them."""
 

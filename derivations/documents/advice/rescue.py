@@ -1,11 +1,12 @@
 """The one unstated property that would make a failing step hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, islice
 
 from derivations import refute
 from derivations.check import Options, Verdict, check_step
+from derivations.records import record
 from derivations.terms import (
     NATURALS,
     ONE,
@@ -51,14 +52,14 @@ _MOST_RESCUES = 30  # unstated properties tried on a failing step
 _LIKELY: tuple[Property, ...] = ("symmetric", "positive definite")
 
 
-@dataclass(frozen=True)
+@record
 class Rescue:
     condition: str  # completes "holds if", with its formulas between dollars
     sentence: str  # what to put in a `given:` comment
     proved: bool
 
 
-@dataclass(frozen=True)
+@record
 class _Guess:
     condition: str
     added: tuple[Statement, ...]

@@ -2,8 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from derivations.read.forms import layout, naming
-from derivations.read.meaning.probability import is_measure_of_information
+from derivations.read.forms import layout, models, naming
 from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
@@ -39,9 +38,7 @@ def notations(link: Link, names: Iterable[str] = ()) -> set[Says]:
 def ruled_out(link: Link, said: Container[Says]) -> tuple[Convention, ...]:
     """Unannounced, the base 2 is meant only between numbers or in a measure of information, and never by `ln`."""
     is_natural = any(map(layout.has_natural_logarithm, link.statement.chain.sides))
-    may_be_bits = (
-        Says.BITS in said or not naming.variables(link.tree) or any(map(is_measure_of_information, link.tree.walk()))
-    )
+    may_be_bits = Says.BITS in said or not naming.variables(link.tree) or models.has_information(link.tree)
     return () if may_be_bits and not is_natural else (Convention.BITS,)
 
 
@@ -57,7 +54,7 @@ def other_sense(link: Link) -> Gap | None:
             return Gap(Code.OTHER_SENSE, "a sentence sets another base of logarithms")
     if Says.UNNORMALISED in said and naming.totals_a_probability(link.left, link.right):
         return Gap(Code.OTHER_SENSE, "a sentence speaks of a function that is not normalised")
-    if link.sign.text in layout.ORDERINGS and any(map(is_measure_of_information, tree.walk())):
+    if link.sign.text in layout.ORDERINGS and models.has_information(tree):
         if Says.UNNORMALISED in said or Says.CONTINUOUS in said:
             return Gap(Code.OTHER_SENSE, "the bounds on information are known only for masses that sum to one")
     if Says.TIES_VARIABLES in said and layout.has_derivative(tree):

@@ -1,7 +1,6 @@
 """A link is one relation sign of a chain, with its two sides."""
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from derivations.read.meaning.facts import AreIndependent, IsChain, IsNamed
 from derivations.read.meaning.survey import Survey
 from derivations.read.prose import Cue, Says
 from derivations.read.scan import Formula
+from derivations.records import unique
 
 from ..environment import Environment, Kind, Known, Origin, Stamp
 from ..obligation import Gap
@@ -58,7 +58,7 @@ class Solving(NamedTuple):
         return frozenset().union(*(each.mentions for each in (*self.roots, *self.rows)))
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Setting:
     """Where a chain stands, and all that is known there."""
 
@@ -110,36 +110,21 @@ class Setting:
         return form if form and layout.may_go_on(form.trees[0], chain.signs[0].text) else None
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Link:
     setting: Setting
     position: int
     role: Role = Role.CLAIM
     obstacle: Gap | None = None
 
-    @property
-    def statement(self) -> Statement:
-        return self.setting.statement
-
-    @property
-    def formula(self) -> Formula:
-        return self.setting.formula
-
-    @property
-    def sign(self) -> Sign:
-        return self.statement.chain.signs[self.position]
-
-    @property
-    def left(self) -> Syntax:
-        return self.statement.chain.sides[self.position]
-
-    @property
-    def right(self) -> Syntax:
-        return self.statement.chain.sides[self.position + 1]
-
-    @cached_property
-    def tree(self) -> Syntax:
-        return self.statement.chain.link(self.position)
+    def __post_init__(self) -> None:
+        self.statement: Statement = self.setting.statement
+        self.formula: Formula = self.setting.formula
+        chain, at = self.statement.chain, self.position
+        self.sign: Sign = chain.signs[at]
+        self.left: Syntax = chain.sides[at]
+        self.right: Syntax = chain.sides[at + 1]
+        self.tree: Syntax = chain.link(at)
 
     @property
     def is_last(self) -> bool:

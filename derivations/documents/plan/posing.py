@@ -1,13 +1,14 @@
 """The obligation of a claim: the ways in which it may be justified, each with the facts that bear on it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.read.forms import OBLONG, Syntax, layout, models, naming, reparametrised, solutions
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.reading import Claim
 from derivations.read.prose import Says
+from derivations.records import record
 from derivations.report.codes import Code
 
 from ..environment import Kind, Known
@@ -30,7 +31,7 @@ class Backed(NamedTuple):
     is_stale: bool  # a shape comes from an earlier section, and the letter may have changed its meaning
 
 
-@dataclass(frozen=True)
+@record
 class Posed:
     obligation: Obligation
     backing: tuple[Backed, ...]

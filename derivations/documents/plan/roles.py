@@ -240,7 +240,7 @@ def _is_entry_of_defined(defined: naming.Definiendum, setting: Setting) -> bool:
 
 def _is_evaluated(link: Link) -> bool:
     """Whether an entropy or a divergence is set against others, or something is known of what it is taken of."""
-    if any(map(is_measure_of_information, link.right.walk())) or any(map(is_law, link.left.walk())):
+    if models.has_information(link.right) or any(map(is_law, link.left.walk())):
         return True
     about = (each for name in naming.variables(link.left) for each in link.setting.environment.about(name))
     return any(each.kind in (Kind.LAW, Kind.DEFINITION) and not naming.has_probability(each.trees[0]) for each in about)

@@ -271,7 +271,8 @@ class _Walk:
             setting = replace(setting, statement=follows, environment=self.recorder.environment)
         previous = passage.latest if Says.REARRANGES in setting.says else passage.previous
         setting = replace(setting, solving=passage.solving, previous=previous, cited=self.citations.of(setting))
-        links = self.chain(replace(setting, solving=solving.in_force(setting, passage.objective)))
+        in_force = solving.in_force(setting, passage.objective)
+        links = self.chain(setting if in_force is setting.solving else replace(setting, solving=in_force))
         passage.solving = solving.after(links, passage.solving)
 
     def chain(self, setting: Setting) -> list[Link]:

@@ -1,9 +1,10 @@
 """A wrong link, and an edit that may mend it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple
+
+from derivations.records import record
 
 from ..formula import Syntax
 from ..meaning.reading import Reading
@@ -22,7 +23,7 @@ class Written(NamedTuple):
         return self.text[self.tree.start : self.tree.end]
 
 
-@dataclass(frozen=True)
+@record
 class Link:
     """`read` gives the readings of any two sides and a sign among this link's facts. It may raise `Unread`."""
 

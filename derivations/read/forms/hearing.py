@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
+
+from derivations.records import record, unique
 
 from ..formula import Chain, Syntax, split
 from ..meaning import facts as f
@@ -45,7 +47,7 @@ ARROWS = ("=>", "<=>")
 OBLONG = "oblong"  # a matrix that is not meant to be square
 
 
-@dataclass(frozen=True)
+@unique
 class Statement:
     """One chain of a formula, with what the words around it say that it is for."""
 
@@ -70,7 +72,7 @@ class Statement:
         return self.chain.signs[-1].text in ("in", ":") or is_range(self.chain)
 
 
-@dataclass(frozen=True)
+@record
 class Heard:
     formulas: tuple[tuple[Chain, ...], ...]
     groups: tuple[tuple[Statement, ...], ...]  # one for each formula, in the order in which they take effect

@@ -56,6 +56,7 @@ def is_conditioned(tree: Syntax) -> bool:
     return tree.bare.kind == "given"
 
 
+@lru_cache(maxsize=16384)
 def is_zero(tree: Syntax) -> bool:
     base = tree.bare.parts[0].bare if tree.bare.kind == "sub" else tree.bare  # it may carry its size
     return base.is_a("number", "0") or base.is_a("name", *customs.ZEROS)
@@ -66,6 +67,7 @@ def is_number(tree: Syntax) -> bool:
     return all(part.kind in ("number", "neg", "frac", "run", "times", "bracket") for part in tree.walk())
 
 
+@lru_cache(maxsize=16384)
 def is_value(tree: Syntax) -> bool:
     """d = 2"""
     return tree.is_a("relation", "=") and head(tree.parts[0]) is not None and is_number(tree.parts[1])
@@ -106,6 +108,7 @@ def bounds_pi(chain: Chain) -> bool:
     return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
 
 
+@lru_cache(maxsize=16384)
 def has_natural_logarithm(tree: Syntax) -> bool:
     return any(part.is_a("operator", "ln") for part in tree.walk())
 

@@ -1,8 +1,11 @@
 """What the formulas of a probabilistic model show: its rules, its normaliser, its noise."""
 
+from functools import lru_cache
+
 from ..formula import Syntax, joined
 from ..meaning import customs
 from ..meaning.names import Head, head, names
+from ..meaning.probability import is_measure_of_information
 from ..meaning.survey import Survey
 from .layout import relation
 from .naming import heads, is_probability, letter, variables
@@ -22,6 +25,11 @@ def is_rule_of_probability(left: Syntax, right: Syntax) -> bool:
     is_product = not any(part.kind in ("frac", "add") or part.is_a("operator", "sum", "int") for part in right.walk())
     is_product_rule = len(same) == 2 and any(each.bar for each in same) and _is_joint(lone)
     return not is_product or is_product_rule or bool(is_turned and lone.bar and len(same) > 1 and not _is_joint(lone))
+
+
+@lru_cache(maxsize=16384)
+def has_information(tree: Syntax) -> bool:
+    return any(map(is_measure_of_information, tree.walk()))
 
 
 def _is_joint(lone: Head) -> bool:

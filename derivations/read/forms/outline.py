@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from derivations.records import record, unique
 
 from ..prose import Mention, Sentence, Slot, is_telling, phrases, sentences
 from ..scan import Begin, Display, Document, End, Formula, Heading, Prose, Reference
@@ -13,7 +14,7 @@ from .hearing import Heard, hear
 _QED = re.compile(r"\\(?:blacksquare|square|qed|qedhere|Box)\W*$|∎")
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Said:
     """A sentence at its place."""
 
@@ -37,7 +38,7 @@ class Edge(Enum):
     END_OF_EXAMPLE = auto()
 
 
-@dataclass(frozen=True)
+@record
 class Boundary:
     edge: Edge
     telling: str = ""  # a heading that may state a hypothesis

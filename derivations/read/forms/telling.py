@@ -1,10 +1,10 @@
 """What the words of a sentence tell of its formulas, as facts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, cast
 
 from derivations import terms as t
+from derivations.records import record
 
 from ..formula import Chain, Syntax, joined, parse
 from ..meaning import customs
@@ -30,7 +30,7 @@ _WITH_A_CONSTANT: dict[Tells, t.FunctionProperty] = {
 _TWO, _MINUS_ONE = map(parse, ("2", "-1"))
 
 
-@dataclass(frozen=True)
+@record
 class Told:
     fact: f.Fact
     slot: int | None  # None if the words name no formula

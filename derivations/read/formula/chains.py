@@ -3,9 +3,10 @@
 The cuts are made on tokens, before parsing, so that a side that cannot be read costs only its own links.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from derivations.records import record
 
 from .layout import laid_bare
 from .lists import as_range, with_rows_listed
@@ -25,7 +26,7 @@ class Sign(NamedTuple):
     note: str = ""  # what is written over it
 
 
-@dataclass(frozen=True)
+@record
 class Chain:
     sides: tuple[Syntax, ...]
     signs: tuple[Sign, ...]

@@ -4,10 +4,10 @@ Facts know neither their label nor their place: equal facts say the same, wherev
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, get_args
 
 from derivations import terms as t
+from derivations.records import record
 
 from ..formula import Syntax
 from .usage import Seen
@@ -20,14 +20,14 @@ Members = Literal["iid", "independent", "unrelated"]
 Noun = Literal["scalar", "integer", "vector", "row", "matrix", "square", "covariance", "function", "set"]
 
 
-@dataclass(frozen=True)
+@record
 class Fact:
     def trees(self) -> Iterator[Syntax]:
         for value in vars(self).values():
             yield from (each for each in (value if isinstance(value, tuple) else (value,)) if isinstance(each, Syntax))
 
 
-@dataclass(frozen=True)
+@record
 class Holds(Fact):
     """A relation of any sign: `x \\in R^d`, `f : A \\to B`, `i = 1, \\dots, n`, a bound, an equation, a law.
 
@@ -39,14 +39,14 @@ class Holds(Fact):
     for_all: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class Defines(Fact):
     """An equation whose left side is a name, a member or a call. With the name on its right too, a recurrence."""
 
     relation: Syntax
 
 
-@dataclass(frozen=True)
+@record
 class IsA(Fact):
     """With `sizes`, a length or the rows and columns. Here and below, a subject may be a list, or `x_1, ..., x_n`."""
 
@@ -55,7 +55,7 @@ class IsA(Fact):
     sizes: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class HasProperty(Fact):
     """Of a matrix or a function. `constant` is the L of "L-smooth"."""
 
@@ -64,13 +64,13 @@ class HasProperty(Fact):
     constant: Syntax | None = None
 
 
-@dataclass(frozen=True)
+@record
 class HasSign(Fact):
     subject: Syntax
     sign: t.Sign  # how it compares with 0
 
 
-@dataclass(frozen=True)
+@record
 class IsRandom(Fact):
     subject: Syntax
     members: Members = "unrelated"
@@ -79,7 +79,7 @@ class IsRandom(Fact):
     given: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class HasLaw(Fact):
     """A law that is given in words. Each of `roles` is the word for the parameter at that place in `values`."""
 
@@ -91,7 +91,7 @@ class HasLaw(Fact):
     given: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class IsChain(Fact):
     """A Markov chain, or with `emitted` a hidden one. A sequence that the words do not name is empty."""
 
@@ -100,13 +100,13 @@ class IsChain(Fact):
     homogeneous: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class AreIndependent(Fact):
     parts: tuple[Syntax, ...]
     given: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class IsMass(Fact):
     """`p` or `p(x, y)` is a mass function or a density."""
 
@@ -114,14 +114,14 @@ class IsMass(Fact):
     on: Syntax | None = None
 
 
-@dataclass(frozen=True)
+@record
 class IsConstant(Fact):
     """Neither random nor a function of anything."""
 
     subject: Syntax
 
 
-@dataclass(frozen=True)
+@record
 class DependsOn(Fact):
     """It is computed from the names in `on`, in a way that was not read. With None, from anything."""
 
@@ -129,7 +129,7 @@ class DependsOn(Fact):
     on: tuple[Syntax, ...] | None = None
 
 
-@dataclass(frozen=True)
+@record
 class IsNamed(Fact):
     """The words name what it is: "the sample mean", or a key of the prelude such as "sigmoid"."""
 
@@ -138,7 +138,7 @@ class IsNamed(Fact):
     of: tuple[Syntax, ...] = ()
 
 
-@dataclass(frozen=True)
+@record
 class IsOptimum(Fact):
     """`subject` minimises or maximises the function `of`."""
 
@@ -147,7 +147,7 @@ class IsOptimum(Fact):
     of: Syntax
 
 
-@dataclass(frozen=True)
+@record
 class IsUsed(Fact):
     """One way in which a name is used elsewhere, as a `Survey` finds it."""
 
@@ -157,7 +157,7 @@ class IsUsed(Fact):
         return iter(())
 
 
-@dataclass(frozen=True)
+@record
 class Shows(Fact):
     """Claims nothing, but shows how names are used. It gives way in a clash."""
 

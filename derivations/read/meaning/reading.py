@@ -1,16 +1,17 @@
 """What is asked of the reader, and what it answers."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, StrEnum, auto
 
 from derivations import terms as t
+from derivations.records import record
 
 from ..formula import Syntax
 from .facts import Fact
 
 
-@dataclass(frozen=True)
+@record
 class Claim:
     sign: str
     left: Syntax
@@ -57,7 +58,7 @@ _CONVENTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Conventions:
     """What a project's settings say. Any other convention is tried where the text allows it."""
 
@@ -77,7 +78,7 @@ class Guessed(Enum):
     COMMUTING = auto()  # a capital is taken for a scalar: a condition, if `Reading.general` fails
 
 
-@dataclass(frozen=True)
+@record
 class Guess:
     kind: Guessed
     name: str  # in LaTeX, as the author wrote it
@@ -85,7 +86,7 @@ class Guess:
     cause: str = ""  # in words, why it is OPAQUE, or which MEANING it is given
 
 
-@dataclass(frozen=True)
+@record
 class Unused:
     """A fact about the names of a step that could not be made a given."""
 
@@ -93,7 +94,7 @@ class Unused:
     cause: str
 
 
-@dataclass(frozen=True)
+@record
 class Reading:
     """One plausible meaning of a claim, with the givens that bear on it. Those have no labels."""
 

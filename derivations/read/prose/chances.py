@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 
 from derivations import terms as t
+from derivations.records import record
 
 from . import vocabulary
 from .clauses import slots_within
@@ -126,7 +126,7 @@ class Chance(Enum):
         self.patterns = tuple(map(Phrase, patterns))
 
 
-@dataclass(frozen=True)
+@record
 class ChanceClause:
     """One match of a row of `Chance`."""
 
@@ -161,7 +161,7 @@ def chance_clauses(sentence: Sentence) -> Iterator[ChanceClause]:
             yield ChanceClause(row, found.slots("names"), found.slots("other"), word, lead, parameters, given)
 
 
-@dataclass(frozen=True)
+@record
 class _Found:
     sentence: Sentence
     match: re.Match[str]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from derivations.records import record
 
 from .phrases import ANNOUNCED, Says, Tells
 from .sentences import Sentence, Slot, masked
@@ -12,7 +13,7 @@ _ANNOUNCED = {"gradient": "derivative", "slope": "derivative", "expectation": "m
 _LONGEST_ANNOUNCEMENT = 16  # tokens
 
 
-@dataclass(frozen=True)
+@record
 class Clause:
     """One match of a row of `Tells`."""
 

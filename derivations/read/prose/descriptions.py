@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from derivations.records import record
 from derivations.terms import Property
 
 from . import vocabulary as known
@@ -43,7 +44,7 @@ class Description:
     named: Slot | None = None  # "denote ... as L": the subject's name
 
 
-@dataclass(frozen=True)
+@record
 class Described:
     descriptions: tuple[Description, ...]
     understood: bool  # no word is left that could carry a hypothesis

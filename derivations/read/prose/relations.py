@@ -1,8 +1,9 @@
 """Relations that are put in words: "$v$ is an eigenvector of $A$ with eigenvalue $c$". Patterns are as in `phrases`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
+
+from derivations.records import record
 
 from .clauses import slots_within
 from .patterns import Phrase
@@ -96,7 +97,7 @@ class Relates(Enum):
         self.states, self.patterns = states, tuple(map(Phrase, patterns))
 
 
-@dataclass(frozen=True)
+@record
 class Related:
     """One match of a row of `Relates`."""
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from derivations.records import record
 
 from .chinese import GOING_ON, TRANSLATIONS
 from .vocabulary import PHRASES
 
 
-@dataclass(frozen=True)
+@record
 class Slot:
     """The place of a formula in a sentence. `key` is the caller's name for it."""
 
@@ -37,9 +38,8 @@ _ALTERNATIVES = "|".join(rf"(?P<p{number}>(?:{pattern})(?![a-z]))" for number, p
 _PHRASE_WORDS = tuple(PHRASES.values())
 _LONGEST_CHINESE = max(map(len, TRANSLATIONS))
 _TOKEN = re.compile(
-    rf"{_ALTERNATIVES}|(?P<chinese>[\u3001\u3002\uff0c\uff1a\uff1b\uff1f\u4e00-\u9fff]+(?:0(?![.\d]))?)"
-    r"|[^\W\d_\u4e00-\u9fff]+(?:[-'’][a-z]+)*|\d+(?:\.\d+)*|[.,;:?!]",
-    re.IGNORECASE,
+    rf"(?i:{_ALTERNATIVES})|(?P<chinese>[\u3001\u3002\uff0c\uff1a\uff1b\uff1f\u4e00-\u9fff]+(?:0(?![.\d]))?)"
+    r"|[^\W\d_\u4e00-\u9fff]+(?:[-'’][a-zA-Z]+)*|\d+(?:\.\d+)*|[.,;:?!]"
 )
 _BEFORE_A_VALUE = ("to", "equal", "equals", "is", "be")
 _ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\bm{0}", r"\vec{0}")

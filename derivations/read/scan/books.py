@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from derivations.records import unique
 
 from .expansion import READS_FILES
 from .files import Files, is_latex, resolved
@@ -29,7 +30,7 @@ class Chapter(NamedTuple):
     files_before: int  # how many of the book's files bear on it
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Book:
     main: Path
     root: Path

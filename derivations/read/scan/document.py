@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from derivations.records import record, unique
 
 from . import respelling
 from .traced import Traced
@@ -30,7 +32,7 @@ class Edit(NamedTuple):
     new: str
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Source:
     """The text of a file, or of one cell of a notebook, with every line ending in a plain newline."""
 
@@ -77,7 +79,7 @@ class Silence(NamedTuple):
     codes: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Formula:
     """Mathematics with its macros expanded, and without delimiters, comments or labels.
 
@@ -162,20 +164,20 @@ class Aside(str):
         return aside
 
 
-@dataclass(frozen=True)
+@record
 class Reference:
     """A mention of a labelled formula or theorem, such as `\\eqref{label}`."""
 
     label: str
 
 
-@dataclass(frozen=True)
+@record
 class Heading:
     title: str
     level: int  # 1 is the outermost
 
 
-@dataclass(frozen=True)
+@record
 class Prose:
     """A paragraph or list item, or the part of one before or after a display. Its words are free of markup."""
 
@@ -185,12 +187,12 @@ class Prose:
     item: bool = False  # starts an item of a list
 
 
-@dataclass(frozen=True)
+@record
 class Display:
     formula: Formula
 
 
-@dataclass(frozen=True)
+@record
 class Begin:
     """Opens an environment: theorem (also a lemma or the like), definition, proof, exercise, solution or example."""
 
@@ -200,7 +202,7 @@ class Begin:
     label: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
+@record
 class End:
     kind: str
 
@@ -208,7 +210,7 @@ class End:
 Block = Heading | Prose | Display | Begin | End
 
 
-@dataclass(frozen=True)
+@record
 class Document:
     """`sources` are the file or its cells, and the files that it inputs. A step's file is that of its formula."""
 

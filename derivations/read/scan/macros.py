@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from derivations.records import record
 from derivations.terms.errors import LimitReached
 
 from . import limits
@@ -50,7 +51,7 @@ def signature(specification: str) -> tuple[Parameter, ...] | None:
     return None if specification[at:].strip() else tuple(parameters)
 
 
-@dataclass(frozen=True)
+@record
 class Macro:
     body: str | Callable[..., str]  # a function chooses the body by the text of the arguments
     parameters: tuple[Parameter, ...] = ()

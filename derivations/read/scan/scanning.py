@@ -2,8 +2,10 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from derivations.records import record
 
 from . import limits
 from .books import Book, book_around, book_from
@@ -30,7 +32,7 @@ _LOOKS_LIKE_LATEX = re.compile(
 _MYST_MARKS = ("myst.yml", "_toc.yml", "conf.py")
 
 
-@dataclass(frozen=True)
+@record
 class Surroundings:
     """What a project adds to each of its documents."""
 

@@ -3,10 +3,11 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from derivations.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Traced:
     """Character `i` of `text` came from `starts[i]:ends[i]`: itself, or the whole call of the macro that made it."""
 

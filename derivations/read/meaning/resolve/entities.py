@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from derivations import terms as t
+from derivations.records import record
 
 from ...formula import Syntax, bold
 from .. import customs
@@ -38,7 +39,7 @@ class Entity:
     of_sample: bool = False  # its definition speaks of the members of one of its arguments
 
 
-@dataclass(frozen=True)
+@record
 class Opaque:
     """Notation that is not read."""
 

@@ -1,12 +1,12 @@
 """Shapes from use: given a kind for each undeclared name, the most general sizes that make everything fit."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Any
 
 from derivations import terms as t
+from derivations.records import record
 
 from ..reading import Convention
 from . import rules
@@ -28,7 +28,7 @@ Question = tuple[Any, bool]  # a term, and whether it is asked for its form or e
 Answer = Form | t.Statement | None
 
 
-@dataclass(frozen=True)
+@record
 class Premises:
     """What every inference of one setting starts from."""
 
