@@ -1,4 +1,4 @@
-"""Scalar expressions with their own LaTeX and their own NumPy values. They share nothing with the checker.
+"""Expressions with their own LaTeX and their own NumPy values. They share nothing with the checker.
 
 A value is NaN where there is none, and also where floating point cannot be trusted to find it.
 """
@@ -102,6 +102,18 @@ POINTWISE = {
         r"\begin{{cases}} {2} & \text{{if }} {0} < {1} \\ {3} & \text{{otherwise}} \end{{cases}}",
         lambda a, b, then, otherwise: np.where(np.isnan(a + b), np.nan, np.where(a < b, then, otherwise)),
     ),
+    "matmul": ("{0:sum} {1:sum}", np.matmul),
+    "T": (r"{0:atom}^\top", np.transpose),
+    "inv": ("{0:atom}^{{-1}}", np.linalg.inv),
+    "hadamard": (r"\left( {0:atom} \odot {1:atom} \right)", np.multiply),
+    "diag": (r"\operatorname{{diag}}({0})", np.diagflat),
+    "trace": (r"\operatorname{{tr}}({0})", np.trace),
+    "log det": (r"\ln(\det({0}))", lambda x: np.log(np.linalg.det(x))),
+    "softmax": (r"\operatorname{{softmax}}({0})", special.softmax),
+    "norm": (r"\left\| {0} \right\|", np.linalg.norm),
+    "spectral norm": (r"\left\| {0} \right\|_2", lambda x: np.linalg.norm(x, 2)),
+    "largest": (r"\lambda_{{\max}}({0})", lambda x: np.linalg.eigvalsh(x)[-1]),
+    "smallest": (r"\lambda_{{\min}}({0})", lambda x: np.linalg.eigvalsh(x)[0]),
 }
 
 
@@ -159,6 +171,16 @@ def _derivative(values, variable, body):
     return _agreed(by(2e-3), by(1e-3), 1e-7)
 
 
+def _gradient(values, variable, body):
+    name = variable.parts[0]
+    step, shape = names("step")[0], values[name].shape
+    moved = node("at", variable, body, variable + step * names("direction")[0])
+    directions = np.eye(values[name].size).reshape(-1, *shape)
+    return np.reshape(
+        [_derivative(values | {"step": 0.0, "direction": each}, step, moved) for each in directions], shape
+    )
+
+
 def _limit(values, variable, body, point):
     """The mean over a small circle in the complex plane, if there is no pole within it."""
     circle = 0.02 * np.exp(2j * np.pi * (np.arange(24) + 0.5) / 24)
@@ -203,6 +225,7 @@ BINDING = {
     "integral": (r"\int_{{{2}}}^{{{3}}} {1:sum} \, d{0}", _integral),
     "sum": (r"\sum_{{{0}={2}}}^{{{3}}} {1:sum}", _sum),
     "derivative": (r"\frac{{d}}{{d{0}}} \left( {1} \right)", _derivative),
+    "gradient": (r"\nabla_{{{0}}} \left( {1} \right)", _gradient),
     "limit": (r"\lim_{{{0} \to {2}}} {1:atom}", _limit),
     "arg max": (r"\arg\max_{{{0}}} \left( {1} \right)", _arg_max),
     "arg min": (r"\arg\min_{{{0}}} \left( {1} \right)", lambda values, x, body: _arg_max(values, x, -body)),
@@ -212,7 +235,7 @@ BINDING = {
     "Var given": (r"\operatorname{{Var}}[{0} \mid x]", lambda values, body: _variance(values, body, (1,))),
     "at": (None, lambda values, x, body, point: value(body, values | {x.parts[0]: value(point, values)})),
 }
-_OPEN_ENDED = ("add", "sub", "neg", "integral", "sum", "derivative", "limit", "if less")
+_OPEN_ENDED = ("add", "sub", "neg", "integral", "sum", "derivative", "gradient", "limit", "if less")
 
 
 @dataclass
@@ -270,9 +293,15 @@ def mentioned(expression):
 
 
 _TWINS = {"a": "b", "b": "a", "s": "r", "r": "s"}
+# No number is added to these, as a note may mean by that a multiple of the identity, or one for each entry.
+_ARRAY_TWINS = {"A": "B", "B": "A", "P": "Q", "Q": "P", "I": "P", r"\mathbf{1}": r"\mathbf{z}"}
+_ARRAY_TWINS |= {rf"\mathbf{{{one}}}": rf"\mathbf{{{other}}}" for one, other in ("xy", "yz", "zx")}
 _SWAPS = {"add": "sub", "sub": "add", "max": "min", "min": "max", "sin": "cos", "cos": "sin", "E": "Var", "Var": "E"}
+_SWAPS |= {"largest": "smallest", "smallest": "largest", "tanh": "sigmoid"}
 # The parts in which a slip may be made, where that is not all of them: the others bind, index or stand for infinity.
-_EDITABLE = dict.fromkeys(("integral", "sum", "derivative", "limit", "arg max", "arg min"), (1,)) | {"apply": ()}
+_EDITABLE = dict.fromkeys(("integral", "sum", "derivative", "gradient", "limit", "arg max", "arg min"), (1,)) | {
+    "apply": ()
+}
 
 
 def mutant(expression, random):
@@ -281,6 +310,10 @@ def mutant(expression, random):
     if operation == "number":
         return lifted(parts[0] + 1)
     places = () if operation == "name" else _EDITABLE.get(operation, range(len(parts)))
+    if not places and parts[0] in _ARRAY_TWINS:
+        return random.choice([-expression, 2 * expression, *names(_ARRAY_TWINS[parts[0]]) * 2])
+    if operation == "apply" and parts[0] in ("slope", "w"):
+        return random.choice([-expression, 2 * expression])
     if not places:
         twins = names(_TWINS[parts[0]]) * 2 if parts[0] in _TWINS else []
         return random.choice([-expression, 2 * expression, expression + 1, *twins])

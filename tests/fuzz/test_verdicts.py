@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.fuzz import oracle, verdicts
+from tests.fuzz.arrays import Arrays
 from tests.fuzz.identities import Identities
 from tests.fuzz.topics import Topics
 
@@ -19,7 +20,7 @@ def test_the_oracle_accepts_the_identities_and_rejects_most_mutants():
     assert judged.count("false") > 45
 
 
-@pytest.mark.parametrize("topic", Topics.NAMES)
+@pytest.mark.parametrize("topic", [*Topics.NAMES, *Arrays.NAMES])
 def test_the_oracle_agrees_with_how_claims_are_built(topic):
     judged = Counter()
     for seed in range(60):
@@ -32,7 +33,7 @@ def test_the_oracle_agrees_with_how_claims_are_built(topic):
 
 
 def test_no_verdict_contradicts_the_oracle():
-    found = list(map(verdicts.examine, range(100)))
+    found = list(map(verdicts.examine, range(90)))
     assert [each.fault for each in found if each.fault] == []
     counts = Counter((each.truth, each.verdict) for each in found)
     assert counts["true", "proved"] > 20

@@ -284,15 +284,15 @@ class Topics:
         )
 
     def recurrences(self):
-        def claim(lhs, sign, rhs, rule, step, trap=None):
+        def claim(lhs, sign, rhs, rule, step, trap=None, start=None):
             def drawn(rng, values):
-                members = [rng.normal()]
+                members = [values[start] if start else rng.normal()]
                 for at in range(20):
                     members.append(step(members[-1], at, values, rng.integers(2) * rng.exponential()))
                 return {"x": lambda at: members[round(float(at))]}
 
             sentences = rf"Let $x_t \in \mathbb{{R}}$. Assume ${rule}$ for all $t \ge 0$."
-            return Claim(lhs, sign, rhs, sentences, "abp", drawn, trap)
+            return Claim(lhs, sign, rhs, sentences + f" Assume $x_0 = {start}$." * bool(start), "absp", drawn, trap)
 
         affine = "x_{t+1} = a x_t + b", lambda last, at, c, _: c["a"] * last + c["b"]
         average = "x_{t+1} = p x_t + (1 - p) b", lambda last, at, c, _: c["p"] * last + (1 - c["p"]) * c["b"]
@@ -306,6 +306,9 @@ class Topics:
             claim(member(T + 1) - b, "=", p * (member(T) - b), *average),
             claim(member(T), "=", member(0) + T * (T - 1) / 2, *counting),
             claim(member(T), r"\le", p**T * member(0), *falling),
+            claim(member(T + 1), "=", member(T), *average, start="b"),
+            claim(member(T + 1), r"\ge", s, *counting, start="s"),
+            claim(member(T + 1), r"\le", s, *falling, start="s"),
             Claim(total(k, b * p**k, T, OO), "=", b * p**T / (1 - p)),
             Claim(total(k, k * p**k, 1, OO), "=", p / (1 - p) ** 2),
             self.pick(

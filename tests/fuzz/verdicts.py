@@ -16,10 +16,11 @@ from derivations.read.scan import scan_text
 from derivations.terms.budget import Budget, within
 
 from . import expressions, oracle
+from .arrays import Arrays
 from .identities import Identities
 from .topics import DECLARATIONS, Topics, numbers
 
-TOPICS = ("algebra", *Topics.NAMES)
+TOPICS = ("algebra", *Topics.NAMES, *Arrays.NAMES)
 # Fixes and small counterexamples take most of the time, and change no verdict where all is declared.
 OPTIONS = Options(budget=Budget(edited_characters=0, shrinks=0))
 
@@ -51,6 +52,12 @@ def _algebra(seed, is_mutant):
     return truth, note, step
 
 
+def _excess(sign, gap, scale):
+    if sign == r"\preceq":
+        return max(np.linalg.eigvalsh(gap)[-1], np.max(np.abs(gap - gap.T))) / np.max(scale)
+    return np.max({"=": np.abs(gap), r"\le": gap, r"\ge": -gap, ">": (gap <= 0) * scale}[sign] / scale)
+
+
 def judge(claim, rng, draws=12, fixed=None):
     """ "true" or "false" where floating point leaves no doubt, and otherwise None."""
     excesses = []
@@ -60,9 +67,8 @@ def judge(claim, rng, draws=12, fixed=None):
             values |= claim.drawn(rng, values)
             lhs, rhs = (expressions.value(side, values) for side in (claim.lhs, claim.rhs))
             scale = 1 + np.abs(lhs) + np.abs(rhs)
-            gap = (lhs - rhs) / scale
         if np.all(scale < 1e6):
-            excesses.append(np.max({"=": np.abs(gap), r"\le": gap, r"\ge": -gap, ">": (gap <= 0) * 1.0}[claim.sign]))
+            excesses.append(_excess(claim.sign, lhs - rhs, scale))
             if excesses[-1] > 1e-3:
                 return "false"
     return "true" if len(excesses) > draws // 2 and max(excesses) < 1e-6 else None
@@ -78,7 +84,7 @@ def _numbers_of(counterexample):
 
 def claim_of(topic, seed, is_mutant):
     random = Random(seed)
-    claim = Topics(random).claim(topic)
+    claim = (Arrays if topic in Arrays.NAMES else Topics)(random).claim(topic)
     if is_mutant and not claim.trap:
         side = random.choice(("lhs", "rhs", "rhs"))
         return replace(claim, **{side: expressions.mutant(getattr(claim, side), random)}), True

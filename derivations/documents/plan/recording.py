@@ -45,6 +45,8 @@ class Recorder:
         elif trees and (kind is Kind.LAW or not subjects or layout.is_partition(layout.sides(trees[0])[-1])):
             principals = naming.principals(*trees)
             names += tuple(name for name in self.environment.names(*trees) if name in principals)
+        elif kind is Kind.DEFINITION:
+            names += self.survey.sequence_of(layout.sides(trees[0])[0])
         filed_under = tuple(dict.fromkeys(map(naming.letter, names)))
         more.setdefault("key", fact)
         return Known(kind, fact, origin, self.stamp, subjects, filed_under, everywhere=self.everywhere, **more)

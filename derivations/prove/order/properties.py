@@ -25,7 +25,7 @@ def holds(scope: Scope, claim: t.HasProperty) -> bool:
     found = definiteness(scope, term)
     if found == POSITIVE or (found != ANY_SIGN and not is_strict):
         return True
-    if _exceeds_what_is_stated(scope, term, is_strict):
+    if _exceeds_a_known_gap(scope, term, is_strict):
         return True
     if not is_strict and any(are_equal(scope, term, t.Variance(each)) for each in _centred_vectors(term)):
         return True
@@ -49,18 +49,49 @@ def _without_means(tree: Any) -> Any:
     return tree if t.bound_symbols(tree) else t.map_children(tree, _without_means)
 
 
-def _exceeds_what_is_stated(scope: Scope, term: t.Term, is_strict: bool) -> bool:
+def _exceeds_a_known_gap(scope: Scope, term: t.Term, is_strict: bool) -> bool:
     """The Loewner order is transitive."""
+    for gap, is_definite, because in _gaps(scope, term):
+        if t.shape_of(gap) == t.shape_of(term):
+            found = least_eigenvalue_sign(scope.square(t.subtract(term, gap)).matrix)
+            if found == POSITIVE or (found != ANY_SIGN and (not is_strict or is_definite)):
+                scope.ring.use(because)
+                return True
+    return False
+
+
+def _gaps(scope: Scope, term: t.Term) -> Iterator[tuple[t.Term, bool, tuple[t.Given, ...]]]:
+    """Semidefinite differences, each with whether it is definite and the givens that make it so."""
+    parts = list(t.walk(term))
+    for matrix in dict.fromkeys(part.of for part in parts if isinstance(part, t.Eigenvalue)):
+        size = t.shape_of(matrix).rows
+        if set(t.free_symbols(matrix)) <= set(t.free_symbols(term)):
+            yield t.subtract(t.Mul((t.Eigenvalue(matrix, t.ONE), t.Identity(size))), matrix), False, ()
+            yield t.subtract(matrix, t.Mul((t.Eigenvalue(matrix, size), t.Identity(size)))), False, ()
     for given in scope.context.givens:
         match given.statement:
-            case t.HasProperty(t.Add() as gap, "positive definite" | "positive semidefinite" as name) if t.shape_of(
-                gap
-            ) == t.shape_of(term):
-                found = least_eigenvalue_sign(scope.square(t.subtract(term, scope.context.unfold(gap))).matrix)
-                if found == POSITIVE or (found != ANY_SIGN and (not is_strict or name == "positive definite")):
-                    scope.ring.use([given])
-                    return True
-    return False
+            case t.HasProperty(t.Add() as written, "positive definite" | "positive semidefinite" as name):
+                gap, is_definite = scope.context.unfold(written), name == "positive definite"
+                yield gap, is_definite, (given,)
+                for factor in _outer_factors(term, t.shape_of(gap).rows):
+                    yield t.Mul((t.Transpose(factor), gap, factor)), False, (given,)
+                if any(isinstance(part, t.Inverse) for part in parts) and (turned := _of_inverses(scope, gap)):
+                    yield turned, is_definite, (given,)
+
+
+def _outer_factors(term: t.Term, size: t.Term) -> list[t.Term]:
+    """Each F for which a summand may be F^T M F."""
+    summands = (each.argument if isinstance(each, t.Neg) else each for each in getattr(term, "terms", ()))
+    last = dict.fromkeys(each.factors[-1] for each in summands if isinstance(each, t.Mul))
+    return [each for each in last if t.shape_of(each) == t.Shape(size, t.shape_of(term).columns)]
+
+
+def _of_inverses(scope: Scope, gap: t.Term) -> t.Term | None:
+    """Between definite matrices, inverting turns the order."""
+    match gap:
+        case t.Add((larger, t.Neg(smaller))) if definiteness(scope, smaller) == POSITIVE:
+            return t.subtract(t.Inverse(smaller), t.Inverse(larger))
+    return None
 
 
 def is_positive_definite(scope: Scope, matrix: Matrix) -> bool:

@@ -43,6 +43,12 @@ class Survey:
         lone = head(tree)
         return lone is not None and self._scope.is_member(lone)
 
+    def sequence_of(self, tree: Syntax) -> tuple[str, ...]:
+        """The x of x_0, if x has a member for every time."""
+        lone = head(tree)
+        is_numbered = lone and len(lone.indices) == 1 and lone.indices[0].kind == "number"
+        return (lone.name,) if lone and is_numbered and self._scope.is_timed(lone.name) else ()
+
     def subjects(self, tree: Syntax) -> tuple[str, ...]:
         """The names that the left side of a declaration introduces: `x` of x_1, ..., x_N, but `x_a` of x_a."""
         tree = tree.bare
