@@ -1,16 +1,17 @@
 """Checking a scanned document: plan, discharge, advice, policy. Each round of work is one batch of independent jobs."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
 from derivations.check.results import Options, StepResult
-from derivations.read.scan import Document
+from derivations.read.scan import Document, Formula
 
 from . import weighing
 from .advice import Advice, Failure, Inquiry
 from .advice.asking import failure
+from .environment import Known
 from .jobs import DischargeAll, in_turn
 from .obligation import Judgement, Way
 from .plan import Link, plan
@@ -23,15 +24,44 @@ from .standing import Answered, Standing
 _MOST_ROUNDS = 4  # each further one is for the steps that leaned on a line which the last one showed false
 
 
-def check_document(document: Document, options: Options, discharge_all: DischargeAll | None = None) -> list[StepResult]:
-    """A result for every relation sign of a display, and for each inline relation that is flagged."""
-    links = plan(document)
-    check = _Check(links, discharge_all or partial(in_turn, options=options))
+def check_document(
+    document: Document,
+    options: Options,
+    discharge_all: DischargeAll | None = None,
+    *,
+    only: Container[Formula] | None = None,
+    pause: Callable[[], None] = lambda: None,
+) -> list[StepResult]:
+    """A result for every relation sign of a display, and for each inline relation that is flagged.
+
+    `pause` is called often between the jobs, and may raise a `BaseException` to end the work.
+    """
+    planned = plan(document, pause)
+    links = planned if only is None else [link for link in planned if link.formula in only]
+    needed = planned if only is None else list(filter(_with_their_grounds(links).__contains__, planned))
+    check = _Check(needed, discharge_all or partial(in_turn, options=options), pause)
     check.run()
-    results = {link: result(check.evidence[link], check.standing) for link in links}
+    results = {link: result(check.evidence[link], check.standing) for link in check.each(links)}
     order = {formula: number for number, formula in enumerate(document.formulas())}
     reported = [link for link in links if link.statement.displayed or results[link].verdict.is_flagged]
     return [results[link] for link in sorted(reported, key=lambda link: (order[link.formula], link.sign.start))]
+
+
+def _with_their_grounds(links: Iterable[Link]) -> set[Link]:
+    """These, and the links on whose verdicts their own depend."""
+    found, waiting = set(links), list(links)
+    while waiting:
+        if (link := waiting.pop()).role.is_claim:
+            knowns = [each for backed in pose(link, _never).backing for each in (*backed.knowns, backed.anchor) if each]
+            knowns += nearby(link, left_of(link, _never), lambda known: True, _never)
+            fresh = {each for known in knowns for each in (*known.links, known.provided) if each} - found
+            found |= fresh
+            waiting += fresh
+    return found
+
+
+def _never(known: Known) -> bool:
+    return False
 
 
 def _supposed(backed: Backed) -> int:
@@ -39,8 +69,8 @@ def _supposed(backed: Backed) -> int:
 
 
 class _Check:
-    def __init__(self, links: list[Link], discharge_all: DischargeAll) -> None:
-        self.links, self.discharge_all = links, discharge_all
+    def __init__(self, links: list[Link], discharge_all: DischargeAll, pause: Callable[[], None]) -> None:
+        self.links, self.discharge_all, self.pause = links, discharge_all, pause
         self.standing = Standing()
         self.evidence = {link: weighing.unchecked(link) for link in links}
         self.leaning: dict[Link, Answered] = {}
@@ -49,7 +79,8 @@ class _Check:
         waiting = [link for link in self.links if link.role.is_claim]
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             earlier = {link: self.standing.answers[link] for link in waiting if link in self.standing.answers}
-            self.standing.answers |= self.answers({link: pose(link, self.standing.is_void) for link in waiting})
+            posed = {link: pose(link, self.standing.is_void) for link in self.each(waiting)}
+            self.standing.answers |= self.answers(posed)
             self.lean(waiting)
             self.weigh(waiting, earlier)
             self.advise(waiting)
@@ -59,6 +90,11 @@ class _Check:
                 return
             if not rounds_left:
                 self.weigh(waiting, {link: self.standing.answers[link] for link in waiting})
+
+    def each(self, links: Iterable[Link]) -> Iterator[Link]:
+        for link in links:
+            self.pause()
+            yield link
 
     def answers(self, posed: dict[Link, Posed]) -> dict[Link, Answered]:
         found = self.discharge_all([each.obligation for each in posed.values()]) if posed else []

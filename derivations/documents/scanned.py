@@ -1,12 +1,13 @@
 """One document from its task to its report. Whatever goes wrong with it costs no other file its results."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from derivations.check.results import FileProblem, Options, Report, StepResult
-from derivations.read.scan import Display, Document, UnreadableFile
+from derivations.read.scan import Display, Document, Formula, UnreadableFile
 from derivations.records import unique
 
 from .finding import Task
@@ -31,11 +32,11 @@ class Scanned:
         displays = (block.formula.text for block in self.document.blocks if isinstance(block, Display))
         return sum(len(_RELATION.findall(text)) for text in displays)
 
-    def check(self, spreader: Spreader) -> Report:
+    def check(self, spreader: Spreader, only: Container[Formula] | None = None) -> Report:
         from .checking import check_document
 
         try:
-            steps = check_document(self.document, self.options, spreader)
+            steps = check_document(self.document, self.options, spreader, only=only, pause=spreader.pause)
         except Exception as error:
             return failed(self.file, error)
         warnings = (FileProblem(self.file, warning, warning=True) for warning in self.document.warnings)

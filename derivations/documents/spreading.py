@@ -30,12 +30,13 @@ class _Answer(NamedTuple):
 
 @record
 class Spreader:
-    """`advance` hears how many more jobs are done. It may raise a `BaseException` to end the work."""
+    """`advance` hears how many more jobs are done. `pause` is called often. Either may raise to end the work."""
 
     options: Options
     cache: "Cache | None" = None
     workers: Workers | None = None
     advance: Callable[[int], None] = lambda count: None
+    pause: Callable[[], None] = lambda: None
 
     def __call__(self, jobs: Sequence[Job]) -> list[Any]:
         prefix = repr(self.options)

@@ -36,8 +36,8 @@ class Server(LanguageServer):
     def client_can(self, capability: str) -> bool:
         return bool(get_capability(self.client_capabilities, capability))
 
-    async def view(self, uri: str) -> View | None:
-        checked = await self.session.checked(uri)
+    async def view(self, uri: str, in_part: bool = False) -> View | None:
+        checked = await self.session.checked(uri, in_part)
         return View(uri, checked, self.workspace.position_codec) if checked else None
 
     def publish(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
@@ -116,7 +116,7 @@ async def _pull(ls: Server, params: types.DocumentDiagnosticParams) -> types.Rel
     if uri not in ls.pulled and ls.client_can("text_document.diagnostic"):
         ls.pulled.add(uri)
         ls.publish(uri, [])
-    view = await ls.view(uri)
+    view = await ls.view(uri, in_part=ls.client_can("workspace.diagnostics.refresh_support"))
     return types.RelatedFullDocumentDiagnosticReport(view.diagnostics() if view else [])
 
 

@@ -84,7 +84,7 @@ def square(number):
     return f"Let $a, b > 0$. Then\n\n$$(a + {number} b)^2 = a^2 + {2 * number} a b + {number**2} b^2$$\n"
 
 
-def edited(text, number):
-    """With one formula near the middle changed, in a new way for each number."""
-    at = text.index(r"&= 2 X^T (X w - y)", len(text) // 3) + len("&= ")
+def edited(text, number, share=1 / 3):
+    """With one formula changed, about this far into the text, in a new way for each number."""
+    at = text.index(r"&= 2 X^T (X w - y)", int(share * len(text))) + len("&= ")
     return f"{text[:at]}{number} w - {number} w + {text[at:]}"

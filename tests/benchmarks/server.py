@@ -33,9 +33,16 @@ async def opened(user, name, text):
 
 
 async def latency():
+    """To the diagnostics of edits all over the note, and to the end of the whole check, for which a hover waits."""
     async with editor() as user:
         uri = await opened(user, "large.md", text := documents.note(1000))
-        return statistics.median(await edits(user, uri, (documents.edited(text, 2 + n) for n in range(TIMED_EDITS))))
+        shown, whole = [], []
+        for number in range(TIMED_EDITS):
+            start = time.perf_counter()
+            shown += await edits(user, uri, [text := documents.edited(text, 2 + number, number / TIMED_EDITS)])
+            await user.hover(uri, 0, 0)
+            whole.append(time.perf_counter() - start)
+        return statistics.median(shown), statistics.median(whole)
 
 
 async def memory():
@@ -51,7 +58,8 @@ async def memory():
 
 def aims():
     os.environ["DERIVATIONS_CACHE_DIR"] = os.path.abspath("large cache")
-    milliseconds = 1000 * asyncio.run(latency())
-    yield "server: median from an edit of the large note to its diagnostics", "under 300 ms", f"{milliseconds:.0f} ms"
+    shown, whole = (f"{1000 * seconds:.0f} ms" for seconds in asyncio.run(latency()))
+    yield "server: median from an edit of the large note to its diagnostics", "under 300 ms", shown
+    yield "server: the same, until every other step is checked again too", "none", whole
     sizes = ", ".join(f"{size:.0f}" for size in asyncio.run(memory()))
     yield f"server: memory after each {MANY_EDITS // 4} edits of a short note", "flat", f"{sizes} MB"

@@ -1,7 +1,7 @@
 """The walk through a document, from its first sentence to its last."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from derivations.check.outcome import INTERNAL_ERROR
@@ -41,11 +41,12 @@ from .spans import Spans
 _LEADING = frozenset((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES, Says.ANEW, Says.REARRANGES))
 
 
-def plan(document: Document) -> list[Link]:
+def plan(document: Document, pause: Callable[[], None] = lambda: None) -> list[Link]:
     """Every link, each after those on which it may lean."""
     events = outline(document)
     walk = _Walk(document, events)
     for position, event in enumerate(events):
+        pause()
         following = events[position + 1] if position + 1 < len(events) else None
         if isinstance(event, Boundary):
             walk.cross(event, position)

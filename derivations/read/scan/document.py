@@ -238,11 +238,13 @@ class Document:
         return ahead[-1] if ahead else found[0] if found else None
 
     def formulas(self) -> Iterator[Formula]:
-        for block in self.blocks:
-            if isinstance(block, Display):
-                yield block.formula
-            elif isinstance(block, Prose):
-                yield from (piece for piece in block.pieces if isinstance(piece, Formula))
+        return (formula for block in self.blocks for formula in formulas_in(block))
+
+
+def formulas_in(block: Block) -> list[Formula]:
+    if isinstance(block, Prose):
+        return [piece for piece in block.pieces if isinstance(piece, Formula)]
+    return [block.formula] if isinstance(block, Display) else []
 
 
 def _is_ahead(one: Formula, other: Formula) -> bool:
