@@ -70,7 +70,7 @@ def excuse(link: Link) -> Gap | None:
         return Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
     if Says.SUMS_REPEATED in said or (Says.OTHER_BASE in said and layout.has_logarithm(tree)):
         return Gap(Code.OTHER_SENSE, "a sentence changes the notation")
-    if Says.STRUCTURE in said and naming.has_probability(tree) and not has_structure(link):
+    if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
         return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read")
     if link.sign.text == "!=":
         return Gap(Code.INEXACT, "it may mean only that the sides differ in general")

@@ -11,6 +11,7 @@ from ..environment import ANY_NAME, Kind, Known, Origin, Scope
 from .links import Link, Role
 from .recording import Recorder
 from .solving import is_stationary
+from .supposing import suppose
 
 _QUOTED = "{} (line {line})"
 _DEFINED = "the definition of {} (line {line})"
@@ -53,7 +54,7 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
         case Role.HYPOTHESIS if statement.has_rival:
             recorder.doubt(naming.variables(link.tree), link.origin("{} (line {line}) holds in one case of several"))
         case Role.HYPOTHESIS:
-            return _suppose(link, recorder)
+            return suppose(link, recorder)
         case Role.DEFINITION if link.position:
             return recorder.define(link.tree, link.origin(_DEFINED, link.left))
         case Role.DEFINITION:
@@ -66,26 +67,6 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             if not statement.displayed or statement.cue in (Cue.ASSUME, Cue.DEFINE) or link.sign.text != "=":
                 recorder.doubt(naming.variables(link.tree) or (ANY_NAME,), link.origin("line {line} was not read"))
     return None
-
-
-def _suppose(link: Link, recorder: Recorder) -> Known:
-    statement, says = link.statement, link.setting.said.heard.says
-    known = recorder.known(Kind.HYPOTHESIS, f.Holds(link.tree, for_all=statement.for_all), link.origin(_QUOTED))
-    is_proviso = statement.cue is Cue.CASE and link.sign.text == "="
-    if is_proviso:
-        return recorder.add(known, recorder.environment.innermost)
-    if layout.is_value(link.tree):  # it takes the place of another value
-        older = (each for name in known.filed_under for each in recorder.environment.about(name))
-        if others := {each for each in older if _gives_another_value(each, link)}:
-            recorder.withdraw(others.__contains__)
-    return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))
-
-
-def _gives_another_value(known: Known, link: Link) -> bool:
-    if known.kind is not Kind.HYPOTHESIS or not known.trees or not layout.is_value(known.trees[0]):
-        return False
-    name, value = layout.sides(known.trees[0])
-    return name == link.left and value != link.right and not link.setting.survey.is_member(name)
 
 
 def _define(link: Link, recorder: Recorder) -> Known | None:

@@ -160,10 +160,19 @@ def after(links: list[Link], earlier: Solving | None) -> Solving | None:
 
 def _roots(link: Link) -> tuple[Known, ...]:
     """A derivative that was worked out above is set to zero in that form."""
-    if (anchor := link.anchor) and layout.is_zero(link.right):
+    if (anchor := link.anchor or _at_an_estimate(link)) and layout.is_zero(link.right):
         worked_out = layout.relation("=", layout.sides(anchor.trees[0])[1], link.right)
         return (_row(link, worked_out, (*anchor.links, link), True),)
     return (_row(link, link.tree, (link,), True),)
+
+
+def _at_an_estimate(link: Link) -> Known | None:
+    """The relation displayed last, if this left side is its own with the names of solutions for the unknowns."""
+    previous, unknowns = link.setting.previous, {name for _, name in solutions.estimates_in(link.left)}
+    if link.position or previous is None or not unknowns or not layout.has_derivative(link.left):
+        return None
+    own, earlier = (solutions.as_unknowns(each, unknowns) for each in (link.left, layout.sides(previous.trees[0])[0]))
+    return previous if layout.ungrouped(own) == earlier else None
 
 
 def _row(link: Link, relation: Syntax, links: tuple[Link, ...], at_a_point: bool) -> Known:

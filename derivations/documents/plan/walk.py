@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from derivations.check.outcome import INTERNAL_ERROR
 from derivations.read.forms import (
     Boundary,
+    Chain,
     Edge,
     Event,
     Said,
@@ -36,6 +37,7 @@ from .recording import Recorder
 from .roles import planned
 from .solving import Objective
 from .spans import Spans
+from .supposing import in_passing
 
 # What the sentence before a formula's own may say for it.
 _LEADING = frozenset((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES, Says.ANEW, Says.REARRANGES))
@@ -107,6 +109,7 @@ class _Walk:
         is_in_block = recorder.environment.frame(Scope.BLOCK) is not None
         if edge is Edge.EXERCISE:
             recorder.forget()
+            self.spans.forget_names()
         elif edge in (Edge.CHAPTER, Edge.PRELIMINARIES):
             self.spans.chapter(is_for_all=edge is Edge.PRELIMINARIES)
         elif edge is Edge.ITEM:
@@ -191,6 +194,8 @@ class _Walk:
                 take(statement)
             if scope:
                 recorder.close(scope)
+        if passing := [each.chain for each in in_passing(heard)]:
+            recorder.environment = recorder.environment.without(lambda known: _is_stated_by(known, passing, said))
         if heard.expression and (shown := next(iter(said.formulas[-1:]), None)):
             self.passage.objective = Objective(None, heard.expression, Origin(shown, 0, 0, ""))
         has_display = any(each.displayed for each in said.heard.statements)
@@ -299,6 +304,11 @@ class _Walk:
         if not statement.is_aside and not setting.is_promised:
             self.passage.note(links[0], result)
         return links
+
+
+def _is_stated_by(known: Known, chains: list[Chain], said: Said) -> bool:
+    relations = (chain.link(at) for chain in chains for at in range(len(chain.signs)))
+    return known.origin.formula in said.formulas and known.kind is Kind.HYPOTHESIS and known.trees[0] in relations
 
 
 def _states_independence(known: Known) -> bool:

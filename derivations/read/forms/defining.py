@@ -59,9 +59,13 @@ def is_squared_matrix(left: Syntax, right: Syntax) -> bool:
 
 
 def is_spoken_for(tree: Syntax) -> bool:
-    """Whether it is a constant, or a call of a function that has a word for its name."""
+    """Whether it is a constant, an order of magnitude, a call on a call, or a call of a function named by a word."""
     lone = head(tree)
     if lone is None or lone.name in (*customs.IDENTITIES, *customs.ZEROS, *customs.ONES):
+        return True
+    if lone.arguments and lone.name in (*customs.ORDERS, *customs.LITTLE_ORDERS):
+        return True
+    if any((inner := head(each)) and inner.arguments for each in lone.arguments):
         return True
     return not variables(tree) or bool(lone.arguments and customs.word_of(lone.name))
 

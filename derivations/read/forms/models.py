@@ -32,6 +32,13 @@ def has_information(tree: Syntax) -> bool:
     return any(map(is_measure_of_information, tree.walk()))
 
 
+@lru_cache(maxsize=16384)
+def changes_densities(left: Syntax, right: Syntax) -> bool:
+    """Whether an independence could bear on it: it has several densities, and not the same ones on both sides."""
+    before, after = ({each for each in heads(side) if is_probability(each)} for side in (left, right))
+    return before != after and len(before | after) > 1
+
+
 def _is_joint(lone: Head) -> bool:
     return len(lone.arguments[: lone.bar]) > 1
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import inf
 from typing import NamedTuple
 
@@ -43,6 +43,26 @@ def _bounds(chain: Chain, variable: Syntax) -> Iterator[tuple[bool, Syntax, bool
         elif sign.text == "in" and left == variable and right.is_a("bracket", "(", "[", "[)", "(]"):
             if len(ends := right.parts[0].items()) == 2:
                 yield from ((True, ends[0], False), (False, ends[1], False))
+
+
+def exclude_each_other(one: Syntax, other: Syntax) -> bool:
+    """Whether two bounds on one name, such as a < 0 and a >= 1, cannot both hold."""
+    ends = [end for tree in (one, other) for end in _ends(tree)]
+    for (name, is_lower, low, is_open), (same, also_lower, high, is_strict) in permutations(ends, 2):
+        if name == same and is_lower and not also_lower:
+            a, b = (0, 0) if low == high else (_value(low), _value(high))
+            if a is not None and b is not None and (a > b or (a == b and (is_open or is_strict))):
+                return True
+    return False
+
+
+def _ends(tree: Syntax) -> Iterator[tuple[Syntax, bool, Syntax, bool]]:
+    """Each side that it bounds, whether from below, by what, and whether strictly."""
+    if tree.is_a("relation", "<", "<=", ">", ">="):
+        small, large = (each.bare for each in tree.parts[:: 1 if "<" in tree.text else -1])
+        for side, is_lower, bound in ((large, True, small), (small, False, large)):
+            if variables(side):
+                yield side, is_lower, bound, "=" not in tree.text
 
 
 def _value(tree: Syntax) -> Fraction | float | None:

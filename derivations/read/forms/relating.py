@@ -15,7 +15,7 @@ from .layout import has_dots, relation
 OF_THE_DOT_PRODUCT = (Relates.PERPENDICULAR, Relates.UNIT, Relates.ORTHONORMAL_FAMILY)
 OF_A_WHOLE = (Relates.ORTHONORMAL_FAMILY, Relates.MEMBERS_SUM_TO_ONE, Relates.ENTRIES_SUM_TO_ONE)
 _OF_VECTORS = (*OF_THE_DOT_PRODUCT, Relates.ENTRIES_SUM_TO_ONE)
-_OF_MATRICES = (Relates.COMMUTE, Relates.INVERSE)
+_OF_MATRICES = (Relates.COMMUTE, Relates.INVERSE, Relates.ORTHONORMAL_MATRIX)
 _I, _J = Syntax("name", "i"), Syntax("name", "j")
 _parsed = cache(parse)
 
@@ -80,8 +80,8 @@ def of_factors(row: Relates, chain: Chain) -> Iterator[tuple[f.Fact, Syntax, str
     turned = last.parts[0] if is_turned(last) else None
     if row is Relates.QR:
         yield _with_orthonormal_columns(first)
-    elif row is Relates.SINGULAR_VALUES and turned and _is_matrix(turned) and turned != first:
-        yield from map(_with_orthonormal_columns, (first, turned))
+    elif row is Relates.SINGULAR_VALUES and turned and _is_matrix(turned):
+        yield from map(_with_orthonormal_columns, dict.fromkeys((first, turned)))
         yield f.HasProperty(middle, "diagonal"), middle, " is diagonal"
     elif row is Relates.EIGENVALUES and scripts(last).base == scripts(first).base:
         yield from [_with_orthonormal_columns(first)] if turned else []

@@ -57,6 +57,11 @@ class Relates(Enum):
         rf"{NAMES} (?:has|have|having|with) orthonormal columns",
         rf"(?<!§ )columns of (?P<names>§) (?:are|be|form) {_ORTHONORMAL}",
     )
+    ORTHONORMAL_MATRIX = (
+        r"a^T a = I",
+        rf"{NAMES} {_IS} (?:an? )?(?:§ )?orthonormal(?: matrix| matrices|{_ENDS})",
+        rf"orthonormal matri(?:x|ces) {NAMES}",
+    )
     ORTHONORMAL_ROWS = (
         r"a a^T = I",
         rf"{NAMES} (?:has|have|having|with) orthonormal rows",

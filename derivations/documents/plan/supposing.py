@@ -1,0 +1,62 @@
+"""How long a hypothesis lasts, and which earlier ones it ends."""
+
+from derivations.read.forms import Heard, Statement, layout, naming, ranges
+from derivations.read.meaning.facts import Holds
+from derivations.read.prose import Cue, Says
+
+from ..environment import Kind, Known
+from .links import Link
+from .recording import Recorder
+
+_REMARKING = (Cue.NONE, Cue.QUOTE, Cue.CONCLUDE)
+
+
+def suppose(link: Link, recorder: Recorder) -> Known:
+    statement, says = link.statement, link.setting.said.heard.says
+    fact = Holds(link.tree, for_all=statement.for_all)
+    known = recorder.known(Kind.HYPOTHESIS, fact, link.origin("{} (line {line})"))
+    if _belongs_to_a_definition(link):
+        return recorder.add(known, outlasts_case=True)
+    if statement.cue is Cue.CASE and link.sign.text == "=":
+        return recorder.add(known, recorder.environment.innermost)
+    older = (each for name in known.filed_under for each in recorder.environment.about(name))
+    if others := {each for each in older if each.kind is Kind.HYPOTHESIS and _is_another_case(each, link)}:
+        recorder.withdraw(others.__contains__)
+    return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))
+
+
+def _is_another_case(known: Known, link: Link) -> bool:
+    """Whether it gives the same name another value, or a range that leaves out this one."""
+    if not isinstance(known.fact, Holds):
+        return False
+    if layout.is_value(link.tree) and layout.is_value(known.fact.relation):
+        name, value = layout.sides(known.fact.relation)
+        return name == link.left and value != link.right and not link.setting.survey.is_member(name)
+    return ranges.exclude_each_other(known.fact.relation, link.tree)
+
+
+def _belongs_to_a_definition(link: Link) -> bool:
+    """The d > 0 of "for a threshold d > 0, the loss is h(r) = ...". It is no case, and lasts as that does."""
+    setting, heard = link.setting, link.setting.said.heard
+    if link.statement.displayed or Says.SUPPOSES in heard.says or not layout.is_simple_bound(link.tree):
+        return False
+    shown = next((each for each in heard.statements if each.displayed and each.slot > link.statement.slot), None)
+    if shown is None or [sign.text in layout.EQUALS for sign in shown.chain.signs] != [True]:
+        return False
+    left, body = shown.chain.sides
+    defined, names = naming.definiendum(left, setting.survey), set(naming.variables(link.tree))
+    if defined is None or setting.definition_of(defined.identity):
+        return False
+    return names <= set(naming.variables(body)) and names.isdisjoint(naming.parameters(left))
+
+
+def in_passing(heard: Heard) -> list[Statement]:
+    """The bounds that end with their sentence: "|u| = -u for u < 0", "0 for t < 0 and 1 for t > 1"."""
+    provisos = [each for each in heard.statements if each.is_proviso and layout.is_bound(each.chain)]
+    remarks = {each.slot + 1 for each in heard.statements if not each.displayed and each.cue in _REMARKING}
+    return [
+        each
+        for each in provisos
+        if each.slot in remarks
+        or any(ranges.exclude_each_other(each.chain.link(0), other.chain.link(0)) for other in provisos)
+    ]
