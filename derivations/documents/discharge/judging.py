@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Options, Verdict, condition_latex
-from derivations.read.forms import Unread, layout
+from derivations.read.forms import Unread, layout, naming
 from derivations.read.meaning.reading import Guess, Guessed, Reading
 from derivations.read.meaning.substituting import substituted
 from derivations.report.causes import code_of_cause
@@ -89,6 +89,8 @@ def _is_worth_trying(attempt: Attempt, telling: Judgement, told: Attempt) -> boo
     if way is Way.RECENT:
         return telling.status in (Status.UNREAD, Status.ILL_FORMED) or telling.code is Code.NO_INSTANCE
     if way is Way.ALONE:
+        if any(map(naming.has_probability, (attempt.claim.left, attempt.claim.right))):
+            return telling.status is not Status.FALSE or bool(telling.gap)  # the model around it is seldom read whole
         return telling.status is Status.UNREAD or telling.code in (Code.NO_INSTANCE, Code.CONTEXT_NOT_READ, Code.LIMIT)
     return True
 

@@ -168,7 +168,10 @@ class _Poser:
 
     def _is_kin(self, name: str, other: str, trees: Sequence[Syntax]) -> bool:
         environment = self.setting.environment
-        return not environment.about(name) and environment.introduces(other, Kind.SHAPE, Kind.LAW)
+        if environment.about(name):
+            return False
+        is_a_variable = bool(environment.about(other)) and any(name in naming.density_subjects(each) for each in trees)
+        return is_a_variable or environment.introduces(other, Kind.SHAPE, Kind.LAW)
 
     def _in_force(self, known: Known) -> Known | None:
         if not self.is_void(known):

@@ -218,6 +218,8 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return Role.DERIVED
     if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED
+    if statement.displayed and _is_change_of_variable(link):
+        return Role.DERIVED
     is_argued = has_structure(link) or Says.PRODUCT_RULE in setting.says
     if defined.is_probability and statement.displayed and is_argued and naming.has_probability(link.right):
         return Role.DERIVED
@@ -229,6 +231,18 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _is_change_of_variable(link: Link) -> bool:
+    """The density of Y from that of X, where Y is defined from X."""
+    others = naming.density_subjects(link.right)
+    about = (
+        (name, each) for name in naming.density_subjects(link.left) for each in link.setting.environment.about(name)
+    )
+    return any(
+        each.kind is Kind.DEFINITION and name in each.subjects and not each.mentions.isdisjoint(others)
+        for name, each in about
+    )
 
 
 def _is_entry_of_defined(defined: naming.Definiendum, setting: Setting) -> bool:

@@ -20,7 +20,9 @@ def entry(scope: Scope, term: t.Density) -> Poly:
     for inside in laws.within_support(law, point, closed=isinstance(facts, laws.Continuous) and facts.IS_CLOSED):
         _require_inside(scope, term, inside)
     if law.spec.is_discrete and t.shape_of(point).is_scalar and not _is_whole(scope, point):
-        raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
+        if not _is_any_point(scope, point):
+            raise t.Unsupported(f"`{t.latex(term)}` at a point that may not be a whole number")
+        scope.require_that(t.Relation("=", t.Call("floor", point), point))
     if law.name == "normal" and t.shape_of(law.parameters[1]).is_scalar:
         scope.require(law.parameters[1], POSITIVE)
     elif law.name == "normal" and least_eigenvalue_sign(scope.square(law.parameters[1]).matrix) == POSITIVE:
@@ -41,10 +43,19 @@ def _require_inside(scope: Scope, term: t.Density, inside: t.Relation) -> None:
     value, sign = margin(scope, inside)
     if form.has_sign(value, sign):
         return
+    if _is_any_point(scope, term.point):
+        scope.require_value(value, sign, inside)
+        return
     if (at_point := scope.at_the_point(value)) != value:
         value, sign = at_point, POSITIVE
     if not form.has_sign(value, sign):
         scope.context.doubt(value, sign, f"`{t.latex(term)}`, unless it is given that `{t.latex(inside)}`")
+
+
+def _is_any_point(scope: Scope, point: t.Term) -> bool:
+    """A free letter of which nothing is given. The formula of a density is meant for its values in the support."""
+    is_said = any(point in t.free_symbols(each) for each in scope.context.givens)
+    return isinstance(point, t.Symbol) and scope.parent is None and not is_said
 
 
 def _is_whole(scope: Scope, point: t.Term) -> bool:

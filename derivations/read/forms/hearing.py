@@ -252,7 +252,9 @@ def _announced(lead: Sentence) -> Announced | None:
 def _is_a_qualified_law(text: str, sentence: Sentence) -> bool:
     """ "Asymptotically, $X \\sim ...$". One that shows its own condition is taken at its word."""
     laws = [chain for chain in chains_of(text) if chain.signs and chain.signs[0].text == "~"]
-    is_marginal = any(chain.sides[0].bare.kind != "given" for chain in laws)
+    conditions = (chains_of(slot.text) for clause in chance_clauses(sentence) for slot in clause.given) if laws else ()
+    held = [chain.sides[0] for chains in conditions for chain in chains]  # their own laws can only be marginal
+    is_marginal = any(chain.sides[0].bare.kind != "given" and chain.sides[0] not in held for chain in laws)
     return is_marginal and any(each.pattern.search(masked(sentence)) for each in _RESERVATIONS)
 
 

@@ -158,6 +158,14 @@ def has_probability(tree: Syntax) -> bool:
     return any(map(is_probability, heads(tree)))
 
 
+def density_subjects(tree: Syntax) -> tuple[str, ...]:
+    """The X of each f_X(x) and p_X(x)."""
+    calls = (
+        each for each in heads(tree) if each.arguments and each.name in (*customs.DENSITIES, *customs.PROBABILITIES)
+    )
+    return tuple(index.text for each in calls for index in each.indices if customs.is_capital(index.text))
+
+
 def totals_a_probability(left: Syntax, right: Syntax) -> bool:
     """Whether it says what number a sum or an integral of probabilities comes to."""
     return is_number(right) and any(is_probability(each) for each in heads(left))

@@ -58,7 +58,7 @@ class _Piece(NamedTuple):
 
 def split(text: str) -> list[Chain]:
     try:
-        pieces = _with_depth(laid_bare(with_rows_listed(tokenize(text))))
+        pieces = _with_conditions_hidden(_with_depth(laid_bare(with_rows_listed(tokenize(text)))))
     except Unread as problem:
         return [_unread_chain(text, problem.cause)]
     statements: list[tuple[str, list[_Piece]]] = []
@@ -107,6 +107,20 @@ def _with_depth(tokens: list[Token]) -> list[_Piece]:
     for token, change in zip(tokens, hidden, strict=False):
         depth += change
         pieces.append(_Piece(token, not depth))
+    return pieces
+
+
+def _with_conditions_hidden(pieces: list[_Piece]) -> list[_Piece]:
+    """In Y | X = x ~ N(x, 1), all that stands between the bar and the tilde belongs to the left side."""
+    start, bars = 0, list[int]()
+    for at, piece in enumerate(pieces):
+        if piece.is_a("|", r"\mid"):
+            bars.append(at)
+        elif piece.is_sign and piece.token.text == "~" and len(bars) == 1 and bars[0] > start:
+            hidden = pieces[bars[0] + 1 : at]
+            pieces[bars[0] + 1 : at] = [each if each.is_a("&") else each._replace(top=False) for each in hidden]
+        if piece.is_a(r"\\", r"\quad") or (piece.is_sign and (not bars or piece.token.text != "=")):
+            start, bars = at + 1, []
     return pieces
 
 

@@ -9,9 +9,11 @@ from ..conditions import Relation
 from ..errors import Unsupported
 from ..node import AnyNode, Node, Statement, Term
 from ..statements import Definition, ForAll, Given, MassFunction, Step
+from ..substitution import fresh
 from ..symbols import INFINITY, ONE, ZERO, Apply, Domain, Shape, Symbol
-from ..traversal import map_children, walk
+from ..traversal import bound_symbols, free_symbols, map_children, walk
 from ..unfolding import Unfolder
+from .lines import place_of
 from .nodes import Depends, OverPaths, Probability, Separated
 
 
@@ -32,8 +34,26 @@ def opened(given: Given, givens: Sequence[Given]) -> tuple[list[Given], list[Giv
     if isinstance(mass := given.statement, MassFunction) and mass.symbol in defined:
         values = tuple(Symbol(f"s_{{{at + 1}}}", domain) for at, domain in enumerate(mass.symbol.parameters))
         statements = normalised(Apply(mass.symbol, values), values, mass.positions)
-    found = [replace(given, statement=unfold(each)) for each in statements if not isinstance(each, Definition)]
+    said = (rewritten(unfold(each), _over_one_member) for each in statements if not isinstance(each, Definition))
+    found = [replace(given, statement=each) for each in said]
     return found, list(unfold.used)
+
+
+def _over_one_member(part: Node) -> Term | None:
+    """A sum over one member is a plain one, if every other member in it is evidently another."""
+    if not isinstance(part, OverPaths) or part.kind != "sum" or part.first != part.last or part.fixed:
+        return None
+    family, own = part.family, place_of(part.first)
+    members = [each for each in walk(part.body) if isinstance(each, Apply) and each.symbol == family]
+    places = {each: place_of(each.arguments[0]) for each in members}
+    if own is None or not all(at and at.base == own.base for at in places.values()):
+        return None
+    if any(own.base in bound_symbols(each) or getattr(each, "family", None) == family for each in walk(part.body)):
+        return None
+    if family in free_symbols(rewritten(part.body, dict.fromkeys(members, ONE).get)):
+        return None
+    value = fresh(Symbol(f"{{{family.name}}}", family.domain), [part])
+    return total_over([value], rewritten(part.body, {each: value for each in members if places[each] == own}.get))
 
 
 def normalised(mass: Term, values: Sequence[Symbol], positions: Iterable[int]) -> list[Statement]:

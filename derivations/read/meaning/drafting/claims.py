@@ -25,6 +25,7 @@ def claim(reader: Reader, relation: Syntax, opening: Syntax | None = None) -> t.
         if side.kind == "unread":
             raise unread(side.text, side)
     sign = "=" if relation.text in (":=", "=:", "approx") else relation.text
+    reader.formula = relation
     if statement := probability.claim(reader, relation):
         return statement
     if sign.startswith(("prec", "succ")):
@@ -65,7 +66,9 @@ def _without_constant(side: Syntax) -> Syntax:
 def _proportion(reader: Reader, sign: str, left: Syntax, right: Syntax, opening: Syntax) -> t.Statement:
     is_log = opening.items("run")[0].text in (*LOGARITHMS, *customs.LOG_LIKELIHOODS)
     additive = sign == "=" or (is_log and reader.otherwise("up to an additive constant"))
-    left, right = _without_constant(left), _without_constant(right)
+    written, left, right = (left, right), _without_constant(left), _without_constant(right)
+    if sign == "=" and any(_is_constant(part) for side in (left, right) for part in side.walk()):
+        return t.Relation("=", *map(reader.term, written))  # one that stands inside a term is carried as a name
     try:
         variables = _varying(reader, left, right, opening)
     except Unread as problem:

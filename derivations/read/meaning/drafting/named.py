@@ -7,11 +7,12 @@ from derivations import terms as t
 
 from ...formula import LOGARITHMS, Syntax
 from .. import customs
-from ..dots import has_dots
+from ..dots import INFINITY, has_dots, pattern
 from ..names import scripts
 from ..reading import Convention
 from ..spelling import spelled
 from . import matrices, runs
+from .matrices import running
 from .reader import Reader, unread
 
 Build = Callable[..., t.Term]
@@ -56,6 +57,10 @@ def unit(reader: Reader, factors: Sequence[Syntax]) -> tuple[t.Term, Sequence[Sy
     base, below, above = scripts(first)
     bracket, power = runs.bracket_after(rest)
     if base.is_a("operator", "max", "min") and bracket and (items := bracket.parts[0].items())[1:]:
+        if (found := pattern(items, tuple(reader.bound))) and found.last != INFINITY:
+            index, member = running(reader, found)
+            extreme = t.Extremum("max" if base.text == "max" else "min", (index,), member)
+            return runs.with_powers(reader, extreme, above, power), rest[1:]
         if has_dots(items):
             raise unread("the dots follow no pattern that is read", bracket)
         pair = partial(_notion, "larger" if base.text == "max" else "smaller")

@@ -26,6 +26,7 @@ class Reader:
         self.ambiguities: list[Choice] = []  # for each one met, how the less likely reading would go
         self.conventions: dict[Convention, None] = {}  # those that this reading follows
         self.guesses: dict[Guess, None] = {}
+        self.formula: Syntax | None = None  # the relation that is being read
         self.bound: dict[str, t.Term] = {}
         self._unknowns = 0
 

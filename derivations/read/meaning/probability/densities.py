@@ -178,17 +178,31 @@ def _with_twins_apart(reader: Reader, call: t.Probability, written: list[Argumen
     return replace(call, of=tuple(settings[: len(call.of)]), given=tuple(settings[len(call.of) :]))
 
 
+def as_stretch(reader: Reader, argument: Argument) -> Argument | None:
+    """The members that it stands for. A name without an index is all of them, in a formula that shows some."""
+    it = known(reader.scope)
+    if argument.index is not None:
+        return argument if it.variable(argument.name) in it.sequences else None
+    name = it.variable(argument.name)
+    members = (each for each in it.arguments() if each.index and it.variable(each.name) in it.sequences)
+    own = (each for each in members if name not in it.capitals and name in whole_of(each.name))
+    whole = argument if name in it.sequences else next(own, None)
+    if whole is None or not _shows_members(reader, whole.name):
+        return None
+    return whole._replace(index=ONE, last=END)
+
+
+def _shows_members(reader: Reader, name: str) -> bool:
+    parts = reader.formula.walk() if reader.formula else ()
+    letters = (customs.letter_of(lone.name).lower() for lone in map(head, parts) if lone and lone.indices)
+    return reader.formula is None or customs.letter_of(name).lower() in letters
+
+
 def _settings(reader: Reader, argument: Argument) -> list[t.Setting]:
     it = known(reader.scope)
     name = it.variable(variable_name(it, argument))
-    if argument.index is None and name not in it.sequences | it.capitals:
-        wholes = (
-            each for each in it.arguments() if it.variable(each.name) in it.sequences and name in whole_of(each.name)
-        )
-        if member := next(wholes, None):
-            argument, name = member._replace(index=ONE, last=END), it.variable(member.name)
-    elif argument.index is None and name in it.sequences:
-        argument = argument._replace(index=ONE, last=END)
+    if argument.index is None and (whole := as_stretch(reader, argument)):
+        argument, name = whole, it.variable(whole.name)
     domain = it.domains.get(name)
     if name in it.sequences and argument.index is not None:
         if argument.last is not None:

@@ -65,9 +65,14 @@ def _are_distributions(reader: Reader, items: Sequence[Syntax]) -> bool:
     it = known(reader.scope)
     letters = (*customs.PROBABILITIES, *it.masses, *it.laws)
     return all(
-        laws.is_law(each) or (getattr(head(each), "name", "") in letters and not reader.scope.is_random(each.text))
-        for each in items
+        laws.is_law(each) or (_letter(each) in letters and not reader.scope.is_random(each.text)) for each in items
     )
+
+
+def _letter(tree: Syntax) -> str:
+    """The p of p^*(x), too."""
+    name = getattr(head(tree), "name", "")
+    return customs.stem(name) if customs.stem(name) in customs.PROBABILITIES else name
 
 
 def _of_distributions(reader: Reader, items: Sequence[Syntax], pointwise: Callable[..., t.Term]) -> t.Term:

@@ -148,9 +148,8 @@ def is_information(call: Call) -> bool:
     items = call.of + call.given + call.parameters
     lones = [head(item) for item in items]
     are_variables = all(lone and not lone.arguments and customs.is_capital(lone.name) for lone in lones)
-    are_laws = all(
-        is_law(item) or (lone and lone.name in customs.PROBABILITIES) for item, lone in zip(items, lones, strict=True)
-    )
+    are_masses = [lone and customs.stem(lone.name) in customs.PROBABILITIES for lone in lones]
+    are_laws = all(is_law(item) or is_mass for item, is_mass in zip(items, are_masses, strict=True))
     if call.below is None and call.letter in customs.INFORMATIONS:
         return bool(call.parameters) or (are_variables and len(call.of) == 2)
     is_entropy = call.letter in (*customs.ENTROPIES, *customs.DIFFERENTIAL_ENTROPIES)

@@ -139,7 +139,9 @@ def _stretches(index: Syntax) -> list[tuple[Syntax, Syntax]]:
         return []
     before, after = (ONE, joined("add", (at, Syntax("neg", "", (ONE,))))), (joined("add", (at, ONE)), END)
     found = {"<": [before], r"\le": [(ONE, at)], ">": [after], r"\ge": [(at, END)]}
-    return found.get(mark) or [before, after] * (mark in (r"\setminus", r"\backslash", r"\neg") and at.kind == "name")
+    if mark in (r"\setminus", r"\backslash", r"\neg"):
+        return [after] if at == ONE and index.kind != "neg" else [before, after] * (at.kind == "name")
+    return found.get(mark, [])
 
 
 def member_tree(name: str, index: Syntax) -> Syntax:

@@ -1,18 +1,20 @@
 """Sums and integrals over the variables of densities: members of sequences, and values that are computed with."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from derivations import terms as t
 
-from ...formula import Syntax, joined
+from ...formula import Syntax, bold, joined
 from .. import customs
+from ..dots import has_dots
 from ..drafting import integrals, sums
 from ..drafting.reader import Reader, unread
-from ..names import plain_name, scripts
+from ..names import names, plain_name, scripts
 from ..usage import Use
-from .densities import end_of, family_of
-from .known import known, whole_of
-from .notation import END, ONE, Argument, arguments
+from .densities import as_stretch, end_of, family_of
+from .known import known
+from .notation import arguments
 
 Taken = tuple[t.Term, Sequence[Syntax]]
 
@@ -22,8 +24,23 @@ def total(reader: Reader, factors: Sequence[Syntax]) -> Taken | None:
     if not known(reader.scope).calls or above is not None or not factors[1:]:
         return None
     if base.is_a("operator", "sum") and below is not None:
-        return _over_members(reader, below.items(), factors[1:], ()) or _over_values(reader, below, factors[1:])
+        return _sum(reader, below, factors[1:])
     return _integral(reader, factors[1:]) if base.is_a("operator", "int") else None
+
+
+def _sum(reader: Reader, below: Syntax, factors: Sequence[Syntax]) -> Taken | None:
+    """With one sign, or a dotted row of them."""
+    signs = list(takewhile(lambda each: each.kind == "dots" or scripts(each).base.is_a("operator", "sum"), factors))
+    if has_dots(signs) and factors[len(signs) :] and not any(scripts(each).above for each in signs):
+        items = [below, *(scripts(each).below or each for each in signs)]
+        return _over_members(reader, items, factors[len(signs) :], ())
+    mentioned = names(joined("run", tuple(factors)))
+    if below.kind == "name" and below.text not in mentioned and bold(below.text) in mentioned:
+        twin = Syntax("name", bold(below.text), (), below.start, below.end)
+        if whole := _over_members(reader, [twin], factors, ()):
+            return whole
+        return sums.indexed(reader, Syntax("sub", "", (Syntax("operator", "sum"), twin)), factors), ()
+    return _over_members(reader, below.items(), factors, ()) or _over_values(reader, below, factors)
 
 
 def _integral(reader: Reader, factors: Sequence[Syntax]) -> Taken | None:
@@ -45,7 +62,7 @@ def _over_members(
     reader: Reader, items: Sequence[Syntax], factors: Sequence[Syntax], rest: Sequence[Syntax]
 ) -> Taken | None:
     it = known(reader.scope)
-    members = [_as_stretch(reader, each) for each in arguments(items) or () if each.variable is each.value]
+    members = [as_stretch(reader, each) for each in arguments(items) or () if each.variable is each.value]
     if not any(members):
         return None
     if not all(members) or len(members) < len(arguments(items) or ()):
@@ -60,18 +77,6 @@ def _over_members(
             "sum", family, end_of(reader, family, each.index), end_of(reader, family, each.last or each.index), body
         )
     return body, rest
-
-
-def _as_stretch(reader: Reader, argument: Argument) -> Argument | None:
-    it = known(reader.scope)
-    if argument.index is not None:
-        return argument if it.variable(argument.name) in it.sequences else None
-    members = (each for each in it.arguments() if each.index and each.variable is each.value)
-    whole = next(
-        (each for each in members if it.variable(each.name) in it.sequences and argument.name in whole_of(each.name)),
-        None,
-    )
-    return whole and whole._replace(index=ONE, last=END)
 
 
 def _over_values(reader: Reader, below: Syntax, factors: Sequence[Syntax]) -> Taken | None:

@@ -15,9 +15,9 @@ from ..shapes.drafts import OPEN
 from ..spelling import spelled
 from ..usage import Use
 from . import laws
-from .densities import end_of, family_of
+from .densities import as_stretch, end_of, family_of
 from .known import known, variable_name
-from .notation import Argument, Call, arguments, as_call, member_tree
+from .notation import Argument, Call, arguments, as_call, calls_within, member_tree
 
 _DOT = "*"  # as the parser spells \cdot and \bullet
 POINT = Syntax("name", r"\xi")  # the variable of a distribution that is never written with one
@@ -40,10 +40,12 @@ def own_variables(reader: Reader, tree: Syntax) -> tuple[Syntax, ...]:
 
 
 def _calls_of(reader: Reader, callee: Syntax) -> list[Call]:
-    """With this very subscript, or else with any."""
+    """With this very subscript, or else with any. Those in the formula at hand come before all others."""
     usage, lone = reader.scope.usage, head(callee)
     if lone is None:
         return []
+    if near := [each for each in calls_within(reader.formula or callee) if each.callee == callee.bare]:
+        return near
     own = [call for tree in usage.details(Use.CALLED, lone.whole) if (call := as_call(tree))]
     return own or [each._replace(callee=callee) for each in known(reader.scope).calls if each.letter == lone.name]
 
@@ -121,11 +123,12 @@ def under(reader: Reader, own: Weight, body: Callable[[t.Term], t.Term]) -> t.Te
 def _binder(reader: Reader, argument: Argument, own: Weight) -> t.Symbol | tuple[t.Symbol, t.Term, t.Term]:
     scope, it, name = reader.scope, known(reader.scope), spelled(argument.variable)
     variable = it.variable(variable_name(it, argument))
-    if variable in it.sequences and argument.index is not None:
-        family = family_of(reader, argument.holder)
-        return family, end_of(reader, family, argument.index), end_of(reader, family, argument.last or argument.index)
-    if argument.last or any(variable in (each, *(own for own in [each.upper()])) for each in it.sequences):
-        raise unread("a mean over a whole sequence is not read here", argument.variable)
+    if stretch := as_stretch(reader, argument):
+        assert stretch.index is not None
+        family = family_of(reader, stretch.holder)
+        return family, end_of(reader, family, stretch.index), end_of(reader, family, stretch.last or stretch.index)
+    if argument.last:
+        raise unread("a mean over a stretch of a sequence is not read here", argument.variable)
     declared = scope.domain(name)
     is_real = scope.usage.has(Use.VARIED, name) or (isinstance(declared, t.Shape) and scope.is_declared(name))
     is_table = own.mass.kind == "sub" or (
