@@ -7,10 +7,12 @@ from contextlib import suppress
 from itertools import combinations
 
 from derivations import terms as t
+from derivations.terms.probability.jumps import may_jump
 
 from .. import form, zero
 from ..analysis import parts
 from ..analysis.antiderivatives import NoClosedForm
+from ..analysis.goals import margin
 from ..analysis.subproofs import are_equal
 from ..form import NEGATIVE, POSITIVE, Poly
 from ..translate import Scope
@@ -27,7 +29,7 @@ def has_law(scope: Scope, claim: t.Distributed) -> bool:
     moments = Moments(scope, claim)
     if not moments.model.random_in(claim.term):
         return False
-    rules = _is_declared, _is_normal, is_posterior, _is_quadratic, _is_ratio, _has_transform
+    rules = _is_declared, _is_normal, is_posterior, _is_quadratic, _is_ratio, _is_image, _has_transform
     return any(rule(moments, claim) for rule in rules)
 
 
@@ -125,6 +127,29 @@ def _as_fraction(term: t.Term) -> tuple[t.Term, t.Term]:
             tops, bottoms = zip(*map(_as_fraction, factors), strict=True)
             return t.multiply(*tops), t.multiply(*bottoms)
     return term, t.ONE
+
+
+def _is_image(moments: Moments, claim: t.Distributed) -> bool:
+    """A smooth function of one variable, whose slope keeps its sign, carries the density along."""
+    scope, law, (variable, *others) = moments.scope, claim.law, moments.model.random_in(claim.term)
+    source = moments.model.sources[variable]
+    if others or claim.given or source.parents or source.members or source.law is None or len(source.symbols) > 1:
+        return False
+    if variable.domain != t.SCALAR or not t.shape_of(claim.term).is_scalar or may_jump(claim.term, variable):
+        return False
+    if not all(isinstance(laws.facts(each), laws.Continuous) for each in (law, source.law)):
+        return False
+    if moments.model.random_in(law) or any(isinstance(part, t.Moment) for part in t.walk(claim.term)):
+        return False
+    doubts, slope = len(scope.context.unshown), t.Derivative(claim.term, variable)
+    rise = form.cancelled(scope.scalar(slope))
+    inside = all(form.has_sign(*margin(scope, each)) for each in laws.within_support(law, claim.term))
+    if not inside or len(scope.context.unshown) > doubts or form.sign(rise) not in (POSITIVE, NEGATIVE):
+        return False
+    require_bounds(scope, law)
+    moments.ring.use(source.because)
+    carried = t.Mul((laws.facts(law).density(claim.term), slope if form.sign(rise) == POSITIVE else t.Neg(slope)))
+    return are_equal(scope, laws.facts(source.law).density(variable), carried)
 
 
 def _has_transform(moments: Moments, claim: t.Distributed) -> bool:

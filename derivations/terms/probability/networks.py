@@ -160,7 +160,7 @@ def _networks_of(
     calls = [call for call in calls_in(step) if call.joint == joint]
     if len({len(call.parameters) for call in calls}) > 1:
         raise refuse(f"{joint} has parameters in some places only")
-    domains = _domains(calls)
+    domains = domains_in(calls)
     while more := {name for fact in facts if _among(fact, domains) for name in fact.given} - domains.keys():
         domains |= {name: hidden.get(name, SCALAR) for name in sorted(more)}
     facts = [each for fact in facts if (each := _among(fact, domains))]
@@ -203,7 +203,7 @@ def _formula(given: Given, step: Step, joint: str, earlier: list[str]) -> Formul
     return None
 
 
-def _domains(calls: Sequence[Probability]) -> dict[str, Domain]:
+def domains_in(calls: Sequence[Probability]) -> dict[str, Domain]:
     found: dict[str, dict[Domain, None]] = {}
     for setting in (each for call in calls for each in call.settings):
         own = found.setdefault(setting.variable, {})

@@ -198,18 +198,21 @@ def _binder(reader: Reader, factors: Factors) -> Taken | None:
 def _end_of_product(reader: Reader, operator: Syntax, factors: Factors) -> int:
     """A product ends where another begins that has no use for its index, and may end before any such sum or dot."""
     letters = set(bound_by(operator))
-    using = [at for at in range(len(factors)) if not letters.isdisjoint(names(joined("run", tuple(factors[at:]))))]
     if not letters:
         return len(factors)
-    for at in range(max(using, default=0) + 1, len(factors)):
+    # From the first place on where the index is no longer free: after that, a later product may bind the same letter.
+    unused = (at for at in range(len(factors)) if letters.isdisjoint(names(joined("run", tuple(factors[at:])))))
+    using = next(unused, len(factors))
+    for at in range(max(using, 1), len(factors)):
         before, following = factors[at - 1], factors[at + 1 :]
-        if scripts(following[0] if factors[at].kind == "times" else factors[at]).base.is_a("operator", "prod"):
+        if scripts(following[0] if factors[at].kind == "times" else factors[at]).base.is_a("operator", "prod", "int"):
             return at
+        is_call = at == using and before.kind == "bracket" and head(joined("run", factors[at : at + 2])) is not None
         is_dot = factors[at].is_a("times", "*", "times") and before.kind == "bracket"
         starts_anew = factors[at].kind == "operator" and any(each.is_a("operator", "sum") for each in _parts(following))
         if (
             using
-            and (is_dot or starts_anew)
+            and (is_dot or starts_anew or is_call)
             and reader.otherwise("with the product ending at the last use of its index")
         ):
             return at

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from derivations import terms as t
 from derivations.terms.probability.lines import place_of
+from derivations.terms.probability.networks import domains_in
 from derivations.terms.probability.opening import calls_in
 
 from .. import customs
@@ -26,6 +27,10 @@ def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Ste
     if not linking.all_calls(step) and not any(isinstance(part, t.OverPaths) for part in t.walk(step[0])):
         return step
     claim, premises = linking.with_parameters_agreed(reader, (step[0], [*step[1], *linking.links(reader, step)]))
+    if reader.other_way:  # a less likely reading that gives one variable two kinds of value is none at all
+        own = linking.own_calls((claim, premises))
+        for joint in {call.joint for call in own}:
+            domains_in([call for call in own if call.joint == joint])
     step = claim, [Premise(linking.generalised(each), fact) for each, fact in premises]
     random = {symbol for each, _ in step[1] if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
     kept = [

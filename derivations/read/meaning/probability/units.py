@@ -12,7 +12,7 @@ from ..names import head, scripts
 from . import events, laws, paths
 from .densities import density
 from .information import information, of_a_law
-from .known import is_density
+from .known import is_density, subscript_variables
 from .moments import bare_moment, moment, moment_named
 from .notation import Call, call_of
 
@@ -64,4 +64,6 @@ def _is_a_factor(reader: Reader, call: Call) -> bool:
     if call.given or call.parameters or call.of[1:] or call.of[0].kind in ("relation", "infix"):
         return False
     lone = head(call.tree)
+    if subscript_variables(reader.scope, call):
+        return False
     return lone is None or not (calls.is_function(reader, lone) or events.is_event(reader, call.of[0]))
