@@ -11,6 +11,7 @@ from .environment import ANY_NAME, Kind
 from .obligation import Gap, Judgement, Status, Way
 from .plan import Link, Role
 from .plan.cautions import excuse, notations
+from .plan.links import is_about_events
 from .policy import Evidence, Finding
 from .standing import Answered, Standing
 
@@ -72,7 +73,8 @@ def _other_notation(link: Link, answer: Answered) -> Gap | None:
         return Gap(Code.OTHER_SENSE, "another operation may be meant")
     if answer.judgement.status is Status.ILL_FORMED and (answer.judgement.unused or answer.backed.is_stale):
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning")
-    if Says.BINARY in said and layout.has_square(link.left) != layout.has_square(link.right):
+    is_squared_once = layout.has_square(link.left) != layout.has_square(link.right)
+    if Says.BINARY in said and is_squared_once and not is_about_events(link):
         return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares")
     return None
 

@@ -146,8 +146,14 @@ class Link:
 def has_structure(link: Link) -> bool:
     """Whether it is known how the variables of the link depend on one another."""
     about = (each for name in naming.variables(link.tree) for each in link.setting.environment.about(name))
-    return any(isinstance(each.fact, IsChain | AreIndependent) or _is_disjoint(each) for each in about)
+    return any(isinstance(each.fact, IsChain | AreIndependent) or _is_called(each, "disjoint") for each in about)
 
 
-def _is_disjoint(known: Known) -> bool:
-    return isinstance(known.fact, IsNamed) and known.fact.notion == "disjoint"
+def is_about_events(link: Link) -> bool:
+    """Whether every name of which anything is known is an event."""
+    known = [own for name in naming.principals(link.tree) if (own := link.setting.environment.about(name))]
+    return bool(known) and all(any(_is_called(each, "event") for each in own) for own in known)
+
+
+def _is_called(known: Known, notion: str) -> bool:
+    return isinstance(known.fact, IsNamed) and known.fact.notion == notion

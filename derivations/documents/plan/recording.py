@@ -181,7 +181,9 @@ class Recorder:
                 name for each in older if each.kind is Kind.SHAPE and each.fact != fact for name in each.subjects
             )
         if isinstance(fact, f.IsRandom):
-            if any(each.kind is Kind.LAW for each in older) and fact == f.IsRandom(fact.subject):
+            if any(each.kind is Kind.LAW for each in older) and replace(fact, is_variable=False) == f.IsRandom(
+                fact.subject
+            ):
                 return
             if told.source:
                 self._samples.update(dict.fromkeys(self.survey.subjects(told.source), fact.subject))

@@ -256,8 +256,20 @@ def _is_evaluated(link: Link) -> bool:
     """Whether an entropy or a divergence is set against others, or something is known of what it is taken of."""
     if models.has_information(link.right) or any(map(is_law, link.left.walk())):
         return True
+    if _concludes_in_densities(link, link.right):
+        return True
     about = (each for name in naming.variables(link.left) for each in link.setting.environment.about(name))
     return any(each.kind in (Kind.LAW, Kind.DEFINITION) and not naming.has_probability(each.trees[0]) for each in about)
+
+
+def _concludes_in_densities(link: Link, formula: Syntax) -> bool:
+    """A formula for a measure of information that is said to follow. One with a base of its own still defines it."""
+    return (
+        link.statement.is_plain
+        and link.setting.concludes
+        and naming.has_probability(formula)
+        and not layout.has_base(formula)
+    )
 
 
 def _is_determined_sequence(family: naming.Identity, setting: Setting) -> bool:
@@ -298,6 +310,7 @@ def _claimed(link: Link, seen: Collection[str]) -> Role:
     if link.sign.text in layout.EQUALS and (named := naming.definiendum(link.right, setting.survey)):
         is_new = not any(name in seen or setting.environment.about(name) for name in named.subjects)
         is_new &= link.is_last and set(named.subjects).isdisjoint(naming.variables(*link.statement.chain.sides[:-1]))
+        is_new &= not (is_measure_of_information(link.right) and _concludes_in_densities(link, link.left))
         if link.sign.text != "=" or (is_new and not named.is_probability and not defining.is_spoken_for(link.right)):
             return Role.NAMING
     return Role.CLAIM if link.statement.displayed or _is_asserted(link) else Role.MENTION

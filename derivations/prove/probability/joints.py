@@ -8,7 +8,7 @@ from itertools import chain, islice
 from derivations import terms as t
 from derivations.terms.budget import budget
 from derivations.terms.probability import cutting, lines, opening, pieces
-from derivations.terms.probability.cells import on_cells
+from derivations.terms.probability.cells import is_lossless, on_cells
 from derivations.terms.probability.networks import apart, networks
 from derivations.terms.probability.structure import stated_dependences
 
@@ -87,8 +87,11 @@ class _Reduction:
         return (list(answer.uses), list(answer.conditions)) if isinstance(answer, Proof) else None
 
     def on_cells(self, step: t.Step) -> Used | None:
+        return self._lowered(step, on_cells(step, exact=False))
+
+    def _lowered(self, step: t.Step, lowered: t.Step | None) -> Used | None:
         """A condition on a cell and on what is varied marks a place where the integrand may jump."""
-        used = (lowered := on_cells(step, exact=False)) and self.plain(lowered)
+        used = lowered and self.plain(lowered)
         varied = {t.base_symbol(part.variable) for part in t.walk(step) if isinstance(part, t.Derivative)}
         mentioned = [set(t.symbols_in(each)) for each in used[1]] if used else []
         return None if any(each & varied and each.difference(t.symbols_in(step)) for each in mentioned) else used
@@ -104,7 +107,10 @@ class _Reduction:
         return self.plain(step) or self._by_any(indicators.clipped(step))
 
     def _either_way(self, step: t.Step) -> Used | None:
-        return self.on_cells(step) or self._plain_or_reduced(step)
+        lowered = on_cells(step, exact=False)
+        if lowered and is_lossless(lowered):
+            return self._lowered(step, lowered)
+        return self._lowered(step, lowered) or self._plain_or_reduced(step)
 
     def _as_networks(self, step: t.Step, hidden: dict[str, t.Domain]) -> Used | None:
         for lowered, built in networks(step, False, hidden):

@@ -9,7 +9,7 @@ from ..formula import Syntax, joined, parse
 from ..meaning import customs
 from ..meaning import facts as f
 from ..meaning.names import called, head
-from ..meaning.probability import is_law
+from ..meaning.probability import is_law, written_law
 from ..prose import Chance, ChanceClause
 from .layout import relation
 
@@ -21,15 +21,33 @@ _OF_A_PAIR = ("correlation", "covariance")
 
 
 def chances(
-    clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Syntax], given: Sequence[Syntax]
+    clause: ChanceClause,
+    items: Sequence[Syntax],
+    others: Sequence[Syntax],
+    given: Sequence[Syntax],
+    written: Sequence[Syntax],
 ) -> Iterator[Said]:
-    if clause.tells in (Chance.MARKOV_CHAIN, Chance.HIDDEN_CHAIN):
+    """`written` are the relations whose left sides the `items` are."""
+    if clause.tells is Chance.PARAMETERS:
+        laws = (each for each in written if each.text == "~" and _agrees(clause, each.parts[1]))
+        yield from ((f.IsRandom(each.parts[0]), items[0], " is random") for each in laws if head(each.parts[0]))
+    elif clause.tells in (Chance.MARKOV_CHAIN, Chance.HIDDEN_CHAIN):
         yield from _chains(clause, items if clause.subjects else [UNNAMED], others if clause.others else [UNNAMED])
     elif clause.tells in (Chance.LAW, Chance.LAW_IN_WORDS, *_COUNTED):
         clauses = zip(items, _for_each(clause, len(items)), strict=False)
         yield from ((fact, each, " has that law") for each, own in clauses if (fact := _law(own, each, others, given)))
     elif items and all(head(each) or each.kind == "list" for each in items):
         yield from _of_names(clause, items, others, given)
+
+
+def _agrees(clause: ChanceClause, law: Syntax) -> bool:
+    """Whether the words only name parameters that the law has in those very places."""
+    if (found := written_law(law, is_expected=True)) is None:
+        return False
+    spec, call = found
+    places = zip(spec.parameters, call.of + call.given + call.parameters, strict=False)
+    named = {(word, value) for each, value in places for word in (*each.names, *each.instead)}
+    return all((role, _value(parse(text))) in named for role, text in clause.parameters)
 
 
 def _chains(clause: ChanceClause, items: Sequence[Syntax], others: Sequence[Syntax]) -> Iterator[Said]:
@@ -97,6 +115,11 @@ def _of_names(
             yield f.IsNamed(joined("list", items), clause.word), items[0], " and the other events are disjoint"
         case Chance.EVENT:
             yield from ((f.IsNamed(each, "event"), each, " is an event") for each in items)
+        case Chance.VARIABLES:
+            listed = (part for each in items for part in each.items() if part.kind != "dots")
+            yield from (
+                (f.IsRandom(each, is_variable=True), each, " is random") for each in listed if _is_variable(each)
+            )
         case Chance.MASS:
             heads = ((each, head(each)) for each in items)
             calls = (each for each, lone in heads if lone and (lone.arguments or lone.name in customs.PROBABILITIES))
@@ -110,7 +133,7 @@ def _of_names(
         case Chance.INDEPENDENT_GIVEN if given and not any(each.kind == "relation" for each in given):
             if len(parts := (*items, *others)) > 1 and all(map(head, parts)):
                 yield f.AreIndependent(parts, tuple(given)), items[0], " is conditionally independent"
-            elif not others and not items[1:] and (items[0].kind == "list" or getattr(head(items[0]), "indices", ())):
+            elif not others and not items[1:] and (items[0].kind == "list" or _is_member(items[0])):
                 yield (
                     f.IsRandom(items[0], _members(clause), given=tuple(given)),
                     items[0],
@@ -120,6 +143,10 @@ def _of_names(
 
 def _is_variable(tree: Syntax) -> bool:
     return (lone := head(tree)) is not None and not lone.arguments
+
+
+def _is_member(tree: Syntax) -> bool:
+    return (lone := head(tree)) is not None and bool(lone.indices)
 
 
 def _statistics(notion: str, items: Sequence[Syntax], of: Sequence[Syntax]) -> Iterator[Said]:

@@ -110,8 +110,14 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     slots = [token for token in sentence if isinstance(token, Slot)]
     formulas = tuple(chains_of(slot.text) for slot in slots)
     said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
-    described, teller, matched = describe(sentence), Teller(formulas), list(clauses(sentence))
-    told = _told(sentence, said, teller, described, matched)
+    teller, matched = Teller(formulas), list(clauses(sentence))
+    of_chance = {each: list(teller.chance(each)) for each in chance_clauses(sentence) if Says.DISCLAIMER not in said}
+    settled = {at for each, own in of_chance.items() if _is_settled(own) for at in each.places}
+    described = describe(sentence, settled)
+    unsettled = tuple(token for at, token in enumerate(sentence) if at not in settled)
+    if Says.STRUCTURE in said and not Says.STRUCTURE.pattern.search(masked(unsettled)):
+        said -= {Says.STRUCTURE}
+    told = _told(sentence, said, teller, described, matched, [each for own in of_chance.values() for each in own])
     doubtful = [each for each in told if _is_in_doubt(each, said)]
     told = [each for each in told if each not in doubtful]
     told += [replace(each, fact=f.IsRandom(each.subject), is_hint=True) for each in doubtful if _is_about_laws(each)]
@@ -124,9 +130,11 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     for_all = tuple(each for key in sorted(quantifiers) for chain in formulas[key] for each in _quantified(chain))
     inline = (side for slot in slots if not slot.displayed for chain in formulas[slot.key] for side in chain.sides)
     shown = (formulas[slot.key] for slot in slots if slot.displayed)
+    conditions = {slot.key for clause in of_chance for slot in clause.given}  # "given X = x" supposes no value
+    groups = _groups(sentence, is_given, for_all, quantifiers)
     return Heard(
         formulas,
-        _groups(sentence, is_given, for_all, quantifiers),
+        tuple(tuple(each for each in group if each.slot not in conditions) for group in groups),
         (*told, *(each for slot in slots if slot.displayed and "$" in slot.text for each in _in_remarks(slot))),
         said,
         described.understood and not doubtful,
@@ -145,12 +153,17 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
 
 
 def _told(
-    sentence: Sentence, said: frozenset[Says], teller: Teller, described: Described, matched: Sequence[Clause]
+    sentence: Sentence,
+    said: frozenset[Says],
+    teller: Teller,
+    described: Described,
+    matched: Sequence[Clause],
+    of_chance: Sequence[Told],
 ) -> list[Told]:
     told = [each for description in described.descriptions for each in teller.described(description)]
     if Says.DISCLAIMER not in said:
         told += [each for clause in matched for each in teller.clause(clause)]
-        told += [each for clause in chance_clauses(sentence) for each in teller.chance(clause)]
+        told += of_chance
         told += [each for related in relations(sentence) for each in teller.related(related)]
     if Says.HEDGES in said:
         told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
@@ -159,6 +172,11 @@ def _told(
         replace(each, cue=cue_at(sentence, places[each.slot])) if each.slot is not None and _is_claimed(each) else each
         for each in told
     ]
+
+
+def _is_settled(told: Sequence[Told]) -> bool:
+    """Whether the words of a clause have all become facts about formulas."""
+    return bool(told) and all(each.slot is not None and not each.is_hint for each in told)
 
 
 def _in_remarks(display: Slot) -> Iterator[Told]:

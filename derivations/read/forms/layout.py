@@ -183,6 +183,10 @@ def has_logarithm(tree: Syntax) -> bool:
     return any(part.is_a("operator", *LOGARITHMS) for part in tree.walk())
 
 
+def has_base(tree: Syntax) -> bool:
+    return any(part.kind == "sub" and part.parts[0].is_a("operator", *LOGARITHMS) for part in tree.walk())
+
+
 def needs_reals(tree: Syntax) -> bool:
     """Polynomial identities hold in any field."""
     has_size = any(part.kind == "sqrt" or part.is_a("bracket", "|") for part in tree.walk())

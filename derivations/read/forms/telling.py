@@ -16,7 +16,7 @@ from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
 from ..prose import ChanceClause, Clause, Cue, Description, Related, Slot, Tells
 from .chances import chances
-from .layout import is_range, is_zero, listed, relation
+from .layout import ORDERINGS, is_range, is_zero, listed, relation
 from .relating import OF_A_WHOLE, OF_THE_DOT_PRODUCT, of_factors, stated
 
 _NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
@@ -59,7 +59,7 @@ class Teller:
         return [(slot.key, item) for slot in slots if (tree := self.subject(slot)) for item in listed(tree)]
 
     def described(self, said: Description) -> Iterator[Told]:
-        subjects = [(slot, item) for slot, item in self._subjects(said.subjects) if not is_law(item)]
+        subjects = [(slot, item) for slot, item in self._subjects(self._alike(said.subjects)) if not is_law(item)]
         if said.named:
             if (name := self.subject(said.named)) and head(name) and (meaning := self.subject(said.subjects[0])):
                 yield Told(f.Defines(relation("=", name, meaning)), said.named.key, name, "")
@@ -77,9 +77,18 @@ class Teller:
                 members = said.independence if said.independence and is_family else "unrelated"
                 mean, covariance = (parse(each) if each else None for each in (said.mean, said.covariance))
                 source = self.subject(said.of[0]) if said.of and members == "iid" else None
-                yield Told(f.IsRandom(item, members, mean, covariance), slot, item, _MEMBERS[members], source=source)
+                fact = f.IsRandom(item, members, mean, covariance, is_variable=said.noun == "random variable")
+                yield Told(fact, slot, item, _MEMBERS[members], source=source)
         if said.independence and subjects:
             yield from self._independence(said, subjects)
+
+    def _signs(self, slots: Sequence[Slot]) -> set[str]:
+        return {sign.text for slot in slots for chain in self._formulas[slot.key] for sign in chain.signs}
+
+    def _alike(self, slots: Sequence[Slot]) -> Sequence[Slot]:
+        """In "let a > 0 and X ~ Gamma(a, 2) with mean 1", the words are not about a."""
+        has_law = "~" in self._signs(slots[-1:])
+        return [each for each in slots if not has_law or self._signs([each]).isdisjoint(ORDERINGS)]
 
     def _qualities(self, said: Description, item: Syntax) -> Iterator[tuple[f.Fact, str]]:
         if said.sizes:
@@ -115,14 +124,14 @@ class Teller:
         others = [item for _, item in self._subjects(clause.others)]
         chains = (chain for slot in clause.given for chain in self._formulas[slot.key])
         given = [item for each in chains for item in listed(each.link(0) if each.signs else each.sides[0])]
-        for fact, item, words in chances(clause, list(slots), others, given):
+        written = [each.link(0) for slot in clause.subjects for each in self._formulas[slot.key] if each.signs]
+        for fact, item, words in chances(clause, list(slots), others, given, written):
             is_hint = isinstance(fact, f.AreIndependent) and not given and not self._is_drawn(clause)
             yield Told(fact, slots.get(item), item, words, is_hint)
 
     def _is_drawn(self, clause: ChanceClause) -> bool:
         """Whether the clause itself shows that its subject is random."""
-        signs = (sign.text for slot in clause.subjects for chain in self._formulas[slot.key] for sign in chain.signs)
-        return bool(clause.lead) or "~" in signs
+        return bool(clause.lead) or "~" in self._signs(clause.subjects)
 
     def related(self, said: Related) -> Iterator[Told]:
         if not said.row.states:
@@ -205,7 +214,7 @@ def _gram(matrix: Syntax, of: str) -> Syntax:
 
 
 def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fact:
-    """N(m, s), with what the words call its last parameter, if that is not the usual one."""
+    """N(m, s), with what the words call its last parameter, if that may be meant in several ways."""
     if not isinstance(fact, f.Holds) or not fact.relation.is_a("relation", "~"):
         return fact
     variable, law = fact.relation.parts
@@ -216,7 +225,8 @@ def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fac
     if (written := written_law(law, is_expected=True)) is None:
         return fact
     spec = written[0]
-    if len(call.arguments) != len(spec.parameters) or word not in spec.parameters[-1].instead:
+    meanings = (*spec.parameters[-1].instead, *(spec.parameters[-1].names if spec.variants else ()))
+    if len(call.arguments) != len(spec.parameters) or word not in meanings:
         return fact
     roles = (*(each.names[0] for each in spec.parameters[:-1]), word)
     return f.HasLaw(variable, spec.name, roles, call.arguments, fact.members)

@@ -57,7 +57,7 @@ class Assembler:
         mentioned = {
             each: None for tree in (claim, *(each.statement for each in premises)) for each in t.free_symbols(tree)
         }
-        introduced = probability.introduced([claim, *(each.statement for each in premises)])
+        introduced = probability.introduced(claim, premises)
         self._guess_shapes(claim, [each for each in unsaid if each in mentioned], mentioned, drafts)
         for guess in [each for each in self.guesses if each.kind is Guessed.SHAPE and each.name in introduced]:
             del self.guesses[guess]

@@ -77,6 +77,7 @@ class IsRandom(Fact):
     mean: Syntax | None = None
     covariance: Syntax | None = None
     given: tuple[Syntax, ...] = ()
+    is_variable: bool = False  # the words call it a random variable, which is a scalar unless it is used otherwise
 
 
 @record

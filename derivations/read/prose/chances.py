@@ -38,13 +38,14 @@ _COUNTS = r"(?P<names>§) (?:counts?|(?:is|be|denotes?) the number of)(?: the)?(
 _TRIALS = r"(?:(?:independent|iid|bernoulli|coin) )*(?:trials|tosses|flips)"
 _NTH_SUCCESS = r"(?:the|a) (?:first|(?P<successes>§) th) (?:success|head)s?"
 _CHANCE = (
-    r"(?: (?!failure|tail)[a-z]+| ,){0,10}? (?:probability|bias)(?: of (?:success|heads))? (?P<probability>§)"
-    r"(?! of (?:failure|tail))"
+    r"(?P<passed>(?: (?!failure|tail)[a-z]+| ,){0,10}?) (?:success )?(?:probability|bias)(?: of (?:success|heads))?"
+    r" (?P<probability>§)(?! of (?:failure|tail))"
 )
 _CHAIN = r"(?P<lead>(?:(?:irreducible|ergodic|finite|discrete-time|first-order|(?:time-)?homogeneous|,) )*)markov chain"
 _HIDDEN = r"(?:(?:first-order|discrete) )*(?:hidden markov model|hmm|state-space model)"
 _SETTING = r"(?:^|(?<=, ))(?:in|for|consider|take|assume|under|we (?:consider|have)) (?:an?|the|our|this) "
-_STATES = r"(?:states?|(?:hidden|latent|unobserved)(?: variables?)?s?)"
+_STATES = r"(?:(?:discrete )?states?|(?:hidden|latent|unobserved)(?: variables?)?s?)"
+_BETWEEN = r"(?P<between>[^§¶]*?)"
 _EMITTED = r"(?:(?:observation|measurement|emission|visible)s?|(?:observed|visible) variables?)"
 _GIVEN = r"(?:given|conditional(?:ly)? on|conditioned on)(?: (?:the|its|their)(?: [a-z]+){1,2})?"
 _CONDITION = Phrase(rf"^{_GIVEN} (?P<before>{SOME}) ,|{_GIVEN} (?P<after>{SOME})(?=$| [,;:¶]| so| then)")
@@ -76,6 +77,11 @@ class Chance(Enum):
         rf"| (?:on|over) (?:the interval )?(?P<interval>§))?{_ENDS}",
     )
     LAW = (rf"{_DRAWN} (?P<other>§)",)
+    PARAMETERS = (rf"(?P<names>§) with(?P<parameters>{_NAMED})",)
+    VARIABLES = (
+        rf"{NAMES} (?:has|have|with) (?:a )?finite (?:means?|variances?|(?:first|second) moments?|expectations?)(?! §)",
+        rf"for discrete {NAMES}(?= ,)",
+    )
     SUCCESSES = (rf"{_COUNTS} (?:successes|heads) in (?P<trials>§) {_TRIALS}{_CHANCE}",)
     FAILURES = (rf"{_COUNTS} (?:failures|tails) before {_NTH_SUCCESS}{_CHANCE}",)
     TRIALS = (
@@ -89,8 +95,8 @@ class Chance(Enum):
         r"(?:by|using|from|under) the (?:first-order )?markov (?:property|assumption)",
     )
     HIDDEN_CHAIN = (
-        rf"(?:an?|the) {_HIDDEN}(?: [^§¶]*)? {_STATES} (?P<names>§)[^§¶]* {_EMITTED} (?P<other>§)",
-        rf"(?:an?|the) {_HIDDEN}(?: [^§¶]*)? {_EMITTED} (?P<other>§)[^§¶]* {_STATES} (?P<names>§)",
+        rf"(?:an?|the) {_HIDDEN}(?P<passed> [^§¶]*?)?? {_STATES} (?P<names>§){_BETWEEN} {_EMITTED} (?P<other>§)",
+        rf"(?:an?|the) {_HIDDEN}(?P<passed> [^§¶]*?)?? {_EMITTED} (?P<other>§){_BETWEEN} {_STATES} (?P<names>§)",
         rf"{_SETTING}{_HIDDEN}(?![^§¶]* (?:{_STATES}|{_EMITTED}) §)",
     )
     INDEPENDENT_GIVEN = (
@@ -101,7 +107,8 @@ class Chance(Enum):
         r"is independent of (?:the (?:[a-z]+ ){1,2})?(?P<other>§)(?=$| [;:¶]| , (?!§)| so| then)",
     )
     EVENT = (
-        rf"{NAMES} (?:is|be|are) (?:(?:an?|any|the|two|three|arbitrary|bad|independent|disjoint) )*events",
+        rf"{NAMES} (?:is|be|are) (?:(?:an?|any|the|two|three|arbitrary|bad|independent|disjoint) )*"
+        r"(?:events|event(?! (?:that|of|in|where|with)))",
         rf"events {NAMES}",
         rf"{NAMES} (?:be|are) (?:two |pairwise )?(?P<word>disjoint(?= events)|mutually exclusive)",
         rf"(?<!not )(?<!necessarily )(?<!or )(?P<word>disjoint|mutually exclusive) events {NAMES}",
@@ -115,7 +122,7 @@ class Chance(Enum):
         r"(?P<names>§) (?:is|be) (?:an?|any) (?:probability )?distribution on § (?:symbols|outcomes|classes|values)",
     )
     OF_VARIABLES = (
-        rf"(?<!of )(?P<other>{SOME}) (?:(?:is|be|are)(?: [a-z-]+){{0,3}}"
+        rf"(?<!of )(?P<other>{SOME}) (?:(?:is|be|are)(?P<passed>(?: [a-z-]+){{0,3}})"
         r" (?:random variables?|(?P<lead>iid)(?: random variables)?) with|has|have)"
         rf"(?P<statistics>{_STATISTICS})",
         r"(?P<names>§) (?:is|be|denotes?) the (?P<word>cdf|(?:cumulative )?distribution function|mgf"
@@ -137,6 +144,7 @@ class ChanceClause:
     lead: frozenset[str] = frozenset()  # the words that qualify it
     parameters: tuple[tuple[str, str], ...] = ()  # of a law: the word for each, if it has one, and its LaTeX
     given: tuple[Slot, ...] = ()
+    places: frozenset[int] = frozenset()  # of the words in the sentence that it accounts for
 
 
 _CONDITIONAL = (Chance.LAW, Chance.LAW_IN_WORDS, Chance.SUCCESSES, Chance.FAILURES, Chance.TRIALS)
@@ -158,7 +166,8 @@ def chance_clauses(sentence: Sentence) -> Iterator[ChanceClause]:
         elif given or not (is_conditional and row in (*_CONDITIONAL, Chance.INDEPENDENT_OF)):
             word = found.law() or _NOTIONS.get(found.words("word"), found.words("word"))
             lead, parameters = frozenset(found.words("lead").split()), tuple(found.parameters())
-            yield ChanceClause(row, found.slots("names"), found.slots("other"), word, lead, parameters, given)
+            subjects, others = found.slots("names"), found.slots("other")
+            yield ChanceClause(row, subjects, others, word, lead, parameters, given, found.places(bool(given)))
 
 
 @record
@@ -176,10 +185,23 @@ class _Found:
         matches = pattern.finditer(self.match.string, *self.match.span(group)) if self.words(group) else ()
         return (_Found(self.sentence, each) for each in matches)
 
-    def condition(self) -> tuple[Slot, ...]:
+    def places(self, with_condition: bool = False) -> frozenset[int]:
+        """Without the words that the pattern passes over, whatever they are."""
+        text, stated = self.match.string, self._condition() if with_condition else None
+
+        def tokens(start: int, end: int) -> set[int]:
+            start += text[start] == " "
+            return set(range(text.count(" ", 0, start), text.count(" ", 0, end) + 1))
+
+        passed = (tokens(*self.match.span(group)) for group in ("passed", "between") if self.words(group))
+        return frozenset(tokens(*self.match.span()).difference(*passed) | (tokens(*stated.span()) if stated else set()))
+
+    def _condition(self) -> re.Match[str] | None:
         """What opens the sentence with "given", or else follows this clause at once."""
-        text = self.match.string
-        stated = _CONDITION.match(text) or _CONDITION.match(text, self.match.end() + 1)
+        return _CONDITION.match(self.match.string) or _CONDITION.match(self.match.string, self.match.end() + 1)
+
+    def condition(self) -> tuple[Slot, ...]:
+        stated = self._condition()
         return slots_within(self.sentence, stated, "before" if stated["before"] else "after") if stated else ()
 
     def law(self) -> str:
@@ -205,4 +227,5 @@ class _Found:
         for each in self.within(_STATISTIC, "statistics"):
             word = each.words("word").removesuffix("s")
             subjects, lead = each.slots("names"), frozenset(self.words("lead").split())
-            yield ChanceClause(Chance.OF_VARIABLES, subjects, self.slots("other"), _NOTIONS.get(word, word), lead)
+            notion, others = _NOTIONS.get(word, word), self.slots("other")
+            yield ChanceClause(Chance.OF_VARIABLES, subjects, others, notion, lead, places=each.places())

@@ -1,6 +1,7 @@
 """What a sentence says in words about its formulas: "a symmetric $n \\times n$ matrix $A$", "$x$ be random"."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -18,7 +19,7 @@ _DIMENSION_WORDS = ("dimensional", "dimensions", "dimension", "dim", "vector")
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 _MUTUAL = (("each", "other"), ("one", "another"))
 _BRACKETED = re.compile(r"[({\[].*[)}\]]")
-_DENSITY = re.compile(r"(?<![a-zA-Z])[pq](?:_\S+?)?(?:\\left)?\(")
+_DENSITY = re.compile(r"(?<![a-zA-Z])(?:[pqPEHhI]|Pr|KL|Var|Cov)\}*(?:_\S+?)?(?:\\left|\\[bB]ig+l?)?[(\[]|\\mid\b")
 _LONGEST_LIST = 30  # tokens that one verb may govern
 _LONGEST_PHRASE = 8
 
@@ -51,8 +52,9 @@ class Described:
     telling: bool  # a word is left that often does
 
 
-def describe(sentence: Sentence) -> Described:
-    return _Reader(sentence).read()
+def describe(sentence: Sentence, settled: Set[int] = frozenset()) -> Described:
+    """The words at the places that are `settled` have been read by other means."""
+    return _Reader(sentence).read(settled)
 
 
 class _Reader:
@@ -63,7 +65,7 @@ class _Reader:
     def at(self, position: int) -> Token:
         return self.tokens[position] if 0 <= position < len(self.tokens) else "."
 
-    def read(self) -> Described:
+    def read(self, settled: Set[int]) -> Described:
         found = []
         position = 0
         is_denied, is_paired = Says.DISCLAIMER.pattern.search(masked(self.tokens)), "respectively" in self.tokens
@@ -82,6 +84,7 @@ class _Reader:
                 position = end
             else:
                 position += 1
+        self.used |= settled
         words = (each for at, each in enumerate(self.tokens) if isinstance(each, str) and at not in self.used)
         has_density = any(isinstance(each, Slot) and _DENSITY.search(each.text) for each in self.tokens)
         left = {word for word in words if word[0].isalpha() and not is_plain(word, has_density)}

@@ -30,8 +30,8 @@ _CUES = {
     r"|claim that|to show",
     Cue.DEFINE: r"let|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting|put"
     r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|(?<!can )write(?= §)",
-    Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?|constraints?|conditions?|requir\w+|must|impos\w+"
-    r"|hypothes[ie]s|^given|ensures?|consider(?![^§¶]*¶)|(?:want|need)(?= [§¶:]| that)",
+    Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?(?! \w+ \w+ rule)|constraints?|conditions?|requir\w+"
+    r"|must|impos\w+|hypothes[ie]s|^given|ensures?|consider(?![^§¶]*¶)|(?:want|need)(?= [§¶:]| that)",
     Cue.CASE: r"if|iff|when|whenever|provided|case|unless|example"
     r"|(?<!arrive )(?<!arrives )(?<!look )at(?= §)|for(?= §)",
     Cue.QUOTE: r"recall\w*|know|known|using|(?<=have )(?:used|found|shown|seen)|(?<=we )used?"

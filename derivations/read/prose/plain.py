@@ -16,7 +16,7 @@ ourselves can may will would shall should could do does did done was were been h
 many much more most less very quite rather really actually simply just well directly immediately easily readily already
 still together along back down out up above below left right please etc exactly precisely explicitly formally
 specifically concretely essentially basically altogether overall instead let's we'll we've we're we'd it's that's
-there's here's you'll qed
+there's here's you'll qed too off
 """
 
 _ARGUING = """
@@ -61,10 +61,14 @@ object particle game player energy temperature score rate count table plot figur
 propose proposal accept
 """
 
-# Beside a formula such as p(z | x), which shows by itself which density it is.
+# Beside a formula such as p(z | x) or E[Y | X], which shows by itself which density or moment it is.
 _OF_DENSITIES = """
 density densities distribution probability probabilities prior posterior joint marginal conditional evidence bayes
 bayes's entropy cross-entropy divergence kl kullback-leibler reconstruction marginalise marginalize
+mutual information nats odds chance event occur happen complement union intersection moment average conditioning tower
+total iterated law de morgan chebyshev jensen chapman-kolmogorov hyperparameter log-evidence log-density filtering
+smoothing path sequence discrete differential entropies elbo fisher bonferroni markov's predictive previous update
+updated regulariser regularizer regularisation regularization log-probability log-derivative message marginally
 """
 
 _ALWAYS = COPULAS | DETERMINERS | PREPOSITIONS | frozenset(_GRAMMAR.split())

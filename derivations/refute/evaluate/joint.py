@@ -3,6 +3,7 @@
 It is a network of sources, each with its law given its parents. A `Link` makes two normal sources correlated, and a
 tilt makes any roots dependent: it multiplies the joint by 1 + g(x) g(y) ..., where each g has mean 0 and |g| < 1.
 Neither changes the law of any one source, and a tilt leaves every proper subset of its sources independent.
+Two tilts of finite pairs may share one source, through which the other two then depend on each other.
 """
 
 from __future__ import annotations
@@ -216,6 +217,15 @@ class Joint:
             if source in wanted and source not in stop:
                 wanted.update(source.parents)
         return [source for source in self.sources if source in wanted and source not in stop]
+
+    def with_centres(self, sources: list[Source]) -> list[Source]:
+        """With each source that two of these are tilted against, since it cannot be summed out on its own."""
+        pairs = (tilt for tilt in self.tilts if len(tilt) == 2)
+        reached = [
+            one for pair in pairs for one, other in (pair, pair[::-1]) if other in sources and one not in sources
+        ]
+        centres = {each for each in reached if reached.count(each) > 1}
+        return self.with_ancestors([*sources, *centres]) if centres else sources
 
     def everywhere(self, scope: Scope, trees: Iterable[t.Node]) -> Iterator[Scope]:
         """One scope for each finite outcome that matters to the terms, with forms for the other sources."""

@@ -59,7 +59,7 @@ def expect(scope: Scope, quantities: Quantities, terms: Sequence[t.Term], given:
     """The means of quantities that are computed from `terms`, conditional on the present values of `given`."""
     joint = scope.joint
     observed = joint.sources_in(scope, given)
-    sources = joint.with_ancestors(joint.sources_in(scope, terms) + observed)
+    sources = joint.with_centres(joint.with_ancestors(joint.sources_in(scope, terms) + observed))
     if not observed:
         return _Average(sources, quantities).over(scope)
     plain = _are_whole_sources(scope, given, observed)

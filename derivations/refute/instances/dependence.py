@@ -1,6 +1,6 @@
 """Building a joint law that has the stated laws and independences, and is otherwise as dependent as it is drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, islice
@@ -25,14 +25,23 @@ _MOST_GROUPS = 200
 
 @dataclass(frozen=True)
 class _Separation:
-    """Sets of sources that must be mutually independent."""
+    """Sets of sources that must be mutually independent, once those that are `observed` are held fixed."""
 
     parts: list[set[Source]]
+    observed: frozenset[Source] = frozenset()
 
     def forbids(self, group: tuple[Source, ...]) -> bool:
         """Sources that are dependent only all together may straddle parts, if one of them lies outside every part."""
-        places = [next((at for at, part in enumerate(self.parts) if source in part), None) for source in group]
-        return None not in places and len(set(places)) > 1
+        places = self._places(group)
+        return None not in places and len(places) > 1
+
+    def allows_star(self, centre: Source, arms: list[Source]) -> bool:
+        """Sources that each depend on one centre depend on each other, unless that is observed."""
+        return centre in self.observed or len(self._places((centre, *arms)) - {None}) < 2
+
+    def _places(self, group: Iterable[Source]) -> set[int | None]:
+        free = (source for source in group if source not in self.observed)
+        return {next((at for at, part in enumerate(self.parts) if source in part), None) for source in free}
 
 
 def build_joint(scope: Scope, problem: Problem, choices: Choices) -> list[Condition]:
@@ -119,7 +128,7 @@ def _separations(scope: Scope, statement: t.Statement) -> Iterator[_Separation]:
         )
         parts = [set(joint.with_ancestors(each, stop=observed if whole else ())) for each in own]
         # What is observed must not be a common effect of the parts, so it and its causes stand apart from them all.
-        yield _Separation([*parts, set(joint.with_ancestors(observed))])
+        yield _Separation([*parts, set(joint.with_ancestors(observed))], frozenset(observed if whole else ()))
 
 
 def _couple(scope: Scope, separations: list[_Separation], choices: Choices) -> None:
@@ -144,7 +153,21 @@ def _couple(scope: Scope, separations: list[_Separation], choices: Choices) -> N
             group[0].link, group[0].parents = Link(group[1], own, other), [group[1]]
         else:
             joint.tilts.append(group)
+    if mode % 2:
+        _add_second_arms(joint, roots, separations)
     _sort(joint)
+
+
+def _add_second_arms(joint: Joint, roots: list[Source], separations: list[_Separation]) -> None:
+    """Two sources that are independent only given a third both depend on it."""
+    centres = {source for each in separations for source in each.observed}
+    tied = {source for group in joint.tilts for source in group}
+    idle = [each for each in roots if each.is_finite and each not in tied]
+    for pair in [each for each in joint.tilts if len(each) == 2 and all(source.is_finite for source in each)]:
+        for centre, arm in (pair, pair[::-1]):
+            if idle and centre in centres and all(each.allows_star(centre, [arm, idle[0]]) for each in separations):
+                joint.tilts.append((centre, idle.pop(0)))
+                break
 
 
 def _length(scope: Scope, source: Source) -> int:

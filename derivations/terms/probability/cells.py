@@ -22,6 +22,7 @@ from ..traversal import base_symbol, bound_symbols, children, free_symbols, map_
 from .jumps import may_jump
 
 Slot = tuple[Symbol, int]  # a function, and the position of a real argument
+_POINT = r"\text{point of } "
 
 
 @dataclass
@@ -57,6 +58,14 @@ def on_cells(step: Step, exact: bool) -> Step | None:
             [*space.points, *others], FiniteSet(name + "'" * sum(s.name.startswith(name) for s in set(sets.values())))
         )
     return _Cells(sets, masses, exact).step(step) if sets else None
+
+
+def is_lossless(lowered: Step) -> bool:
+    """Whether a step on the prover's cells has no use for the real line, so that the integrals would prove no more."""
+    return not any(
+        isinstance(part, Integral) or (isinstance(part, Symbol) and part.name.startswith(_POINT))
+        for part in (*walk(lowered), *symbols_in(lowered))
+    )
 
 
 def _point(term: Term) -> Symbol | None:
@@ -172,7 +181,7 @@ class _Cells:
             if self.exact:
                 return add(self._cell(tree), *[_offset(point)] * (tree in self.inside))
             where = self.sets[point]
-            return Apply(Symbol(rf"\text{{point of }} {where.name}", point.domain, (where,)), (self._cell(tree),))
+            return Apply(Symbol(_POINT + where.name, point.domain, (where,)), (self._cell(tree),))
         match tree:
             case Apply():
                 return self._call(tree)

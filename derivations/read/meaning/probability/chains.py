@@ -41,7 +41,7 @@ def _links(tree: Syntax) -> list[Syntax]:
 
 
 def _named(it: Known, fact: f.IsChain) -> tuple[str | None, str | None]:
-    states, emitted = (tree and _sequence(it, tree) for tree in (fact.states, fact.emitted))
+    states, emitted = (_sequence(it, tree) if tree else None for tree in (fact.states, fact.emitted))
     return None if fact.emitted and not emitted else states, emitted
 
 

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from derivations import terms as t
+from derivations.terms.probability.opening import for_all
 
 from ..customs import FRESH_INDICES
+from ..facts import Holds
 from ..premises import Premise, behind, definitions
 from .events import event_named
 from .linking import changed
@@ -80,7 +82,19 @@ def _with_members_related(premises: Sequence[Premise]) -> list[Premise]:
         elif (key := new.variable.symbol if isinstance(new.variable, t.Apply) else new.variable) not in stacked:
             new = replace(new, members="independent") if key in lone and new.members == "unrelated" else new
             merged[key] = _merged(merged[key], Premise(new, fact)) if key in merged else Premise(new, fact)
-    return [*others, *merged.values()]
+    return [*others, *merged.values(), *_moments_beside_laws(premises)]
+
+
+def _moments_beside_laws(premises: Sequence[Premise]) -> Iterator[Premise]:
+    """The "with mean 1" after a written law is an equation for its parameters."""
+    said = [(each, fact) for each, fact in premises if isinstance(each, t.Random)]
+    laws = {each.variable: each.law for each, fact in said if each.law and isinstance(fact, Holds)}
+    for each, fact in said:
+        law = laws.get(each.variable)
+        indices = [at for at in getattr(each.variable, "arguments", ()) if isinstance(at, t.Symbol)]
+        for moment, value in ((t.Expectation, each.mean), (t.Variance, each.covariance)):
+            if law and value and value not in law.parameters:
+                yield Premise(for_all(indices, t.Relation("=", moment(each.variable, each.given), value)), fact)
 
 
 def _merged(earlier: Premise, later: Premise) -> Premise:

@@ -68,6 +68,10 @@ def indicator(reader: Reader, tree: Syntax) -> t.Term:
     return _named(reader, tree)
 
 
+def disjoint(one: t.Term, other: t.Term) -> t.Relation:
+    return t.Relation("=", t.Expectation(t.Mul((one, other))), t.ZERO)
+
+
 def _complement(value: t.Term) -> t.Term:
     return t.Add((t.ONE, t.Neg(value)))
 

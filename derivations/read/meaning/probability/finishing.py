@@ -1,6 +1,7 @@
 """The last look at a step, once its shapes are known and it is settled what is random."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from derivations import terms as t
 from derivations.terms.probability.lines import place_of
@@ -16,7 +17,7 @@ from . import linking
 from .conventions import by_convention
 from .laws import other_meaning
 from .linking import Step
-from .tabulating import in_cells, tabulated
+from .tabulating import in_cells, plain_moments, tabulated
 from .transforms import with_variables_changed
 
 
@@ -32,14 +33,13 @@ def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Ste
         for joint in {call.joint for call in own}:
             domains_in([call for call in own if call.joint == joint])
     step = claim, [Premise(linking.generalised(each), fact) for each, fact in premises]
-    random = {symbol for each, _ in step[1] if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
-    kept = [
-        each
-        for each in step[1]
-        if not isinstance(each.statement, t.Independent) or random & set(t.free_symbols(each.statement))
-    ]
     _doubt_what_is_no_identity(reader, step)
-    return claim, [*kept, *linking.separations(reader, step), *map(Premise, _within_the_length(step))]
+    step = _with_chains_homogeneous(reader, step)
+    return claim, [
+        *_beside_densities(step),
+        *linking.separations(reader, step),
+        *map(Premise, _within_the_length(step)),
+    ]
 
 
 def joints_in(statement: t.Statement) -> list[t.Symbol]:
@@ -48,10 +48,13 @@ def joints_in(statement: t.Statement) -> list[t.Symbol]:
     return [t.Symbol(part.joint, t.FiniteSet("joints")) for part in about]
 
 
-def introduced(statements: Iterable[t.Statement]) -> set[str]:
-    """The names in the brackets of a density or of a law, which need no other declaration."""
-    brackets = (part for each in statements for part in t.walk(each) if isinstance(part, t.Probability | t.Law))
-    return {each.name for part in brackets for each in t.symbols_in(part)}
+def introduced(claim: t.Statement, premises: Sequence[Premise]) -> set[str]:
+    """What needs no other declaration: the names in a density or a law, and random variables with their moments."""
+    trees = (claim, *(each for each, _ in premises))
+    brackets = [part for each in trees for part in t.walk(each) if isinstance(part, t.Probability | t.Law)]
+    variables = [each for each, fact in premises if isinstance(fact, f.IsRandom) and fact.is_variable]
+    scalars = (each for said in variables for each in t.symbols_in(said) if each.domain == t.SCALAR)
+    return {each.name for part in brackets for each in t.symbols_in(part)} | {each.name for each in scalars}
 
 
 def _with_other_meanings(reader: Reader, step: Step) -> Step:
@@ -65,6 +68,32 @@ def _with_other_meanings(reader: Reader, step: Step) -> Step:
     )
     meanings: dict[t.Node, t.Node] = {each: other for each in laws if (other := other_meaning(reader, each)) != each}
     return linking.changed(step, meanings.get) if meanings else step
+
+
+def _beside_densities(step: Step) -> list[Premise]:
+    """Where no mean is taken, the letters in a density are mere values, whatever is said of their being random."""
+    claim, premises = step
+    trees = (claim, *(each for each, _ in premises))
+    if isinstance(claim, t.Relation | t.Proportional) and not any(map(plain_moments, trees)):
+        premises = [each for each in premises if each.statement != t.Random(getattr(each.statement, "variable", t.ONE))]
+    random = {symbol for each, _ in premises if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
+    return [
+        each
+        for each in premises
+        if not isinstance(each.statement, t.Independent) or not random.isdisjoint(t.free_symbols(each.statement))
+    ]
+
+
+def _with_chains_homogeneous(reader: Reader, step: Step) -> Step:
+    """Many texts take this for granted. It can matter only where a member is set to a value that is not its own."""
+    may_vary = any(isinstance(each, t.Depends) and not each.is_homogeneous for each, _ in step[1])
+    members = (each for call in linking.own_calls(step) for each in call.settings if each.index and not each.last)
+    may_matter = may_vary and any(getattr(each.value, "arguments", None) != (each.index,) for each in members)
+    if not may_matter or not reader.otherwise("with the chain the same at every step"):
+        return step
+    return linking.changed(
+        step, lambda part: replace(part, is_homogeneous=True) if isinstance(part, t.Depends) else None
+    )
 
 
 def _within_the_length(step: Step) -> Iterator[t.Statement]:

@@ -95,8 +95,8 @@ def made_random(fact: f.Fact) -> tuple[Syntax, ...]:
         return (under_logarithm(subject) or subject,)
     if isinstance(fact, f.HasLaw):
         return (under_logarithm(fact.subject) or fact.subject, *random_conditions(fact))
-    if isinstance(fact, f.IsNamed) and fact.notion in (*OF_VARIABLES, "discrete"):
-        return (fact.subject,) if fact.notion == "discrete" else fact.of
+    if isinstance(fact, f.IsNamed) and fact.notion in OF_VARIABLES:
+        return fact.of
     return (fact.subject, *random_conditions(fact)) if isinstance(fact, f.IsRandom) else random_conditions(fact)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations, starmap
 
 from derivations import terms as t
 
@@ -28,7 +29,7 @@ _STATISTICS = {
     "covariance": t.Covariance,
     "correlation": correlation,
 }
-_NOTIONS = (*OF_VARIABLES, "event", "disjoint", "discrete", "entropy")
+_NOTIONS = (*OF_VARIABLES, "event", "disjoint", "entropy")
 
 
 def claim(reader: Reader, relation: Syntax) -> t.Statement | None:
@@ -198,9 +199,7 @@ def _named(reader: Reader, fact: f.IsNamed) -> Iterator[t.Statement]:
         marks = [events.indicator(reader, each) for each in fact.subject.items()]
         if len(marks) < 2:
             raise unread("that the events of a family are disjoint is not read", fact.subject)
-        yield from (
-            t.Relation("=", t.Expectation(t.Mul((a, b))), t.ZERO) for at, a in enumerate(marks) for b in marks[:at]
-        )
+        yield from starmap(events.disjoint, combinations(marks, 2))
     elif fact.notion in _STATISTICS and fact.of:
         subjects, of = general.terms(reader, fact.subject), general.terms(reader, *fact.of)
         groups = [[each] for each in of] if len(subjects) == len(of) else [of]

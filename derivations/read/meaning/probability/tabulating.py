@@ -3,19 +3,18 @@
 Likewise a step about a few events alone becomes algebra in the chances of their cells, a table to check by eye.
 """
 
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Iterator, Mapping
+from itertools import permutations, product
 
 from derivations import terms as t
 from derivations.terms.probability.opening import domain_of
 
 from .. import customs
-from .. import facts as f
 from ..drafting.reader import Reader
 from ..premises import Premise, behind, definitions
 from ..usage import Use
 from .densities import DEFAULT
-from .events import event_named
+from .events import disjoint, event_named
 from .linking import Step, all_calls, changed, name_of, own_calls, variable_groups
 
 _MOST_EVENTS = 4
@@ -25,16 +24,16 @@ class _Untabulated(Exception):
     """A moment is conditional on something that is no variable."""
 
 
-def _plain_parts(tree: t.Node) -> list[t.Node]:
+def plain_moments(tree: t.Node) -> list[t.Moment]:
     """All but the moments that name their own distribution."""
     named = {part.moment for part in t.walk(tree) if isinstance(part, t.Under)}
-    return [part for part in t.walk(tree) if part not in named]
+    return [part for part in t.walk(tree) if isinstance(part, t.Moment) and part not in named]
 
 
 def _moments(step: Step) -> list[t.Moment]:
     defined = definitions(step[1])
     trees = (step[0], *(defined[each] for each in behind(step[0], defined) if each in defined))
-    return [part for tree in trees for part in _plain_parts(tree) if isinstance(part, t.Moment)]
+    return [part for tree in trees for part in plain_moments(tree)]
 
 
 def tabulated(reader: Reader, step: Step) -> Step:
@@ -117,7 +116,7 @@ def _as_equations(statement: t.Statement, laws: Mapping[t.Symbol, t.Random]) -> 
 
 
 def _finite_domain(reader: Reader, step: Step, symbol: t.Symbol) -> t.Domain | None:
-    """That of its values elsewhere. A variable called discrete, or has an entropy H, is on some finite set."""
+    """That of its values elsewhere. A variable that has an entropy H is on some finite set."""
     name, scope = name_of(reader, symbol), reader.scope
     if not isinstance(symbol.domain, t.Shape):
         return symbol.domain
@@ -135,18 +134,13 @@ def _finite_domain(reader: Reader, step: Step, symbol: t.Symbol) -> t.Domain | N
     ]
     if finite := [each for each in own if each and not isinstance(each, t.Shape)]:
         return finite[0]
-    is_said = any(
-        isinstance(fact, f.IsNamed) and fact.notion == "discrete" and name_of(reader, each.variable) == name
-        for each, fact in step[1]
-        if isinstance(each, t.Random)
-    )
     has_entropy = any(scope.usage.has(Use.CALLED, each) for each in customs.ENTROPIES)
     is_real = (
         symbol.domain != t.SCALAR
         or any(own)
         or any(scope.usage.has(Use.CALLED, each) for each in customs.DIFFERENTIAL_ENTROPIES)
     )
-    return t.FiniteSet(rf"\mathcal{{{name}}}") if (is_said and not any(own)) or (has_entropy and not is_real) else None
+    return t.FiniteSet(rf"\mathcal{{{name}}}") if has_entropy and not is_real else None
 
 
 def _summed(moment: t.Moment, variables: Mapping[t.Symbol, str], macros: list[t.Given]) -> t.Term:
@@ -207,12 +201,7 @@ def _without_observations(step: Step, laws: Mapping[t.Symbol, t.Random]) -> Step
 
 def in_cells(step: Step) -> Step:
     claim, premises = step
-    moments = [
-        part
-        for tree in (claim, *(each for each, _ in premises))
-        for part in _plain_parts(tree)
-        if isinstance(part, t.Moment)
-    ]
+    moments = [part for tree in (claim, *(each for each, _ in premises)) for part in plain_moments(tree)]
     marks = list(dict.fromkeys(each for moment in moments for each in t.free_symbols(moment) if event_named(each)))
     random = {symbol for each, _ in premises if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
     others = [
@@ -226,7 +215,7 @@ def in_cells(step: Step) -> Step:
     )
     if not 0 < len(marks) <= _MOST_EVENTS or others or not is_plain:
         return step
-    cells = {outcome: t.Symbol(_cell_name(marks, outcome)) for outcome in product((t.ONE, t.ZERO), repeat=len(marks))}
+    cells = {outcome: t.Symbol(_cell_name(marks, outcome)) for outcome in _outcomes(marks, premises)}
 
     def mean(part: t.Node) -> t.Node | None:
         if part not in moments or not isinstance(part, t.Expectation):
@@ -248,6 +237,15 @@ def in_cells(step: Step) -> Step:
         t.Relation(">", t.add(*cells.values()), t.ZERO)
     ]
     return tabled[0], [*tabled[1], *map(Premise, bounds)]
+
+
+def _outcomes(marks: list[t.Symbol], premises: list[Premise]) -> Iterator[tuple[t.Term, ...]]:
+    """Those in which no two disjoint events both happen."""
+    stated = {each for each, _ in premises}
+    for outcome in product((t.ONE, t.ZERO), repeat=len(marks)):
+        happened = (mark for mark, value in zip(marks, outcome, strict=True) if value == t.ONE)
+        if stated.isdisjoint(disjoint(*pair) for pair in permutations(happened, 2)):
+            yield outcome
 
 
 def _about_events(statement: t.Statement, marks: list[t.Symbol]) -> list[t.Statement]:
