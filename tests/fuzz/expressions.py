@@ -3,6 +3,7 @@
 A value is NaN where there is none, and also where floating point cannot be trusted to find it.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy import special
 
 @dataclass(frozen=True)
 class Expression:
-    operation: str  # a key of the tables below, "name", "number", or "apply" for a function or sequence
+    operation: str  # a key of the tables below, "name", "number", "notion", or "apply" for a function or sequence
     parts: tuple
 
     def __add__(self, other):
@@ -49,6 +50,19 @@ class Expression:
 
     def __abs__(self):
         return node("abs", self)
+
+
+class Notion:
+    """An operation with a `latex`, a `value` and perhaps a `mutant` of its own. A call gives it its operands."""
+
+    def __call__(self, *operands):
+        return node("notion", self, *operands)
+
+    def mutant(self, random):
+        return self
+
+    def editable(self, count):
+        return range(count)
 
 
 def lifted(x):
@@ -162,6 +176,11 @@ def _sum(values, index, body, first, last):
     return _agreed(sum(terms[:200]), sum(terms), 1e-9) if last == OO else sum(terms)
 
 
+def _product(values, index, body, first, last):
+    start, end = (round(float(value(each, values))) for each in (first, last))
+    return math.prod(value(body, values | {index.parts[0]: at}) for at in range(start, end + 1))
+
+
 def _derivative(values, variable, body):
     def by(step):
         name = variable.parts[0]
@@ -224,6 +243,7 @@ def _variance(values, body, axes=(0, 1)):
 BINDING = {
     "integral": (r"\int_{{{2}}}^{{{3}}} {1:sum} \, d{0}", _integral),
     "sum": (r"\sum_{{{0}={2}}}^{{{3}}} {1:sum}", _sum),
+    "product": (r"\prod_{{{0}={2}}}^{{{3}}} {1:sum}", _product),
     "derivative": (r"\frac{{d}}{{d{0}}} \left( {1} \right)", _derivative),
     "gradient": (r"\nabla_{{{0}}} \left( {1} \right)", _gradient),
     "limit": (r"\lim_{{{0} \to {2}}} {1:atom}", _limit),
@@ -235,7 +255,7 @@ BINDING = {
     "Var given": (r"\operatorname{{Var}}[{0} \mid x]", lambda values, body: _variance(values, body, (1,))),
     "at": (None, lambda values, x, body, point: value(body, values | {x.parts[0]: value(point, values)})),
 }
-_OPEN_ENDED = ("add", "sub", "neg", "integral", "sum", "derivative", "gradient", "limit", "if less")
+_OPEN_ENDED = ("add", "sub", "neg", "integral", "sum", "product", "derivative", "gradient", "limit", "if less")
 
 
 @dataclass
@@ -255,6 +275,8 @@ def latex(expression):
     if operation == "apply":
         return parts[1].replace("#", latex(parts[2]))
     operands = list(map(_Operand, parts))
+    if operation == "notion":
+        return parts[0].latex(*operands[1:])
     if operation in ("add", "sub") and _ends_in_binder(parts[0]):
         operands[0] = rf"\left( {latex(parts[0])} \right)"
     return (POINTWISE | BINDING)[operation][0].format(*operands)
@@ -272,6 +294,8 @@ def value(expression, values):
         return np.pi if expression == PI else values[parts[0]]
     if operation == "apply":
         return values[parts[0]](value(parts[2], values))
+    if operation == "notion":
+        return parts[0].value(values, *parts[1:])
     if operation in BINDING:
         return BINDING[operation][1](values, *parts)
     result = POINTWISE[operation][1](*(value(part, values) for part in parts))
@@ -292,16 +316,16 @@ def mentioned(expression):
     return {expression.parts[0]} if expression.operation == "name" else set().union(*map(mentioned, expression.parts))
 
 
-_TWINS = {"a": "b", "b": "a", "s": "r", "r": "s"}
+_TWINS = {"a": "b", "b": "a", "s": "r", "r": "s", "X": "Y", "Y": "Z", "Z": "X"}
 # No number is added to these, as a note may mean by that a multiple of the identity, or one for each entry.
 _ARRAY_TWINS = {"A": "B", "B": "A", "P": "Q", "Q": "P", "I": "P", r"\mathbf{1}": r"\mathbf{z}"}
 _ARRAY_TWINS |= {rf"\mathbf{{{one}}}": rf"\mathbf{{{other}}}" for one, other in ("xy", "yz", "zx")}
 _SWAPS = {"add": "sub", "sub": "add", "max": "min", "min": "max", "sin": "cos", "cos": "sin", "E": "Var", "Var": "E"}
 _SWAPS |= {"largest": "smallest", "smallest": "largest", "tanh": "sigmoid"}
 # The parts in which a slip may be made, where that is not all of them: the others bind, index or stand for infinity.
-_EDITABLE = dict.fromkeys(("integral", "sum", "derivative", "gradient", "limit", "arg max", "arg min"), (1,)) | {
-    "apply": ()
-}
+_EDITABLE = dict.fromkeys(
+    ("integral", "sum", "product", "derivative", "gradient", "limit", "arg max", "arg min"), (1,)
+) | {"apply": ()}
 
 
 def mutant(expression, random):
@@ -310,6 +334,10 @@ def mutant(expression, random):
     if operation == "number":
         return lifted(parts[0] + 1)
     places = () if operation == "name" else _EDITABLE.get(operation, range(len(parts)))
+    if operation == "notion":
+        places = [at + 1 for at in parts[0].editable(len(parts) - 1)]
+        if (not places or random.random() < 0.3) and (slipped := parts[0].mutant(random)) != parts[0]:
+            return slipped(*parts[1:])
     if not places and parts[0] in _ARRAY_TWINS:
         return random.choice([-expression, 2 * expression, *names(_ARRAY_TWINS[parts[0]]) * 2])
     if operation == "apply" and parts[0] in ("slope", "w"):

@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 from tests.fuzz import oracle, verdicts
-from tests.fuzz.arrays import Arrays
 from tests.fuzz.identities import Identities
-from tests.fuzz.topics import Topics
 
 
 def test_the_oracle_accepts_the_identities_and_rejects_most_mutants():
@@ -20,7 +18,7 @@ def test_the_oracle_accepts_the_identities_and_rejects_most_mutants():
     assert judged.count("false") > 45
 
 
-@pytest.mark.parametrize("topic", [*Topics.NAMES, *Arrays.NAMES])
+@pytest.mark.parametrize("topic", verdicts.SOURCES)
 def test_the_oracle_agrees_with_how_claims_are_built(topic):
     judged = Counter()
     for seed in range(60):

@@ -62,7 +62,7 @@ class Claim:
     sentences: str = ""
     needs: str = ""  # the letters that the sentences use
     drawn: Callable = lambda rng, values: {}
-    trap: str | None = None  # "false", or "undefined" if a side has no value
+    trap: str | None = None  # "false", "undefined" if a side has no value, or "either" if the oracle must tell
 
 
 class Topics:

@@ -17,10 +17,13 @@ from derivations.terms.budget import Budget, within
 
 from . import expressions, oracle
 from .arrays import Arrays
+from .chances import Chances
 from .identities import Identities
+from .joints import Undrawn
 from .topics import DECLARATIONS, Topics, numbers
 
-TOPICS = ("algebra", *Topics.NAMES, *Arrays.NAMES)
+SOURCES = {name: source for source in (Topics, Arrays, Chances) for name in source.NAMES}
+TOPICS = ("algebra", *SOURCES)
 # Fixes and small counterexamples take most of the time, and change no verdict where all is declared.
 OPTIONS = Options(budget=Budget(edited_characters=0, shrinks=0))
 
@@ -55,7 +58,9 @@ def _algebra(seed, is_mutant):
 def _excess(sign, gap, scale):
     if sign == r"\preceq":
         return max(np.linalg.eigvalsh(gap)[-1], np.max(np.abs(gap - gap.T))) / np.max(scale)
-    return np.max({"=": np.abs(gap), r"\le": gap, r"\ge": -gap, ">": (gap <= 0) * scale}[sign] / scale)
+    return np.max(
+        {"=": np.abs(gap), r"\sim": np.abs(gap), r"\le": gap, r"\ge": -gap, ">": (gap <= 0) * scale}[sign] / scale
+    )
 
 
 def judge(claim, rng, draws=12, fixed=None):
@@ -65,7 +70,10 @@ def judge(claim, rng, draws=12, fixed=None):
         values = numbers(rng) | (fixed or {})
         with np.errstate(all="ignore"):
             values |= claim.drawn(rng, values)
-            lhs, rhs = (expressions.value(side, values) for side in (claim.lhs, claim.rhs))
+            try:
+                lhs, rhs = (expressions.value(side, values) for side in (claim.lhs, claim.rhs))
+            except Undrawn:
+                continue
             scale = 1 + np.abs(lhs) + np.abs(rhs)
         if np.all(scale < 1e6):
             excesses.append(_excess(claim.sign, lhs - rhs, scale))
@@ -84,7 +92,7 @@ def _numbers_of(counterexample):
 
 def claim_of(topic, seed, is_mutant):
     random = Random(seed)
-    claim = (Arrays if topic in Arrays.NAMES else Topics)(random).claim(topic)
+    claim = SOURCES[topic](random).claim(topic)
     if is_mutant and not claim.trap:
         side = random.choice(("lhs", "rhs", "rhs"))
         return replace(claim, **{side: expressions.mutant(getattr(claim, side), random)}), True
