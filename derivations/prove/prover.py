@@ -10,6 +10,7 @@ from derivations.terms.budget import budget
 from . import determinants, form, hypotheses
 from .conditions import in_own_words
 from .engine import ENGINE
+from .probability.tables import is_identity_of_tables
 from .results import NoProof, Obstacle, Proof, unless_unsupported
 from .tactics import descent, induction, instances, opening, optimisers, recurrences, splitting, variables
 from .tactics.reduction import Reduction, Situation, Tactic
@@ -146,7 +147,7 @@ class Prover:
 
 def _suits_tactics(step: t.Step) -> bool:
     """A fact that a tactic adds about the variable of a maximum would narrow its range."""
-    if not isinstance(step.claim, t.Relation):
+    if not isinstance(step.claim, t.Relation) or is_identity_of_tables(step):
         return False
     optima = (
         part for part in t.walk(t.unfold(step.claim, step.givens)) if isinstance(part, t.Extremum | t.ArgExtremum)

@@ -269,8 +269,10 @@ class Chances:
 
     def _stated(self, name, family, parameters):
         named = Named(family)
-        words = self.pick(None, named.words(*parameters))
-        return f"Let ${name}$ be {words}." if words else rf"Let ${name} \sim {latex(named(*parameters))}$."
+        in_words, has_notation = named.words(*parameters), distributions.FAMILIES[family][0]
+        if in_words and (not has_notation or self.pick(True, False)):
+            return f"Let ${name}$ be {in_words}."
+        return rf"Let ${name} \sim {latex(named(*parameters))}$."
 
     def distributions(self):
         q, other, c = self.pick(r, r, 2 * r, lifted(2)), self.pick(s, s + 1, lifted(3)), self.pick(b, lifted(2))
@@ -309,14 +311,19 @@ class Chances:
 
         whole = p("z1") * running_product(t, p("zt", "zt-1"), 2, T)
         members = ["zt-1", "zt", "zt+1", *["xt-1", "xt", "xt+1"] * is_hidden]
-        of, given = (" ".join(side) for side in self._split(members))
+        (of, given), (one, two, three) = (
+            (" ".join(side) for side in self._split(members)),
+            self.random.sample(members, 3),
+        )
         patterns = [
             (p("zt+1", "z1:t"), p("zt+1", "zt"), None),
             (p("z1:t") * p("zt+1", "zt"), p("z1:t+1"), None),
             (over("t", p("zt+1", "zt") * p("zt", "zt-1")), p("zt+1", "zt-1"), None),
             (over("t", p("zt+1", "zt") * p("zt")), p("zt+1"), None),
             (whole, p("z1:T"), None),
-            *[(p(of, given) * p("zt"), p(of, given.partition(" ")[2]) * p("zt"), EITHER)] * 3,
+            *[(p(of, given) * p(one), p(of, given.partition(" ")[2]) * p(one), EITHER)] * 3,
+            *[(p(one, two) * p(two), p(two, one) * p(one), None)] * 2,
+            *[(p(one, f"{two} {three}") / p(one, two), p(three, f"{one} {two}") / p(three, two), None)] * 2,
         ]
         if is_hidden:
             patterns[:4] = [

@@ -9,7 +9,7 @@ from .expressions import PI, Notion, exp, latex, lifted, log, names, value
 from .joints import mean
 
 a, p, N = names("a p N")
-# name: (LaTeX, words, SciPy's law)
+# name: (LaTeX, words, SciPy's law). A law whose notation has several meanings is put only in words
 FAMILIES = {
     "normal": (
         r"\mathcal{{N}}({}, {})",
@@ -37,8 +37,12 @@ FAMILIES = {
     "bernoulli": (r"\mathrm{{Bernoulli}}({})", "Bernoulli with probability ${}$", stats.bernoulli),
     "binomial": (r"\mathrm{{Bin}}({}, {})", "binomial with ${}$ trials and probability ${}$", stats.binom),
     "poisson": (r"\mathrm{{Poisson}}({})", "Poisson with mean ${}$", stats.poisson),
-    "geometric": (r"\mathrm{{Geom}}({})", None, stats.geom),
-    "negative binomial": (r"\mathrm{{NB}}({}, {})", None, stats.nbinom),
+    "geometric": (None, "the number of trials until the first success, with probability ${}$", stats.geom),
+    "negative binomial": (
+        None,
+        "the number of failures before the ${}$th success, with probability ${}$",
+        stats.nbinom,
+    ),
 }
 _STEPS = np.arange(0.5, 90) / 24
 _TAILS = special.expit(-np.pi * np.sinh(_STEPS))  # a double exponential rule on the quantiles, split at the median

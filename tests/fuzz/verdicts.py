@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -33,8 +34,10 @@ class Examined(NamedTuple):
     truth: str | None  # "true", "false", "undefined", or None where the oracle is in doubt
     verdict: str
     fault: str | None
+    note: str
 
 
+@lru_cache(maxsize=4096)
 def checked(sentences, formula):
     note = f"{sentences}\n\nThen\n\n$$\n{formula}\n$$\n"
     with within(OPTIONS.budget):
@@ -125,22 +128,23 @@ def examine(seed, topics=TOPICS):
     }[truth]
     is_faulty = is_wrong or "internal error" in step.reason
     fault = f"seed {seed}: {truth}, yet {step.verdict}: {step.reason}\n{note}" if is_faulty else None
-    return Examined(topic, truth, step.verdict.value, fault)
+    return Examined(topic, truth, step.verdict.value, fault, note)
 
 
 def main(count, first="0", *topics):
-    counts, faults = Counter(), 0
+    counts, faults, notes = Counter(), 0, set()
     with suppress(KeyboardInterrupt):  # a run that is cut short still gives its table
         for seed in range(int(first), int(first) + int(count)):
             found = examine(seed, topics or TOPICS)
             counts[found.topic, found.truth or "in doubt", found.verdict] += 1
+            notes.add(found.note)
             if found.fault:
                 faults += 1
                 print(found.fault, flush=True)
     for topic, truth in sorted({key[:2] for key in counts}):
         verdicts = (f"{number} {key[2]}" for key, number in counts.most_common() if key[:2] == (topic, truth))
         print(f"{topic:14}{truth:11}{', '.join(verdicts)}")
-    print(f"{faults} wrong of {counts.total()}")
+    print(f"{faults} wrong of {counts.total()}, of which {len(notes)} differ")
     return bool(faults)
 
 
