@@ -87,7 +87,7 @@ class Known:
     is_implied: bool = False  # the author never wrote it
     is_working: bool = False  # one step of a longer calculation: meant as an identity, and no condition on values
     is_faint: bool = False  # a doubt, about a sentence with no word that often states a hypothesis
-    is_foreign: bool = False  # it is cited from another file, and was not checked here
+    is_foreign: bool = False  # it is claimed but not checked here: cited from another file, or set under a brace
     says: Says | None = None
     word: str | None = None  # what the text calls its subject
 

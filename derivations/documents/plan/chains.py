@@ -20,7 +20,10 @@ _MEMBERS = {"iid": ", i.i.d.", "independent": ", independent", "unrelated": ""}
 
 
 def record_braces(link: Link, recorder: Recorder) -> None:
-    """A name under a brace names what is above it."""
+    """A name under a brace names what is above it. A value is a claim that later steps may lean on."""
+    for claim in (each for side in link.statement.chain.sides for each in defining.values_under_braces(side)):
+        origin = link.origin("the value under the brace on line {line}", claim)
+        recorder.add(recorder.known(Kind.RESULT, f.Holds(claim), origin, is_foreign=True))
     for name, body in (each for side in link.statement.chain.sides for each in defining.braces(side)):
         names, defined = naming.variables(name), naming.definiendum(name, recorder.survey)
         if defined and names[0] not in naming.variables(body) and not link.setting.definition_of(defined.identity):

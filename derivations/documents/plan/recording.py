@@ -222,6 +222,9 @@ class Recorder:
             self.renew(naming.variables(*fact.trees()))  # the setting is stated afresh
         elif old and old.fact != fact:
             self.forget_results(about)
+        if about and layout.is_name(variable) and (defined := self.environment.current((about[0], 0), about[0])):
+            if defined.stamp.part < self.stamp.part:  # another model
+                self.environment = self.environment.without(lambda each: each is defined)
         self.add(self.known(Kind.LAW, fact, origin, about, key=key))
         if isinstance(fact, f.Holds):
             self._implied_by_law(variable, layout.sides(fact.relation)[1], origin)

@@ -89,6 +89,8 @@ def _is_new_law(link: Link) -> bool:
     environment, about = setting.environment, setting.survey.subjects(link.left)
     if _cue(link) in (Cue.ASSUME, Cue.DEFINE, Cue.CASE):
         return bool(about) or _cue(link) is Cue.ASSUME
+    if about and Says.INTRODUCES in setting.says and _cue(link) is Cue.NONE and not layout.is_conditioned(link.left):
+        return True  # "Consider ..."
     if not about or any(_is_determined(name, setting) for name in about):
         return False
     if layout.is_conditioned(link.left) and any(environment.introduces(name, Kind.LAW) for name in about):
@@ -169,6 +171,8 @@ def _defining(link: Link) -> Role | None:
         return None
     is_explicit = link.sign.text == ":=" or phrases.DEFINING_NOTE.search(link.sign.note) or cue is Cue.DEFINE
     if not defined.is_call and naming.repeats(link.left, link.right):
+        if Says.RESTS in setting.says and link.statement.displayed and link.is_last and not setting.definition:
+            return Role.EQUATION
         is_step = defining.adds_to_itself(link.left, link.right) and not setting.concludes
         is_update = Says.UPDATES in setting.says or is_step
         return Role.UPDATE if is_explicit or (is_update and not link.statement.is_plain) else None

@@ -27,6 +27,15 @@ def braces(side: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
                 yield name, part.parts[0]
 
 
+def values_under_braces(side: Syntax) -> Iterator[Syntax]:
+    """The equation of each brace that has 0, 1 or I under it. Another number is more often a label."""
+    for part in side.walk() if has_brace(side) else ():
+        if part.kind == "brace" and len(part.parts) == 2:
+            value = part.parts[1].bare
+            if value.is_a("number", "0", "1") or value.is_a("name", *customs.IDENTITIES, *customs.ZEROS):
+                yield relation("=", part.parts[0].bare, value)
+
+
 def named_for_braces(link: Syntax) -> Syntax:
     """An equation that always holds, and shows the shapes that this link gives to the names under its braces."""
     lone = {name for name, _ in braces(link)}

@@ -10,9 +10,7 @@ from derivations.records import record, unique
 from ..formula import Chain, Syntax, split
 from ..meaning import facts as f
 from ..prose import (
-    Clause,
     Cue,
-    Described,
     Says,
     Sentence,
     Slot,
@@ -21,17 +19,15 @@ from ..prose import (
     chance_clauses,
     clauses,
     cue_at,
-    describe,
     is_harmless,
     masked,
     phrases,
-    relations,
     says,
 )
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
 from .announcing import Announced
+from .gathering import RESERVATIONS, gathered
 from .layout import ORDERINGS, is_range
-from .layout import is_law as is_law_of
 from .naming import variables
 from .remarks import reasons
 from .rivals import rivals
@@ -42,7 +38,6 @@ _REMARK = re.compile(r"(?:\\quad|\\qquad|&|,|\s)\s*\(?\\(?:text|textrm|mbox)\s*\
 _COMPLEX = r"\mathbb{C}"
 _LONGEST_LIST = 12  # of premises before an arrow
 _LONGEST_LEAD = 6
-_RESERVATIONS = (Says.QUALIFIES, Says.CONDITIONS)
 ARROWS = ("=>", "<=>")
 OBLONG = "oblong"  # a matrix that is not meant to be square
 
@@ -111,16 +106,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     formulas = tuple(chains_of(slot.text) for slot in slots)
     said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
     teller, matched = Teller(formulas), list(clauses(sentence))
-    of_chance = {each: list(teller.chance(each)) for each in chance_clauses(sentence) if Says.DISCLAIMER not in said}
-    settled = {at for each, own in of_chance.items() if _is_settled(own) for at in each.places}
-    described = describe(sentence, settled)
-    unsettled = tuple(token for at, token in enumerate(sentence) if at not in settled)
-    if Says.STRUCTURE in said and not Says.STRUCTURE.pattern.search(masked(unsettled)):
-        said -= {Says.STRUCTURE}
-    told = _told(sentence, said, teller, described, matched, [each for own in of_chance.values() for each in own])
-    doubtful = [each for each in told if _is_in_doubt(each, said)]
-    told = [each for each in told if each not in doubtful]
-    told += [replace(each, fact=f.IsRandom(each.subject), is_hint=True) for each in doubtful if _is_about_laws(each)]
+    words = gathered(sentence, said, teller, matched)
 
     def named(tells: Tells) -> tuple[Syntax, ...]:
         found = (teller.subject(slot) for clause in matched if clause.tells is tells for slot in clause.subjects)
@@ -130,15 +116,14 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     for_all = tuple(each for key in sorted(quantifiers) for chain in formulas[key] for each in _quantified(chain))
     inline = (side for slot in slots if not slot.displayed for chain in formulas[slot.key] for side in chain.sides)
     shown = (formulas[slot.key] for slot in slots if slot.displayed)
-    conditions = {slot.key for clause in of_chance for slot in clause.given}  # "given X = x" supposes no value
     groups = _groups(sentence, is_given, for_all, quantifiers)
     return Heard(
         formulas,
-        tuple(tuple(each for each in group if each.slot not in conditions) for group in groups),
-        (*told, *(each for slot in slots if slot.displayed and "$" in slot.text for each in _in_remarks(slot))),
-        said,
-        described.understood and not doubtful,
-        described.telling,
+        tuple(tuple(each for each in group if each.slot not in words.conditions) for group in groups),
+        (*words.told, *(each for slot in slots if slot.displayed and "$" in slot.text for each in _in_remarks(slot))),
+        words.says,
+        words.understood,
+        words.telling,
         variables(*inline),
         named(Tells.VARIABLE),
         named(Tells.RENEWED),
@@ -152,71 +137,10 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     )
 
 
-def _told(
-    sentence: Sentence,
-    said: frozenset[Says],
-    teller: Teller,
-    described: Described,
-    matched: Sequence[Clause],
-    of_chance: Sequence[Told],
-) -> list[Told]:
-    told = [each for description in described.descriptions for each in teller.described(description)]
-    if Says.DISCLAIMER not in said:
-        told += [each for clause in matched for each in teller.clause(clause)]
-        told += of_chance
-        told += [each for related in relations(sentence) for each in teller.related(related)]
-    if Says.HEDGES in said:
-        told = [_unrelated(each) for each in told if not isinstance(each.fact, f.AreIndependent) or each.fact.given]
-    places = [at for at, token in enumerate(sentence) if isinstance(token, Slot)]
-    return [
-        replace(each, cue=cue_at(sentence, places[each.slot])) if each.slot is not None and _is_claimed(each) else each
-        for each in told
-    ]
-
-
-def _is_settled(told: Sequence[Told]) -> bool:
-    """Whether the words of a clause have all become facts about formulas."""
-    return bool(told) and all(each.slot is not None and not each.is_hint for each in told)
-
-
 def _in_remarks(display: Slot) -> Iterator[Told]:
     is_calculation = any(chain.signs[1:] for chain in chains_of(display.text))
     told = (each for reason in reasons(display.text, is_calculation) for each in hear(reason).told)
     return (replace(each, slot=display.key) for each in told if each.slot is not None)
-
-
-def _is_claimed(told: Told) -> bool:
-    return isinstance(told.fact, f.HasProperty | f.HasSign | f.Holds)
-
-
-def _is_about_laws(told: Told) -> bool:
-    is_law = isinstance(told.fact, f.Holds) and is_law_of(told.fact.relation)
-    return is_law or isinstance(told.fact, f.IsRandom | f.HasLaw | f.AreIndependent)
-
-
-def _is_in_doubt(told: Told, said: frozenset[Says]) -> bool:
-    """Shapes survive any reservation. Properties, signs and laws do not."""
-    if told.is_hint and not isinstance(told.fact, f.AreIndependent):
-        return False
-    if _is_conditional(told.fact):
-        return Says.QUALIFIES in said
-    if _is_claimed(told) and (Says.QUALIFIES in said or told.cue is Cue.DENY):
-        return True
-    return _is_about_laws(told) and not said.isdisjoint(_RESERVATIONS)
-
-
-def _is_conditional(fact: f.Fact) -> bool:
-    is_law = isinstance(fact, f.Holds) and is_law_of(fact.relation)
-    return bool(getattr(fact, "given", ())) or (is_law and next(fact.trees()).parts[0].kind == "given")
-
-
-def _unrelated(told: Told) -> Told:
-    fact = told.fact
-    return (
-        replace(told, fact=replace(fact, members="unrelated"))
-        if isinstance(fact, f.IsRandom | f.Holds | f.HasLaw) and not _is_conditional(fact)
-        else told
-    )
 
 
 def _quantified(chain: Chain) -> tuple[Syntax, ...]:
@@ -273,7 +197,7 @@ def _is_a_qualified_law(text: str, sentence: Sentence) -> bool:
     conditions = (chains_of(slot.text) for clause in chance_clauses(sentence) for slot in clause.given) if laws else ()
     held = [chain.sides[0] for chains in conditions for chain in chains]  # their own laws can only be marginal
     is_marginal = any(chain.sides[0].bare.kind != "given" and chain.sides[0] not in held for chain in laws)
-    return is_marginal and any(each.pattern.search(masked(sentence)) for each in _RESERVATIONS)
+    return is_marginal and any(each.pattern.search(masked(sentence)) for each in RESERVATIONS)
 
 
 def _is_announced(sentence: Sentence, position: int) -> bool:

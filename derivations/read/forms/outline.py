@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from derivations.records import record, unique
 
-from ..prose import Mention, Sentence, Slot, is_telling, phrases, sentences
+from ..prose import Mention, Sentence, Slot, is_telling, phrases, sentences, with_explanations
 from ..scan import Begin, Display, Document, End, Formula, Heading, Prose, Reference
 from . import headings
 from .hearing import Heard, hear
@@ -147,7 +147,7 @@ class _Outliner:
 
     def flush(self) -> Iterator[Event]:
         run, self.run = self.run, []
-        for sentence in sentences(run):
+        for sentence in with_explanations(sentences(run)):
             yield from _run_in(sentence)
             yield self.said(sentence)
             if "qed" in sentence or any(isinstance(each, Slot) and _QED.search(each.text) for each in sentence):

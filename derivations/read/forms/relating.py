@@ -9,11 +9,14 @@ from ..meaning import facts as f
 from ..meaning.dots import listed_members
 from ..meaning.drafting.operators import is_turned
 from ..meaning.names import Head, head, rewritten, scripts
+from ..meaning.probability import is_law
 from ..prose import Relates
-from .layout import has_dots, relation
+from .layout import has_cross, has_dots, is_number, is_partition, relation
+from .naming import variables
 
 OF_THE_DOT_PRODUCT = (Relates.PERPENDICULAR, Relates.UNIT, Relates.ORTHONORMAL_FAMILY)
-OF_A_WHOLE = (Relates.ORTHONORMAL_FAMILY, Relates.MEMBERS_SUM_TO_ONE, Relates.ENTRIES_SUM_TO_ONE)
+_OF_MEMBERS = (Relates.MEMBERS_SUM_TO_ONE, Relates.CENTRED)
+OF_A_WHOLE = (Relates.ORTHONORMAL_FAMILY, *_OF_MEMBERS, Relates.ENTRIES_SUM_TO_ONE)
 _OF_VECTORS = (*OF_THE_DOT_PRODUCT, Relates.ENTRIES_SUM_TO_ONE)
 _OF_MATRICES = (Relates.COMMUTE, Relates.INVERSE, Relates.ORTHONORMAL_MATRIX)
 _I, _J = Syntax("name", "i"), Syntax("name", "j")
@@ -24,6 +27,8 @@ _Span = tuple[Syntax, Syntax] | None
 
 def stated(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | None:
     """None if the letters do not suit the words: two capitals that "are orthogonal" are each an orthogonal matrix."""
+    if ":=" in row.states:
+        return _defined(row, subject, others)
     member, span = _member(subject)
     lone = head(member)
     if lone is None or lone.arguments or lone.squared or member.is_a("name", *customs.ONES):
@@ -39,14 +44,30 @@ def stated(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | 
     return f.Holds(_filled(row.states, a=member, **values), for_all=(index,) if span and index else ())
 
 
+def _defined(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | None:
+    """ "Let X be N(0, 1)", "let A be m x n" and "let f be O(n)" define nothing."""
+    if head(subject) is None or not all(_is_expression(each, subject) for each in others):
+        return None
+    values = dict(zip("bc", map(_enclosed, others) if others[1:] else others, strict=False))
+    return f.Defines(relation("=", *_filled(row.states, a=subject, **values).parts))
+
+
+def _is_expression(tree: Syntax, name: Syntax) -> bool:
+    call = head(tree)
+    if is_law(tree) or (call and call.name in customs.ORDERS) or has_cross(tree) or is_number(tree):
+        return False
+    return not is_partition(tree) and set(variables(name)[:1]).isdisjoint(variables(tree))
+
+
 def _of_whole(row: Relates, member: Syntax, lone: Head, index: Syntax | None, span: _Span) -> f.Fact | None:
     """A member that "sums to one" may be a vector, or may stand for its family, so it tells nothing."""
     if row is Relates.ENTRIES_SUM_TO_ONE:
         return None if lone.indices else f.Holds(_filled(row.states, s=_total(joined("sub", (member, _I)), _I, None)))
     if index is None:
         return None
-    if row is Relates.MEMBERS_SUM_TO_ONE:
-        return None if customs.is_bold(lone.name) else f.Holds(_filled(row.states, s=_total(member, index, span)))
+    if row in _OF_MEMBERS:
+        may_be_entries = row is Relates.MEMBERS_SUM_TO_ONE and customs.is_bold(lone.name)
+        return None if may_be_entries else f.Holds(_filled(row.states, s=_total(member, index, span)))
     u, v = (rewritten(member, {index: each}.get) for each in (_I, _J))
     return f.Holds(_filled(row.states, u=u, v=v), for_all=(_I, _J))
 

@@ -160,6 +160,8 @@ class Atoms(Cursor, ABC):
         while open_groups or self.at == first:
             open_groups += {"{": 1, "}": -1}.get(self.take().text, 0)
         note = self.tokens[first : self.at]
+        if note[1].kind == "sign" and note[1].text in ("=", "=:", ":="):
+            del note[1]
         simple = len(note) < DEEPEST_NESTING
         return Syntax("brace", "", (inner, self.whole(note) if simple else Syntax("empty")))
 

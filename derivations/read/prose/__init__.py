@@ -6,7 +6,7 @@ from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
 from .phrases import Cue, Says, Tells
 from .relations import Related, Relates, relations
-from .sentences import Mention, Sentence, Slot, masked, sentences
+from .sentences import Mention, Sentence, Slot, masked, sentences, with_explanations
 
 __all__ = [
     "Chance",
@@ -33,4 +33,5 @@ __all__ = [
     "relations",
     "says",
     "sentences",
+    "with_explanations",
 ]

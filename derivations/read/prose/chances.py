@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 
 from derivations import terms as t
 from derivations.records import record
 
 from . import vocabulary
-from .clauses import slots_within
+from .clauses import places_within, slots_within
 from .patterns import Phrase
 from .phrases import NAMES, SOME
 from .sentences import Sentence, Slot, masked
@@ -188,11 +189,7 @@ class _Found:
     def places(self, with_condition: bool = False) -> frozenset[int]:
         """Without the words that the pattern passes over, whatever they are."""
         text, stated = self.match.string, self._condition() if with_condition else None
-
-        def tokens(start: int, end: int) -> set[int]:
-            start += text[start] == " "
-            return set(range(text.count(" ", 0, start), text.count(" ", 0, end) + 1))
-
+        tokens = partial(places_within, text)
         passed = (tokens(*self.match.span(group)) for group in ("passed", "between") if self.words(group))
         return frozenset(tokens(*self.match.span()).difference(*passed) | (tokens(*stated.span()) if stated else set()))
 

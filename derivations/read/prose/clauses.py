@@ -7,9 +7,11 @@ from derivations.records import record
 
 from .phrases import ANNOUNCED, Says, Tells
 from .sentences import Sentence, Slot, masked
+from .vocabulary import SAY_MORE
 
 _SYNONYMS = {"logistic": "sigmoid", "relu": "ReLU", "deviation": "standard deviation"}
 _ANNOUNCED = {"gradient": "derivative", "slope": "derivative", "expectation": "mean", "pdf": "density"}
+_READ_WHOLE = (Tells.CURVATURE, Tells.STRONGLY_CONVEX, Tells.SMOOTH, Tells.LIPSCHITZ, Tells.NOTION, Tells.FULL_RANK)
 _LONGEST_ANNOUNCEMENT = 16  # tokens
 
 
@@ -21,6 +23,7 @@ class Clause:
     subjects: tuple[Slot, ...]
     other: Slot | None = None  # the L of "L-smooth"
     word: str = ""  # which of the row's alternatives it has: "convex", "min"
+    places: frozenset[int] = frozenset()  # of the words that its fact accounts for
 
 
 def says(text: str) -> frozenset[Says]:
@@ -32,7 +35,9 @@ def clauses(sentence: Sentence) -> Iterator[Clause]:
     matches = ((row, found) for row in Tells for pattern in row.patterns for found in pattern.finditer(text))
     for row, match in matches if "§" in text else ():
         word, others = match.groupdict("").get("word", ""), slots_within(sentence, match, "other")
-        yield Clause(row, slots_within(sentence, match, "names"), next(iter(others), None), _SYNONYMS.get(word, word))
+        subjects = slots_within(sentence, match, "names")
+        places = accounted_for(match) if row in _READ_WHOLE else frozenset()
+        yield Clause(row, subjects, next(iter(others), None), _SYNONYMS.get(word, word), places)
 
 
 def announcement(lead: Sentence) -> tuple[str, Slot | None, Slot | None] | None:
@@ -44,6 +49,17 @@ def announcement(lead: Sentence) -> tuple[str, Slot | None, Slot | None] | None:
     if match["word"] and not of and match["whose"] == "the" and match["word"] not in ("derivative", "gradient"):
         return None
     return _ANNOUNCED.get(match["word"] or "gradient", match["word"]), of, by
+
+
+def places_within(text: str, start: int, end: int) -> set[int]:
+    """Of the tokens in a stretch of a masked sentence."""
+    start += text[start] == " "
+    return set(range(text.count(" ", 0, start), text.count(" ", 0, end) + 1))
+
+
+def accounted_for(match: re.Match[str]) -> frozenset[int]:
+    words = match.string.split(" ")
+    return frozenset(at for at in places_within(match.string, *match.span()) if words[at] not in SAY_MORE)
 
 
 def slots_within(sentence: Sentence, match: re.Match[str], group: str) -> tuple[Slot, ...]:

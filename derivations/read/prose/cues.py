@@ -104,6 +104,8 @@ def _is_restricted(sentence: Sentence, position: int) -> bool:
         return bool(phrases.IN_ONE_CASE.match(trail))
     if not _RELATION.search(own.text):
         return False
+    if phrases.RUNS_ON.match(masked(sentence[max(0, position - 1) : position + _LONGEST_TRAIL])):
+        return True
     is_of_one_member = "_" in own.text and phrases.ONE_INDEX.search(lead)
     return bool(phrases.CONFINED_AFTER.match(trail) or phrases.CONFINED_BEFORE.search(lead) or is_of_one_member)
 

@@ -56,9 +56,11 @@ CONFINED_AFTER = Phrase(
     r"|(?:holds )?with (?:high probability|probability (?!one|1(?![.\d])))\S*"
 )
 CONFINED_BEFORE = Phrase(
-    r"(?:on the event|with high probability(?: ,)?(?: we have)?"
+    r"(?:on the event|until|till|from § (?:up |down )?to|which (?:holds|is true) for"
+    r"|with high probability(?: ,)?(?: we have)?"
     r"|(?:event|probability|chance) that(?: (?!is|equals)[^,;:¶ ]+| § ,){0,6})$"
 )
+RUNS_ON = Phrase(r"from § (?:up |down )?to §")
 ONE_INDEX = Phrase(
     r"§ (?:be|is) (?:fixed|(?:the|an) (?:\w+ )?(?:index|class|coordinate)) (?:with|where|such that|for which)$"
 )
@@ -72,6 +74,13 @@ ANNOUNCED = Phrase(
     r"|differentiat(?:ing|e)(?: it| this| once)?)(?: (?:of )?(?P<of>§))?(?: wrt (?P<by>§))?"
     r"(?(word) (?:is|equals|reads|becomes)(?: then| therefore| thus)?(?: given by| equal to)?"
     r"|(?: ,)?(?: gives| yields| to get| we (?:get|obtain|find|have))?)(?: [,:])?$"
+)
+# A sentence that opens so gives the letters or the reasons of the display before it.
+_A_STEP = r"(?:first|second|third|fourth|last|final|penultimate|next|previous) (?:step|line|(?:in)?equality|identity)"
+_USES = r"we (?:have |also |again )*(?:used?|made use|defined?|assumed?|wr[io]te|written|set|introduced?|denoted?)"
+EXPLAINS = Phrase(
+    rf"where|here(?: ,)? (?:§|the|{_USES})|(?:in|for) the {_A_STEP}(?: ,)? {_USES}|(?:note that )?we (?:have )?used"
+    rf"|(?:this|the {_A_STEP}) (?:uses|used|is due to|(?:follows|holds|is true|is) (?:from|because|since|by|as))"
 )
 IN_ONE_CASE = Phrase(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
@@ -109,8 +118,9 @@ class Says(Enum):
     OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
     REARRANGES = (
         r"rearrang\w+|re-arrang\w+|solv\w+ (?:\w+ ){0,3}for|both sides|isolat\w+|equivalent(?:ly)?|eliminat\w+"
-        r"|substitute back|splitting"
+        r"|substitute back|splitting|inverting"
     )
+    RESTS = r"fixed[ -]point|steady[ -]state|equilibrium|bellman equation|at convergence"
     UPDATES = r"updat\w+|iterat\w+|steps?|assign\w*|replac\w+|repeat\w*"
     ANEW = (
         r"another|alternative\w*|instead|different|variants?|new|modified|consider|examples?|choices?|redefin\w+"

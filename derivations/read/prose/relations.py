@@ -5,7 +5,7 @@ from enum import Enum
 
 from derivations.records import record
 
-from .clauses import slots_within
+from .clauses import accounted_for, slots_within
 from .patterns import Phrase
 from .phrases import NAMES
 from .sentences import Sentence, Slot, masked
@@ -15,6 +15,7 @@ _ONE = r"(?<!of )(?<!§ and )(?<!§ , )(?<!§ , and )(?P<names>§)"
 _PAIR = r"(?<!of )(?<!§ , )(?P<names>§) (?:and|,) (?P<b>§)"
 _IS = r"(?:is|be|are|denotes?)"
 _ENDS = r"(?=$| [,;:¶]| and| where| so| then| we)"
+_BOTH = r"(?P<b>§) and (?P<c>§)(?=$| [,;:¶]| so| then| we)"
 _VALUE = r"(?:with|and|for|corresponding to|associated with)(?: the| its| corresponding| associated)*"
 _ALSO = r"(?:(?:, |that |which |all |must |also |(?:is|are|be) (?:nonnegative|positive) and ){0,3})"
 _UNITY = r"(?: up)? to (?:one|1|unity)"
@@ -84,6 +85,20 @@ class Relates(Enum):
         rf"the (?:entries|elements|components) of (?P<names>§) {_ALSO}(?:sum|add){_UNITY}",
         rf"{_ONE} {_IS} an? (?:one-hot|probability) vector",
     )
+    CENTRED = (
+        r"s = 0",
+        rf"(?:data|points) (?P<names>§) (?:is|are|be|has been|have been) cent(?:e?red){_ENDS}",
+        rf"{_ONE} {_ALSO}(?:sum|add)(?: up)? to (?:zero|0)(?! over| across)",
+    )
+    STANDS_FOR = (
+        r"a := b",
+        rf"{_ONE} (?:stands for|is short(?:hand)? for|is (?:an )?abbreviation for|is defined as) (?P<b>§){_ENDS}",
+        rf"writ(?:e|ing) (?P<names>§) for (?P<b>§){_ENDS}",
+        rf"let (?P<names>§) (?:be|equal|stand for) (?P<b>§){_ENDS}",
+    )
+    SUM = (r"a := b + c", rf"{_ONE} {_IS} the sum of {_BOTH}")
+    PRODUCT = (r"a := b c", rf"{_ONE} {_IS} the product of {_BOTH}")
+    RATIO = (r"a := \frac{b}{c}", rf"{_ONE} {_IS} the ratio of (?P<b>§) to (?P<c>§){_ENDS}")
     INVERSE = (r"a = b^{-1}", rf"{_ONE} {_IS} the inverse of (?:the matrix )?(?P<b>§){_ENDS}")
     TRANSPOSE = (r"a = b^T", rf"{_ONE} {_IS} the transpose of (?P<b>§){_ENDS}")
     CHOLESKY = (r"b = a a^T", rf"{_ONE} {_IS} the lower(?:[ -]triangular)? cholesky factor of (?P<b>§){_ENDS}")
@@ -110,6 +125,7 @@ class Related:
     subjects: tuple[Slot, ...]
     others: tuple[Slot, ...]  # b and c
     is_euclidean: bool  # nothing in its sentence speaks of another space
+    places: frozenset[int]  # of the words that its fact accounts for
 
 
 def relations(sentence: Sentence) -> Iterator[Related]:
@@ -119,4 +135,5 @@ def relations(sentence: Sentence) -> Iterator[Related]:
         before, after = text[: match.start()].split()[-_NEAR:], text[match.end() :].lstrip(" ,").split()[:1]
         if NEGATIONS.isdisjoint(before) and RESERVATIONS.isdisjoint((*before[-1:], *after)):
             others = (*slots_within(sentence, match, "b"), *slots_within(sentence, match, "c"))
-            yield Related(row, slots_within(sentence, match, "names"), others, not _OTHER_SPACE.search(text))
+            places = accounted_for(match) if row.states else frozenset()
+            yield Related(row, slots_within(sentence, match, "names"), others, not _OTHER_SPACE.search(text), places)

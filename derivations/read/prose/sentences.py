@@ -7,7 +7,8 @@ from functools import lru_cache
 from derivations.records import record
 
 from .chinese import GOING_ON, TRANSLATIONS
-from .vocabulary import PHRASES
+from .phrases import EXPLAINS, Says
+from .vocabulary import AFTERTHOUGHTS, PHRASES
 
 
 @record
@@ -87,6 +88,22 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
                 current = []
     if current:
         yield tuple(current)
+
+
+def with_explanations(run: Iterable[Sentence]) -> list[Sentence]:
+    """ "$$...$$. The last step uses $a = b$" is read as "$$...$$ because the last step uses $a = b$"."""
+    joined: list[Sentence] = []
+    for sentence in run:
+        if joined and masked(joined[-1][-1:]) == "¶" and _explains(masked(sentence)):
+            joined[-1] += sentence if sentence[0] in AFTERTHOUGHTS else ("because", *sentence)
+        else:
+            joined.append(sentence)
+    return joined
+
+
+def _explains(text: str) -> bool:
+    is_plain = not any(each.pattern.search(text) for each in (Says.DENIAL, Says.QUESTION, Says.SUPPOSES))
+    return "§" in text and "¶" not in text and bool(EXPLAINS.match(text)) and is_plain
 
 
 def _starts_afresh(text: str) -> bool:

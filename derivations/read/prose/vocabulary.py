@@ -30,6 +30,7 @@ PHRASES = {
     r"(?:strictly )?positive[- ]definite|spd": "definite",
     r"skew[- ]symmetric|anti-?symmetric": "skew-symmetric",
     r"orthogonal project(?:ion|or)s?": "projector",
+    r"(?<=independent )from": "of",
     r"non-?singular": "invertible",
     r"non-?zero": "nonzero",
     r"non-?negative": "nonnegative",
@@ -98,6 +99,11 @@ NEGATIONS = _words(
 # After these, what a phrase says holds only perhaps, or only in part.
 RESERVATIONS = _words("or unless except only")
 CONDITIONING = _words("given conditional conditioned conditionally")
+# These say more than the fact that their clause gives.
+SAY_MORE = _words(
+    """strictly basis orthonormal positive nonnegative one-hot probability cholesky eigenvector eigenvectors
+    centred centered"""
+)
 # A formula that only these lead up to is plainly asserted.
 CONNECTIVES = _words("then thus hence therefore so we have get , :")
 # After a display, these open a remark that belongs before it.
