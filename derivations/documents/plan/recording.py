@@ -223,7 +223,8 @@ class Recorder:
         elif old and old.fact != fact:
             self.forget_results(about)
         if about and layout.is_name(variable) and (defined := self.environment.current((about[0], 0), about[0])):
-            if defined.stamp.part < self.stamp.part:  # another model
+            is_stack = layout.is_partition(layout.sides(defined.trees[0])[1])
+            if defined.stamp.part < self.stamp.part and not is_stack:  # another model
                 self.environment = self.environment.without(lambda each: each is defined)
         self.add(self.known(Kind.LAW, fact, origin, about, key=key))
         if isinstance(fact, f.Holds):

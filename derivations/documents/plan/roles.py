@@ -89,8 +89,10 @@ def _is_new_law(link: Link) -> bool:
     environment, about = setting.environment, setting.survey.subjects(link.left)
     if _cue(link) in (Cue.ASSUME, Cue.DEFINE, Cue.CASE):
         return bool(about) or _cue(link) is Cue.ASSUME
-    if about and Says.INTRODUCES in setting.says and _cue(link) is Cue.NONE and not layout.is_conditioned(link.left):
-        return True  # "Consider ..."
+    is_considered = Says.INTRODUCES in setting.says and _cue(link) is Cue.NONE and link.statement.displayed
+    if about and is_considered and not layout.is_conditioned(link.left):
+        if all(each.stamp.part < setting.stamp.part for each in environment.about(about[0])):
+            return True
     if not about or any(_is_determined(name, setting) for name in about):
         return False
     if layout.is_conditioned(link.left) and any(environment.introduces(name, Kind.LAW) for name in about):

@@ -22,12 +22,8 @@ class Spans:
             recorder.environment = recorder.environment.without(
                 lambda each: each.stamp.serial > since and each.says in (None, Says.STRUCTURE)
             )
-            self.forget_names()
+            self.seen.intersection_update(name for each in recorder.environment for name in each.mentions)
         self._chapter = None if is_for_all else recorder.stamp.serial
-
-    def forget_names(self) -> None:
-        """A name that nothing in force mentions is new again."""
-        self.seen.intersection_update(name for each in self._recorder.environment for name in each.mentions)
 
     def example(self, is_inside: bool) -> None:
         """What an example makes of letters that were in use before it ends with it. Its own new names stay."""

@@ -109,7 +109,6 @@ class _Walk:
         is_in_block = recorder.environment.frame(Scope.BLOCK) is not None
         if edge is Edge.EXERCISE:
             recorder.forget()
-            self.spans.forget_names()
         elif edge in (Edge.CHAPTER, Edge.PRELIMINARIES):
             self.spans.chapter(is_for_all=edge is Edge.PRELIMINARIES)
         elif edge is Edge.ITEM:

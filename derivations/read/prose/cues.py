@@ -10,6 +10,7 @@ _SOME_INDICES = re.compile(r"\s*[ijk]\s*(?:[<>]\s*[1-9ijk]|\\[lg]eq?\s*[2-9ijk])
 _RELATION = re.compile(r"[=<>]|\\[lgn]eq?(?![a-z])")
 _LONGEST_LEAD = 60  # tokens; a sentence that runs through many displays is not read from its start for each
 _LONGEST_TRAIL = 12
+_LONGEST_LOOP = 4
 _OPEN_ENDED = (Cue.ASSUME, Cue.DEFINE, Cue.CASE, Cue.GOAL)
 
 
@@ -80,7 +81,8 @@ def _is_denied(sentence: Sentence, position: int, lead: str) -> bool:
     unasserted = (Says.DENIAL, Says.QUESTION)
     if any(each.pattern.search(f"{lead} {trail}") for each in unasserted) or _is_disclaimed(lead, trail):
         return True
-    return any(each(sentence, position) for each in (_is_one_of_several, _is_for_some_only, _is_restricted))
+    limits = (_is_one_of_several, _is_for_some_only, _is_restricted, _is_an_end_of_a_loop)
+    return any(each(sentence, position) for each in limits)
 
 
 def _denies_display(lead: str, trail: str) -> bool:
@@ -104,10 +106,18 @@ def _is_restricted(sentence: Sentence, position: int) -> bool:
         return bool(phrases.IN_ONE_CASE.match(trail))
     if not _RELATION.search(own.text):
         return False
-    if phrases.RUNS_ON.match(masked(sentence[max(0, position - 1) : position + _LONGEST_TRAIL])):
-        return True
     is_of_one_member = "_" in own.text and phrases.ONE_INDEX.search(lead)
     return bool(phrases.CONFINED_AFTER.match(trail) or phrases.CONFINED_BEFORE.search(lead) or is_of_one_member)
+
+
+def _is_an_end_of_a_loop(sentence: Sentence, position: int) -> bool:
+    """ "from $t = 1$ to $t = n$", but not "from $x$ to $z = A x$"."""
+    for start in range(max(0, position - _LONGEST_LOOP), position):
+        if sentence[start] == "from" and "=" in getattr(sentence[start + 1], "text", ""):
+            loop = phrases.RUNS_ON.match(masked(sentence[start : start + _LONGEST_LOOP + 1]))
+            if loop and position - start <= loop[0].count(" "):
+                return True
+    return False
 
 
 def _is_disclaimed(lead: str, trail: str) -> bool:

@@ -56,7 +56,7 @@ CONFINED_AFTER = Phrase(
     r"|(?:holds )?with (?:high probability|probability (?!one|1(?![.\d])))\S*"
 )
 CONFINED_BEFORE = Phrase(
-    r"(?:on the event|until|till|from § (?:up |down )?to|which (?:holds|is true) for"
+    r"(?:on the event|until|till|which (?:holds|is true) for"
     r"|with high probability(?: ,)?(?: we have)?"
     r"|(?:event|probability|chance) that(?: (?!is|equals)[^,;:¶ ]+| § ,){0,6})$"
 )
