@@ -211,13 +211,13 @@ class _Poser:
         link, setting = self.link, self.setting
         knowns = self._knowns(left, premises)
         is_row = link.role in (Role.ROW, Role.SOLUTION) and way in (Way.FROM_ROWS, Way.PUT_BACK)
-        rename = self._unknowns(premises) if is_row else lambda tree: tree
+        unknowns = self._unknowns(premises) if is_row else set()
         stated = {tree for each in premises for tree in each.trees}
         if is_row:  # a definition that is being rearranged is one of the equations
             knowns = [each for each in knowns if stated.isdisjoint(each.trees) and not self._is_solved(each, premises)]
         pairs = [pair for known in knowns for pair in self._facts(known, way, as_data or is_row)]
         given = [
-            (replace(each.fact, relation=rename(each.trees[0])), each)
+            (replace(each.fact, relation=solutions.as_unknowns(each.trees[0], unknowns)), each)
             for each in premises
             if isinstance(each.fact, f.Holds)
         ]
@@ -228,7 +228,7 @@ class _Poser:
         pairs += [*given, *((fact, None) for fact in self._evidence(names, knowns, left))]
         attempt = Attempt(
             way,
-            self._claim(rename(left), rename(link.right)),
+            self._claim(left, link.right, unknowns),
             tuple(fact for fact, _ in pairs),
             tuple(fact for fact, _ in given),
         )
@@ -243,14 +243,15 @@ class _Poser:
             attempt, tuple(known for _, known in pairs), anchor, gap, bool(gap and is_stale) or way is Way.RECENT
         )
 
-    def _claim(self, left: Syntax, right: Syntax) -> Claim:
+    def _claim(self, left: Syntax, right: Syntax, unknowns: set[str]) -> Claim:
         link, says = self.link, self.setting.said.heard.says
         sign = "=" if link.sign.text in layout.EQUALS else link.sign.text
         order = 1 if Says.FIRST_ORDER in says else 2 if Says.SECOND_ORDER in says else None
         opening = link.statement.chain.sides[0] if layout.is_up_to_a_constant(link.tree) else None
-        return Claim(sign, left, right, None if opening and layout.obstacle(opening) else opening, order)
+        opening = None if opening and layout.obstacle(opening) else opening
+        return Claim(sign, left, right, opening, order, unknowns=solutions.unknowns_of((left, right), unknowns))
 
-    def _unknowns(self, premises: Sequence[Known]) -> Callable[[Syntax], Syntax]:
+    def _unknowns(self, premises: Sequence[Known]) -> set[str]:
         """Rows may write a solution where the equation has its unknown, unless the equation has both."""
         trees = [self.link.tree, *(each.trees[0] for each in premises)]
         estimates = {pair for tree in trees for pair in solutions.estimates_in(tree)}
@@ -270,8 +271,7 @@ class _Poser:
         defined -= (
             {name for _, name in solutions.estimates_in(self.link.left)} if self.link.role is Role.SOLUTION else set()
         )
-        unknowns = {name for _, name in estimates} - mixed - defined
-        return lambda tree: solutions.as_unknowns(tree, unknowns)
+        return {name for _, name in estimates} - mixed - defined
 
     def _is_solved(self, known: Known, premises: Sequence[Known]) -> bool:
         is_own = self.link.role is Role.SOLUTION and known is self.setting.definition and known.links

@@ -1,6 +1,6 @@
 """The formulas of an equation being solved: its unknown, the name of its solution, and a first-order condition."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from ..formula import Syntax, joined, parse
@@ -33,7 +33,13 @@ def as_unknowns(tree: Syntax, unknowns: Collection[str]) -> Syntax:
             return None
         return Syntax(plain.kind, plain.text, plain.parts, part.start, part.end)
 
-    return rewritten(tree, unknown)
+    return rewritten(tree, unknown) if unknowns else tree
+
+
+def unknowns_of(trees: Iterable[Syntax], unknowns: Collection[str]) -> tuple[tuple[Syntax, Syntax], ...]:
+    """Each name of a solution in them, with its unknown."""
+    parts = (part for tree in trees for part in tree.walk() if estimated(part)) if unknowns else ()
+    return tuple({part: plain for part in parts if (plain := as_unknowns(part, unknowns)) != part}.items())
 
 
 @lru_cache(maxsize=16384)

@@ -30,6 +30,7 @@ def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = 
     """The likeliest reading first, and each only when it is asked for. Raises `Unread` if there is none."""
     if claim.sign in ("<", ">", "!=") and any(map(_has_supremum, (claim.left, claim.right))):
         raise Unread("a supremum is read as a maximum, which is too strong for a strict bound")
+    claim = replace(claim, left=claim.in_unknowns(claim.left), right=claim.in_unknowns(claim.right))
     claim = expansions.truncated(claim)
     problems: list[Unread] = []
     steps: set[t.Step] = set()

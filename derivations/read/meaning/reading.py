@@ -9,6 +9,7 @@ from derivations.records import record
 
 from ..formula import Syntax
 from .facts import Fact
+from .names import rewritten
 
 
 @record
@@ -19,6 +20,11 @@ class Claim:
     opening: Syntax | None = None  # the first side of its chain, which tells what a proportion is about
     order: int | None = None  # the words say that it holds only to this order
     small: Syntax | None = None  # and in this letter
+    unknowns: tuple[tuple[Syntax, Syntax], ...] = ()  # each name of a solution that stands for its unknown, with that
+
+    def in_unknowns(self, tree: Syntax) -> Syntax:
+        """The sides keep the author's names, so that an edit of their text is read in the same way."""
+        return rewritten(tree, dict(self.unknowns).get) if self.unknowns else tree
 
 
 class Convention(StrEnum):

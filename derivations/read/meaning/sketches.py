@@ -49,7 +49,7 @@ def sketcher(
         if not fits:
             reader.known.clear()
         try:
-            draft = drafted(reader, tidy(edited), opening)
+            draft = drafted(reader, tidy(claim.in_unknowns(edited)), opening)
             inference.statement(draft)
             finished: t.Statement = finish(draft)
             t.require_well_formed(finished)
