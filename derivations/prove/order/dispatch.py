@@ -2,6 +2,7 @@
 
 from derivations import terms as t
 
+from ..analysis import enclosures
 from ..translate import Scope
 from . import attaining, extrema, inequalities, properties, proportion
 
@@ -12,7 +13,7 @@ def decide(scope: Scope, claim: t.Statement) -> bool | None:
         case t.Relation("=", lhs, rhs):
             return _is_extreme(scope, claim, *((lhs, rhs) if _is_unsolved(lhs) else (rhs, lhs)))
         case t.Relation():
-            return inequalities.holds(scope, claim)
+            return enclosures.holds(scope.context, claim) or inequalities.holds(scope, claim)
         case t.HasProperty(_, "positive definite" | "positive semidefinite" | "invertible"):
             return properties.holds(scope, claim)
         case t.Proportional():
