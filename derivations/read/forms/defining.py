@@ -7,6 +7,7 @@ from ..meaning import customs
 from ..meaning.dots import listed_members
 from ..meaning.names import head, names, rewritten
 from ..meaning.probability import LAWS
+from ..meaning.repeats import counted
 from ..meaning.survey import Survey
 from .layout import has_brace, has_moment, relation
 from .naming import MEMBERS, Identity, is_capital, is_probability, letter, variables
@@ -23,7 +24,12 @@ def braces(side: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
     """Each name, member or call under a brace, and what is above it."""
     for part in side.walk() if has_brace(side) else ():
         if part.kind == "brace" and len(part.parts) == 2 and (lone := head(name := part.parts[1].bare)):
-            if not customs.is_word(lone.name) and not is_spoken_for(name) and not is_probability(lone):
+            if (
+                not customs.is_word(lone.name)
+                and not is_spoken_for(name)
+                and not is_probability(lone)
+                and not counted(part)
+            ):
                 yield name, part.parts[0]
 
 

@@ -226,7 +226,7 @@ def between_semicolons(tree: Syntax) -> tuple[Syntax, ...]:
     return (tree.parts[0], *(between_semicolons(tree.parts[1]) or tree.parts[1:])) if tree.is_a("given", ";") else ()
 
 
-def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
+def listed_members(tree: Syntax, skip: int = 0) -> tuple[Pattern, bool] | None:
     """The pattern of (x_1, ..., x_n), of its transpose, or of a row or column; and whether it runs downwards."""
     tree, downwards = tree.bare, False
     if tree.kind == "sub" and tree.parts[0].bare.kind in ("matrix", "bracket"):
@@ -242,7 +242,7 @@ def listed_members(tree: Syntax) -> tuple[Pattern, bool] | None:
         items = tuple(item for cell in tree.parts[0].parts for item in cell.items())
     elif tree.kind == "matrix" and all(len(row.parts) == 1 for row in tree.parts):
         items, downwards = tuple(row.parts[0] for row in tree.parts), not downwards
-    found = pattern(items)
+    found = pattern(items[skip:])
     return None if found is None else (found, downwards)
 
 

@@ -1,13 +1,15 @@
-"""Arrays in which dots stand for more of the same, such as (1, ..., 1), in terms of ones and the identity."""
+"""Dots that stand for more of the same: (1, ..., 1) in terms of ones and the identity, and A ... A as a power."""
 
+import re
 from collections.abc import Sequence
 
 from ..formula import Syntax, joined, parse
 from . import customs
 from .dots import has_dots
-from .names import names, rewritten
+from .names import names, plain_name, rewritten
 
 _ONES, _IDENTITY, _TRANSPOSE = map(parse, (customs.ONES[0], customs.IDENTITIES[0], r"\top"))
+_TIMES = re.compile(r"\$?([a-zA-Z])\$?[ -]\w+")  # "n times"
 
 
 def spelled_out(tree: Syntax, length: Syntax | None = None) -> Syntax | None:
@@ -28,6 +30,24 @@ def spelled_out(tree: Syntax, length: Syntax | None = None) -> Syntax | None:
     excess = _bracket(joined("add", (*on, joined("neg", tuple(map(_bracket, off))))))
     terms = (joined("run", (excess, identity)), joined("run", (*map(_bracket, off), ones, row)))
     return _bracket(joined("add", terms), tree)
+
+
+def counted(brace: Syntax) -> Syntax | None:
+    """The power or the multiple that a repeated factor or term comes to, if its brace says how many there are."""
+    body, label = (each.bare for each in brace.parts)
+    items = {each.bare for each in body.parts if each.bare.kind != "dots" and not each.is_a("times", "*", "times")}
+    if body.kind not in ("run", "add") or not has_dots(body.parts) or len(items) != 1 or not (count := _count(label)):
+        return None
+    item = _bracket(items.pop())
+    return _bracket(joined("sup", (item, count)) if body.kind == "run" else joined("run", (count, item)), brace)
+
+
+def _count(label: Syntax) -> Syntax | None:
+    first, *rest = label.items("run")
+    if first.kind == "words" and not rest and (found := _TIMES.fullmatch(first.text.strip())):
+        return Syntax("name", found[1])
+    is_count = (plain_name(first) or first.kind in ("number", "bracket")) and all(each.kind == "words" for each in rest)
+    return first if is_count else None
 
 
 def _grid(tree: Syntax) -> Sequence[Sequence[Syntax]]:

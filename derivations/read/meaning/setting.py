@@ -141,7 +141,10 @@ class Setting:
                 else:
                     defined[symbol] = statement
             kept.append(Draft(statement, fact))
-        return kept[::-1]
+        for statement, fact in kept:
+            if isinstance(statement, t.FunctionHas) and statement.function in defined:
+                self.dropped[fact] = "such a property is read only of a function that has no formula"
+        return [each for each in reversed(kept) if getattr(each.statement, "function", None) not in defined]
 
     def _keep_dependence(self, fact: f.Fact) -> None:
         """An equation that is not opened as a definition still shows what its left side depends on."""

@@ -7,6 +7,7 @@ from derivations import terms as t
 from ..formula import Syntax, bold, joined, parse
 from . import customs
 from . import facts as f
+from .dots import has_dots, pattern
 from .names import head, names
 from .reading import Guess, Guessed, Reading
 from .resolve.entities import Scope
@@ -29,6 +30,8 @@ def suppositions(
             (*named, *(f.Defines(joined("relation", pair, "=")) for pair in twins)),
             tuple(Guess(Guessed.MEANING, spelled(subject), cause=cause) for subject, cause in causes),
         )
+    if intercept := _intercept(scope, claim):
+        yield intercept
     if first and (sized := _size(scope, claim, first)):
         yield sized
 
@@ -100,6 +103,23 @@ def _twins(scope: Scope, claim: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
         for name in sorted(own - other):
             if bold(name) in other - own and not scope.is_declared(name) and not scope.is_size(name):
                 yield Syntax("name", name), Syntax("name", bold(name))
+
+
+def _intercept(scope: Scope, claim: Syntax) -> tuple[tuple[f.Fact, ...], tuple[Guess, ...]] | None:
+    """Beside w_0 + w_1 x_1 + ... + w_p x_p, the vector w begins with w_0, and the vector x with 1."""
+    alone = {each.name for each in uses(claim) if each.use is Use.VALUE and not _is_defined(scope, each.name)}
+    for first, *terms in (part.parts for part in claim.walk() if part.kind == "add" and has_dots(part.parts)):
+        weight, found = head(first), pattern(terms)
+        if weight and weight.name in alone.intersection(customs.INTERCEPTS) and found and found.is_from_one:
+            inputs = [lone.name for each in found.body.items("run") if (lone := head(each)) and not lone.indices[1:]]
+            starts = {**dict.fromkeys(filter(alone.__contains__, inputs), "1"), weight.name: spelled(first)}
+            last = spelled(found.last)
+            lists = {name: parse(rf"({at}, {name}_1, \dots, {name}_{{{last}}})^\top") for name, at in starts.items()}
+            return (
+                tuple(f.Defines(joined("relation", (parse(name), each), "=")) for name, each in lists.items()),
+                tuple(Guess(Guessed.MEANING, name, cause=f"`{spelled(each)}`") for name, each in lists.items()),
+            )
+    return None
 
 
 def _unit_vectors(scope: Scope, first: Reading | None) -> Iterator[f.IsNamed]:

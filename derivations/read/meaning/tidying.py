@@ -80,6 +80,8 @@ class Tidier:
                 return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
         if tree.kind in ("matrix", "bracket") and (array := repeats.spelled_out(tree)):
             return array
+        if tree.kind == "brace" and (whole := repeats.counted(tree)):
+            return self(whole)
         if tree.kind == "sup" and (twin := self._in_square_brackets(tree)):
             return twin
         if tree.kind != "run" or not _may_change(tree):
@@ -159,6 +161,7 @@ def _may_change(tree: Syntax) -> bool:
         (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
         or part.is_a("name", customs.BOLD_PROBABILITY)
         or (part.kind in ("matrix", "bracket") and repeats.spelled_out(part))
+        or (part.kind == "brace" and repeats.counted(part))
         or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))
         or (part.kind == "run" and any(any(_acronyms_at(part.parts[at:])) for at in range(len(part.parts))))
         for part in tree.walk()

@@ -9,7 +9,7 @@ from ..names import Head, called, head, keyed_name, names, plain_name
 from ..resolve.entities import Entity, is_label
 from ..shapes.drafts import OPEN, Slope, Subscripted
 from ..usage import Use
-from . import named, symbols
+from . import chaining, named, symbols
 from .powers import raised
 from .reader import Reader, unread
 
@@ -28,6 +28,10 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
         return _apply(reader, entity, spread, tree)
     if slope := _derived(reader, callee, found):
         return slope
+    if customs.word_of(found.name) in customs.CHAINS:
+        gradient, *links = map(reader.term, found.arguments)
+        if links and len(derivatives := [each for each in links if isinstance(each, t.Derivative)]) == len(links):
+            return chaining.through(gradient, *derivatives)
     if found.bar is None and (build := named.known(reader, callee, len(found.arguments))):
         return build(*map(reader.term, found.arguments))
     is_grouping = bracket.text != "(" and len(found.arguments) == 1 and not customs.is_operator_like(found.name)

@@ -9,8 +9,9 @@ from derivations import terms as t
 from ...formula import LOGARITHMS, Syntax, Unread, joined
 from .. import customs, probability
 from ..dots import has_dots
-from ..names import head, names, scripts
+from ..names import called, head, names, scripts
 from ..reading import Guess, Guessed
+from ..spelling import spelled
 from . import conditions, symbols
 from .reader import Reader, unread
 
@@ -39,9 +40,21 @@ def claim(reader: Reader, relation: Syntax, opening: Syntax | None = None) -> t.
             constant = Syntax("name", customs.CONSTANTS[0])
             left, right = (joined("add", (*each.parts[:-1], constant)) for each in (left, right))
             return _proportion(reader, sign, left, right, opening or left)
+    if sign == "=" and (undone := _undone(reader, left, right)):
+        return undone
     if sign not in get_args(t.Sign):
         raise unread("a relation of this kind is not checked", relation)
     return t.Relation(cast(t.Sign, sign), reader.term(left), reader.term(right))
+
+
+def _undone(reader: Reader, left: Syntax, right: Syntax) -> t.Statement | None:
+    """If g has a formula, g^{-1}(y) = x says that g(x) = y."""
+    if len(parts := left.items("run")) != 2 or parts[0].kind != "sup" or spelled(parts[0].parts[1].bare) != "-1":
+        return None
+    call = head(joined("run", (parts[0].parts[0], parts[1])))
+    if not call or len(call.arguments) != 1 or not (entity := reader.scope.function(call)) or not entity.heading:
+        return None
+    return t.Relation("=", reader.term(called(parts[0].parts[0], right)), reader.term(call.arguments[0]))
 
 
 def _is_zero(tree: Syntax) -> bool:

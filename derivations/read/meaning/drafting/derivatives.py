@@ -6,7 +6,7 @@ from derivations import terms as t
 
 from ...formula import Syntax, joined
 from .. import customs
-from ..names import head, plain_name
+from ..names import head, plain_name, scripts
 from ..reading import Convention
 from ..shapes.drafts import ByRow, Gradient, Listed, Subscripted
 from ..usage import Use
@@ -24,7 +24,7 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     first, rest = factors[0].bare, factors[1:]
     if fraction := slashed(reader, factors):
         first, rest = fraction, factors[5:]
-    if (found := operator_in(first)) is None:
+    if (found := operator_in(first) or _by_eulers_letter(reader, first, rest)) is None:
         return differential(reader, first, rest)
     if first.kind != "frac" and len(found.variables) == 1 and _is_coordinate(reader, found.variables[0]) and rest:
         return _by_coordinate(reader, found, rest)
@@ -33,6 +33,18 @@ def unit(reader: Reader, factors: Factors) -> Taken | None:
     if not rest:
         raise unread("a derivative stands without its argument", first)
     return _by_operator(reader, found, rest)
+
+
+def _by_eulers_letter(reader: Reader, first: Syntax, rest: Factors) -> Operator | None:
+    """D f and D_x f, which are more often products."""
+    base, below, above = scripts(first)
+    if not base.is_a("name", customs.DERIVATIVE) or above is not None or not rest or not reader.is_free(base.text):
+        return None
+    name = plain_name(rest[0]) or ""
+    is_function = reader.scope.is_function(name) or (reader.is_free(name) and name in customs.FUNCTIONS)
+    if not is_function or not reader.otherwise(f"with `{base.text}` as a derivative"):
+        return None
+    return Operator(() if below is None else (below,), 1, None)
 
 
 def _is_coordinate(reader: Reader, tree: Syntax) -> bool:
@@ -89,13 +101,17 @@ def _of_numerator(reader: Reader, found: Operator, body: Syntax, rest: Factors) 
 
 
 def _of_function(reader: Reader, found: Operator, factors: Factors) -> Taken | None:
-    """In \\nabla f(x)^T v, the gradient is of f alone, and it is the gradient that is transposed."""
+    """In \\nabla f(x)^T v, the gradient is of f alone, and it is the gradient that is transposed.
+
+    So too it is the Hessian that is inverted.
+    """
     bracket, power = runs.bracket_after(factors[1:])
     call = head(Syntax("run", "", (factors[0], bracket))) if bracket else None
     if bracket is None or call is None or not calls.is_function(reader, call):
         return None
-    is_transposed = power is not None and power.is_a("name", *customs.TRANSPOSES)
-    if not is_transposed and (power is not None or (found.variables and not positions(reader, found, call))):
+    is_hessian = found.is_gradient and found.order == 2
+    is_outer = power is not None and (power.is_a("name", *customs.TRANSPOSES) or (is_hessian and power.kind == "neg"))
+    if not is_outer and (power is not None or (found.variables and not positions(reader, found, call))):
         return None
     term = _derivative(reader, found, Syntax("run", "", (factors[0], bracket), factors[0].start, bracket.end))
     return runs.with_powers(reader, term, power), factors[2:]

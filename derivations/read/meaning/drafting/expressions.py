@@ -70,10 +70,10 @@ def _term(reader: Reader, tree: Syntax) -> t.Term:
 def _sum(reader: Reader, terms: Sequence[Syntax]) -> t.Term:
     if has_dots(terms):
         return _dotted_sum(reader, terms)
-    if any(term.kind == "neg" and has_dots(term.parts) for term in terms):
-        return _dotted_sum(
-            reader, [term.parts[0] if term.kind == "neg" and has_dots(term.parts) else term for term in terms]
-        )
+    if gaps := [at for at, term in enumerate(terms) if term.kind == "neg" and has_dots(term.parts)]:
+        if any(term.kind != "neg" for at in gaps for term in terms[at + 1 : at + 2]):
+            raise unread(_CAUSES["dots"], terms[gaps[0]])  # the signs may alternate
+        return _dotted_sum(reader, [term.parts[0] if at in gaps else term for at, term in enumerate(terms)])
     read = [reader.term(term) for term in sums.with_wide_scopes(reader, terms)]
     return t.Add(tuple(read)) if len(read) > 1 else read[0]
 

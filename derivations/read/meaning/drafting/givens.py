@@ -228,7 +228,9 @@ def _definition(reader: Reader, relation: Syntax) -> t.Statement:
 def _defining(reader: Reader, defined: t.Term, body: Callable[[], t.Term]) -> t.Statement:
     """Of one member, one entry or one value of a function, a definition is only an equation."""
     if isinstance(defined, t.Symbol) and not isinstance(defined, Unknown):
-        return t.Definition(defined, body())
+        value = body()  # a count that is opened to any real number would no longer be a count
+        is_real = defined.domain == t.NATURALS and any(each.domain == OPEN for each in t.free_symbols(value))
+        return t.Relation("=", defined, value) if is_real else t.Definition(defined, value)
     indices = tuple(each for each in getattr(defined, "arguments", ()) if isinstance(each, t.Symbol))
     is_general = isinstance(defined, t.Apply) and indices == defined.arguments and len(set(indices)) == len(indices)
     if not isinstance(defined, t.Apply) or not is_general or not reader.scope.is_declared(defined.symbol.name):

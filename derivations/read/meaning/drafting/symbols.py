@@ -7,7 +7,7 @@ from derivations import terms as t
 from ...formula import Syntax, bold, joined
 from .. import customs
 from ..names import Head, called, head, names, plain_name
-from ..resolve.entities import is_label
+from ..resolve.entities import Entity, is_label
 from ..shapes.drafts import OPEN, Stacked, Subscripted
 from ..usage import Use
 from .reader import Reader, unread
@@ -28,12 +28,28 @@ def value(reader: Reader, name: str, tree: Syntax) -> t.Term:
     if (call := scope.usual_call(name)) and not scope.is_member(call) and name not in map(plain_name, call.arguments):
         return reader.term(called(tree, *call.arguments, bar=call.bar))
     if (family := scope.families.get(name)) and len(family.symbol.parameters) == 1:
-        index = t.Symbol(customs.FRESH_INDICES[0], reader.unknown_range(""))
-        return Stacked(index, t.Apply(family.symbol, (index,)))
+        return scope.value(name) if _is_apart_from(reader, family) else _stacked(reader, family.symbol)
     if family and len(family.symbol.parameters) == 2:
         row, column = (t.Symbol(letter, reader.unknown_range("")) for letter in customs.FRESH_INDICES[:2])
         return t.Columns(column, Stacked(row, t.Apply(family.symbol, (row, column))))
     return _customary(reader, name, tree) or scope.value(name)
+
+
+def _is_apart_from(reader: Reader, family: Entity) -> bool:
+    """Whether the letter alone is another name, as a constant step size is beside a schedule."""
+    name = family.symbol.name
+    if family.is_random or customs.is_bold(name) or not customs.is_small_greek(name):
+        return False
+    return reader.scope.is_timed(name) or reader.otherwise(f"with `{name}` as a symbol of its own")
+
+
+def _stacked(reader: Reader, family: t.Symbol) -> t.Term:
+    index = t.Symbol(customs.FRESH_INDICES[0], reader.unknown_range(""))
+    match family.parameters[0]:
+        case t.Range(t.ZERO, last) if last != t.INFINITY:
+            index = t.Symbol(index.name, t.Range(t.ONE, last))
+            return t.Block(((t.Apply(family, (t.ZERO,)),), (Stacked(index, t.Apply(family, (index,))),)))
+    return Stacked(index, t.Apply(family, (index,)))
 
 
 def _customary(reader: Reader, name: str, tree: Syntax) -> t.Term | None:

@@ -4,6 +4,7 @@ from ...formula import Syntax
 from .. import customs
 from ..facts import Defines
 from ..names import Head, called, head, names, plain_name
+from ..reading import Guess, Guessed
 from ..spelling import spelled
 from ..usage import Use
 from .operators import Operator, is_turned
@@ -107,7 +108,9 @@ def implied_variable(reader: Reader, body: Syntax) -> Syntax:
     only = letters if not head(body) else []
     found = next((each for each in (varied, firsts, usual, only) if len(each) == 1), None)
     if found is None:
-        raise unread("the variable of this gradient is not named", body)
+        if len(found := [name for name in letters if customs.without_bold(name) in customs.GRADIENTS_BY]) != 1:
+            raise unread("the variable of this gradient is not named", body)
+        reader.guesses[Guess(Guessed.MEANING, found[0], cause="the variable of the gradient")] = None
     return next(
         part
         for part in body.walk()

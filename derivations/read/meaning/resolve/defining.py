@@ -89,6 +89,10 @@ def name_members(
     if len(items := _items(right)) > 1 and all(map(head, items)):
         scope.tuples[lone.whole] = items
     found = listed_members(right)
+    if found is None and (rest := listed_members(right, skip=1)) and (member := head(rest[0].body)):
+        if lone.whole in (member.name, scope.owner_of_entries(member)):
+            new.value(left, OPEN, fact)
+            new.value(rest[0], OPEN, fact)  # in x = (1, x_1, ..., x_p), x_1 is not the first entry of x
     if found is None or (member := head(found[0].body)) is None or member.arguments or len(member.indices) != 1:
         return False
     running, _ = found

@@ -135,3 +135,12 @@ class Gradient(ByRow):
 @node
 class Primed(Transpose):
     """(...)': a transpose, or of scalars a derivative."""
+
+
+@node
+class Chained(Term):
+    """The gradient by `variable` of something whose gradient by `body` is `upstream`."""
+
+    upstream: Term
+    body: Term
+    variable: Term

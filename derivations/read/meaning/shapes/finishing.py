@@ -15,6 +15,7 @@ from .drafts import (
     OPEN,
     Bars,
     ByRow,
+    Chained,
     Dotted,
     Extent,
     Inner,
@@ -161,6 +162,8 @@ class Finisher:
                 return _in_any_variable(self(lhs), self(rhs), additive)
             case Slope(call, positions):
                 return self._slope(call, positions)
+            case Chained(upstream, body, variable):
+                return _chained(self(upstream), self(body), self(variable), self.shape(body))
             case Bars() | TwoNorm() | Inner():
                 return self._measure(tree)
             case Primed() | ByRow() | Tuple() | Listed() | Stacked():
@@ -239,6 +242,13 @@ class Finisher:
             return (self(factor),)
         left, right = self(factor.left), self(factor.right)
         return (t.Mul((t.Transpose(left), right)),) if is_inner(self.inference, factor) else (left, right)
+
+
+def _chained(upstream: t.Term, body: t.Term, variable: t.Term, shape: t.Shape) -> t.Term:
+    """The upstream gradient is held fixed."""
+    fixed = t.fresh(t.Symbol(POINT, shape), (upstream, body, variable))
+    product = t.Mul((t.Transpose(fixed), body))
+    return t.At(fixed, t.Derivative(product if shape.is_column else t.Trace(product), variable), upstream)
 
 
 def _in_any_variable(left: t.Term, right: t.Term, additive: bool) -> t.Statement:

@@ -10,6 +10,7 @@ from ..reading import Convention
 from .drafts import (
     Bars,
     ByRow,
+    Chained,
     Dotted,
     Extent,
     Gradient,
@@ -153,6 +154,8 @@ def _of_binder(it: "Inference", term: t.Term) -> Size | None:
             return stacked if it.scalars(body) and isinstance(term, t.ArgExtremum) else SCALAR
         case t.Derivative(body, variable):
             return _derivative(it, it.shape(body), it.shape(variable))
+        case Chained(upstream, body, variable):
+            return it.same(it.shape(upstream), it.shape(body)) and it.shape(variable)
         case ByRow(derivative):
             rows, columns = it.shape(derivative)
             return (columns, rows) if is_turned(it, term) else (rows, columns)
