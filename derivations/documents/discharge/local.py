@@ -29,13 +29,13 @@ def _has(trees: Iterable[t.Node], kinds: Any) -> bool:
 def alone(step: t.Step) -> t.Step:
     """Without hypotheses, and without definitions and laws too where the claim cannot depend on them."""
     definitions = [each for each in step.givens if isinstance(each.statement, t.Definition)]
-    if _are_values(definitions, step.claim) and not _has_optimum(step):
+    if _are_values(definitions, step.claim) and not has_optimum(step):
         return t.Step(step.claim, tuple(each for each in step.givens if _is_unconditional(each)))
     return with_only(step, ())
 
 
 def with_only(step: t.Step, hypotheses: Container[t.Given]) -> t.Step:
-    if _has_optimum(step):
+    if has_optimum(step):
         return step
     # What is said of moments stays with the laws, which it may contradict.
     others = (each for each in step.givens if isinstance(each.statement, _HYPOTHESES) and each not in hypotheses)
@@ -43,7 +43,7 @@ def with_only(step: t.Step, hypotheses: Container[t.Given]) -> t.Step:
     return t.Step(step.claim, tuple(each for each in step.givens if each not in idle))
 
 
-def _has_optimum(step: t.Step) -> bool:
+def has_optimum(step: t.Step) -> bool:
     """Its variable runs over what the givens allow."""
     definitions = (each for each in step.givens if isinstance(each.statement, t.Definition))
     return _has((step.claim, *definitions), t.Extremum | t.ArgExtremum)

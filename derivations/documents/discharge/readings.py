@@ -12,6 +12,7 @@ from derivations.read.meaning.reading import Convention, Conventions, Guessed, R
 from derivations.terms.node import AnyNode
 
 from ..obligation import Attempt, Obligation, Way
+from .meeting import without_unmet
 from .rewriting import rewritings
 
 _MOST_READINGS = 8
@@ -36,6 +37,7 @@ def readings(attempt: Attempt, obligation: Obligation, options: Options) -> Iter
         if name := _made_square(reading, obligation.oblong):
             raise Unread(f"it fits only if `{name}` is square, and the text does not say so")
         reading = _with_data_fixed(reading) if attempt.premises else reading
+        reading = without_unmet(reading, attempt.premises, options.seed)
         if attempt.way is Way.PUT_IN:
             yield from _put_in(reading, attempt)
             return
