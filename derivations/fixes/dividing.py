@@ -83,4 +83,10 @@ def _is_plausible(factor: t.Term, written: t.Term) -> bool:
     if factor in (t.ZERO, t.ONE) or any(isinstance(each, t.Entry | t.Moment | t.Sum | t.Integral) for each in nodes):
         return False
     undoes = any(isinstance(each, t.Add) or set(t.free_symbols(written)) <= set(t.free_symbols(each)) for each in below)
-    return _size(factor) <= _LARGEST_FACTOR and not undoes
+    own, divisors = _values(written), {name for each in below for name in _values(each)}
+    exchanges = bool(own & divisors and _values(factor) - divisors)  # any b is made an a by a / b
+    return _size(factor) <= _LARGEST_FACTOR and not undoes and not exchanges
+
+
+def _values(term: t.Term) -> set[t.Symbol]:
+    return {each for each in t.free_symbols(term) if isinstance(each.domain, t.Shape)}

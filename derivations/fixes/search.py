@@ -41,7 +41,7 @@ class Repair:
 def repairs(broken: Link, options: Options, reach: Reach = Reach.ANY) -> Iterator[Repair]:
     """Likeliest first, and each only when it is asked for."""
     found = _search(broken, options, reach)
-    if reach is Reach.PEN and (evidence := next(found, None)):
+    if reach in (Reach.PEN, Reach.REARRANGING) and (evidence := next(found, None)):
         # Once the link is shown to be a slip, its likeliest fix may be one that would have been no evidence.
         best = next(_search(broken, options, Reach.ANY), evidence)
         yield from dict.fromkeys((best, evidence))
@@ -52,16 +52,16 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
     if len(broken.left.source) + len(broken.right.source) > options.budget.edited_characters:
         return
     # Most links that are searched for evidence have no slip, so all the work that is allowed is spent on them.
-    proposer, judge = Proposer(broken, reach), Judge(options, 1 if reach is Reach.ANY else _SHARE_FOR_EVIDENCE)
+    proposer, judge = Proposer(broken, reach), Judge(options, 1 if reach.is_wide else _SHARE_FOR_EVIDENCE)
     if not proposer.is_hopeful:
         return
     sketches = proposer.sketches()
-    rarest = _RAREST if reach is Reach.ANY else rarest_slip(proposer.readings[0], broken.strangers)
+    rarest = _RAREST if reach.is_wide else rarest_slip(proposer.readings[0], broken.strangers)
     usual = islice(proposer.usual(rarest), options.budget.edits // (1 if sketches else _COST_OF_READING))
-    for edited in chain(usual, _divided(proposer, options) if reach is Reach.ANY else ()):
+    for edited in chain(usual, _divided(proposer, options) if reach.is_wide else ()):
         if judge.is_exhausted:
             return
-        if reach is not Reach.ANY and broken.sign != "=" and not _may_show_in_a_bound(edited, broken):
+        if not reach.is_wide and broken.sign != "=" and not _may_show_in_a_bound(edited, broken):
             continue
         steps = [step for sketch in sketches if (step := sketch.of(edited))]
         # A slip can change what a name seems to be, and a sketch keeps that. So what is likely is read afresh.
@@ -69,7 +69,7 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
             edited, readings = proposer.afresh(edited)
             reading = next((each for each in readings if judge.accepts(each.step)), None)
             if reading and _is_needed(reading, proposer, judge):
-                if reach is Reach.ANY or edited.part == "sign" or not _is_an_equation(reading.step, judge):
+                if reach in (Reach.ANY, Reach.ROW) or edited.part == "sign" or not _is_an_equation(reading.step, judge):
                     part, (_, slip, start, end, new), left, sign, right, _ = edited
                     yield Repair(part, start, end, new, left, sign, right, slip, reading.step)
 

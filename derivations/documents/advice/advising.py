@@ -7,8 +7,8 @@ from typing import Any, cast
 
 from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step, remainder
-from derivations.fixes import Broken, Reach, Repair, Slip, Written, repairs
-from derivations.read.forms import Syntax, Unread, layout, naming
+from derivations.fixes import Broken, Reach, Repair, Written, repairs
+from derivations.read.forms import Syntax, Unread, layout
 from derivations.read.meaning.assembling import is_well_formed
 from derivations.read.meaning.reading import Guessed, Reading
 from derivations.terms.budget import within
@@ -25,7 +25,6 @@ _MOST_ATTEMPTS = 2
 _MOST_READINGS = 3  # of one edit
 # To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
 _SYMBOLS_READ, _FEWEST_READS = 1500, 6
-_LONGEST_EDIT = 40  # characters. A longer one has only divided one side by the other
 _LONGEST_ROW = 40  # symbols in a row for which every edit is tried
 
 
@@ -61,9 +60,8 @@ class _Adviser:
             across = replace(self.attempt, claim=replace(before, right=after.right), facts=facts)
             if not self.judged(across).is_proved:
                 return []  # no edit of the row between can make its neighbours equal
-        for repair in islice(self.repairs(0, Reach.ANY, ("right",)), _MOST_FIXES):
-            if repair.slip is Slip.FACTOR and len(repair.new) > _LONGEST_EDIT:
-                continue
+        reach = Reach.ANY if self.failure.is_certain and following.failure.is_certain else Reach.ROW
+        for repair in islice(self.repairs(0, reach, ("right",)), _MOST_FIXES):
             if following.judged(replace(following.attempt, claim=replace(after, left=repair.right))).is_proved:
                 return [self.confirmed(0, repair, shares=1), following.confirmed(0, None, shares=-1)]
         return []
@@ -90,23 +88,17 @@ class _Adviser:
         return Advice(remainder=t.latex(rest) if rest else None)
 
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
+        editable = self.failure.editable
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
             reading, sides = next(self.readings(attempt)), (attempt.claim.left, attempt.claim.right)
             if not reading.can_refute and sum(map(layout.has_dots, sides)) == 1:
                 continue  # nobody knows what the dots stand for
             if _speaks_of_different_things(reading.step, self.failure.strangers):
                 continue
-            found: Iterator[Repair]
             is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
-            if self.failure.is_likely and is_short and (attempt.premises or not number) and reach is Reach.PEN:
-                found = (
-                    each
-                    for each in self.repairs(number, Reach.ANY, self.failure.editable)
-                    if _keeps_names(attempt, each)
-                )
-            else:
-                found = self.repairs(number, reach, self.failure.editable)
-            if repair := next(found, None):
+            is_likely = self.failure.is_likely and is_short and (attempt.premises or not number)
+            reaches = (reach, Reach.REARRANGING) if is_likely and reach is Reach.PEN else (reach,)
+            if repair := next((found for each in reaches for found in self.repairs(number, each, editable)), None):
                 return number, repair
         return None
 
@@ -204,12 +196,6 @@ def _narrowed(reading: Reading) -> Reading:
 
     t.require_well_formed(reading.step.claim)
     return restated(reading, local.narrowed(reading.step) or reading.step, narrow)
-
-
-def _keeps_names(attempt: Attempt, repair: Repair) -> bool:
-    """A row with other names may have used another equation, such as a constraint."""
-    old, new = (set(naming.variables(each.left, each.right)) for each in (attempt.claim, repair))
-    return old == new and len(repair.new) <= _LONGEST_EDIT and repair.slip not in (Slip.NAME, Slip.TERM, Slip.COPYING)
 
 
 def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:

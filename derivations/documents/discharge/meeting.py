@@ -42,7 +42,9 @@ def without_unmet(reading: Reading, premises: Container[Fact], seed: int) -> Rea
 
 def _without(reading: Reading, givens: Sequence[t.Given], cause: str) -> Reading:
     kept = t.Step(reading.step.claim, tuple(each for each in reading.step.givens if each not in givens))
-    return replace(reading, step=kept, unused=(*reading.unused, *(Unused(each, cause) for each in reading.behind(givens))))
+    return replace(
+        reading, step=kept, unused=(*reading.unused, *(Unused(each, cause) for each in reading.behind(givens)))
+    )
 
 
 def _is_about_laws(tree: t.Node) -> bool:
@@ -50,7 +52,9 @@ def _is_about_laws(tree: t.Node) -> bool:
 
 
 def _idle_laws(step: t.Step) -> list[t.Given]:
-    reached = _with_names(t.Given(step.claim), [each for each in step.givens if isinstance(each.statement, t.Definition)])
+    reached = _with_names(
+        t.Given(step.claim), [each for each in step.givens if isinstance(each.statement, t.Definition)]
+    )
     if any(map(_is_about_laws, (step.claim, *reached))) or has_joints(t.Step(step.claim, reached)):
         return []
     return [each for each in step.givens if not isinstance(each.statement, t.Definition) and _is_about_laws(each)]

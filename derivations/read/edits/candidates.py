@@ -45,8 +45,15 @@ class Reach(Enum):
     """Which edits are looked for."""
 
     ANY = auto()  # the link is known to be wrong, and only a fix is wanted
+    ROW = auto()  # the rows around it agree, so any edit is evidence that does not just write a name out of it
+    REARRANGING = auto()  # so little is in doubt that any edit in the same names is evidence
     PEN = auto()  # the edit is to be the evidence: a slip of the pen, which no unread fact would explain
     COEFFICIENT = auto()  # the same, where a property would rescue the link too: little but signs and numbers
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether rare edits are tried too."""
+        return self not in (Reach.PEN, Reach.COEFFICIENT)
 
 
 class Slip(StrEnum):

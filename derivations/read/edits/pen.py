@@ -14,10 +14,13 @@ from .candidates import Candidate, Link, Reach, Slip
 from .factors import is_transposed
 
 _SUBSTANCE = 6  # names and numbers in a relation
+_LONGEST_EDIT = 40  # characters
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol)\{([^{}]*)\}")
 _LEFT_OUT = (Slip.INVERSE, Slip.LOGARITHM)  # no property is used by merely leaving one of these out
 _SLIPS = {
     Reach.ANY: frozenset(Slip),
+    Reach.ROW: frozenset(Slip),
+    Reach.REARRANGING: frozenset(Slip) - {Slip.COPYING},
     # A symmetry or a stationary sequence would explain an exchange or a shift, and any fact a part that changed.
     Reach.PEN: frozenset(Slip) - {Slip.COPYING, Slip.EXCHANGE, Slip.SHIFT},
     Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR, *_LEFT_OUT)),
@@ -37,6 +40,8 @@ def can_show_a_slip(link: Link, reading: Reading) -> bool:
         return False  # any two short formulas are one edit apart
     if link.is_first and head(link.left.tree) and not names(link.right.tree):
         return False  # `b = 1`, out of the blue, is a choice or a condition
+    if head(link.left.tree) and head(link.right.tree) and not any(each.kind == "bracket" for each in parts):
+        return False  # and so is `a = b`
     return not _may_be_imaginary(parts) and not _is_confined(link, reading)
 
 
@@ -66,6 +71,8 @@ class Pen:
     def may_slip(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """Whether a hand that meant the side `new` may have written `old`."""
         link = self._link
+        if self._reach.is_wide:
+            return self._keeps_names(old, new, edit)
         if link.is_first and not link.is_concluded and head(link.left.tree) and self._shape(old) == self._shape(new):
             return False  # a loss may be defined again with a 1/2, or a likelihood with a minus
         if edit.slip in (Slip.INDEX, Slip.NAME) and _FONT.sub(r"\1", repr(old)) == _FONT.sub(r"\1", repr(new)):
@@ -86,6 +93,17 @@ class Pen:
             return True
         present = self._values(link.left.tree) + self._values(link.right.tree)
         return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
+
+    def _keeps_names(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
+        """With other names, the author may have used another equation, such as a constraint."""
+        link = self._link
+        other = link.right.tree if old is link.left.tree else link.left.tree
+        before, after = ({*names(other), *names(each)} - self._counters for each in (old, new))
+        if len(edit.new) > _LONGEST_EDIT and edit.slip is Slip.FACTOR and edit.start == edit.end:
+            return False  # it has only divided one side by the other
+        if self._reach is Reach.ROW:
+            return not head(old) or after >= before if edit.slip is Slip.NAME else after >= before - link.strangers
+        return before == after
 
     def _values(self, side: Syntax) -> Counter[str]:
         return _occurrences(side, self._counters)

@@ -53,7 +53,9 @@ class Proposer:
 
     @property
     def is_hopeful(self) -> bool:
-        return bool(self.readings) and (self._reach is Reach.ANY or can_show_a_slip(self._link, self.readings[0]))
+        return bool(self.readings) and (
+            self._reach in (Reach.ANY, Reach.ROW) or can_show_a_slip(self._link, self.readings[0])
+        )
 
     def usual(self, rarest: float) -> Iterator[Edited]:
         """What the author's own text suggests, then the usual slips up to this rarity."""
@@ -72,7 +74,7 @@ class Proposer:
         witnesses = [(Witness(side, each), _BY_ANOTHER_ROW) for each in nearby]
         witnesses.append((Witness(side, opposite), _BY_THE_OTHER_SIDE))
         found = list(Slips(side, self._words))
-        if self._reach is Reach.ANY:
+        if self._reach.is_wide:
             found += [edit for other in (*nearby, opposite) for edit in echoes(side, other)]
             found += [edit for other in nearby for edit in lost_terms(side, other)]
         rarer, copied = _RARER_ON_THE_LEFT[link.is_first] * (part == "left"), list(copied_stretches(side, opposite))
