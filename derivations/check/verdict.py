@@ -11,6 +11,7 @@ from derivations.terms.budget import budget, within
 from .outcome import INTERNAL_ERROR, Cause, Outcome, condition_latex, undecided
 from .results import Counterexample, Options, Verdict
 
+_SHARE_BEFORE_A_PROOF = 3  # what divides the work of the search that only cross-checks an inequality
 _CAUSES = {
     prove.Obstacle.NOT_SHOWN: Cause.NO_PROOF,
     prove.Obstacle.NO_RULE: Cause.NO_RULE,
@@ -62,8 +63,9 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     # A few instances come first: they are needed to cross-check a proof, and they spare the search for a false one.
     found = refute.search(step, seed, thorough=False, shrunk=not hasty)
     # A false identity fails almost everywhere, but a false inequality may hold almost everywhere.
-    if is_thorough := isinstance(found, refute.Held) and _is_inequality(step.claim):
-        found = refute.search(step, seed, shrunk=not hasty)
+    if isinstance(found, refute.Held) and _is_inequality(step.claim):
+        with within(replace(budget(), refuting_work=budget().refuting_work // _SHARE_BEFORE_A_PROOF)):
+            found = refute.search(step, seed, shrunk=not hasty)
     # A refutation is checked by the prover, as a proof is by the refuter. A false inequality would take all its budget.
     if isinstance(found, refute.Counterexample) and (hasty or _is_inequality(step.claim)):
         return _refuted(step, found)
@@ -72,7 +74,7 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
     with within(replace(budget(), work=min(_work_after(found), budget().work))):
         proof = prove.prove(step)
     if isinstance(proof, prove.Proof):
-        if not is_thorough and _found_no_values(found):
+        if _found_no_values(found):
             found = refute.search(step, seed, shrunk=False)
         return _confirm(step, proof, found, seed)
     if isinstance(found, refute.Counterexample):
@@ -81,7 +83,7 @@ def _decide(step: t.Step, seed: int, search: bool, hasty: bool) -> Outcome:
         return _without_proof(step, proof, found)
     if not search or proof.obstacle is prove.Obstacle.LIMIT:
         return undecided(_CAUSES[proof.obstacle], proof.reason)
-    return _without_proof(step, proof, found if is_thorough else refute.search(step, seed, shrunk=not hasty))
+    return _without_proof(step, proof, refute.search(step, seed, shrunk=not hasty))
 
 
 def _work_after(found: refute.Result) -> int:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from derivations.check import Options
 
-_USUAL = (("work", 50_000), ("untested_work", 12_000), ("tactic_work", 20_000), ("unmet_work", 25_000))
+_USUAL = (("work", 50_000), ("untested_work", 8_000), ("tactic_work", 20_000), ("unmet_work", 25_000))
 _LONG_SHOT = (
     *(("work", 12_000), ("untested_work", 4_000), ("tactic_work", 5_000), ("second_look_work", 4_000)),
     *(("instance_work", 50_000), ("refuting_work", 40_000), ("unmet_work", 8_000)),

@@ -84,6 +84,8 @@ def _is_worth_trying(attempt: Attempt, telling: Judgement, told: Attempt) -> boo
             return False  # no definition that bore on it has another form
     if way is Way.OTHER_FORMS and telling.status is Status.OPEN:
         return layout.size_of(attempt.claim.right) <= _LONGEST_RETRIED
+    if way is Way.FROM_ROWS and telling.code in (Code.LIMIT, Code.NO_INSTANCE):
+        return told.way is Way.FROM_ROWS and len(attempt.premises) <= len(told.premises)  # more is no easier to meet
     if telling.code is Code.INTERNAL_ERROR:
         return way is Way.AS_WRITTEN
     if way is Way.RECENT:

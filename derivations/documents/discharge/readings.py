@@ -7,12 +7,12 @@ from itertools import islice
 from derivations import terms as t
 from derivations.check import Options
 from derivations.read.forms import Unread
-from derivations.read.meaning.elaborate import elaborate
 from derivations.read.meaning.reading import Convention, Conventions, Guessed, Reading
 from derivations.terms.node import AnyNode
 
 from ..obligation import Attempt, Obligation, Way
 from .meeting import without_unmet
+from .replaying import elaborated
 from .rewriting import rewritings
 
 _MOST_READINGS = 8
@@ -32,7 +32,7 @@ def conventions_for(obligation: Obligation, options: Options) -> Conventions:
 def readings(attempt: Attempt, obligation: Obligation, options: Options) -> Iterator[Reading]:
     """Raises `Unread` if there is none."""
     for reading in islice(
-        elaborate(attempt.claim, attempt.facts, conventions_for(obligation, options)), _MOST_READINGS
+        elaborated(attempt.claim, attempt.facts, conventions_for(obligation, options)), _MOST_READINGS
     ):
         if name := _made_square(reading, obligation.oblong):
             raise Unread(f"it fits only if `{name}` is square, and the text does not say so")
