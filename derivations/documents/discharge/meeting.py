@@ -18,7 +18,7 @@ from .local import has_optimum
 
 _NOTHING = t.Relation("=", t.ZERO, t.ZERO)
 _OF_LAWS = t.Moment | t.Distributed | t.Independent | t.Random
-_ONE_EQUATION = Budget(unmet_work=15_000, refuting_work=15_000)
+_ONE_EQUATION = Budget(unmet_work=25_000, refuting_work=25_000)
 
 
 def without_unmet(reading: Reading, premises: Container[Fact], seed: int) -> Reading:

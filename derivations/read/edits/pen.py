@@ -31,17 +31,19 @@ def slips_within(reach: Reach) -> frozenset[Slip]:
     return _SLIPS[reach]
 
 
-def can_show_a_slip(link: Link, reading: Reading) -> bool:
+def can_show_a_slip(link: Link, reading: Reading, reach: Reach) -> bool:
     """Whether it would mean anything that one edit makes this link provable."""
     parts = [*link.left.tree.walk(), *link.right.tree.walk()]
+    if head(link.left.tree) and head(link.right.tree) and not any(each.kind == "bracket" for each in parts):
+        return reach in (Reach.ANY, Reach.ROW)  # `a = b` is one edit from anything
+    if reach.is_wide:
+        return True
     if any(part.kind == "number" and len(part.text.partition(".")[2]) > 1 for part in parts):
         return False  # a worked example rounds as it goes
     if link.is_first and sum(not part.parts for part in parts) < _SUBSTANCE:
         return False  # any two short formulas are one edit apart
     if link.is_first and head(link.left.tree) and not names(link.right.tree):
         return False  # `b = 1`, out of the blue, is a choice or a condition
-    if head(link.left.tree) and head(link.right.tree) and not any(each.kind == "bracket" for each in parts):
-        return False  # and so is `a = b`
     return not _may_be_imaginary(parts) and not _is_confined(link, reading)
 
 

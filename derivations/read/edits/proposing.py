@@ -53,9 +53,7 @@ class Proposer:
 
     @property
     def is_hopeful(self) -> bool:
-        return bool(self.readings) and (
-            self._reach in (Reach.ANY, Reach.ROW) or can_show_a_slip(self._link, self.readings[0])
-        )
+        return bool(self.readings) and can_show_a_slip(self._link, self.readings[0], self._reach)
 
     def usual(self, rarest: float) -> Iterator[Edited]:
         """What the author's own text suggests, then the usual slips up to this rarity."""
