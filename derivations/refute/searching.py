@@ -28,7 +28,7 @@ def search(step: t.Step, seed: int = 0, thorough: bool = True, shrunk: bool = Tr
 
 @lru_cache(maxsize=256)
 def _remembered(step: t.Step, seed: int, thorough: bool, shrunk: bool, _: Budget) -> Result:
-    return joints.search(step, lambda each: _at_any_scale(each, seed, thorough, shrunk), thorough)
+    return joints.search(step, lambda each, at_length: _at_any_scale(each, seed, at_length, shrunk), thorough)
 
 
 def _at_any_scale(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:

@@ -13,7 +13,7 @@ from derivations.terms.probability.networks import apart, networks
 from derivations.terms.probability.structure import stated_dependences
 
 from ..results import NoProof, Obstacle, Proof
-from . import indicators, tails
+from . import indicators, tables, tails
 
 Prove = Callable[[t.Step], Proof | NoProof]
 Used = tuple[list[t.Given], list[t.Statement]]  # givens, and conditions
@@ -77,6 +77,9 @@ class _Reduction:
         self._plainly = plainly
 
     def proof(self, step: t.Step) -> Used | None:
+        shorter = tables.with_chains_summed(step.claim)
+        if shorter != step.claim and not any(isinstance(part, t.OverPaths) for part in t.walk(shorter)):
+            return self.proof(t.Step(shorter, step.givens))
         if not cutting.is_about_sequences(step.claim):
             step = t.Step(step.claim, tuple(each for each in step.givens if not cutting.is_about_sequences(each)))
             return self._as_networks(step, {}) or self._apart(step)

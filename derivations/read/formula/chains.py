@@ -9,7 +9,7 @@ from typing import NamedTuple
 from derivations.records import record
 
 from .layout import laid_bare
-from .lists import as_range, with_rows_listed
+from .lists import as_range, with_lists_mended
 from .parsing import parse_tokens
 from .spellings import CLOSERS
 from .syntax import Syntax, Unread, joined
@@ -58,7 +58,7 @@ class _Piece(NamedTuple):
 
 def split(text: str) -> list[Chain]:
     try:
-        pieces = _with_conditions_hidden(_with_depth(laid_bare(with_rows_listed(tokenize(text)))))
+        pieces = _with_conditions_hidden(_with_depth(laid_bare(with_lists_mended(tokenize(text)))))
     except Unread as problem:
         return [_unread_chain(text, problem.cause)]
     statements: list[tuple[str, list[_Piece]]] = []

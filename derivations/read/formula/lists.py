@@ -7,6 +7,9 @@ from .spellings import CLOSERS
 from .syntax import Syntax, joined
 from .tokens import Token
 
+_DIFFERENTIALS = ("d", r"\mathrm{d}")
+_LONGEST_DIFFERENTIAL = 10  # tokens, as in dx_{t + 1},
+
 
 def with_commas(items: Sequence[Syntax]) -> list[Syntax]:
     """The items of `a, ... z` and of `a ..., z`."""
@@ -50,7 +53,25 @@ def _limits(below: Syntax) -> tuple[Syntax, Syntax] | None:
     return joined("relation", (first.parts[0], items[0]), "="), items[-1]
 
 
-def with_rows_listed(tokens: list[Token]) -> list[Token]:
+def with_lists_mended(tokens: list[Token]) -> list[Token]:
+    return _with_rows_listed(_with_differentials_joined(tokens))
+
+
+def _with_differentials_joined(tokens: list[Token]) -> list[Token]:
+    """Without the commas of `dx_1, ..., dx_n`, which would end the integral."""
+    if not any(each.text == "int" for each in tokens):
+        return tokens
+    idle: set[int] = set()
+    for dots in (at for at, each in enumerate(tokens) if each.text == r"\dots"):
+        after = dots + 1 + any(each.text == "," for each in tokens[dots + 1 : dots + 2])
+        mark, letter = [*(each.text for each in tokens[after : after + 2]), "", ""][:2]
+        before = pairwise(each.text for each in tokens[max(0, dots - _LONGEST_DIFFERENTIAL) : dots])
+        if mark in _DIFFERENTIALS and (mark, letter) in before:
+            idle.update(at for at in (dots - 1, dots + 1) if tokens[at].text == ",")
+    return [each for at, each in enumerate(tokens) if at not in idle]
+
+
+def _with_rows_listed(tokens: list[Token]) -> list[Token]:
     r"""With a comma for each space that parts the entries of a row, as in `[u \; v]`."""
     spaces: list[list[int]] = [[]]  # the opening, and the spaces, of each bracket that is open
     commas: set[int] = set()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .atoms import Atoms
 from .limits import DEEPEST_NESTING
-from .lists import as_range, with_commas, with_limits, with_rows_listed
+from .lists import as_range, with_commas, with_limits, with_lists_mended
 from .spellings import CLOSERS, INFIXES, LOGARITHMS
 from .syntax import Syntax, Unread, joined
 from .tokens import Token, tokenize
@@ -20,7 +20,7 @@ _BARS = ("|", r"\|")
 def parse(text: str) -> Syntax:
     """One expression or relation. What cannot be read comes back as a tree of the kind "unread"."""
     try:
-        return parse_tokens(with_rows_listed(tokenize(text)))
+        return parse_tokens(with_lists_mended(tokenize(text)))
     except Unread as problem:
         return Syntax("unread", problem.cause, (), 0, len(text))
 

@@ -16,22 +16,33 @@ _LONGEST = 5  # of a sequence that is written out
 _LENGTHS = 3  # tried in a thorough search
 
 
-def search(step: t.Step, plainly: Callable[[t.Step], Result], thorough: bool) -> Result:
-    """`plainly` is the search for steps that have nothing of the kind."""
+def search(step: t.Step, plainly: Callable[[t.Step, bool], Result], thorough: bool) -> Result:
+    """`plainly` is the search for steps that have nothing of the kind, and is told whether to be thorough."""
     if not applies(step):
-        return plainly(step)
+        return plainly(step, thorough)
     try:
         steps = list(islice(as_tables(step), _LENGTHS if thorough else 1))
     except t.Unsupported as obstacle:
         return NotEvaluated(str(obstacle))
     found: list[Result] = []
     for each in steps:
-        if isinstance(result := plainly(each), Counterexample):
+        result = plainly(each, False)
+        if thorough and not isinstance(result, Counterexample) and not (isinstance(result, Held) and _is_smooth(each)):
+            result = plainly(each, True)
+        if isinstance(result, Counterexample):
             return result
         found.append(result)
     if held := [each for each in found if isinstance(each, Held)]:
         return Held(sum(each.count for each in held), held[-1].sizes)
     return found[0] if found else NotEvaluated(f"the step needs sequences of more than {_LONGEST} members")
+
+
+def _is_smooth(step: t.Step) -> bool:
+    """An equation among tables alone that fails at all fails on almost every table, and large ones are dear."""
+    kinds = t.Add | t.Neg | t.Mul | t.Div | t.Sum | t.Product | t.Apply | t.Symbol | t.Number
+    parts = (part for side in t.children(step.claim) for part in t.walk(side))
+    is_equation = isinstance(step.claim, t.Relation) and step.claim.sign == "="
+    return is_equation and all(isinstance(each, kinds) or getattr(each, "function", "") == "log" for each in parts)
 
 
 def applies(step: t.Step) -> bool:
