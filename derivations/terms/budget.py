@@ -87,6 +87,7 @@ class Budget:
     family_order: int = 12  # the same, where all the cumulants count
     split_symbols: int = 8  # random symbols in one product, among which independent groups are sought
     joint_arguments: int = 6  # of a mass function that is factorised along its independencies
+    density_work: int = 15_000  # operations on the integrals of arbitrary densities that are not put on cells
     factorisations: int = 3  # of one mass function, tried in turn
 
     # Counterexamples. A unit of work is about one operation on small numbers.

@@ -1,14 +1,14 @@
 """What each link is for. A role is settled by words and layout before anything is checked, and never changes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from derivations.read.forms import ARROWS, Syntax, defining, layout, models, naming
-from derivations.read.meaning.facts import IsMass, IsRandom
+from derivations.read.meaning.facts import IsMass, IsNamed, IsRandom
 from derivations.read.meaning.probability import is_law, is_measure_of_information
 from derivations.read.prose import Cue, Says, phrases
 from derivations.report.codes import Code
 
-from ..environment import Kind, Scope
+from ..environment import Kind, Known, Scope
 from ..obligation import Gap
 from .cautions import other_sense
 from .links import Link, Role, Setting, has_structure
@@ -224,7 +224,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return Role.DERIVED
     if statement.displayed and is_measure_of_information(link.left) and _is_evaluated(link):
         return Role.DERIVED
-    if statement.displayed and _is_change_of_variable(link):
+    if statement.displayed and (_is_change_of_variable(link) or _follows_from_its_law(link, about)):
         return Role.DERIVED
     is_argued = has_structure(link) or Says.PRODUCT_RULE in setting.says
     if defined.is_probability and statement.displayed and is_argued and naming.has_probability(link.right):
@@ -237,6 +237,18 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _follows_from_its_law(link: Link, about: Sequence[Known]) -> bool:
+    """A distribution function or the like, of a variable whose law or whose other such functions are named."""
+    environment = link.setting.environment
+    variables = {each.fact.of for each in about if isinstance(each.fact, IsNamed) and each.fact.of}
+    if not variables or not link.setting.concludes:
+        return False
+    used = (each.fact for name in naming.variables(link.right) for each in environment.about(name))
+    laws = (each for own in variables for name in naming.variables(*own) for each in environment.about(name))
+    has_law = any(each.kind is Kind.LAW and not isinstance(each.fact, IsRandom) for each in laws)
+    return has_law or any(isinstance(each, IsNamed) and each.of in variables for each in used)
 
 
 def _is_change_of_variable(link: Link) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 from derivations import terms as t
 from derivations.terms.probability.lines import place_of
@@ -14,7 +14,7 @@ _MIRRORED: dict[t.Sign, t.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "
 
 
 def reductions(step: t.Step) -> Iterator[list[t.Step]]:
-    for rule in (_extremes_opened, clipped, _counted, _nested, _by_outcomes):
+    for rule in (_extremes_opened, clipped, _counted, _integrated, _nested, _by_outcomes):
         yield from rule(step)
 
 
@@ -70,7 +70,8 @@ def clipped(step: t.Step) -> Iterator[list[t.Step]]:
                 ends = ((part.lower, bound), (bound, part.upper))
                 needs.extend(t.Relation("<=", *pair) for pair in ends if t.INFINITY not in t.walk(t.Add(pair)))
                 inner = replace(part, body=t.multiply(*(each for each in factors if each != factor)))
-                return replace(inner, upper=bound) if sign[0] == "<" else replace(inner, lower=bound)
+                inner = replace(inner, upper=bound) if sign[0] == "<" else replace(inner, lower=bound)
+                return moved(inner) or inner
         return None
 
     claim = rewritten(step.claim, moved)
@@ -82,6 +83,8 @@ def clipped(step: t.Step) -> Iterator[list[t.Step]]:
 
 
 def _factors(term: t.Term) -> list[t.Term]:
+    if isinstance(both := t.indicated(term), t.And):
+        return [each for part in both.parts for each in _factors(t.indicator(part))]
     return [each for part in term.factors for each in _factors(part)] if isinstance(term, t.Mul) else [term]
 
 
@@ -104,6 +107,23 @@ def _counted(step: t.Step) -> Iterator[list[t.Step]]:
                 needs += [t.Relation("<=", last, box[1])] * (box[1] != t.INFINITY)
     if sums:
         yield [t.Step(each, step.givens) for each in (*needs, rewritten(step.claim, sums.get))]
+
+
+def _integrated(step: t.Step) -> Iterator[list[t.Step]]:
+    """The chance that a variable with a density passes a threshold within its support is an integral from there."""
+    stated = (each.statement for each in step.givens)
+    laws = {each.variable: each.law for each in stated if isinstance(each, t.Random) and each.law and not each.given}
+    for mean, (variable, law) in product(outermost_means(step.claim), laws.items()):
+        box, found = law.spec.support(*law.parameters), _threshold(mean.body, variable)
+        if found and box and not law.spec.is_discrete and law.name != "normal" and isinstance(variable, t.Symbol):
+            (sign, bound), x = found, t.fresh(t.Symbol("x"), [step])
+            if random_symbols(step).isdisjoint(t.free_symbols(law) + t.free_symbols(bound)):
+                ends = ((box[0], bound), (bound, box[1]))
+                needs = [t.Relation("<=", *pair) for pair in ends if t.INFINITY not in t.walk(t.Add(pair))]
+                below, above = (t.Integral(x, t.Density(law, x), *pair) for pair in ends)
+                for own in (above, t.subtract(t.ONE, below)):
+                    claim = rewritten(step.claim, {mean: own if sign[0] == ">" else t.subtract(t.ONE, own)}.get)
+                    yield [t.Step(each, step.givens) for each in (*needs, claim)]
 
 
 def _extremes_opened(step: t.Step) -> Iterator[list[t.Step]]:

@@ -114,6 +114,7 @@ class Moments:
                 self._by_splitting,
                 self._by_forgetting,
                 self._by_cases,
+                self._by_conditioning,
             )
             found = next((value for rule in rules if (value := rule(body, needed, known)) is not None), None)
             self._done[factors, known] = self._opaque(body, self._as_terms(known)) if found is None else found
@@ -175,6 +176,13 @@ class Moments:
                 is_apart = self.dependence.of_form(parts.product(self.ring, factors)) - known == group
                 if is_apart and self.is_independent(group, needed - group, known):
                     return self._product(factors, known) * self.expectation(others, known)
+        return None
+
+    def _by_conditioning(self, body: Poly, needed: Symbols, known: Symbols) -> Poly | None:
+        """E[f g] = E[E[f | C] E[g | C]], if f and g are independent given C."""
+        for more in (fact.given for fact in self.model.independence.facts if fact.given - known):
+            if more.isdisjoint(needed) and (split := self._by_splitting(body, needed, known | more)) is not None:
+                return self.expectation(split, known)
         return None
 
     def _by_forgetting(self, body: Poly, needed: Symbols, known: Symbols) -> Poly | None:

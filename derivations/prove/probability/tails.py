@@ -52,6 +52,8 @@ def _bounds(body: t.Term, claim: t.Statement) -> Iterator[Bound]:
         case _, t.Relation(">" | ">=", high, low) | t.Relation("<" | "<=", low, high):
             yield from (("<=", value, needs) for value, needs in _tails(high, low, claim))
             yield from ((">=", t.subtract(t.ONE, value), needs) for value, needs in _tails(low, high, claim))
+    if t.indicated(body):
+        yield from (("<=", t.ONE, []), (">=", t.ZERO, []))
 
 
 def _tails(high: t.Term, low: t.Term, claim: t.Statement) -> Iterator[tuple[t.Term, list[t.Statement]]]:

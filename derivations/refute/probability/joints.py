@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from derivations import terms as t
+from derivations.terms.budget import Budget, budget, within
 from derivations.terms.probability import cutting, lines, opening, pieces
 from derivations.terms.probability.cells import on_cells
 from derivations.terms.probability.networks import networks
@@ -26,15 +27,26 @@ def search(step: t.Step, plainly: Callable[[t.Step, bool], Result], thorough: bo
         return NotEvaluated(str(obstacle))
     found: list[Result] = []
     for each in steps:
-        result = plainly(each, False)
-        if thorough and not isinstance(result, Counterexample) and not (isinstance(result, Held) and _is_smooth(each)):
-            result = plainly(each, True)
+        with within(_budget_for(each)):
+            result = plainly(each, False)
+            is_settled = isinstance(result, Counterexample) or (isinstance(result, Held) and _is_smooth(each))
+            result = plainly(each, True) if thorough and not is_settled else result
         if isinstance(result, Counterexample):
             return result
         found.append(result)
     if held := [each for each in found if isinstance(each, Held)]:
         return Held(sum(each.count for each in held), held[-1].sizes)
     return found[0] if found else NotEvaluated(f"the step needs sequences of more than {_LONGEST} members")
+
+
+def _budget_for(step: t.Step) -> Budget:
+    """An arbitrary density that is not on cells takes quadrature, which is dear and seldom ends in time."""
+    masses = {each.statement.symbol for each in step.givens if isinstance(each.statement, t.MassFunction)}
+    integrands = (part.body for part in t.walk(step) if isinstance(part, t.Integral))
+    if all(masses.isdisjoint(t.free_symbols(each)) for each in integrands):
+        return budget()
+    most = budget().density_work
+    return replace(budget(), instance_work=most, refuting_work=most, unmet_work=most)
 
 
 def _is_smooth(step: t.Step) -> bool:

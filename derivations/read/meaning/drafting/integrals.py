@@ -43,6 +43,8 @@ def _differentials(factors: Sequence[Syntax]) -> list[int]:
 
 def integral(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> tuple[t.Term, Sequence[Syntax]]:
     _, below, above = scripts(operator)
+    if factors and factors[0].is_a("bracket", "{") and differential_at(factors) is None:
+        factors = (*factors[0].parts[0].items("run"), *factors[1:])  # braces around the differential too
     at = differential_at(factors)
     if at is None:
         named = below.parts[0] if below is not None and below.is_a("relation", "in", "=") else below

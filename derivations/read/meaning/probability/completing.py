@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivations import terms as t
 from derivations.terms.probability.opening import for_all
 
-from ..customs import FRESH_INDICES
+from ..customs import FRESH_INDICES, VARIABLES
 from ..facts import Holds
 from ..premises import Premise, behind, definitions
 from .events import event_named
@@ -19,6 +19,7 @@ def completed(
     claim: t.Statement, premises: Sequence[Premise], guessed: Collection[t.Symbol]
 ) -> tuple[t.Statement, list[Premise]]:
     claim, premises = _with_vectors_whole(claim, premises)
+    premises = [Premise(_from_the_start(each, claim, premises), fact) for each, fact in premises]
     implied = list(map(Premise, dict.fromkeys(_implied(claim, _on_blocks(claim, premises), guessed))))
     return claim, _with_members_related([*implied, *_on_blocks(claim, premises)])
 
@@ -40,6 +41,17 @@ def _with_vectors_whole(claim: t.Statement, premises: Sequence[Premise]) -> tupl
 
                 claim, premises = changed((claim, list(premises)), entry)
     return claim, premises
+
+
+def _from_the_start(said: t.Statement, claim: t.Statement, premises: Sequence[Premise]) -> t.Statement:
+    """The law of the noise in a recurrence is also that of its member 0, if the step never names that one."""
+    match said:
+        case t.Random(t.Apply(family, (t.Symbol(domain=t.NATURALS) as index,))):
+            over, first = family.parameters[0], t.Apply(family, (t.ZERO,))
+            parts = (part for tree in (claim, *(each for each, _ in premises)) for part in t.walk(tree))
+            if over == t.Range(t.ZERO, t.INFINITY) and first not in parts:
+                return t.substitute(said, {index: replace(index, domain=over)})
+    return said
 
 
 def _on_blocks(claim: t.Statement, premises: Sequence[Premise]) -> list[Premise]:
@@ -113,6 +125,8 @@ def _implied(claim: t.Statement, premises: Sequence[Premise], guessed: Collectio
     statements = [premise.statement for premise in premises]
     stated = {each.term for each in statements if isinstance(each, t.HasProperty) and "positive" in each.property}
     defined = definitions(premises)
+    random = {symbol for each in statements if isinstance(each, t.Random) for symbol in t.free_symbols(each.variable)}
+    random |= defined.keys()
     own = claim.term if isinstance(claim, t.Distributed) else claim  # a law that is claimed implies nothing
     for part in (part for tree in (own, *statements) for part in t.walk(tree)):
         for spread in _spreads(part) if isinstance(part, t.Law | t.Random) else ():
@@ -125,6 +139,8 @@ def _implied(claim: t.Statement, premises: Sequence[Premise], guessed: Collectio
                 )
         if isinstance(part, t.Under) and isinstance(mass := part.mass, t.Apply) and mass.symbol in guessed:
             yield t.MassFunction(mass.symbol, tuple(at for at, each in enumerate(mass.arguments) if each == part.index))
+        if isinstance(part, t.Expectation) and (ends := _ends_of_interval(part.body)) and random.isdisjoint(ends):
+            yield t.Relation("<=", *ends)
         if (
             isinstance(part, t.Observation)
             and isinstance(part.term, t.Symbol)
@@ -139,6 +155,14 @@ def _implied(claim: t.Statement, premises: Sequence[Premise], guessed: Collectio
                 t.Apply(each, indices) if indices else each for each in (part, replace(part, name=f"P({event})"))
             )
             yield t.Random(mark, t.Law("bernoulli", (chance,)))
+
+
+def _ends_of_interval(mark: t.Term) -> tuple[t.Symbol, t.Symbol] | None:
+    """The a and b of the event a < X < b."""
+    match t.indicated(mark):
+        case t.And((t.Relation("<" | "<=", t.Symbol() as a, x), t.Relation("<" | "<=", y, t.Symbol() as b))) if x == y:
+            return (a, b) if all(each.name not in VARIABLES and each.domain == t.SCALAR for each in (a, b)) else None
+    return None
 
 
 def _is_partition(term: t.Term) -> bool:

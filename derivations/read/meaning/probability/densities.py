@@ -18,9 +18,10 @@ from ..shapes.drafts import OPEN, Subscripted, extent
 from ..spelling import spelled
 from ..usage import Use
 from .known import known, subscript_variables, variable_name, whole_of
-from .notation import END, ONE, Argument, Call, arguments, member_tree
+from .notation import END, ONE, Argument, Call, arguments, calls_within, member_tree
 
 DEFAULT = probability_name(customs.PROBABILITIES[0])  # the joint of the random variables themselves
+_AS_ALL_VALUES = "with the members as all the values of one variable"
 
 
 def declare_mass(reader: Reader, fact: f.IsMass, facts: Sequence[f.Fact]) -> bool:
@@ -215,13 +216,22 @@ def _settings(reader: Reader, argument: Argument) -> list[t.Setting]:
     elif (
         argument.runs and argument.index and argument.value is argument.variable and argument.holder not in reader.bound
     ):
-        if spelled(argument.value) not in reader.bound and reader.otherwise(
-            "with the members as all the values of one variable"
-        ):
+        if spelled(argument.value) not in reader.bound and reader.otherwise(_AS_ALL_VALUES):
             return [t.Setting(name, reader.term(argument.index), domain=extent(name, "variable"))]
     elif argument.runs and argument.index and argument.value is not argument.variable:
         return [t.Setting(name, value, symbols.index_value(reader, argument.index), None, domain)]
+    elif argument.index is None and _is_enumerated(reader, argument.name) and reader.otherwise(_AS_ALL_VALUES):
+        domain = extent(name, "variable")
     return [t.Setting(name, value, domain=domain)]
+
+
+def _is_enumerated(reader: Reader, name: str) -> bool:
+    """Whether a density in the formula has the z_k of this z, with a k that is summed over."""
+    calls = (
+        (each for each in calls_within(reader.formula) if each in known(reader.scope).calls) if reader.formula else ()
+    )
+    members = (each for call in calls for each in arguments(call.of) or () if each.name == name and each.runs)
+    return any(reader.scope.usage.has(Use.SUMMED, spelled(each.index)) for each in members if each.index)
 
 
 def _as_member(reader: Reader, value: t.Term) -> t.Term:
@@ -232,6 +242,7 @@ def _as_member(reader: Reader, value: t.Term) -> t.Term:
 
 
 def family_of(reader: Reader, name: str) -> t.Symbol:
+    name = known(reader.scope).stretches.get(name, name)
     entity = reader.scope.families.get(name)
     return entity.symbol if entity and len(entity.symbol.parameters) == 1 else t.Symbol(name, OPEN, (OPEN,), 1)
 

@@ -25,6 +25,11 @@ def finished(reader: Reader, claim: t.Statement, premises: list[Premise]) -> Ste
     claim = by_convention(reader, claim, premises)
     step = _with_other_meanings(reader, (claim, [*premises, *linking.normalisers(reader, claim, premises)]))
     step = in_cells(tabulated(reader, linking.with_laws_put_in(reader, with_variables_changed(reader, step))))
+    step = (
+        linking.changed(step, _over_the_support)
+        if any(isinstance(each, t.Density) for each in t.walk(step[0]))
+        else step
+    )
     if not linking.all_calls(step) and not any(isinstance(part, t.OverPaths) for part in t.walk(step[0])):
         return step
     claim, premises = linking.with_parameters_agreed(reader, (step[0], [*step[1], *linking.links(reader, step)]))
@@ -68,6 +73,19 @@ def _with_other_meanings(reader: Reader, step: Step) -> Step:
     )
     meanings: dict[t.Node, t.Node] = {each: other for each in laws if (other := other_meaning(reader, each)) != each}
     return linking.changed(step, meanings.get) if meanings else step
+
+
+def _over_the_support(part: t.Node) -> t.Term | None:
+    """An integral against the density of a named law need not go beyond where that is zero."""
+    if not isinstance(part, t.Integral) or part.variable.domain != t.SCALAR:
+        return None
+    factors = part.body.factors if isinstance(part.body, t.Mul) else (part.body,)
+    laws = (each.law for each in factors if isinstance(each, t.Density) and each.point == part.variable)
+    law = next((each for each in laws if not each.spec.is_discrete and part.variable not in t.free_symbols(each)), None)
+    if law is None or (box := law.spec.support(*law.parameters)) is None:
+        return None
+    lower = box[0] if part.lower == t.Neg(t.INFINITY) else part.lower
+    return replace(part, lower=lower, upper=box[1] if part.upper == t.INFINITY else part.upper)
 
 
 def _beside_densities(step: Step) -> list[Premise]:
@@ -133,9 +151,17 @@ def _doubt_what_is_no_identity(reader: Reader, step: Step) -> None:
     is_apart = all(joints) and joints[0].isdisjoint(joints[1])
     is_a_value = any(isinstance(side, t.Probability) for side in (claim.lhs, claim.rhs)) and not all(joints)
     is_a_model = is_apart or any(is_bare) or is_a_value or has_law[0] != has_law[1]
+    is_a_model |= any(map(_may_be_over_the_support, t.walk(claim)))
     if any(joints) and ((is_a_model and not _is_determined(step)) or _may_change_variable(step)):
         name = min(joints[0] | joints[1])
         reader.guesses[Guess(Guessed.OPAQUE, name, cause="nothing that is read says which distribution it is")] = None
+
+
+def _may_be_over_the_support(part: t.Node) -> bool:
+    """From 0 to 1, say, may be all the values that the variable of a density has."""
+    if not isinstance(part, t.Integral) or not any(isinstance(end, t.Number) for end in (part.lower, part.upper)):
+        return False
+    return any(each.value == part.variable for call in calls_in(part.body) for each in call.of)
 
 
 def _may_change_variable(step: Step) -> bool:

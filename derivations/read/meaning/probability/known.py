@@ -29,11 +29,12 @@ class Known:
     capitals: set[str] = field(default_factory=set)  # the variables whose values are written in lower case
     sequences: set[str] = field(default_factory=set)
     domains: dict[str, t.Domain] = field(default_factory=dict)  # of the discrete variables
+    stretches: dict[str, str] = field(default_factory=dict)  # x, for a bold x that stands only for several x_i
     base: Syntax | None = None  # of the logarithm, in the text's own definition of an entropy
 
     def variable(self, name: str) -> str:
         """The one of which this is a value: x, x' and \\hat{x} are all values of X."""
-        stem = customs.stem(name).partition("^{")[0]
+        stem = customs.stem(self.stretches.get(name, name)).partition("^{")[0]
         return stem.upper() if stem.upper() in self.capitals else stem
 
     def arguments(self) -> Iterator[Argument]:
@@ -222,6 +223,9 @@ def whole_of(name: str) -> list[str]:
 def _find_sequences(scope: Scope, it: Known, facts: Sequence[f.Fact]) -> None:
     """Members are variables once a density has two of one family, or a stretch, or the whole beside them."""
     found = list(it.arguments())
+    singles = {each.name for each in found if each.index and not each.last}
+    several = {each.name for each in found if each.last} - singles
+    it.stretches = {each: name for name in sorted(singles) for each in whole_of(name) if each in several}
     running = {each.name for each in found if each.runs}
     wholes = {each.name for each in found if each.index is None}
     is_sequential = any(each.last for each in found) or any(isinstance(fact, f.IsChain) for fact in facts)
@@ -239,9 +243,9 @@ def _find_sequences(scope: Scope, it: Known, facts: Sequence[f.Fact]) -> None:
             for letter in (name for end in (each.index, each.last) if end for name in names(end)):
                 if not scope.is_size(letter) and not scope.is_index(letter):
                     scope.ranges[letter] = t.NATURALS
-            if each.holder and (each.last or each.value is each.variable) and each.holder not in scope.families:
-                symbol = t.Symbol(each.holder, OPEN, (OPEN,), 1)
-                scope.families[each.holder] = Entity(Kind.FAMILY, symbol, f.Shows(each.value))
+            holder = it.stretches.get(each.holder, each.holder)
+            if holder and (each.last or each.value is each.variable) and holder not in scope.families:
+                scope.families[holder] = Entity(Kind.FAMILY, t.Symbol(holder, OPEN, (OPEN,), 1), f.Shows(each.value))
 
 
 def _find_domains(scope: Scope, it: Known) -> None:

@@ -31,6 +31,8 @@ _AMBIGUOUS = {"exp", "norm", "be", "mu", "po", "ln", "geo", "multi"}  # in lower
 
 def _spec(callee: Syntax, is_expected: bool) -> t.LawSpec | None:
     """Where a law `is_expected`, as after a tilde, a plain letter will do."""
+    if is_expected and (inner := under_logarithm(callee)) and _spec(inner, is_expected) is t.LAWS["normal"]:
+        return t.LAWS["log-normal"]
     base, _, above = scripts(callee)
     word = "".join(plain_name(each) or "?" for each in callee.parts) if callee.kind == "run" else base.text
     if base.kind == "name" and above is not None:

@@ -119,7 +119,7 @@ def _named_weights(reader: Reader, below: Syntax, inside: Syntax) -> list[Weight
     scope, found, waiting = reader.scope, list[Weight](), list[Syntax]()
     if below.kind == "given" or all(_is_variable(reader, each) for each in below.items()):
         return _under_the_joint(reader, below, inside)
-    for item in below.items():
+    for item in (each for listed in below.items() for each in _factors_in_order(listed)):
         if _is_variable(reader, item):
             waiting.append(item)
             continue
@@ -143,6 +143,22 @@ def _named_weights(reader: Reader, below: Syntax, inside: Syntax) -> list[Weight
         if origins and is_own and is_alone and not any(calls_within(below)) and not _densities_in(reader, inside)
         else found
     )
+
+
+def _factors_in_order(weight: Syntax) -> list[Syntax]:
+    """Of p(x | z) q(z), first the one that draws what the other is given."""
+    parts = weight.items("run")
+    calls = [call for at in range(0, len(parts), 2) if (call := as_call(joined("run", parts[at : at + 2])))]
+    if len(calls) < 2 or 2 * len(calls) != len(parts):
+        return [weight]
+    ordered: list[Syntax] = []
+    while calls:
+        drawn = {each for call in calls for each in call.of}
+        if (first := next((call for call in calls if drawn.isdisjoint(call.given)), None)) is None:
+            raise unread("the factors of this distribution are each given the other", weight)
+        ordered.append(first.tree)
+        calls.remove(first)
+    return ordered
 
 
 def _is_variable(reader: Reader, item: Syntax) -> bool:

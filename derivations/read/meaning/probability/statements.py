@@ -18,7 +18,7 @@ from ..shapes.drafts import Listed, Stacked, Subscripted, Tuple
 from . import events, weights
 from .chains import chain
 from .information import correlation, deviation
-from .known import OF_VARIABLES, is_information, made_random, random_conditions
+from .known import OF_VARIABLES, is_information, known, letters_of, made_random, random_conditions
 from .laws import described, is_law, law, under_logarithm, written_law
 from .notation import as_call, member_tree
 
@@ -137,6 +137,9 @@ def givens(reader: Reader, fact: f.Fact) -> Iterator[t.Statement]:
             )
             if not is_spelt_out:
                 yield t.Relation("=", *map(reader.term, relation.bare.parts))
+        case f.IsRandom(subject, members) if known(reader.scope).events.issuperset([*letters_of(subject)] or [""]):
+            if members != "unrelated":
+                yield t.Independent(tuple(_parts(reader, [subject])))
         case f.IsRandom(subject, members, mean, covariance, conditions):
             centre, spread = (None if each is None else reader.term(each) for each in (mean, covariance))
             said = t.Random(t.ONE, None, centre, spread, members, _conditions(reader, conditions))

@@ -142,10 +142,12 @@ def _binder(reader: Reader, argument: Argument, own: Weight) -> t.Symbol | tuple
 
 
 def _takes_any(reader: Reader, call: Syntax) -> bool:
-    """Whether the defined density never computes with its variable, which may then be an element of any set."""
+    """Whether the defined density neither computes with its variable nor hands it on, so that any set will do."""
     lone = head(call)
     entity = lone and reader.scope.function(lone)
     relation = getattr(entity and entity.origin, "relation", None)
     if not entity or not entity.heading or relation is None:
         return True
-    return not sums.is_computed_with(spelled(entity.heading.arguments[0]), relation.bare.parts[1])
+    body, calls = relation.bare.parts[1], known(reader.scope).calls
+    is_of_densities = any(each in calls for each in calls_within(body))
+    return not is_of_densities and not sums.is_computed_with(spelled(entity.heading.arguments[0]), body)
