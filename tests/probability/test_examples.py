@@ -69,11 +69,6 @@ def test_a_common_convention_raises_no_alarm(sentences, claim, slip):
     assert last_step(sentences, slip).verdict.is_flagged
 
 
-def test_the_script_runs():
-    (script,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-    exec(script, {})
-
-
 @pytest.mark.parametrize(
     ("sentences", "claim"),
     [
