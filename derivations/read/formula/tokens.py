@@ -91,6 +91,13 @@ def is_macro(name: str) -> bool:
     return name[:1] == "\\" and name[1:].isalpha() and name not in known.LETTERS and name not in known.STRUCTURE
 
 
+def _decorated(name: str, decoration: str) -> str:
+    accent = re.fullmatch(r"\\(\w+)\{(.*)\}", name)
+    if decoration == "mathbb" and accent and accent[1] in known.ACCENTS.values():
+        return rf"\{accent[1]}{{{_decorated(accent[2], decoration)}}}"
+    return rf"\{decoration}{{{name}}}"
+
+
 def bold(name: str) -> str:
     """The accent goes outside, so that \\hat{\\mathbf{x}} and \\mathbf{\\hat{x}} are one name."""
     accent = re.fullmatch(r"\\(\w+)\{(.*)\}", name)
@@ -298,7 +305,7 @@ class _Tokenizer:
                 return self.applied(command, start, inner)
             elif decoration == "bar" and any(token.text == "^" for token in inner):
                 return self.applied(command, start, inner)  # a mean of squares is not the square of a mean
-            inner[0] = inner[0]._replace(kind="name", text=rf"\{decoration}{{{inner[0].text}}}")
+            inner[0] = inner[0]._replace(kind="name", text=_decorated(inner[0].text, decoration))
         else:
             return self.applied(command, start, inner)
         return [inner[0]._replace(start=start, end=self.reached)] if len(inner) == 1 else inner

@@ -89,6 +89,7 @@ DERIVATIVE = "D"  # before a function
 GRADIENTS_BY = ("x", "w", r"\theta")  # what a nabla with no subscript is by, where nothing else tells
 CHAINS = ("prod",)  # the word for the product in a chain rule, whichever axes it sums over
 INTERCEPTS = (r"\theta", r"\beta", "w")  # with the index 0, the first entry of the vector
+POSITIVE = (r"\alpha", r"\beta", r"\gamma", r"\epsilon", r"\eta", r"\kappa", r"\lambda", r"\sigma", r"\tau")
 BESIDE_D = "c"  # where this is a value, so is d
 DIFFERENCES = (r"\Delta", r"\delta")
 STARS = ("*", r"\ast")

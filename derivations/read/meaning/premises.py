@@ -32,6 +32,20 @@ def behind(tree: t.Node, defined: dict[t.Symbol, t.Definition]) -> list[t.Symbol
     return found
 
 
+def without_circles(premises: Sequence[Premise]) -> list[Premise]:
+    """Of symbols that are defined by each other, the earlier keeps only an equation."""
+    defined: dict[t.Symbol, t.Definition] = {}
+    kept = []
+    for statement, fact in reversed(premises):
+        if isinstance(statement, t.Definition) and not statement.parameters:
+            if statement.symbol in behind(statement.body, defined):
+                statement = t.Relation("=", statement.symbol, statement.body)
+            else:
+                defined[statement.symbol] = statement
+        kept.append(Premise(statement, fact))
+    return kept[::-1]
+
+
 def connected(
     claim: t.Statement, premises: Sequence[Premise], also: Callable[[t.Statement], Iterable[t.Symbol]] = lambda _: ()
 ) -> list[Premise]:

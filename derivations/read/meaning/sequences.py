@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from derivations import terms as t
 
-from .premises import Premise
+from .premises import Premise, without_circles
 from .shapes.drafts import FROM_ZERO
 from .singling import singled
 
@@ -113,7 +113,8 @@ def _rule(premise: Premise) -> tuple[t.Symbol, _Rule] | None:
 
 def unrolled(claim: t.Statement, premises: Sequence[Premise]) -> Unrolled:
     """With a symbol for each member that the step needs, where it needs only a few."""
-    few = _in_turn(claim, premises) or Unrolled(claim, list(premises), {})
+    few = _in_turn(claim, premises)
+    few = few._replace(premises=without_circles(few.premises)) if few else Unrolled(claim, list(premises), {})
     claim, premises, families = singled(few.claim, few.premises)
     return few._replace(claim=claim, premises=premises, families=few.families | families)
 

@@ -32,6 +32,11 @@ def suppositions(
         )
     if intercept := _intercept(scope, claim):
         yield intercept
+    if first and (rates := _rates(scope, claim, first)):
+        yield (
+            tuple(f.Holds(joined("relation", (each, parse("0")), ">")) for each in rates),
+            tuple(Guess(Guessed.MEANING, spelled(each), cause="positive") for each in rates),
+        )
     if first and (sized := _size(scope, claim, first)):
         yield sized
 
@@ -120,6 +125,25 @@ def _intercept(scope: Scope, claim: Syntax) -> tuple[tuple[f.Fact, ...], tuple[G
                 tuple(Guess(Guessed.MEANING, name, cause=f"`{spelled(each)}`") for name, each in lists.items()),
             )
     return None
+
+
+def _rates(scope: Scope, claim: Syntax, first: Reading) -> list[Syntax]:
+    """Step sizes, moduli and weights, where their signs may matter and the text gives them no range."""
+    if claim.text == "=" and not any(map(_turns_on_signs, claim.walk())):
+        return []
+    arrays = {guess.name for guess in first.guessed(Guessed.SHAPE) if guess.shape != t.SCALAR}
+    scalars = {each.name for each in t.free_symbols(first.step.claim) if each.domain == t.SCALAR} - arrays
+    written = dict.fromkeys(part for part in claim.walk() if part.kind in ("name", "sub") and spelled(part) in scalars)
+    return [part for part in written if (lone := head(part)) and _may_be_a_rate(scope, lone.name)]
+
+
+def _may_be_a_rate(scope: Scope, name: str) -> bool:
+    has_range = scope.is_declared(name) and not _is_defined(scope, name)
+    return name in customs.POSITIVE and not has_range and not scope.is_random(name)
+
+
+def _turns_on_signs(part: Syntax) -> bool:
+    return part.kind == "sqrt" or part.is_a("bracket", "|") or part.is_a("operator", "max", "min")
 
 
 def _unit_vectors(scope: Scope, first: Reading | None) -> Iterator[f.IsNamed]:

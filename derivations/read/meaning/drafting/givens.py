@@ -130,7 +130,8 @@ def _stands_for_any(reader: Reader, symbol: t.Symbol, statement: t.Statement) ->
     if symbol.domain == t.NATURALS:
         indices = (index for call in calls for index in call.arguments[: call.symbol.subscripts])
         is_shifted = any(isinstance(each, t.Add) and symbol in each.terms for each in indices)
-        return scope.is_index(symbol.name) or (
+        is_bound = not calls and isinstance(statement, t.Relation) and statement.sign != "="  # t < n
+        return (scope.is_index(symbol.name) and not is_bound) or (
             is_shifted and (symbol.name in customs.STEPS or not scope.is_size(symbol.name))
         )
     pairs = (pair for call in calls for pair in zip(call.arguments, call.symbol.parameters, strict=False))

@@ -11,14 +11,14 @@ from ..dots import has_dots, pattern
 from ..names import BINDERS, EXTREMA, bound_by, head, names, plain_name, scripts
 from ..shapes.drafts import OPEN, Dotted, Listed, Slope, Subscripted, Tuple
 from ..usage import Use
-from . import calls, conditions, derivatives, extrema, integrals, named, sums, symbols
+from . import calls, chaining, conditions, derivatives, extrema, integrals, named, sums, symbols
 from .matrices import running
 from .powers import raised
 from .reader import Reader, unread
 
 Factors = Sequence[Syntax]
 Taken = tuple[t.Term, Factors]  # a term, and the factors that are left after it
-_PREFIXES = frozenset((*customs.DIFFERENTIALS, *customs.DIFFERENCES, *customs.EXPECTATIONS))
+_PREFIXES = frozenset((*customs.DIFFERENTIALS, *customs.DIFFERENCES, *customs.EXPECTATIONS, customs.DERIVATIVE))
 _MAY_BE_VECTORS = t.Symbol | t.Apply | t.Add | t.Block | t.Derivative | Subscripted | Slope | Listed | Tuple
 
 
@@ -52,7 +52,7 @@ def product(reader: Reader, factors: Factors) -> t.Term:
             read[-1:] = [Dotted(read[-1], term)] if isinstance(term, _MAY_BE_VECTORS) else [read[-1], term]
         else:
             factors = factors[1:]
-    return _multiplied(read)
+    return chaining.chained(reader, read) or _multiplied(read)
 
 
 def _is_mixed_number(factors: Factors) -> bool:

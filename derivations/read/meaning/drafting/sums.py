@@ -113,7 +113,7 @@ def indexed(reader: Reader, operator: Syntax, factors: Sequence[Syntax]) -> t.Te
     if not factors:
         raise unread("a sum or a product stands without its terms", operator)
     body = joined("run", tuple(factors))
-    confinement = _confinement(below or _implied_index(reader, operator, body))
+    confinement = _confinement(below or _implied_index(reader, operator, body), body)
     confinement.bounds = {**_partners(reader, confinement), **confinement.bounds}
     build = t.Sum if base.text == "sum" else t.Product
 
@@ -169,13 +169,16 @@ def _implied_index(reader: Reader, operator: Syntax, body: Syntax) -> Syntax:
     return Syntax("name", free[0])
 
 
-def _confinement(below: Syntax) -> _Confinement:
+def _confinement(below: Syntax, body: Syntax) -> _Confinement:
     if has_dots(below.items()):
         raise unread("the range of this sum or product is not read", below)
     items, conditions = _such_that(below)
     found = _Confinement({}, conditions)
     waiting: list[str] = []  # the i of i, j = 1
     for item in items:
+        if item.is_a("relation", "!=") and plain_name(item.parts[1]) in found.bounds:
+            if plain_name(item.parts[0]) not in (*names(body), *found.bounds):  # j = 1, i != j leaves out one term
+                item = joined("relation", item.parts[::-1], "!=")
         relations = _on_the_index(item)
         if (letters := _indices_in(item, relations, found.bounds)) is None:
             found.others.append(item)

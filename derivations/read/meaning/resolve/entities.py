@@ -246,11 +246,11 @@ class Scope:
         if lone.name in self.makers:
             return None
         capital = customs.capital_of(lone.name)
-        twins = [lone.name, bold(lone.name), bold(capital), *customs.in_blackboard(capital)]
+        twins = [lone.name, bold(lone.name), bold(capital)]
         if len(lone.indices) == 2:
             is_matrix = self.usage.has(Use.TURNED, capital) or self.domain(capital) not in (OPEN, t.SCALAR)
             twins = [twins[0], *twins[2:], *[capital] * is_matrix, twins[1]]
-        return next(filter(self.stands_alone, twins), None)
+        return next(filter(self.stands_alone, (*customs.in_blackboard(capital), *twins)), None)
 
     def finite_set(self, name: str) -> t.Domain:
         return self.sets.get(name) or t.FiniteSet(name)
