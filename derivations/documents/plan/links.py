@@ -151,7 +151,7 @@ def has_structure(link: Link) -> bool:
 
 def is_about_events(link: Link) -> bool:
     """Whether every name of which anything is known is an event."""
-    known = [own for name in naming.principals(link.tree) if (own := link.setting.environment.about(name))]
+    known = [own for name in naming.variables(link.tree) if (own := link.setting.environment.about(name))]
     return bool(known) and all(any(_is_called(each, "event") for each in own) for own in known)
 
 

@@ -74,8 +74,17 @@ def build_joint(scope: Scope, problem: Problem, choices: Choices) -> list[Condit
         separations += found
         if not all(_are_disjoint(each.parts) for each in found):
             unsure.append(Condition(statement, label, statement))
-    _couple(scope, separations, choices)
+    if choices.style != "generic" or not any(map(_says_uncorrelated, problem.conditions)):
+        _couple(scope, separations, choices)
     return unsure
+
+
+def _says_uncorrelated(condition: Condition) -> bool:
+    """Hardly any joint meets that but the independent one, so the first instances take it."""
+    match rewriting.unquantified(condition.statement)[1]:
+        case t.Relation("=", t.Covariance() | t.Expectation(t.Mul()), t.ZERO | t.Zeros()):
+            return True
+    return False
 
 
 def _sort(joint: Joint) -> None:
