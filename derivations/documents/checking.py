@@ -137,8 +137,8 @@ class _Check:
         others = [*own[1:], *(leaning.failing[:1] if leaning else ())]
         failing = [*own[:1], *sorted(others, key=lambda each: (not each.attempt.premises, -_supposed(each)))]
         asked = failure(link, answer.posed, failing, lambda at: (link.formula, link.statement, at) in proved)
-        if self.evidence[link].excuse:
-            return replace(asked, editable=(), wants_hint=False)
+        if excuse := self.evidence[link].excuse:
+            return replace(asked, editable=asked.editable if excuse.is_narrow else (), is_excused=True)
         return replace(
             asked,
             is_certain=self.evidence[link].gap is None,

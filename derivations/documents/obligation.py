@@ -67,6 +67,7 @@ class Gap(NamedTuple):
 
     code: Code
     words: str
+    is_narrow: bool = False  # it could not explain a wrong sign or a lost logarithm
 
 
 class Status(StrEnum):

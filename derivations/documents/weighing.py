@@ -73,9 +73,14 @@ def _other_notation(link: Link, answer: Answered) -> Gap | None:
         return Gap(Code.OTHER_SENSE, "another operation may be meant")
     if answer.judgement.status is Status.ILL_FORMED and (answer.judgement.unused or answer.backed.is_stale):
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning")
+    unread = (answer.backed.knowns[at] for at in answer.judgement.unused)
+    if not link.statement.displayed and any(
+        each and each.origin.formula in link.setting.said.formulas for each in unread
+    ):
+        return Gap(Code.CONTEXT_NOT_READ, "what its own sentence supposes was not read")
     is_squared_once = layout.has_square(link.left) != layout.has_square(link.right)
     if Says.BINARY in said and is_squared_once and not is_about_events(link):
-        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares")
+        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares", is_narrow=True)
     return None
 
 

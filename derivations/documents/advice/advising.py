@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from derivations import terms as t
 from derivations.check import INTERNAL_ERROR, Cause, Options, Outcome, Verdict, check_step, remainder
-from derivations.fixes import Broken, Reach, Repair, Written, repairs
+from derivations.fixes import Broken, Reach, Repair, Slip, Written, repairs
 from derivations.read.forms import Syntax, Unread, layout
 from derivations.read.meaning.assembling import is_well_formed
 from derivations.read.meaning.reading import Guessed, Reading
@@ -21,6 +21,7 @@ from .requests import Advice, Failure, Mend
 from .rescue import Rescue, missing_independence, rescue
 
 _MOST_FIXES = 4  # proved edits of one row that are tried against its other link
+_NEVER_EXCUSED = (Slip.SIGN, Slip.LOGARITHM)
 _MOST_ATTEMPTS = 2
 _MOST_READINGS = 3  # of one edit
 # To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
@@ -74,6 +75,9 @@ class _Adviser:
             if needed and needed.proved and advice.is_confirmed:
                 return replace(advice, reason=f"{advice.reason}. It holds if {needed.condition.replace('$', '`')}")
             return advice
+        if failure.is_excused:
+            found = self.slip(Reach.COEFFICIENT) if failure.editable else None
+            return self.confirmed(*found) if found and found[1].slip in _NEVER_EXCUSED else Advice()
         found = self.slip(Reach.PEN)
         rescued = self.rescue() if (not failure.is_row if found else failure.wants_hint) else None
         if found and rescued and rescued.proved:

@@ -35,6 +35,7 @@ class Failure:
     is_certain: bool = False  # its givens are complete, so it is wrong and only a fix is wanted
     is_likely: bool = False  # so little is in doubt that any edit in the same names shows a slip
     is_local: bool = False  # only the parts that changed could be evaluated
+    is_excused: bool = False  # something was said that could explain most edits
 
     @property
     def key(self) -> str:
@@ -49,6 +50,7 @@ class Failure:
             self.is_certain,
             self.is_likely,
             self.is_local,
+            self.is_excused,
             self.is_row,
             self.wants_hint,
         )

@@ -68,10 +68,8 @@ def excuse(link: Link) -> Gap | None:
     own = setting.said.heard.says
     if Says.PUZZLE in said:
         return Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
-    if Says.SUMS_REPEATED in said or (Says.OTHER_BASE in said and layout.has_logarithm(tree)):
+    if Says.OTHER_BASE in said and layout.has_logarithm(tree):
         return Gap(Code.OTHER_SENSE, "a sentence changes the notation")
-    if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
-        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read")
     if link.sign.text == "!=":
         return Gap(Code.INEXACT, "it may mean only that the sides differ in general")
     if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):
@@ -89,6 +87,10 @@ def excuse(link: Link) -> Gap | None:
         return Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
     if is_stationary(link) and not (link.statement.is_plain and len(link.statement.chain.signs) == 1):
         return Gap(Code.MAY_BE_SUPPOSED, "the derivative may be set to zero")
+    if Says.SUMS_REPEATED in said:
+        return Gap(Code.OTHER_SENSE, "a sentence changes the notation", is_narrow=True)
+    if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
+        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", is_narrow=True)
     return None
 
 
@@ -97,7 +99,7 @@ def _may_define_anew(link: Link) -> bool:
     assert old is not None
     if old.origin.formula is link.formula and (statement.has_remark or statement.chain.connective in (",", "and")):
         return True  # a list of alternatives
-    if Says.ANEW in setting.says and statement.cue is not Cue.CONCLUDE:
+    if not setting.says.isdisjoint((Says.ANEW, Says.REPLACES)) and statement.cue is not Cue.CONCLUDE:
         return True
     follows = setting.concludes or statement.cue is Cue.QUOTE
     return not follows and (old.stamp.part < setting.stamp.part or old.is_in_passing or not statement.displayed)

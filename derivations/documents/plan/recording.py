@@ -253,12 +253,21 @@ class Recorder:
             self.forget_results(defined.subjects)
             if old.stamp.section < self.stamp.section and not defined.is_call and not more.get("links"):
                 self.renew(defined.subjects)
+        if layout.is_partition(body) and not more.get("links"):
+            self._free(naming.variables(body), defined.subjects)
         stale = [each for each in self.environment.about(name) if self._gives_way(each, defined)]
         self.environment = self.environment.without(stale.__contains__) if stale else self.environment
         scope = more.pop("scope", None)
         fact = f.Defines(layout.relation("=", layout.ungrouped(left), body))
         subjects = (*defined.subjects, name)
         return self.add(self.known(Kind.DEFINITION, fact, origin, subjects, key=defined.identity, **more), scope)
+
+    def _free(self, entries: Iterable[str], whole: Iterable[str]) -> None:
+        """A section that gives letters to the entries of an array means them whatever they stood for before."""
+        names, section = frozenset(entries).difference(whole), self.stamp.section
+        self.environment = self.environment.without(
+            lambda each: each.is_in_passing and each.stamp.section < section and not names.isdisjoint(each.subjects)
+        )
 
     def _gives_way(self, known: Known, defined: naming.Definiendum) -> bool:
         is_stale_law = known.kind is Kind.LAW and known.stamp.section < self.stamp.section

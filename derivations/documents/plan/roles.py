@@ -130,6 +130,8 @@ def _supposed(link: Link) -> Role | None:
         return Role.HYPOTHESIS if is_beside or cue in (Cue.ASSUME, Cue.DEFINE, Cue.CASE) else None
     if cue is Cue.ASSUME and setting.defined and not link.position and _defines_by_supposing(link):
         return Role.DEFINITION
+    if cue is Cue.CASE and setting.definition and not link.position and layout.is_partition(link.right):
+        return Role.DEFINITION  # it names the entries of another vector, and sets no condition on the last one
     if cue in (Cue.ASSUME, Cue.CASE):
         is_in_passing = cue is Cue.CASE and statement.is_aside and link.sign.text == "=" and not statement.displayed
         return Role.VALUE if is_in_passing and layout.is_value(link.tree) else Role.HYPOTHESIS

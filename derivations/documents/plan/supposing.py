@@ -4,7 +4,7 @@ from derivations.read.forms import Heard, Statement, layout, naming, ranges
 from derivations.read.meaning.facts import Holds
 from derivations.read.prose import Cue, Says
 
-from ..environment import Kind, Known
+from ..environment import Kind, Known, Scope
 from .links import Link
 from .recording import Recorder
 
@@ -22,6 +22,8 @@ def suppose(link: Link, recorder: Recorder) -> Known:
     older = (each for name in known.filed_under for each in recorder.environment.about(name))
     if others := {each for each in older if each.kind is Kind.HYPOTHESIS and _is_another_case(each, link)}:
         recorder.withdraw(others.__contains__)
+    if statement.is_proviso and recorder.environment.innermost is Scope.SECTION:
+        return recorder.add(known, Scope.SECTION)
     return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))
 
 

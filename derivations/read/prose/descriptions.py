@@ -149,6 +149,7 @@ class _Reader:
             return
         if self.at(position) == "," and self.at(position + 1) == "which":
             position += 2
+        position += self.at(position) in ("also", "all", "both", "each")
         if self.at(position) == "to" and self.at(position + 1) == "be":
             position += 1
         is_elided = self.lacks_its_verb(description, position)

@@ -126,6 +126,7 @@ class Says(Enum):
         r"another|alternative\w*|instead|different|variants?|new|modified|consider|examples?|choices?|redefin\w+"
         r"|ascent|descent|roots?|solutions|the other|either|others|next|second case"
     )
+    REPLACES = r"we (?:\w+ )?replace|is replaced"
     OMITS = (
         r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor(?:e|ed|ing)"
         r"|omit\w*|neglect\w*|drop(?:s|ped|ping)?|discard\w*|absorb\w*|held|holding"
@@ -187,7 +188,7 @@ class Says(Enum):
     SUMS_REPEATED = r"einstein\S*|summation convention"
     UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"
     CONTINUOUS = r"continuous (?:random|variables?)|differential entrop\w+"
-    BINARY = r"binary|indicators?|dummy|one-hot"
+    BINARY = r"binary(?! classifi| search| tree| cross)|indicators?|dummy|one-hot"
     ROW_VECTORS = r"(?:use|all|as|are) row vectors|vectors (?:\w+ ){1,3}rows"
     NUMERATOR_LAYOUT = r"numerator[- ]layout"
     ENTRYWISE = r"element-?wise|component-?wise|entry-?wise|broadcast\w*"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from derivations.records import record
 
@@ -47,6 +48,7 @@ _ZEROS = ("0", r"\mathbf{0}", r"\boldsymbol{0}", r"\bm{0}", r"\vec{0}")
 _FULL_STOPS = (".", "?", "!")
 # "be i.i.d. Then": the abbreviation's dot also ends the sentence.
 _NEW_SENTENCE = re.compile(r"\s*$|\s+[A-Z]")
+_SMALL_WORD = re.compile(r"\s*(?:we|where|with|and|then|which)\s")
 _LAW_NAME = re.compile(r"\s+(?:Gaussian|Bernoulli|Poisson|Normal|Gamma|Beta)")
 _ENDS_WITH_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!\\ ]|\\end\{[a-zA-Z*]+\}|\\nonumber|\\quad|&)*$")
 
@@ -60,7 +62,7 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
     """The sentences of one run of prose. A sentence goes on through a display, unless that ends it."""
     current: list[Token] = []
     abbreviated = False
-    for piece in pieces:
+    for piece, following in pairwise([*pieces, ""]):
         if isinstance(piece, Mention):
             current.append(piece)
             continue
@@ -72,7 +74,7 @@ def sentences(pieces: Iterable[str | Slot]) -> Iterator[Sentence]:
             if current and current[-1] in _BEFORE_A_VALUE and piece.text.strip(" .,") in _ZEROS:
                 current.append("zero")  # "setting it to $0$"
             current.append(piece)
-            if _ENDS_WITH_STOP.search(piece.text[-80:]):
+            if _ENDS_WITH_STOP.search(piece.text[-80:]) and not (piece.displayed and _goes_on(following)):
                 yield tuple(current)
                 current = []
             continue
@@ -104,6 +106,11 @@ def with_explanations(run: Iterable[Sentence]) -> list[Sentence]:
 def _explains(text: str) -> bool:
     is_plain = not any(each.pattern.search(text) for each in (Says.DENIAL, Says.QUESTION, Says.SUPPOSES))
     return "§" in text and "¶" not in text and bool(EXPLAINS.match(text)) and is_plain
+
+
+def _goes_on(piece: str | Slot) -> bool:
+    """After a display, a small letter outweighs a full stop."""
+    return isinstance(piece, str) and not isinstance(piece, Mention) and bool(_SMALL_WORD.match(piece))
 
 
 def _starts_afresh(text: str) -> bool:
