@@ -63,7 +63,8 @@ class Recorder:
         if innermost is Scope.RULE:
             return innermost
         if known.kind is Kind.RESULT or known.links:
-            return self.environment.supposing or (Scope.SECTION if known.kind is Kind.RESULT else Scope.FILE)
+            is_local = known.kind is Kind.RESULT or layout.is_value(known.trees[0])
+            return self.environment.supposing or (Scope.SECTION if is_local else Scope.FILE)
         if known.kind is not Kind.HYPOTHESIS:
             return Scope.FILE
         is_passing = layout.is_value(known.trees[0]) or all(map(self.survey.is_index, known.mentions))

@@ -12,6 +12,7 @@ from .links import Link, Setting
 _MOST_FACTS = 80
 _MOST_OLD_FACTS = 16  # from earlier sections, shapes aside. A letter is used for many things in a book
 _FARTHEST = 2
+_SECTIONS_OF_A_POINT = 1
 _MOST_RESULTS = 4
 
 
@@ -42,7 +43,10 @@ def connected(setting: Setting, start: Iterable[str]) -> list[Known]:
         is_counted = is_old and known.kind is not Kind.SHAPE
         if known in found or (is_counted and (distance > _FARTHEST or not old_facts_left)):
             continue
-        fresh = [name for name in environment.names(*known.trees) if name not in seen]
+        if _has_faded(known, setting):
+            continue
+        beside = known.subjects if known.kind is Kind.SHAPE else ()  # to be declared together ties nothing
+        fresh = [name for name in environment.names(*known.trees) if name not in seen and name not in beside]
         if (fresh and distance > _FARTHEST) or (is_old and not _still_bears(known, seen)):
             continue
         found[known] = None
@@ -53,6 +57,12 @@ def connected(setting: Setting, start: Iterable[str]) -> list[Known]:
 
 def _is_old(known: Known, setting: Setting) -> bool:
     return known.stamp.section < setting.stamp.section and not known.everywhere
+
+
+def _has_faded(known: Known, setting: Setting) -> bool:
+    """An "x in K" speaks of the x at hand. A few sections on, the letter is another point."""
+    is_far = known.stamp.section + _SECTIONS_OF_A_POINT < setting.stamp.section and not known.everywhere
+    return is_far and known.kind is Kind.SHAPE and layout.is_in_a_named_set(known.trees[0])
 
 
 def _remoteness(known: Known, name: str, setting: Setting) -> int:

@@ -1,7 +1,7 @@
 """How long a hypothesis lasts, and which earlier ones it ends."""
 
 from derivations.read.forms import Heard, Statement, layout, naming, ranges
-from derivations.read.meaning.facts import Holds
+from derivations.read.meaning.facts import Defines, Holds
 from derivations.read.prose import Cue, Says
 
 from ..environment import Kind, Known, Scope
@@ -17,19 +17,18 @@ def suppose(link: Link, recorder: Recorder) -> Known:
     known = recorder.known(Kind.HYPOTHESIS, fact, link.origin("{} (line {line})"))
     if _belongs_to_a_definition(link):
         return recorder.add(known, outlasts_case=True)
-    if statement.cue is Cue.CASE and link.sign.text == "=":
-        return recorder.add(known, recorder.environment.innermost)
     older = (each for name in known.filed_under for each in recorder.environment.about(name))
-    if others := {each for each in older if each.kind is Kind.HYPOTHESIS and _is_another_case(each, link)}:
+    if others := {each for each in older if _is_another_case(each, link)}:
         recorder.withdraw(others.__contains__)
-    if statement.is_proviso and recorder.environment.innermost is Scope.SECTION:
-        return recorder.add(known, Scope.SECTION)
+    innermost = recorder.environment.innermost
+    if statement.cue is Cue.CASE and (link.sign.text == "=" or innermost is Scope.SECTION):
+        return recorder.add(known, innermost)
     return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))
 
 
 def _is_another_case(known: Known, link: Link) -> bool:
     """Whether it gives the same name another value, or a range that leaves out this one."""
-    if not isinstance(known.fact, Holds):
+    if known.kind not in (Kind.HYPOTHESIS, Kind.DEFINITION) or not isinstance(known.fact, Holds | Defines):
         return False
     if layout.is_value(link.tree) and layout.is_value(known.fact.relation):
         name, value = layout.sides(known.fact.relation)

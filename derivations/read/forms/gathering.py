@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..meaning import facts as f
 from ..prose import Clause, Cue, Says, Sentence, Slot, chance_clauses, cue_at, describe, masked, relations
 from .layout import is_law as is_law_of
+from .relating import keeps_its_custom
 from .telling import Teller, Told
 
 RESERVATIONS = (Says.QUALIFIES, Says.CONDITIONS)
@@ -35,6 +36,7 @@ def gathered(sentence: Sentence, said: frozenset[Says], teller: Teller, matched:
     if Says.STRUCTURE in said and not Says.STRUCTURE.pattern.search(masked(unsettled)):
         said -= {Says.STRUCTURE}
     told = [each for description in described.descriptions for each in teller.described(description)]
+    told = [each for each in told if not keeps_its_custom(each.subject, said)]
     told = _in_their_sentence([*told, *(each for _, own in read for each in own)], sentence, said)
     doubtful = [each for each in told if _is_in_doubt(each, said)]
     told = [each for each in told if each not in doubtful]

@@ -29,6 +29,7 @@ from .announcing import Announced
 from .gathering import RESERVATIONS, gathered
 from .layout import ORDERINGS, is_range
 from .naming import variables
+from .relating import keeps_its_custom
 from .remarks import reasons
 from .rivals import rivals
 from .telling import Teller, Told
@@ -117,9 +118,14 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     inline = (side for slot in slots if not slot.displayed for chain in formulas[slot.key] for side in chain.sides)
     shown = (formulas[slot.key] for slot in slots if slot.displayed)
     groups = _groups(sentence, is_given, for_all, quantifiers)
+
+    def counts(statement: Statement) -> bool:
+        is_idle = statement.is_declaration and keeps_its_custom(statement.chain.sides[0], said)
+        return statement.slot not in words.conditions and (statement.displayed or not is_idle)
+
     return Heard(
         formulas,
-        tuple(tuple(each for each in group if each.slot not in words.conditions) for group in groups),
+        tuple(tuple(filter(counts, group)) for group in groups),
         (*words.told, *(each for slot in slots if slot.displayed and "$" in slot.text for each in _in_remarks(slot))),
         words.says,
         words.understood,

@@ -104,6 +104,20 @@ def is_simple_bound(tree: Syntax) -> bool:
     return is_ordering and all(is_name(side) or is_number(side) for side in tree.parts)
 
 
+@lru_cache(maxsize=4096)
+def is_in_a_named_set(tree: Syntax) -> bool:
+    """x in K, as against a space of numbers, an interval or a list of values."""
+    if not tree.is_a("relation", "in", ":"):
+        return False
+    space = tree.parts[1].bare
+    has_numbers = any(part.kind == "name" and _is_a_field(part.text) for part in space.walk())
+    return not has_numbers and space.kind != "bracket"
+
+
+def _is_a_field(name: str) -> bool:
+    return name in (*customs.REALS, customs.PLAIN_REALS) or "mathbb" in name
+
+
 def bounds_pi(chain: Chain) -> bool:
     return is_bound(chain) and any(side.bare.is_a("name", customs.PI) for side in chain.sides)
 

@@ -1,6 +1,6 @@
 """The formulas that relations in words stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
 from ..formula import Chain, Syntax, joined, parse
@@ -10,7 +10,7 @@ from ..meaning.dots import listed_members
 from ..meaning.drafting.operators import is_turned
 from ..meaning.names import Head, head, rewritten, scripts
 from ..meaning.probability import is_law
-from ..prose import Relates
+from ..prose import Relates, Says
 from .layout import has_cross, has_dots, is_number, is_partition, relation
 from .naming import variables
 
@@ -46,10 +46,20 @@ def stated(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | 
 
 def _defined(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | None:
     """ "Let X be N(0, 1)", "let A be m x n" and "let f be O(n)" define nothing."""
-    if head(subject) is None or not all(_is_expression(each, subject) for each in others):
+    if head(subject) is None or is_a_constant(subject) or not all(_is_expression(each, subject) for each in others):
         return None
     values = dict(zip("bc", map(_enclosed, others) if others[1:] else others, strict=False))
     return f.Defines(relation("=", *_filled(row.states, a=subject, **values).parts))
+
+
+def is_a_constant(tree: Syntax) -> bool:
+    """An I, a bold 1 or a bold 0, with its size or without."""
+    return scripts(tree).base.is_a("name", *customs.IDENTITIES, *customs.ONES, *customs.ZEROS)
+
+
+def keeps_its_custom(tree: Syntax, said: Container[Says]) -> bool:
+    """To declare it would make it any array of that shape. Only an I may be meant so."""
+    return is_a_constant(tree) and (Says.IDENTITY in said or not scripts(tree).base.is_a("name", *customs.IDENTITIES))
 
 
 def _is_expression(tree: Syntax, name: Syntax) -> bool:

@@ -16,7 +16,7 @@ from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
 from ..prose import ChanceClause, Clause, Cue, Description, Related, Slot, Tells
 from .chances import chances
-from .layout import ORDERINGS, is_range, is_zero, listed, relation
+from .layout import ORDERINGS, is_name, is_range, is_zero, listed, relation
 from .relating import OF_A_WHOLE, OF_THE_DOT_PRODUCT, of_factors, stated
 
 _NEAR = 4  # formulas on either side, of which a name that is said to be computed may be made
@@ -152,6 +152,9 @@ class Teller:
         for slot, item in subjects:
             if found := self._fact(clause, slot, item):
                 yield Told(found[0], slot, item, found[1], is_hint)
+        for slot, item in self._subjects((clause.other,)) if clause.other and clause.tells in _WITH_A_CONSTANT else ():
+            if is_name(item):
+                yield Told(f.HasSign(item, ">"), slot, item, " is positive by its name")
 
     def _fact(self, clause: Clause, slot: int, item: Syntax) -> tuple[f.Fact, str] | None:
         other, word = self.subject(clause.other), cast(Any, clause.word)
@@ -177,11 +180,17 @@ class Teller:
             case Tells.INVERSES if other and is_lone:
                 spread = _raised(other, _TWO) if word == "standard deviation" else other
                 return f.Holds(relation("=", item, _raised(spread, _MINUS_ONE))), " is the precision"
+            case Tells.POSITIVE if is_lone and not _is_bold(item):
+                return f.HasSign(item, ">"), " is positive by its name"
             case Tells.FULL_RANK if is_lone:
                 return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
             case Tells.LINE if other and (member := _line(item)):
                 return f.IsNamed(member, word, (other,)), f" is a {word} of `{spelled(other)}`"
         return None
+
+
+def _is_bold(tree: Syntax) -> bool:
+    return (lone := head(tree)) is not None and customs.is_bold(lone.name)
 
 
 def _noun(said: Description) -> f.Noun | None:

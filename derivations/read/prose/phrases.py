@@ -186,6 +186,7 @@ class Says(Enum):
     OTHER_NORM = r"(?:any|arbitrary|general|operator|spectral|induced|nuclear|maximum) (?:norm|inner product)"
     OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention"
     SUMS_REPEATED = r"einstein\S*|summation convention"
+    IDENTITY = r"identity|unit matrix"
     UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"
     CONTINUOUS = r"continuous (?:random|variables?)|differential entrop\w+"
     BINARY = r"binary(?! classifi| search| tree| cross)|indicators?|dummy|one-hot"
@@ -216,6 +217,7 @@ _HAS_A_LAW = (
 _WHICH_LINE = r"the (?:§ ?-? ?(?:th )?|[ijkn]-?th )?(?P<word>column|row)s?(?: vectors?)?"
 _MATRIX = r"(?:the (?:\w+ )?matrix )?(?P<other>§)"
 _CLAUSE_ENDS = r"(?=$| [,;:¶]| and| where| so)"
+_POSITIVE = r"(?:step[ -]?size|learning rate|temperature|bandwidth|length[ -]?scale|(?:lipschitz|smoothness) constant)"
 _NOTIONS = "sigmoid|logistic|softmax|softplus|relu|logit"
 _FUNCTION_WORDS = (
     r"(?:(?:an?|and|,|both|differentiable|twice|continuous(?:ly)?|strictly|convex"
@@ -280,6 +282,10 @@ class Tells(Enum):
         r"(?P<other>§) (?:(?:is|be|being) )?(?:an?|the) (?:[\w§-]+ ){0,2}matrix (?:whose|where the|with) "
         r"(?:§ ?-? ?th )?(?P<word>column|row)s? (?:vectors )?(?:(?:are|is) )?"
         r"(?:[a-z]+ ){0,4}(?P<names>§)(?! ,? ?and §)",
+    )
+    POSITIVE = (
+        rf"(?<!negative ){_POSITIVE} (?P<names>§)",
+        rf"(?<!of )(?P<names>§) {_IS} (?:the|an?|our) (?:fixed |constant )?{_POSITIVE}{_CLAUSE_ENDS}",
     )
     OBLONG = (
         r"(?:tall|wide|rectangular|non-square|design|data|observation) matrix (?P<names>§)",

@@ -96,6 +96,12 @@ class Relates(Enum):
         rf"writ(?:e|ing) (?P<names>§) for (?P<b>§){_ENDS}",
         rf"let (?P<names>§) (?:be|equal|stand for) (?P<b>§){_ENDS}",
     )
+    IDENTITY = (
+        r"a := I",
+        rf"{_ONE} {_IS} (?:the|an) (?:§ (?:dimensional )?)?identity matrix",
+        r"the (?:§ (?:dimensional )?)?identity matrix (?P<names>§)",
+    )
+    ONES = (r"a := \mathbf{1}", rf"{_ONE} {_IS} (?:the|an?) (?:all-ones vector|(?:column )?vector of (?:all )?ones)")
     SUM = (r"a := b + c", rf"{_ONE} {_IS} the sum of {_BOTH}")
     PRODUCT = (r"a := b c", rf"{_ONE} {_IS} the product of {_BOTH}")
     RATIO = (r"a := \frac{b}{c}", rf"{_ONE} {_IS} the ratio of (?P<b>§) to (?P<c>§){_ENDS}")
