@@ -72,6 +72,7 @@ class Slip(StrEnum):
     INDEX = "an index"
     SHIFT = "an index that is off by one"
     NAME = "a name"
+    DENSITY = "a density for one like it"
     OPERATOR = "an operator for its twin"
     DIRECTION = "the direction of an inequality"
     COPYING = "a part that was not copied"

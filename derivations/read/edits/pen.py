@@ -84,6 +84,8 @@ class Pen:
         if self._reach is Reach.COEFFICIENT:
             is_left_out = edit.slip in _LEFT_OUT and edit.start == edit.end
             return is_left_out or _without_coefficients(old) == _without_coefficients(new)
+        if edit.slip is Slip.DENSITY:
+            return True
         before, after = self._values(old), self._values(new)
         lost, gained = before - after, after - before
         if not lost and not gained:

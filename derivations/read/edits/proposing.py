@@ -12,6 +12,7 @@ from ..formula import Syntax, Unread, joined
 from ..meaning.reading import Guessed, Reading
 from ..scan.respelling import spaced
 from .candidates import Candidate, Link, Part, Reach, Slip
+from .chances import Densities
 from .echoes import Witness, copied_stretches, echoes, lost_terms
 from .pen import Pen, can_show_a_slip, slips_within
 from .question import ORDERINGS, editable_parts, keeps_the_question
@@ -75,6 +76,7 @@ class Proposer:
         if self._reach.is_wide:
             found += [edit for other in (*nearby, opposite) for edit in echoes(side, other)]
             found += [edit for other in nearby for edit in lost_terms(side, other)]
+        found = list(Densities(side, opposite).among(found))
         rarer, copied = _RARER_ON_THE_LEFT[link.is_first] * (part == "left"), list(copied_stretches(side, opposite))
         for edit in found:
             if edit.slip in slips_within(self._reach):

@@ -33,6 +33,7 @@ class Assembler:
         self.finish = Finisher(fit.inference, setting.taken | set(names(syntax)), self.scope.counts, strict)
         self.unrolls, self.loses_start = unrolls, False
         self.dropped = dict(setting.dropped)
+        self._recast: tuple[list[Premise], list[t.Symbol], list[Premise]] | None = None
         self.guesses = {**setting.guesses, **reader.guesses}
 
     def reading(self, draft: t.Statement) -> Reading:
@@ -47,9 +48,11 @@ class Assembler:
             if isinstance(each, t.Symbol) and each not in inference.elements
         }
         claim, premises, unsaid = self._in_time(claim, premises, drafts)
+        written, stated = claim, premises
         claim, premises = probability.completed(claim, premises, unsaid)
-        premises += self._supposed(claim, connected(claim, premises, probability.joints_in), unsaid)
-        claim, premises = probability.finished(self.reader, claim, premises)
+        supposed = self._supposed(claim, connected(claim, premises, probability.joints_in), unsaid)
+        claim, premises = probability.finished(self.reader, claim, premises + supposed)
+        self._recast = (stated, unsaid, supposed) if claim != written else None
         premises = connected(claim, premises, probability.joints_in)
         if isinstance(claim, t.Proportional) and not definitions(premises).keys().isdisjoint(claim.variables):
             raise Unread("it is not clear what varies in this proportion")
@@ -77,6 +80,14 @@ class Assembler:
             ),
             stray=self._stray(claim),
         )
+
+    def recast(self, reader: Reader, edited: t.Statement) -> t.Statement:
+        """An edit of the claim, with its probabilities put as those of the claim were."""
+        if self._recast is None:
+            return edited
+        stated, unsaid, supposed = self._recast
+        claim, premises = probability.completed(edited, stated, unsaid)
+        return probability.finished(reader, claim, premises + supposed)[0]
 
     def _premises(self) -> list[Premise]:
         for each in self.setting.drafts:

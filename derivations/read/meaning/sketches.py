@@ -53,8 +53,8 @@ def sketcher(
             inference.statement(draft)
             finished: t.Statement = finish(draft)
             t.require_well_formed(finished)
+            return assembler.recast(reader, named_as_in(finished, symbols) if is_unrolled else finished)
         except OBSTACLES:
             return None
-        return named_as_in(finished, symbols) if is_unrolled else finished
 
     return sketch

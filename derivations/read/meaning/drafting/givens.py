@@ -222,7 +222,8 @@ def _definition(reader: Reader, relation: Syntax) -> t.Statement:
         parameters.update(
             {name + "^2": symbols.square(reader, name)} if name in scope.squares else {name: scope.value(name)}
         )
-    with reader.binding({name: each for name, each in parameters.items() if name not in scope.families}):
+    samples = {name for name in scope.families if not probability.is_a_point(scope, name, None)}
+    with reader.binding({name: each for name, each in parameters.items() if name not in samples}):
         return t.Definition(entity.symbol, reader.term(body), tuple(parameters.values()))
 
 

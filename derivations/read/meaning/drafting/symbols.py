@@ -5,7 +5,7 @@ from fractions import Fraction
 from derivations import terms as t
 
 from ...formula import Syntax, bold, joined
-from .. import customs
+from .. import customs, probability
 from ..names import Head, called, head, names, plain_name
 from ..resolve.entities import Entity, is_label
 from ..shapes.drafts import OPEN, Stacked, Subscripted
@@ -38,6 +38,8 @@ def value(reader: Reader, name: str, tree: Syntax) -> t.Term:
 def _is_apart_from(reader: Reader, family: Entity) -> bool:
     """Whether the letter alone is another name, as a constant step size is beside a schedule."""
     name = family.symbol.name
+    if probability.is_a_point(reader.scope, name, reader.formula):
+        return True
     if family.is_random or customs.is_bold(name) or not customs.is_small_greek(name):
         return False
     return reader.scope.is_timed(name) or reader.otherwise(f"with `{name}` as a symbol of its own")

@@ -4,9 +4,10 @@ from .completing import completed
 from .densities import declare_mass, is_overloaded
 from .events import marked
 from .finishing import finished, introduced, joints_in
-from .known import declare, is_measure_of_information, made_random
+from .known import declare, is_a_point, is_divergence, is_measure_of_information, made_random
 from .laws import LAWS, is_law, written_law
 from .moments import moment
+from .notation import Call, call_of
 from .randomness import taken_as_random
 from .shapes import fit, shape, shape_by_law, sources
 from .statements import at_its_point, claim, givens, is_about_laws, with_own_law
@@ -14,7 +15,9 @@ from .units import unit
 
 __all__ = [
     "LAWS",
+    "Call",
     "at_its_point",
+    "call_of",
     "claim",
     "completed",
     "declare",
@@ -23,7 +26,9 @@ __all__ = [
     "fit",
     "givens",
     "introduced",
+    "is_a_point",
     "is_about_laws",
+    "is_divergence",
     "is_law",
     "is_measure_of_information",
     "is_overloaded",

@@ -12,8 +12,8 @@ from ..dots import Pattern, subjects_in
 from ..names import head, names, plain_name, scripts
 from ..resolve.entities import Entity, Kind, Scope
 from ..shapes.drafts import OPEN, extent
-from ..usage import Use
-from .laws import is_law, under_logarithm
+from ..usage import Use, uses
+from .laws import is_law, under_logarithm, written_law
 from .notation import Argument, Call, arguments, as_call, is_set_operation
 
 OF_VARIABLES = ("mean", "variance", "standard deviation", "covariance", "correlation", "cdf", "density", "mgf")
@@ -30,6 +30,7 @@ class Known:
     sequences: set[str] = field(default_factory=set)
     domains: dict[str, t.Domain] = field(default_factory=dict)  # of the discrete variables
     stretches: dict[str, str] = field(default_factory=dict)  # x, for a bold x that stands only for several x_i
+    points: set[str] = field(default_factory=set)  # x, if it is any one value in p(x) though there are data x_i
     base: Syntax | None = None  # of the logarithm, in the text's own definition of an entropy
 
     def variable(self, name: str) -> str:
@@ -61,15 +62,46 @@ def declare(scope: Scope, facts: Sequence[f.Fact]) -> None:
         tree for use in (Use.CALLED, Use.BEFORE) for name in usage.named(use) for tree in usage.details(use, name)
     )
     calls = [call for tree in dict.fromkeys(written) if (call := as_call(tree))]
-    for call in calls:  # the p of N_p(m, S) is a size
-        if call.below is not None and is_law(call.tree) and (size := plain_name(call.below)) and scope.is_free(size):
-            scope.values[size] = Entity(Kind.VALUE, t.Symbol(size, t.NATURALS), f.Shows(call.below))
+    _declare_counts(scope, calls, facts)
     it.masses.update(_weights(scope, calls))
     it.calls = [call for call in calls if is_density(scope, call)]
     it.events.update(name for call in it.calls for item in call.of + call.given for name in _events_in(item))
     it.capitals = {name for name in _named_variables(scope, facts, it) if len(name) == 1 and name.isupper()}
     _find_sequences(scope, it, facts)
     _find_domains(scope, it)
+    it.points = {each.name for each in it.arguments() if each.index is None} - set(_samples(it, facts))
+
+
+def _declare_counts(scope: Scope, calls: Sequence[Call], facts: Sequence[f.Fact]) -> None:
+    """The p of N_p(m, S) and the n of Bin(n, q) are whole numbers, unless the text says what they are."""
+    spoken_of = {name for fact in facts for each in made_random(fact) for name in letters_of(each)}
+    spoken_of |= {name for fact in facts if isinstance(fact, f.Defines) for name in names(fact.relation.bare.parts[0])}
+    for call in calls:
+        if is_law(call.tree) and (found := written_law(call.tree)):
+            has_trials = "trials" in found[0].parameters[0].names
+            for count in filter(None, (call.below, has_trials and call.of[0])):
+                if (name := plain_name(count)) and scope.is_free(name) and name not in spoken_of:
+                    scope.values[name] = Entity(Kind.VALUE, t.Symbol(name, t.NATURALS), f.Shows(count))
+
+
+def _samples(it: Known, facts: Sequence[f.Fact]) -> Iterator[str]:
+    """The letters that may stand for all their members together."""
+    yield from (each for name in it.sequences for each in whole_of(name))
+    for fact in facts:
+        if isinstance(fact, f.HasLaw | f.Holds) or getattr(fact, "members", "unrelated") != "unrelated":
+            yield from (name for each in made_random(fact) for name in letters_of(each))
+        yield from (name for tree in fact.trees() for name in _beside_members(tree))
+
+
+def _beside_members(tree: Syntax) -> set[str]:
+    seen = uses(tree)
+    return {each.name for each in seen if each.use is Use.VALUE} & {
+        each.name for each in seen if each.use is Use.INDEXED
+    }
+
+
+def is_a_point(scope: Scope, name: str, formula: Syntax | None) -> bool:
+    return name in known(scope).points and not (formula and name in _beside_members(formula))
 
 
 def _take(it: Known, fact: f.Fact) -> None:

@@ -200,7 +200,7 @@ def _under_the_joint(reader: Reader, below: Syntax, inside: Syntax) -> list[Weig
         it.variable(each.name)
         for call in it.calls
         if customs.probability_name(call.letter) == DEFAULT
-        for each in arguments(call.of) or ()
+        for each in arguments(call.of + call.given) or ()
     }
     if not all(it.variable(spelled(each)) in own for each in of) or not _shows_its_variables(
         reader, list(map(spelled, of)), inside
