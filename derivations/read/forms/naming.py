@@ -205,6 +205,12 @@ def is_closed(tree: Syntax) -> bool:
     return bound.union(customs.DIFFERENTIALS).issuperset(variables(tree))
 
 
+def array_of(tree: Syntax) -> tuple[str, ...]:
+    """The x of x_1, of which that may be an entry."""
+    lone = head(tree)
+    return (lone.name,) if lone and lone.indices and not lone.arguments else ()
+
+
 def callee(tree: Syntax) -> tuple[str, ...]:
     lone = head(tree)
     return (lone.name,) if lone and lone.arguments else ()

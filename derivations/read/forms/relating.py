@@ -27,6 +27,8 @@ _Span = tuple[Syntax, Syntax] | None
 
 def stated(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact | None:
     """None if the letters do not suit the words: two capitals that "are orthogonal" are each an orthogonal matrix."""
+    if row is Relates.MEAN:
+        return _mean(subject, others[0])
     if ":=" in row.states:
         return _defined(row, subject, others)
     member, span = _member(subject)
@@ -50,6 +52,15 @@ def _defined(row: Relates, subject: Syntax, others: Sequence[Syntax]) -> f.Fact 
         return None
     values = dict(zip("bc", map(_enclosed, others) if others[1:] else others, strict=False))
     return f.Defines(relation("=", *_filled(row.states, a=subject, **values).parts))
+
+
+def _mean(name: Syntax, family: Syntax) -> f.Fact | None:
+    found = listed_members(family)
+    lone = found and head(found[0].body)
+    if not head(name) or not found or not lone or not found[0].is_from_one or len(lone.indices) != 1:
+        return None
+    total = _total(found[0].body, lone.indices[0].bare, (found[0].first, found[0].last))
+    return f.Defines(relation("=", *_filled(Relates.MEAN.states, a=name, n=found[0].last, s=total).parts))
 
 
 def is_a_constant(tree: Syntax) -> bool:

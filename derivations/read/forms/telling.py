@@ -182,6 +182,8 @@ class Teller:
                 return f.Holds(relation("=", item, _raised(spread, _MINUS_ONE))), " is the precision"
             case Tells.POSITIVE if is_lone and not _is_bold(item):
                 return f.HasSign(item, ">"), " is positive by its name"
+            case Tells.BASIS_VECTOR if member := _line(item):
+                return f.IsNamed(member, f.UNIT_VECTOR), " is a unit vector"
             case Tells.FULL_RANK if is_lone:
                 return f.HasProperty(_gram(item, word), "positive definite"), f" has full {word} rank"
             case Tells.LINE if other and (member := _line(item)):

@@ -9,7 +9,7 @@ from derivations.records import record
 from derivations.terms import Property
 
 from . import vocabulary as known
-from .phrases import Says
+from .phrases import TIES, Says
 from .plain import is_plain
 from .sentences import Sentence, Slot, Token, masked, sentences
 
@@ -88,7 +88,12 @@ class _Reader:
         words = (each for at, each in enumerate(self.tokens) if isinstance(each, str) and at not in self.used)
         has_density = any(isinstance(each, Slot) and _DENSITY.search(each.text) for each in self.tokens)
         left = {word for word in words if word[0].isalpha() and not is_plain(word, has_density)}
-        return Described(tuple(found), not left, bool(left & known.TELLING))
+        return Described(tuple(found), not left and not self.has_unread_tie(), bool(left & known.TELLING))
+
+    def has_unread_tie(self) -> bool:
+        text = masked(self.tokens)
+        ties = (match for phrase in TIES for match in phrase.finditer(text))
+        return any(text.count(" ", 0, match.start("kind")) not in self.used for match in ties)
 
     def is_subject(self, position: int) -> bool:
         return isinstance(self.at(position), Slot) and not self.size_at(position)
@@ -229,13 +234,14 @@ class _Reader:
             if size := self.size_at(at):
                 description.sizes = description.sizes or size
                 self.used.add(at + 1)
-            elif isinstance(word := self.at(at), str) and self.word(description, word, self.at(at - 1), trusted):
+            elif isinstance(word := self.at(at), str) and self.word(description, word, at, trusted):
                 self.used.add(at)
         if description.noun == "random variable" and not (description.random or description.independence):
             description.noun = None
 
-    def word(self, description: Description, word: str, previous: Token, trusted: bool) -> bool:
+    def word(self, description: Description, word: str, at: int, trusted: bool) -> bool:
         """Record what one word of a phrase says. False if it is not known."""
+        previous, following = self.at(at - 1), self.at(at + 1)
         if previous in ("sample", "empirical") and word.rstrip("s") in ("mean", "variance", "covariance"):
             samples: dict[str, known.Noun] = {"m": "sample mean", "v": "sample variance", "c": "sample covariance"}
             description.noun = samples[word[0]]
@@ -256,6 +262,9 @@ class _Reader:
             return False
         elif word in known.KINDS:
             description.properties += known.KINDS[word]
+        elif word in known.KINDS_OF_MATRIX:
+            description.properties += known.KINDS_OF_MATRIX[word] if following in ("matrix", "matrices") else ()
+            return False  # each says more than its properties
         elif word in known.PROPERTIES:
             if previous in ("negative", "block"):
                 return False

@@ -82,6 +82,23 @@ EXPLAINS = Phrase(
     rf"where|here(?: ,)? (?:§|the|{_USES})|(?:in|for) the {_A_STEP}(?: ,)? {_USES}|(?:note that )?we (?:have )?used"
     rf"|(?:this|the {_A_STEP}) (?:uses|used|is due to|(?:follows|holds|is true|is) (?:from|because|since|by|as))"
 )
+# Words that are plain elsewhere, but here tie a symbol to others or give it a property.
+_KIND = r"(?P<kind>linear|quadratic|unbiased|biased)"
+TIES = (
+    Phrase(
+        r"§ (?:is|be|are|denotes?|represents?) (?:(?:the|an?) (?:[\w-]+ ){0,2}?(?=\S+ (?:of|between) (?:\w+ ){0,3}§)"
+        r"|(?:its|their) )(?P<kind>(?!number|dimension|size|index|set)[a-z-]+)"
+    ),
+    Phrase(rf"§ (?:is|be|are) (?:an? )?{_KIND}"),
+    Phrase(rf"{_KIND}(?= (?:function|map|operator|estimator|estimate)s? §)"),
+    Phrase(r"(?P<kind>equals?)(?= (?:to )?(?:§|its|their|one|\d)|$| [,;]| and)"),
+    Phrase(r"(?:has|have|having) (?P<kind>trace|determinant|slope|derivative|gradient|sum|product|value)(?= §| \d)"),
+    Phrase(r"§ (?:as|to be) (?:the|its) (?P<kind>[a-z]+)(?= of)"),
+    Phrase(r"(?P<kind>substitut\w+|plug\w*|insert\w*)(?: in)? § (?:for|in place of) §"),
+    Phrase(r"(?:is|are|be)(?: all| both)? (?P<kind>one|\d+)(?=$| [,;]| and| then)"),
+    Phrase(r"§ (?:is|are|be) (?P<kind>computed|calculated|obtained|derived|found) (?:from|by|as)(?![^§]*¶)"),
+    Phrase(r"(?P<kind>gives|yields) §$"),
+)
 IN_ONE_CASE = Phrase(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
@@ -273,6 +290,10 @@ class Tells(Enum):
         rf"(?P<names>§) (?:is|be|denotes?) (?:the|an?|its) precision(?: matrix)?(?: ,)? and"
         rf" (?:let )?(?P<other>§) (?:{_IS} )?(?:the|its) (?:corresponding )?(?P<word>covariance|variance|deviation)"
         rf"(?: matrix)?{_CLAUSE_ENDS}",
+    )
+    BASIS_VECTOR = (
+        r"(?P<names>§) (?:is|be|denotes?) the (?:§ ?-? ?(?:th )?|[ijk]-?th )"
+        r"(?:(?:standard|canonical) (?:basis|unit)|coordinate) vector",
     )
     FULL_RANK = (rf"{NAMES} (?:has|have|having|of|with|is of|be of) full (?P<word>column|row) rank",)
     LINE = (

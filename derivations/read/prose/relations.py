@@ -102,6 +102,15 @@ class Relates(Enum):
         r"the (?:§ (?:dimensional )?)?identity matrix (?P<names>§)",
     )
     ONES = (r"a := \mathbf{1}", rf"{_ONE} {_IS} (?:the|an?) (?:all-ones vector|(?:column )?vector of (?:all )?ones)")
+    ZERO = (r"a := \mathbf{0}", rf"{_ONE} {_IS} the (?:§ )?zero (?:matrix|vector)")
+    NORM = (r"a := \|b\|", rf"{_ONE} {_IS} the (?:euclidean )?norm of (?P<b>§){_ENDS}")
+    DETERMINANT = (r"a := \det(b)", rf"{_ONE} {_IS} the determinant of (?P<b>§){_ENDS}")
+    TRACE = (r"a := \operatorname{tr}(b)", rf"{_ONE} {_IS} the trace of (?P<b>§){_ENDS}")
+    MEAN = (
+        r"a := \frac{1}{n} s",
+        rf"{_ONE} {_IS} the (?:average|centroid|arithmetic mean) of (?:the [a-z]+ )?(?P<b>§){_ENDS}",
+        rf"{_ONE} {_IS} the mean of the (?:data|points|numbers|values) (?P<b>§){_ENDS}",
+    )
     SUM = (r"a := b + c", rf"{_ONE} {_IS} the sum of {_BOTH}")
     PRODUCT = (r"a := b c", rf"{_ONE} {_IS} the product of {_BOTH}")
     RATIO = (r"a := \frac{b}{c}", rf"{_ONE} {_IS} the ratio of (?P<b>§) to (?P<c>§){_ENDS}")

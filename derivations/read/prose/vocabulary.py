@@ -70,6 +70,11 @@ PROPERTIES: dict[str, Property] = {
 
 KINDS: dict[str, tuple[Property, ...]] = {"projector": ("symmetric", "idempotent"), "hessian": ("symmetric",)}
 
+KINDS_OF_MATRIX: dict[str, tuple[Property, ...]] = {
+    **dict.fromkeys(("rotation", "permutation", "reflection", "householder"), ("orthogonal",)),
+    **dict.fromkeys(("gram", "correlation"), ("symmetric", "positive semidefinite")),
+}
+
 SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
 
 NOUNS: dict[str, Noun] = {
