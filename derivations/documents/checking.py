@@ -138,11 +138,12 @@ class _Check:
         failing = [*own[:1], *sorted(others, key=lambda each: (not each.attempt.premises, -_supposed(each)))]
         asked = failure(link, answer.posed, failing, lambda at: (link.formula, link.statement, at) in proved)
         if excuse := self.evidence[link].excuse:
-            return replace(asked, editable=asked.editable if excuse.is_narrow else (), is_excused=True)
+            editable = asked.editable if excuse.spares_marks and link.statement.displayed else ()
+            return replace(asked, editable=editable, wants_hint=False, is_excused=excuse.spares_marks)
         return replace(
             asked,
             is_certain=self.evidence[link].gap is None,
-            is_likely=asked.is_row or weighing.lacks_only_its_lead(link, self.standing, leaning),
+            is_likely=asked.is_row or weighing.is_self_contained(link, self.standing.answers[link]),
             is_local=answer.judgement.is_local,
         )
 

@@ -25,6 +25,13 @@ class Way(StrEnum):
     OTHER_FORMS = auto()  # with other forms of the definitions. Only a proof counts
     RECENT = auto()  # without the facts of earlier parts, if they leave the link unread or without values
     ALONE = auto()  # with shapes alone, if the facts keep the engines from deciding it
+    BARE = auto()  # the same, and without what earlier parts said. Only a proof counts
+    INSIDE = auto()  # the same, for what stands under a sum that both sides have
+    INSIDE_OPTIMUM = auto()  # or under an optimum, which a condition on the values would move
+
+    @property
+    def only_proves(self) -> bool:
+        return self in (Way.OTHER_FORMS, Way.BARE, Way.INSIDE, Way.INSIDE_OPTIMUM)
 
 
 @record
@@ -67,7 +74,7 @@ class Gap(NamedTuple):
 
     code: Code
     words: str
-    is_narrow: bool = False  # it could not explain a wrong sign or a lost logarithm
+    spares_marks: bool = False  # it would not explain a wrong sign, or a lost power, inverse or logarithm
 
 
 class Status(StrEnum):
@@ -85,6 +92,7 @@ class Judgement:
     reason: str
     attempt: int = 0  # the one that this is about
     code: Code | None = None  # why it is open
+    cause: str = ""  # the same, more finely: the name of a `Cause`
     used: list[int] = field(default_factory=list)  # facts, by their place in the attempt
     unused: list[int] = field(default_factory=list)  # facts about its names that could not be read
     gap: str = ""  # what the reading had to guess, if it is not proved

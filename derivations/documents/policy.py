@@ -38,7 +38,7 @@ class Evidence:
     @property
     def may_be_flagged(self) -> bool:
         """No excuse covers a row that spoils the shapes of both its links, if one edit mends them."""
-        is_excused = self.excuse and not self.excuse.is_narrow and self.judgement.status is not Status.ILL_FORMED
+        is_excused = self.excuse and not self.excuse.spares_marks and self.judgement.status is not Status.ILL_FORMED
         return self.judgement.has_failed and not is_excused and not self.taint
 
     @property

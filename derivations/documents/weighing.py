@@ -41,9 +41,20 @@ def weighed(link: Link, standing: Standing, leaning: Answered | None, earlier: A
     case = replace(unchecked(link), judgement=answer.judgement, taint=_taint(link, answer, earlier, standing))
     if not answer.judgement.has_failed:
         return case
-    return replace(
-        case, excuse=excuse(link) or _other_notation(link, answer), gap=_gap(link, answer, leaning, standing)
-    )
+    gap = _gap(link, answer, leaning, standing)
+    out_of_reach = gap._replace(spares_marks=True) if gap and _opens_on_far_ground(link, answer) else None
+    return replace(case, excuse=excuse(link) or _other_notation(link, answer) or out_of_reach, gap=gap)
+
+
+def _opens_on_far_ground(link: Link, answer: Answered) -> bool:
+    """A first link often brings in a fact, or a name in a new sense. So what it leans on must be near, and read."""
+    if link.position or layout.is_empty(link.left) or link.role in (Role.ROW, Role.SOLUTION):
+        return False
+    if answer.judgement.unused or answer.backed.attempt.way in (Way.ALONE, Way.RECENT):
+        return True
+    section, names = link.setting.stamp.section, naming.variables(link.left)
+    old = (each for each in answer.used if each.stamp.section < section and not each.everywhere)
+    return any(each.kind is Kind.DEFINITION and not set(each.subjects).isdisjoint(names) for each in old)
 
 
 def _taint(link: Link, answer: Answered, earlier: Answered | None, standing: Standing) -> Gap | None:
@@ -80,7 +91,7 @@ def _other_notation(link: Link, answer: Answered) -> Gap | None:
         return Gap(Code.CONTEXT_NOT_READ, "what its own sentence supposes was not read")
     is_squared_once = layout.has_square(link.left) != layout.has_square(link.right)
     if Says.BINARY in said and is_squared_once and not is_about_events(link):
-        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares", is_narrow=True)
+        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of values that are their own squares", spares_marks=True)
     return None
 
 
@@ -108,18 +119,21 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
     return None
 
 
-def lacks_only_its_lead(link: Link, standing: Standing, leaning: Answered | None) -> bool:
-    """Whether all is read but the claim's own sentence, and that has no word that often states a hypothesis."""
-    answer, said = standing.answers[link], link.setting.said
-    if answer.judgement.gap or answer.judgement.unused or said.heard.telling or link.statement.has_remark:
+def is_self_contained(link: Link, answer: Answered) -> bool:
+    """Whether no sentence but its own may have said more of its names than was read. A book is seldom so."""
+    said, section = link.setting.said, link.setting.stamp.section
+    if not link.statement.displayed or link.statement.has_remark or answer.judgement.unused:
         return False
-    if any(each and each.kind is Kind.HINT for each in answer.backed.knowns):
+    if link.role is Role.RESTATEMENT and link.statement.cue is not Cue.CONCLUDE and not link.statement.is_plain:
         return False
-    if link.role is not Role.CLAIM or leaning or any(map(standing.is_open, answer.used)):
+    if any(each.stamp.section < section and not each.everywhere for each in answer.used):
+        return False
+    hinted = (each.fact.subject for each in answer.backed.knowns if each and isinstance(each.fact, DependsOn))
+    if layout.has_derivative(link.tree) and any(hinted):
         return False
     names = (ANY_NAME, *naming.variables(link.tree), *(name for known in answer.used for name in known.mentions))
     doubts = (each for name in names for each in link.setting.environment.about(name, Kind.DOUBT))
-    return all(each.origin.formula in said.formulas for each in doubts)
+    return all(each.is_faint or each.origin.formula in said.formulas for each in doubts)
 
 
 def is_false(case: Evidence, found: Finding) -> bool:

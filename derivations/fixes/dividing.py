@@ -80,7 +80,9 @@ def _is_plausible(factor: t.Term, written: t.Term) -> bool:
     """Any quotient mends the step. One that divides by a sum, or by all that was written, only undoes the side."""
     nodes = list(_nodes(factor))
     below = [each.denominator for each in nodes if isinstance(each, t.Div)]
-    if factor in (t.ZERO, t.ONE) or any(isinstance(each, t.Entry | t.Moment | t.Sum | t.Integral) for each in nodes):
+    if factor in (t.ZERO, t.ONE, t.number(-1), t.Neg(t.ONE)) or any(
+        isinstance(each, t.Entry | t.Moment | t.Sum | t.Integral) for each in nodes
+    ):
         return False
     undoes = any(isinstance(each, t.Add) or set(t.free_symbols(written)) <= set(t.free_symbols(each)) for each in below)
     own, divisors = _values(written), {name for each in below for name in _values(each)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
@@ -41,7 +41,7 @@ class Repair:
 def repairs(broken: Link, options: Options, reach: Reach = Reach.ANY) -> Iterator[Repair]:
     """Likeliest first, and each only when it is asked for."""
     found = _search(broken, options, reach)
-    if reach in (Reach.PEN, Reach.REARRANGING) and (evidence := next(found, None)):
+    if reach in (Reach.PEN, Reach.MARK, Reach.REARRANGING) and (evidence := next(found, None)):
         # Once the link is shown to be a slip, its likeliest fix may be one that would have been no evidence.
         best = next(_search(broken, options, Reach.ANY), evidence)
         yield from dict.fromkeys((best, evidence))
@@ -52,15 +52,15 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
     if len(broken.left.source) + len(broken.right.source) > options.budget.edited_characters:
         return
     # Most links that are searched for evidence have no slip, so all the work that is allowed is spent on them.
-    proposer, judge = Proposer(broken, reach), Judge(options, 1 if reach.is_wide else _SHARE_FOR_EVIDENCE)
+    proposer = Proposer(broken, reach)
     if not proposer.is_hopeful:
         return
+    judge = Judge(options, 1 if reach.is_wide else _SHARE_FOR_EVIDENCE, proposer.readings[0].step)
     sketches = proposer.sketches()
     rarest = _RAREST if reach.is_wide else rarest_slip(proposer.readings[0], broken.strangers)
     usual = islice(proposer.usual(rarest), options.budget.edits // (1 if sketches else _COST_OF_READING))
-    for edited in chain(usual, _divided(proposer, options) if reach.is_wide else ()):
-        if judge.is_exhausted:
-            return
+    affordable = takewhile(lambda _: not judge.is_exhausted, usual)
+    for edited in chain(affordable, _divided(proposer, options) if reach.is_wide else ()):
         if not reach.is_wide and broken.sign != "=" and not _may_show_in_a_bound(edited, broken):
             continue
         steps = [step for sketch in sketches if (step := sketch.of(edited))]
@@ -68,10 +68,16 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
         if any(map(judge.screens, steps)) or not sketches or (not steps and edited.is_echoed):
             edited, readings = proposer.afresh(edited)
             reading = next((each for each in readings if judge.accepts(each.step)), None)
-            if reading and _is_needed(reading, proposer, judge):
+            if reading and not _says_nothing(edited, reading.step) and _is_needed(reading, proposer, judge):
                 if reach in (Reach.ANY, Reach.ROW) or edited.part == "sign" or not _is_an_equation(reading.step, judge):
                     part, (_, slip, start, end, new), left, sign, right, _ = edited
                     yield Repair(part, start, end, new, left, sign, right, slip, reading.step)
+
+
+def _says_nothing(edited: Edited, step: t.Step) -> bool:
+    """With other names, the two sides are now one thing in two spellings. Nobody meant to write that."""
+    is_renamed = edited.edit.slip in (Slip.INDEX, Slip.NAME, Slip.DENSITY, Slip.COPYING)
+    return is_renamed and isinstance(step.claim, t.Relation) and step.claim.lhs == step.claim.rhs
 
 
 def _is_needed(reading: Reading, proposer: Proposer, judge: Judge) -> bool:

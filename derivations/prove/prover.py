@@ -90,7 +90,7 @@ class Prover:
 
     def _at_optimisers(self, step: t.Step) -> Proof | None:
         reduction = optimisers.at_optimisers(step) if isinstance(step.claim, t.Relation) else None
-        return reduction and self._joined(step, reduction, ())
+        return self._joined(step, reduction, ()) if reduction else None
 
     @contextmanager
     def _context(self, step: t.Step, equations: Sequence[t.Given], explicit: bool = False) -> Iterator[Context]:

@@ -122,6 +122,8 @@ def _rivals(instance: Instance, scope: Scope, variables: tuple[t.Symbol, ...], c
         for each in (symbol.domain, *symbol.parameters)
         for name in t.free_symbols(each)
     }
+    if not all(isinstance(each, t.Symbol) for each in variables):
+        raise t.Unsupported("one member of a family cannot be varied on its own")
     if any(is_size(each) and each in shapes for each in variables):
         raise t.Unsupported("a size cannot be varied on its own")
     if any(each in instance.problem.random and each.parameters for each in variables):

@@ -8,7 +8,7 @@ from derivations import terms as t
 from derivations.terms.budget import budget
 from derivations.terms.probability.opening import has_joints
 
-from .arithmetic.numbers import Meter, Undefined, working
+from .arithmetic.numbers import Imprecise, Meter, Undefined, working
 from .claims import Unrelated, examine
 from .hunt import TRIVIAL
 from .instances import rewriting
@@ -19,7 +19,7 @@ from .instances.problem import Problem, named_in
 from .instances.scaling import Scaling
 from .instances.solver import Unmet
 from .plans import sizes_for
-from .results import Counterexample
+from .results import Counterexample, Held
 from .searching import search, varied_in
 
 _STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed", "large", "tiny", "simple") * 3)
@@ -45,27 +45,31 @@ class Screen:
     def has_instance(self) -> bool:
         return bool(self._instances)
 
-    def passes(self, claim: t.Statement) -> bool:
-        """False if the claim fails on an instance, or is undefined on all. A claim beyond the evaluator passes."""
+    def passes(self, claim: t.Statement, must_hold: bool = False) -> bool:
+        """False if it fails somewhere, or is nowhere defined. One beyond the evaluator passes unless `must_hold`."""
         if has_joints(step := t.Step(claim, self._givens)):  # its tables depend on the claim, so none can be kept
             self.work += _JOINT_WORK
-            return not isinstance(search(step, self._seed, thorough=False, shrunk=False), Counterexample)
+            found = search(step, self._seed, thorough=False, shrunk=False)
+            return isinstance(found, Held) if must_hold else not isinstance(found, Counterexample)
         opened = self._unfold(rewriting.unquantified(self._scaling(claim))[1])
-        undefined = 0
+        undefined = held = 0
         for instance in self._instances_for(opened):
             with working(budget().precisions[0], meter := Meter()):
                 try:
                     if not examine(instance, opened).truth:
                         return False
+                    held += 1
                 except Undefined:
                     undefined += 1
+                except Imprecise:
+                    held += 1  # the sides are too close to be told apart
                 except Unrelated:
                     return False
                 except t.Unsupported:
                     continue
                 finally:
                     self.work += meter.spent
-        return not self._instances or undefined < len(self._instances)
+        return not self._instances or (held > 0 if must_hold else undefined < len(self._instances))
 
     def _instances_for(self, claim: t.Statement) -> Iterator[Instance]:
         """Most claims fall at the first instance, so each is drawn only when it is needed."""

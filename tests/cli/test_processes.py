@@ -106,7 +106,11 @@ def test_the_workers_go_on_after_a_job_that_fails(eager_workers, odd_one, error)
 
 def test_an_internal_error_loses_one_file_and_says_so(check, write, monkeypatch):
     sound = checking.check_document
-    monkeypatch.setattr(checking, "check_document", lambda d, *rest: 1 / 0 if d.file == "a.md" else sound(d, *rest))
+
+    def faulty(document, *rest, **named):
+        return 1 / 0 if document.file == "a.md" else sound(document, *rest, **named)
+
+    monkeypatch.setattr(checking, "check_document", faulty)
     outcome = check(write("a.md", TRUE), write("b.md", TRUE))
     assert (outcome.status, outcome.verdicts) == (2, ["proved"])
     assert "a.md: was not checked: internal error at cli/test_processes.py" in outcome.err

@@ -20,7 +20,7 @@ def test_a_denominator_is_reported():
         (r"Let $X \in \mathbb{R}^{n \times d}$. Assume $n > d$.", r"(X X^T)^{-1} X X^T X = X"),
         (r"Let $x_1, \dots, x_n \in \mathbb{R}$.", r"2 x_{n+1} = x_{n+1} + x_{n+1}"),
         (r"Let $0 < p < 1$.", r"\exp(\log(\log(p))) = \log(p)"),
-        (r"Let $a > 1$. Assume $a < 0$.", r"a^2 = a \cdot a + 0"),
+        (r"Let $a > b$ and $b > 1$. Assume $a < 0$.", r"a b = b \cdot a + 0"),
         (r"Let $a \in \mathbb{R}$. Assume $a^2 + 1 = 0$.", r"a^4 = 1"),
     ],
 )

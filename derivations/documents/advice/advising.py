@@ -21,12 +21,11 @@ from .requests import Advice, Failure, Mend
 from .rescue import Rescue, missing_independence, rescue
 
 _MOST_FIXES = 4  # proved edits of one row that are tried against its other link
-_NEVER_EXCUSED = (Slip.SIGN, Slip.LOGARITHM)
 _MOST_ATTEMPTS = 2
 _MOST_READINGS = 3  # of one edit
 # To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
 _SYMBOLS_READ, _FEWEST_READS = 1500, 6
-_LONGEST_ROW = 40  # symbols in a row for which every edit is tried
+_LONGEST_ROW = 80  # symbols in a row for which every edit is tried
 
 
 def advise(failures: Sequence[Failure], options: Options) -> list[Advice]:
@@ -75,14 +74,12 @@ class _Adviser:
             if needed and needed.proved and advice.is_confirmed:
                 return replace(advice, reason=f"{advice.reason}. It holds if {needed.condition.replace('$', '`')}")
             return advice
-        if failure.is_excused:
-            found = self.slip(Reach.COEFFICIENT) if failure.editable else None
-            return self.confirmed(*found) if found and found[1].slip in _NEVER_EXCUSED else Advice()
-        found = self.slip(Reach.PEN)
+        found = self.slip(Reach.MARK if failure.is_excused else Reach.PEN)
         rescued = self.rescue() if (not failure.is_row if found else failure.wants_hint) else None
-        if found and rescued and rescued.proved:
+        if found and rescued and rescued.proved and not rescued.only_cancels:
             # If a coefficient repairs it too, the property only makes a term vanish. Nobody writes such a term.
-            found = self.slip(Reach.COEFFICIENT) if self.attempt.claim.sign != "~" else None
+            if found[1].slip is not Slip.SIGN:
+                found = self.slip(Reach.COEFFICIENT) if self.attempt.claim.sign != "~" else None
         if found:
             return self.confirmed(*found)
         if rescued:
@@ -99,12 +96,18 @@ class _Adviser:
                 continue  # nobody knows what the dots stand for
             if _speaks_of_different_things(reading.step, self.failure.strangers):
                 continue
-            is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
-            is_likely = self.failure.is_likely and is_short and (attempt.premises or not number)
-            reaches = (reach, Reach.REARRANGING) if is_likely and reach is Reach.PEN else (reach,)
+            is_wide = (
+                reach is Reach.PEN and self.may_be_rewritten(attempt, reading) and (attempt.premises or not number)
+            )
+            reaches = (reach, Reach.REARRANGING) if is_wide else (reach,)
             if repair := next((found for each in reaches for found in self.repairs(number, each, editable)), None):
                 return number, repair
         return None
+
+    def may_be_rewritten(self, attempt: Attempt, reading: Reading) -> bool:
+        """Whether even a rare edit would show a slip."""
+        is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
+        return self.failure.is_likely and is_short and (reading.can_refute or bool(attempt.premises))
 
     def rescue(self) -> Rescue | None:
         reading = next(self.readings(self.attempt))
@@ -152,9 +155,9 @@ class _Adviser:
             frozenset(failure.strangers),
             failure.is_first,
             failure.is_concluded,
+            failure.is_row,
         )
-        options = effort(self.options, is_long_shot=claim.sign not in layout.ORDERINGS and not failure.is_certain)
-        return (each for each in repairs(broken, options, reach) if not self._leaves_the_argument(attempt, each))
+        return (each for each in repairs(broken, self.options, reach) if not self._leaves_the_argument(attempt, each))
 
     def _leaves_the_argument(self, attempt: Attempt, repair: Repair) -> bool:
         """Whether the edit makes a row true by itself, so that it is no longer the next row."""
@@ -207,9 +210,8 @@ def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:
     claim = t.unfold(step.claim, step.givens)
     if not isinstance(claim, t.Relation) or claim.sign != "=":
         return False
-    tied = {
-        each for given in step.givens if not isinstance(given.statement, t.Definition) for each in t.free_symbols(given)
-    }
+    facts = (each.statement for each in step.givens if not isinstance(each.statement, t.Definition))
+    tied = {each for fact in facts for each in t.free_symbols(t.unfold(fact, step.givens))}
     left, right = (
         {each for each in local.plain_values(one) if each not in tied and each not in t.free_symbols(other)}
         for one, other in ((claim.lhs, claim.rhs), (claim.rhs, claim.lhs))

@@ -34,8 +34,8 @@ class Failure:
     wants_hint: bool
     is_certain: bool = False  # its givens are complete, so it is wrong and only a fix is wanted
     is_likely: bool = False  # so little is in doubt that any edit in the same names shows a slip
+    is_excused: bool = False  # something unread would explain any edit but that of a mark
     is_local: bool = False  # only the parts that changed could be evaluated
-    is_excused: bool = False  # something was said that could explain most edits
 
     @property
     def key(self) -> str:
@@ -49,8 +49,8 @@ class Failure:
             self.is_concluded,
             self.is_certain,
             self.is_likely,
-            self.is_local,
             self.is_excused,
+            self.is_local,
             self.is_row,
             self.wants_hint,
         )

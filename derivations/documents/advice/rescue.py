@@ -57,6 +57,7 @@ class Rescue:
     condition: str  # completes "holds if", with its formulas between dollars
     sentence: str  # what to put in a `given:` comment
     proved: bool
+    only_cancels: bool = False  # it makes a term vanish, and nobody writes out such a term with a slip in it
 
 
 @record
@@ -65,6 +66,7 @@ class _Guess:
     added: tuple[Statement, ...]
     replaced: Given | None = None
     sentence: str | None = None
+    only_cancels: bool = False
 
 
 def rescue(step: Step, options: Options) -> Rescue | None:
@@ -76,7 +78,8 @@ def rescue(step: Step, options: Options) -> Rescue | None:
             continue
         verdict = check_step(_with(step, guess), options, hasty=True).verdict
         if verdict in (Verdict.PROVED, Verdict.TESTED):
-            return Rescue(guess.condition, guess.sentence or f"Assume {guess.condition}.", verdict is Verdict.PROVED)
+            sentence = guess.sentence or f"Assume {guess.condition}."
+            return Rescue(guess.condition, sentence, verdict is Verdict.PROVED, guess.only_cancels)
     return None
 
 
@@ -203,7 +206,7 @@ def _about_laws(laws: list[Given], may_all_be_independent: bool) -> Iterator[_Gu
         symbol = base_symbol(law.variable)
         if law.law is None and law.mean is None and symbol and isinstance(shape := symbol.domain, Shape):
             zero = ZERO if shape.is_scalar else Zeros(shape.rows, shape.columns)
-            yield _Guess(f"{name} has mean $0$", (replace(law, mean=zero),), given)
+            yield _Guess(f"{name} has mean $0$", (replace(law, mean=zero),), given, only_cancels=True)
 
 
 def _signs(symbols: list[Symbol]) -> Iterator[_Guess]:
@@ -234,4 +237,4 @@ def _totals(symbols: list[Symbol]) -> Iterator[_Guess]:
             continue
         for total in (ONE, ZERO):
             sums = Relation("=", Sum(index, term), total)
-            yield _Guess(f"${latex(sums)}$", (sums,))
+            yield _Guess(f"${latex(sums)}$", (sums,), only_cancels=total == ZERO)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derivations import terms as t
-from derivations.check import INTERNAL_ERROR, Options, Verdict, condition_latex
+from derivations.check import INTERNAL_ERROR, Cause, Options, Verdict, condition_latex
 from derivations.read.forms import Unread, layout, naming
 from derivations.read.meaning.reading import Guess, Guessed, Reading
 from derivations.read.meaning.substituting import substituted
@@ -47,10 +47,12 @@ def _judged(obligation: Obligation, options: Options) -> Judgement:
             continue
         allowed = effort(options, _is_a_long_shot(attempt, obligation, is_unread))
         found = replace(_attempted(attempt, obligation, allowed, obligation.search and is_unread), attempt=number)
-        if found.is_proved:
+        if found.is_proved and not (attempt.way is Way.INSIDE_OPTIMUM and found.conditions):
             return found
-        failing += [number] if found.has_failed and attempt.way is not Way.OTHER_FORMS else []
-        if telling is None or _tells_more(found, attempt.way, telling):
+        if telling and attempt.way.only_proves:
+            continue
+        failing += [number] if found.has_failed else []
+        if telling is None or _tells_more(found, attempt, telling):
             telling = found
     assert telling is not None
     may_be_misread = telling.gap or telling.status in (Status.UNREAD, Status.TESTED) or telling.code is Code.LIMIT
@@ -65,10 +67,16 @@ def _by_substitution(obligation: Obligation) -> Judgement | None:
     return None
 
 
-def _tells_more(found: Judgement, way: Way, telling: Judgement) -> bool:
+def _tells_more(found: Judgement, attempt: Attempt, telling: Judgement) -> bool:
     if telling.status is Status.UNREAD:
-        return found.status is not Status.UNREAD and way is not Way.OTHER_FORMS
-    return way in (Way.RECENT, Way.ALONE) and found.status is Status.FALSE and telling.status is Status.OPEN
+        return found.status is not Status.UNREAD
+    if attempt.way not in (Way.RECENT, Way.ALONE) or found.status is not Status.FALSE:
+        return False
+    if (
+        telling.cause == Cause.NO_PROOF.name and attempt.way is Way.ALONE
+    ):  # the model around a density is seldom read whole
+        return any(map(naming.has_probability, (attempt.claim.left, attempt.claim.right)))
+    return telling.status in (Status.OPEN, Status.ILL_FORMED)
 
 
 def _is_a_long_shot(attempt: Attempt, obligation: Obligation, is_first: bool) -> bool:
@@ -90,10 +98,16 @@ def _is_worth_trying(attempt: Attempt, telling: Judgement, told: Attempt) -> boo
         return way is Way.AS_WRITTEN
     if way is Way.RECENT:
         return telling.status in (Status.UNREAD, Status.ILL_FORMED) or telling.code is Code.NO_INSTANCE
+    if telling.cause == Cause.UNDEFINED.name and way in (Way.ALONE, Way.BARE, Way.INSIDE, Way.INSIDE_OPTIMUM):
+        return False  # it has no value for those that are given
     if way is Way.ALONE:
-        if any(map(naming.has_probability, (attempt.claim.left, attempt.claim.right))):
-            return telling.status is not Status.FALSE or bool(telling.gap)  # the model around it is seldom read whole
-        return telling.status is Status.UNREAD or telling.code in (Code.NO_INSTANCE, Code.CONTEXT_NOT_READ, Code.LIMIT)
+        if telling.status is Status.ILL_FORMED:
+            return any(map(naming.has_probability, (attempt.claim.left, attempt.claim.right)))
+        return telling.status is not Status.FALSE or bool(telling.gap or telling.unused)
+    if way is Way.BARE:
+        return telling.status is not Status.FALSE and telling.cause != Cause.NO_PROOF.name
+    if way in (Way.INSIDE, Way.INSIDE_OPTIMUM):
+        return telling.status is not Status.FALSE or bool(telling.gap)
     return True
 
 
@@ -143,6 +157,7 @@ def _judgement(trial: Trial, attempt: Attempt) -> Judgement:
         status,
         stray + outcome.reason,
         code=code if status is Status.OPEN else None,
+        cause=outcome.cause.name if outcome.cause and status is Status.OPEN else "",
         used=used,
         unused=[places[each.fact] for each in reading.unused if each.fact in places],
         gap=_gap(trial),

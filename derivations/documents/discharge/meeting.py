@@ -27,7 +27,8 @@ def without_unmet(reading: Reading, premises: Container[Fact], seed: int) -> Rea
     def unmet_in(reading: Reading) -> list[t.Given]:
         givens, sources = reading.step.givens, reading.sources
         stated = (each for each in givens if each in sources and sources[each] not in premises)
-        return [each for each in stated if _is_equation(each.statement) and _is_unmet(_with_names(each, givens), seed)]
+        equations = (each for each in stated if _is_equation(each.statement) and not _is_at_issue(each, reading.step))
+        return [each for each in equations if _is_unmet(_with_names(each, givens), seed)]
 
     if not (unmet := unmet_in(reading)) or has_optimum(reading.step):
         return reading
@@ -38,6 +39,14 @@ def without_unmet(reading: Reading, premises: Container[Fact], seed: int) -> Rea
         if any(each not in still_unmet and each not in laws for each in unmet):
             reading, unmet = as_data, still_unmet
     return _without(reading, unmet, "no values were found that meet it")
+
+
+def _is_at_issue(equation: t.Given, step: t.Step) -> bool:
+    """Whether it gives another value to the very thing that the claim gives one to. The author must hear of that."""
+    one, other = equation.statement, step.claim
+    if not isinstance(one, t.Relation) or not isinstance(other, t.Relation):
+        return False
+    return one.lhs == other.lhs and not t.free_symbols(one.rhs) and not t.free_symbols(other.rhs)
 
 
 def _without(reading: Reading, givens: Sequence[t.Given], cause: str) -> Reading:

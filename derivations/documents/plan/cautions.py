@@ -1,8 +1,9 @@
 """What the words and the layout say against taking a claim at its face. All of it is known before the check."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from derivations.read.forms import layout, models, naming
+from derivations.read.meaning.facts import IsRandom
 from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
@@ -64,34 +65,37 @@ def other_sense(link: Link) -> Gap | None:
 
 def excuse(link: Link) -> Gap | None:
     """Why it would show no slip if the claim failed."""
+    return min(_excuses(link), key=lambda each: each.spares_marks, default=None)
+
+
+def _excuses(link: Link) -> Iterator[Gap]:
     setting, tree, said = link.setting, link.tree, notations(link)
     own = setting.said.heard.says
     if Says.PUZZLE in said:
-        return Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
+        yield Gap(Code.NOT_ASSERTED, "a sentence says that formulas may be wrong on purpose")
     if Says.OTHER_BASE in said and layout.has_logarithm(tree):
-        return Gap(Code.OTHER_SENSE, "a sentence changes the notation")
+        yield Gap(Code.OTHER_SENSE, "a sentence changes the notation")
+    if Says.SUMS_REPEATED in said:
+        yield Gap(Code.OTHER_SENSE, "a sentence changes the notation", spares_marks=True)
+    if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
+        yield Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", spares_marks=True)
     if link.sign.text == "!=":
-        return Gap(Code.INEXACT, "it may mean only that the sides differ in general")
+        yield Gap(Code.INEXACT, "it may mean only that the sides differ in general")
     if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):
-        return Gap(Code.INEXACT, "its sentence says that something is left out")
+        yield Gap(Code.INEXACT, "its sentence says that something is left out")
     if layout.bounds_pi(link.statement.chain):
-        return Gap(Code.OTHER_SENSE, "the letter may be a variable")
+        yield Gap(Code.OTHER_SENSE, "the letter may be a variable")
     if layout.has_any_constant(link.left, link.right):
-        return Gap(Code.INEXACT, "the constant may differ between the sides")
+        yield Gap(Code.INEXACT, "the constant may differ between the sides")
     if link.sign.text == "propto" and (named := naming.definiendum(link.right, setting.survey)) and named.is_call:
         if not named.is_probability:
-            return Gap(Code.INEXACT, "the right side may name a family of functions")
+            yield Gap(Code.INEXACT, "the right side may name a family of functions")
     if layout.has_both_derivatives(tree) or _has_tied_argument(link):
-        return Gap(Code.OTHER_SENSE, "a partial derivative may hold a defined name fixed")
+        yield Gap(Code.OTHER_SENSE, "a partial derivative may hold a defined name fixed")
     if link.role is Role.RESTATEMENT and _may_define_anew(link):
-        return Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
+        yield Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
     if is_stationary(link) and not (link.statement.is_plain and len(link.statement.chain.signs) == 1):
-        return Gap(Code.MAY_BE_SUPPOSED, "the derivative may be set to zero")
-    if Says.SUMS_REPEATED in said:
-        return Gap(Code.OTHER_SENSE, "a sentence changes the notation", is_narrow=True)
-    if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
-        return Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", is_narrow=True)
-    return None
+        yield Gap(Code.MAY_BE_SUPPOSED, "the derivative may be set to zero")
 
 
 def _may_define_anew(link: Link) -> bool:
@@ -102,7 +106,9 @@ def _may_define_anew(link: Link) -> bool:
     if not setting.says.isdisjoint((Says.ANEW, Says.REPLACES)) and statement.cue is not Cue.CONCLUDE:
         return True
     follows = setting.concludes or statement.cue is Cue.QUOTE
-    return not follows and (old.stamp.part < setting.stamp.part or old.is_in_passing or not statement.displayed)
+    is_recursion = naming.is_recurrence(link.tree) and not naming.is_recurrence(old.trees[0])  # that defines nothing
+    is_weak = old.is_in_passing and not is_recursion
+    return not follows and (old.stamp.part < setting.stamp.part or is_weak or not statement.displayed)
 
 
 def _has_tied_argument(link: Link) -> bool:
@@ -131,6 +137,18 @@ def doubt(link: Link, names: Iterable[str]) -> Gap | None:
         return Gap(Code.MAY_BE_SUPPOSED, "it may define its left side anew")
     if link.sign.text == "approx":
         return Gap(Code.INEXACT, "it is an approximation")
+    if _gives_a_value(link):
+        return Gap(Code.MAY_BE_SUPPOSED, "nothing that is read says which law it is")
     if statement.implies and not link.position:
         return Gap(Code.MAY_BE_SUPPOSED, "it may be only supposed")
     return None
+
+
+def _gives_a_value(link: Link) -> bool:
+    """H(X) = 1.5, of an X that is only known to be random. The number comes from a table or a figure."""
+    worded = [side for side in (link.left, link.right) if naming.variables(side)]
+    if len(worded) != 1 or link.sign.text != "=" or not models.is_summary(worded[0]):
+        return False
+    about = (each for name in naming.variables(worded[0]) for each in link.setting.environment.about(name))
+    facts = (each.fact for each in about if each.kind is not Kind.SHAPE)
+    return all(isinstance(each, IsRandom) and not (each.mean or each.covariance) for each in facts)

@@ -64,6 +64,9 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             return _define(link, recorder)
         case Role.NAMING:
             return recorder.define(layout.relation("=", link.right, link.left), link.origin(_DEFINED, link.right))
+        case Role.MENTION if link.sign.text == "=" and statement.cue is not Cue.GOAL:
+            origin = link.origin("{} (line {line}) may be meant to hold")
+            recorder.doubt(naming.variables(link.tree), origin, Scope.SECTION, is_faint=True)
         case Role.UPDATE:
             recorder.doubt(recorder.survey.subjects(link.left), link.origin("it is updated on line {line}"))
         case Role.SKIPPED if link.obstacle and link.obstacle.code is not Code.NOT_ASSERTED:

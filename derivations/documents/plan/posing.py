@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from derivations.read.forms import OBLONG, Syntax, layout, models, naming, reparametrised, solutions
+from derivations.read.forms import OBLONG, Peeled, Syntax, layout, models, naming, peeled, reparametrised, solutions
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.reading import Claim
 from derivations.read.prose import Says
@@ -116,8 +116,26 @@ class _Poser:
         # Without its law, a mean would seem not to vary with the parameters.
         needs_laws = any(each.kind is Kind.LAW for each in knowns) and self._is_about_laws(self.left)
         needs_laws = needs_laws and any(map(layout.has_derivative, (self.left, link.right)))
-        if not needs_laws and any(each.kind not in (Kind.SHAPE, Kind.HINT) for each in knowns):
+        if needs_laws:
+            return
+        if any(each.kind not in (Kind.SHAPE, Kind.HINT) for each in knowns):
             yield self.attempt(Way.ALONE, self.left)
+        if any(map(self._is_stale, knowns)):
+            yield self.attempt(Way.BARE, self.left)
+        if link.sign.text == "=" and (inner := peeled(self.left, link.right)):
+            yield self._inside(inner)
+
+    def _inside(self, inner: Peeled) -> Backed:
+        """What is said of a name's values does not hold of one that was bound."""
+        backed = self.attempt(Way.ALONE, self.left)
+        kept = [
+            (fact, known)
+            for fact, known in zip(backed.attempt.facts, backed.knowns, strict=True)
+            if inner.bound.isdisjoint(naming.variables(*fact.trees())) or _tells_no_value(fact)
+        ]
+        way = Way.INSIDE_OPTIMUM if inner.has_optimum else Way.INSIDE
+        attempt = Attempt(way, Claim("=", inner.left, inner.right), tuple(fact for fact, _ in kept))
+        return backed._replace(attempt=attempt, knowns=tuple(known for _, known in kept))
 
     def _cited(self) -> list[Known]:
         """Those that are no facts in force anyway, and that do not merely say the claim again."""
@@ -283,7 +301,9 @@ class _Poser:
         assert known.fact is not None
         if (as_data and self._is_model(known)) or (way is Way.RECENT and self._is_stale(known)):
             yield from ((f.Shows(tree), None) for tree in known.trees[:1])
-        elif way is Way.ALONE and known.kind not in (Kind.SHAPE, Kind.HINT):
+        elif way is Way.BARE and self._is_stale(known) and not layout.is_simple_bound(known.trees[0]):
+            yield from ((each, None) for each in _outline_of(known) if isinstance(each, f.IsRandom | f.DependsOn))
+        elif way in (Way.ALONE, Way.BARE) and known.kind not in (Kind.SHAPE, Kind.HINT):
             yield from ((fact, None) for fact in _outline_of(known))
         else:
             yield reparametrised(known.fact, self.setting.environment.word_for), known
@@ -298,6 +318,11 @@ class _Poser:
         undeclared = [name for name in dict.fromkeys(names) if name not in declared]
         claimed = (left, self.link.right, layout.as_one(self.link.statement.chain), self.link.tree)
         return self.setting.survey.evidence(undeclared, self.setting.place, claimed)
+
+
+def _tells_no_value(fact: f.Fact) -> bool:
+    is_shape = isinstance(fact, f.Holds) and layout.is_in_a_space(fact.relation)
+    return is_shape or isinstance(fact, f.IsA | f.Shows | f.DependsOn | f.IsRandom)
 
 
 def _outline_of(known: Known) -> Iterator[f.Fact]:

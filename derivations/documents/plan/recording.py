@@ -218,6 +218,8 @@ class Recorder:
         old = self.environment.current(key, about[0]) if about else None
         if old and old.origin.formula is origin.formula and old.fact != fact:
             self.doubt(about, Origin(None, 0, 0, "it is given two laws"))  # as P and Q; moments are under the first
+            if isinstance(fact, f.Holds) and (spread := models.covariance_in(layout.sides(fact.relation)[1])):
+                self.add(self.known(Kind.HYPOTHESIS, f.HasProperty(spread, "positive definite"), origin), Scope.FILE)
             return
         if old and old.stamp.section < self.stamp.section and not layout.is_conditioned(variable):
             self.renew(naming.variables(*fact.trees()))  # the setting is stated afresh

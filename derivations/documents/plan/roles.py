@@ -100,6 +100,8 @@ def _is_new_law(link: Link) -> bool:
     old = environment.current(models.law_key(link.left, setting.survey), about[0])
     if old is None:
         return not (is_plain and any(isinstance(each.fact, IsRandom) for each in environment.about(about[0])))
+    if old.origin.formula is link.formula and link.statement.chain.connective in (",", "and"):
+        return True  # one of two models, side by side
     return old.stamp.part < setting.stamp.part or (old.trees[0] == link.tree and not is_plain)
 
 

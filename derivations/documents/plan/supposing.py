@@ -15,7 +15,7 @@ def suppose(link: Link, recorder: Recorder) -> Known:
     statement, says = link.statement, link.setting.said.heard.says
     fact = Holds(link.tree, for_all=statement.for_all)
     known = recorder.known(Kind.HYPOTHESIS, fact, link.origin("{} (line {line})"))
-    if _belongs_to_a_definition(link):
+    if _belongs_to_a_definition(link) or _starts_a_recurrence(link):
         return recorder.add(known, outlasts_case=True)
     older = (each for name in known.filed_under for each in recorder.environment.about(name))
     if others := {each for each in older if _is_another_case(each, link)}:
@@ -49,6 +49,18 @@ def _belongs_to_a_definition(link: Link) -> bool:
     if defined is None or setting.definition_of(defined.identity):
         return False
     return names <= set(naming.variables(body)) and names.isdisjoint(naming.parameters(left))
+
+
+def _starts_a_recurrence(link: Link) -> bool:
+    """The v_0 = 0 of "it starts at v_0 = 0 and goes on by v_t = ...". That is no case either."""
+    if link.sign.text != "=" or not layout.is_first_member(link.left):
+        return False
+    chains = (each.chain for each in link.setting.said.heard.statements if each is not link.statement)
+    letter = naming.letter(naming.variables(link.left)[0])
+    return any(
+        naming.is_recurrence(each.link(0)) and letter in map(naming.letter, naming.variables(each.sides[0])[:1])
+        for each in chains
+    )
 
 
 def in_passing(heard: Heard) -> list[Statement]:

@@ -17,6 +17,7 @@ from derivations.read.forms import (
     layout,
     naming,
     outline,
+    ranges,
 )
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.survey import Survey
@@ -40,6 +41,7 @@ from .spans import Spans
 from .supposing import in_passing
 
 # What the sentence before a formula's own may say for it.
+_MOST_CASES = 6
 _LEADING = frozenset((Says.SETS_TO_ZERO, Says.POSES, Says.OPTIMISES, Says.ANEW, Says.REARRANGES))
 
 
@@ -67,6 +69,7 @@ class _Passage:
     latest: Known | None = None  # the same, or an inline one since
     objective: Objective | None = None
     leading: frozenset[Says] = frozenset()
+    bounds: tuple[Syntax, ...] = ()  # those that running text has mentioned, which may have been the heads of cases
 
     def note(self, first: Link, result: Known | None) -> None:
         displayed, defined = first.statement.displayed, first.setting.defined
@@ -279,6 +282,10 @@ class _Walk:
         in_force = solving.in_force(setting, passage.objective)
         links = self.chain(setting if in_force is setting.solving else replace(setting, solving=in_force))
         passage.solving = solving.after(links, passage.solving)
+        if not setting.statement.displayed and layout.is_simple_bound(bound := links[0].tree):
+            if any(ranges.exclude_each_other(each, bound) for each in passage.bounds):
+                self.recorder.forget_results(naming.variables(bound))  # they were those of another case
+            passage.bounds = (*passage.bounds[-_MOST_CASES:], bound)
 
     def chain(self, setting: Setting) -> list[Link]:
         recorder, statement = self.recorder, setting.statement

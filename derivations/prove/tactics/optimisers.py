@@ -108,7 +108,8 @@ class _Points:
         values = [*_arguments(claim), *t.free_symbols(claim)]
         for optimum, point in self.found.items():
             if _is_total(optimum.body, optimum.variables):
-                best, sign = t.substitute(optimum.body, point), ">=" if optimum.kind == "max" else "<="
+                best = t.substitute(optimum.body, point)
+                sign: t.Sign = ">=" if optimum.kind == "max" else "<="
                 for rival in islice(self._rivals(optimum, values), budget().lemma_points):
                     if (value := t.substitute(optimum.body, {**point, **rival})) != best:
                         yield t.Relation(sign, best, value)

@@ -36,6 +36,7 @@ class Link:
     strangers: frozenset[str] = frozenset()  # names that stand nowhere else in the document
     is_first: bool = True  # the left side opens its chain, so it is what was asked
     is_concluded: bool = False  # the words say that it follows, so it defines nothing anew
+    is_row: bool = False  # of an equation being solved
 
     def side(self, part: Part) -> Written:
         return self.left if part == "left" else self.right
@@ -48,12 +49,13 @@ class Reach(Enum):
     ROW = auto()  # the rows around it agree, so any edit is evidence that does not just write a name out of it
     REARRANGING = auto()  # so little is in doubt that any edit in the same names is evidence
     PEN = auto()  # the edit is to be the evidence: a slip of the pen, which no unread fact would explain
+    MARK = auto()  # the same, where much may be unread: a sign, a number, or a power or the like that was left out
     COEFFICIENT = auto()  # the same, where a property would rescue the link too: little but signs and numbers
 
     @property
     def is_wide(self) -> bool:
         """Whether rare edits are tried too."""
-        return self not in (Reach.PEN, Reach.COEFFICIENT)
+        return self in (Reach.ANY, Reach.ROW, Reach.REARRANGING)
 
 
 class Slip(StrEnum):

@@ -53,8 +53,12 @@ class Factors:
         elif tree.kind in ("bracket", "matrix", "factorial", "brace"):
             for part in tree.parts[: 1 if tree.kind == "brace" else None]:
                 yield from self._inner(part, depth + _INSIDE * (not tree.is_a("bracket", "{")))
+        elif tree.kind == "cases":
+            for row in tree.parts:
+                yield from self._inner(row.parts[0], depth)
         if tree.kind == "matrix":
             yield from self._transposed_cells(tree, depth)
+            yield from self._mirrored(tree, depth)
         if not takes_no_power and not is_operator(tree) and tree.kind in ("name", "sub", "prime", "bracket", "matrix"):
             yield from self._lost_powers(tree, depth + (tree.kind == "matrix") + _INSIDE * (tree.kind == "bracket"))
 
@@ -99,6 +103,12 @@ class Factors:
                 self.source(cell) + self._words.transpose + gap for cell, gap in zip(cells, gaps, strict=True)
             )
             yield Candidate(self._if_it_fits(2) + depth, Slip.TRANSPOSE, cells[0].start, cells[-1].end, new)
+
+    def _mirrored(self, matrix: Syntax, depth: float) -> Iterator[Candidate]:
+        """The ends of a diagonal in each other's place, as is easily done in the inverse of a 2 by 2 matrix."""
+        match [row.items("row") for row in matrix.parts]:
+            case [(a, b), (c, d)]:
+                yield from (self.swap(2 + depth, *pair, Slip.TRANSPOSE) for pair in ((b, c), (a, d)))
 
     def _if_it_fits(self, rarity: float) -> float:
         """Where shapes clash, a transpose is the first thing to try."""

@@ -12,17 +12,20 @@ from ..meaning.names import head, names, scripts
 from ..meaning.reading import Reading
 from .candidates import Candidate, Link, Reach, Slip
 from .factors import is_transposed
+from .question import ORDERINGS
 
 _SUBSTANCE = 6  # names and numbers in a relation
 _LONGEST_EDIT = 40  # characters
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol)\{([^{}]*)\}")
 _LEFT_OUT = (Slip.INVERSE, Slip.LOGARITHM)  # no property is used by merely leaving one of these out
+_IN_A_BOUND = (Slip.NUMBER, Slip.FACTOR, Slip.POWER, Slip.COMPLEMENT)  # many another edit makes it true and useless
 _SLIPS = {
     Reach.ANY: frozenset(Slip),
     Reach.ROW: frozenset(Slip),
     Reach.REARRANGING: frozenset(Slip) - {Slip.COPYING},
     # A symmetry or a stationary sequence would explain an exchange or a shift, and any fact a part that changed.
     Reach.PEN: frozenset(Slip) - {Slip.COPYING, Slip.EXCHANGE, Slip.SHIFT},
+    Reach.MARK: frozenset((Slip.SIGN, Slip.NUMBER, Slip.POWER, *_LEFT_OUT)),
     Reach.COEFFICIENT: frozenset((Slip.SIGN, Slip.NUMBER, Slip.FACTOR, *_LEFT_OUT)),
 }
 
@@ -36,6 +39,9 @@ def can_show_a_slip(link: Link, reading: Reading, reach: Reach) -> bool:
     parts = [*link.left.tree.walk(), *link.right.tree.walk()]
     if head(link.left.tree) and head(link.right.tree) and not any(each.kind == "bracket" for each in parts):
         return reach in (Reach.ANY, Reach.ROW)  # `a = b` is one edit from anything
+    if reach is Reach.REARRANGING:
+        is_condition = link.is_first and not link.is_row and _is_a_number(link.right.tree)
+        return not is_condition and not is_confined(link, reading) and not _may_be_imaginary(parts)
     if reach.is_wide:
         return True
     if any(part.kind == "number" and len(part.text.partition(".")[2]) > 1 for part in parts):
@@ -44,7 +50,11 @@ def can_show_a_slip(link: Link, reading: Reading, reach: Reach) -> bool:
         return False  # any two short formulas are one edit apart
     if link.is_first and head(link.left.tree) and not names(link.right.tree):
         return False  # `b = 1`, out of the blue, is a choice or a condition
-    return not _may_be_imaginary(parts) and not _is_confined(link, reading)
+    return not _may_be_imaginary(parts)
+
+
+def _is_a_number(tree: Syntax) -> bool:
+    return not any(part.kind in ("name", "matrix") for part in tree.walk())
 
 
 def _may_be_imaginary(parts: list[Syntax]) -> bool:
@@ -58,7 +68,7 @@ def _letters(tree: Syntax) -> set[str]:
     return {part.text for part in tree.walk() if part.kind == "name"}
 
 
-def _is_confined(link: Link, reading: Reading) -> bool:
+def is_confined(link: Link, reading: Reading) -> bool:
     """Whether the values of one of its names are confined in a way that was not read, as by y in {-1, 1}."""
     unread = (each.fact.relation for each in reading.unused if isinstance(each.fact, Holds))
     subjects = (head(item) for each in unread if each.is_a("relation", "in") for item in each.parts[0].items())
@@ -66,13 +76,18 @@ def _is_confined(link: Link, reading: Reading) -> bool:
 
 
 class Pen:
-    def __init__(self, link: Link, reach: Reach, counters: frozenset[str]) -> None:
-        """`counters` are the link's indices and sizes."""
-        self._link, self._reach, self._counters = link, reach, counters
+    def __init__(self, link: Link, reach: Reach, counters: frozenset[str], is_guessed: bool) -> None:
+        """`counters` are the link's indices and sizes. It `is_guessed` if one of its names was never introduced."""
+        self._link, self._reach, self._counters, self._is_guessed = link, reach, counters, is_guessed
 
     def may_slip(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """Whether a hand that meant the side `new` may have written `old`."""
         link = self._link
+        if self._reach is Reach.REARRANGING and not link.is_row:
+            if link.sign in ORDERINGS and edit.slip not in _IN_A_BOUND:
+                return False
+            if edit.slip is Slip.TERM and link.is_first and self._is_guessed:
+                return False  # a term may vanish, or come in, by what is not known of a name
         if self._reach.is_wide:
             return self._keeps_names(old, new, edit)
         if link.is_first and not link.is_concluded and head(link.left.tree) and self._shape(old) == self._shape(new):
@@ -81,6 +96,8 @@ class Pen:
             return False  # a lost font misleads no reader
         if _members_averaged(new) > _members_averaged(old):
             return False  # the X of Var(X) stands for any X_i
+        if self._reach is Reach.MARK:
+            return self._shape(old) != self._shape(new) and self._is_a_mark(old, new, edit)
         if self._reach is Reach.COEFFICIENT:
             is_left_out = edit.slip in _LEFT_OUT and edit.start == edit.end
             return is_left_out or _without_coefficients(old) == _without_coefficients(new)
@@ -98,16 +115,23 @@ class Pen:
         present = self._values(link.left.tree) + self._values(link.right.tree)
         return bool(lost) and lost.keys() <= link.strangers and gained.keys() <= present.keys()
 
+    def _is_a_mark(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
+        if edit.slip is Slip.POWER and _squared_names(old) != _squared_names(new):
+            return False  # a name may be 0 or 1
+        is_left_out = edit.start == edit.end or edit.slip in (Slip.SIGN, Slip.NUMBER)
+        return is_left_out and self._values(old) == self._values(new)
+
     def _keeps_names(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """With other names, the author may have used another equation, such as a constraint."""
         link = self._link
         other = link.right.tree if old is link.left.tree else link.left.tree
-        before, after = ({*names(other), *names(each)} - self._counters for each in (old, new))
+        before, after = ({*self._values(other), *self._values(each)} for each in (old, new))
         if len(edit.new) > _LONGEST_EDIT and edit.slip is Slip.FACTOR and edit.start == edit.end:
             return False  # it has only divided one side by the other
         if self._reach is Reach.ROW:
             return not head(old) or after >= before if edit.slip is Slip.NAME else after >= before - link.strangers
-        return before == after
+        # A name that is lost may have come from an equation in silence. One that is gained must be known to the step.
+        return before <= after
 
     def _values(self, side: Syntax) -> Counter[str]:
         return _occurrences(side, self._counters)
@@ -145,6 +169,10 @@ def _members_averaged(tree: Syntax) -> int:
         if argument.kind == "bracket" and (base.is_a("name", *EXPECTATIONS) or base.is_a("operator", "var")):
             count += bool((found := head(argument.parts[0])) and found.indices)
     return count
+
+
+def _squared_names(tree: Syntax) -> int:
+    return sum(part.kind == "sup" and part.parts[0].kind in ("name", "sub") for part in tree.walk())
 
 
 def _without_coefficients(tree: Syntax) -> list[object]:

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from derivations import terms as t
 
 from ..formula import Syntax, Unread, joined
+from ..meaning.assembling import is_well_formed
+from ..meaning.names import names
 from ..meaning.reading import Guessed, Reading
 from ..scan.respelling import spaced
 from .candidates import Candidate, Link, Part, Reach, Slip
 from .chances import Densities
 from .echoes import Witness, copied_stretches, echoes, lost_terms
-from .pen import Pen, can_show_a_slip, slips_within
+from .pen import Pen, can_show_a_slip, is_confined, slips_within
 from .question import ORDERINGS, editable_parts, keeps_the_question
 from .slips import Slips
 from .splicing import parse_side, spliced
@@ -27,6 +29,7 @@ _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
 _RARER_ON_THE_LEFT = {True: 4.0, False: 0.75}
 _RARER_IF_COPIED = 2.0
+_RARER_IN_A_BOUND = 1.5  # than a wrong constant. Many another edit makes a bound true by making it useless
 # What divides the rarity of an edit that is borne out. The two sides alone do not tell which of them is wrong.
 _BY_ANOTHER_ROW, _BY_THE_OTHER_SIDE = 8, 3
 
@@ -42,14 +45,17 @@ class Edited(NamedTuple):
 
 class Proposer:
     def __init__(self, link: Link, reach: Reach) -> None:
-        self._link, self._reach = link, reach
+        self._link = link
         self._relation = joined("relation", (link.left.tree, link.right.tree), link.sign)
         self._parts = editable_parts(link)
         readings = self._read(link.left.tree, link.sign, link.right.tree) if self._parts else ()
         self.readings = list(islice(readings, _SKETCHED_READINGS))
-        fitting = next((each.step for each in self.readings if _is_well_formed(each.step.claim)), None)
+        is_unsure = reach is Reach.PEN and self.readings and is_confined(link, self.readings[0])
+        self._reach = Reach.MARK if is_unsure else reach
+        fitting = next((each.step for each in self.readings if is_well_formed(each.step.claim)), None)
         self._words = Vocabulary((link.left, link.right), link.nearby, fitting)
-        self._pen = Pen(link, reach, frozenset((*self._words.sizes, *self._words.indices)))
+        is_guessed = any(each.guesses for each in self.readings[:1])
+        self._pen = Pen(link, self._reach, frozenset((*self._words.sizes, *self._words.indices)), is_guessed)
         self._seen: set[tuple[Part, Syntax]] = {("left", link.left.tree), ("right", link.right.tree)}
 
     @property
@@ -77,13 +83,16 @@ class Proposer:
             found += [edit for other in (*nearby, opposite) for edit in echoes(side, other)]
             found += [edit for other in nearby for edit in lost_terms(side, other)]
         found = list(Densities(side, opposite).among(found))
-        rarer, copied = _RARER_ON_THE_LEFT[link.is_first] * (part == "left"), list(copied_stretches(side, opposite))
+        rarer = _RARER_ON_THE_LEFT[link.is_first] * (part == "left" and bool(names(opposite.tree)))
+        copied = list(copied_stretches(side, opposite))
         for edit in found:
             if edit.slip in slips_within(self._reach):
                 asked = witnesses if edit.slip is not Slip.COPYING else []
                 weight = next((weight for witness, weight in asked if witness.bears_out(edit)), 1)
                 is_copied = any(start < edit.start and edit.end < end for start, end in copied)
-                yield edit._replace(rarity=(edit.rarity + rarer + _RARER_IF_COPIED * is_copied) / weight), weight > 1
+                is_loose = link.sign in ORDERINGS and edit.slip not in (Slip.NUMBER, Slip.FACTOR)
+                rarity = edit.rarity + rarer + _RARER_IF_COPIED * is_copied + _RARER_IN_A_BOUND * is_loose
+                yield edit._replace(rarity=rarity / weight), weight > 1
 
     def with_factor(self, factor: t.Term, term: int | None) -> Edited | None:
         """With a factor in front of one term of the right side, or of all of it."""
@@ -110,7 +119,7 @@ class Proposer:
 
     def with_value(self, value: t.Term) -> Edited | None:
         tree = self._link.right.tree
-        return self._right(Candidate(0, Slip.NUMBER, tree.start, tree.end, t.latex(value)))
+        return None if names(tree) else self._right(Candidate(0, Slip.NUMBER, tree.start, tree.end, t.latex(value)))
 
     @property
     def terms_on_the_right(self) -> int:
@@ -148,6 +157,8 @@ class Proposer:
 
     def sketches(self) -> list["Sketch"]:
         """Only those that give the link itself the symbols that its givens speak of."""
+        if not self.readings[0].sketcher:
+            return []
         readers = ((each.sketcher(), each.step) for each in self.readings if each.sketcher)
         return [
             Sketch(read, step.givens)
@@ -186,6 +197,8 @@ class Sketch(NamedTuple):
 
 
 def _scaled(factor: t.Term, by: int) -> t.Term:
+    if isinstance(factor, t.Div) and factor.denominator == t.number(by):
+        return factor.numerator
     first, *rest = factor.factors if isinstance(factor, t.Mul) else (factor,)
     if isinstance(first, t.Number):
         return t.multiply(t.number(first.value * by), *rest)
@@ -195,11 +208,3 @@ def _scaled(factor: t.Term, by: int) -> t.Term:
 def _from(tree: Syntax, start: int) -> Syntax:
     """A plus in front of a side is no part of its tree, and may yet be edited."""
     return tree if start >= tree.start else Syntax("unread", "", (), start, tree.end)
-
-
-def _is_well_formed(claim: t.Statement) -> bool:
-    try:
-        t.require_well_formed(claim)
-    except (t.IllFormed, t.Unsupported):
-        return False
-    return True

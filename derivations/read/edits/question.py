@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from ..formula import Syntax
+from ..formula import LOGARITHMS, Syntax
 from ..meaning.customs import DIFFERENTIALS, MEANS
 from ..meaning.names import names, scripts
 from .candidates import Link, Part
@@ -63,7 +63,7 @@ def keeps_the_question(old: Syntax, new: Syntax) -> bool:
 
 @lru_cache(maxsize=2048)
 def _idle(tree: Syntax) -> int:
-    """How many parts nobody would write: a - a, a / a, a^1, a | a, or a maximum over an absent variable."""
+    """How many parts nobody would write: a - a, a / a, a^1, a | a, log log a, a sum over an absent index."""
     count = sum(map(_idle, tree.parts))
     if len(tree.parts) == 2:
         first, second = (part.bare for part in tree.parts)
@@ -72,10 +72,18 @@ def _idle(tree: Syntax) -> int:
         count += tree.kind == "sup" and second.is_a("number", "1") and not is_operator(tree)
     for at, factor in enumerate(tree.parts if tree.kind == "run" else ()):
         base, below, _ = scripts(factor)
-        if below and base.is_a("operator", *_OPTIMA):
+        if base.is_a("operator", *LOGARITHMS) and tree.parts[at + 1 :]:
+            count += any(part.is_a("operator", *LOGARITHMS) for part in _reach_of(tree.parts[at + 1 :]))
+        if below and base.is_a("operator", "sum", "prod", *_OPTIMA):
             variables = names(below.parts[0] if below.kind == "relation" else below)
             count += set(variables).isdisjoint(name for each in tree.parts[at + 1 :] for name in names(each))
     return count
+
+
+def _reach_of(following: tuple[Syntax, ...]) -> list[Syntax]:
+    """All that an operator before these factors takes in."""
+    is_open = scripts(following[0]).base.kind == "operator"
+    return [part for each in following[: None if is_open else 1] for part in each.walk()]
 
 
 @lru_cache(maxsize=2048)

@@ -59,6 +59,7 @@ class Slips:
                 end = term.end if before or terms[1].kind == "neg" else terms[1].start
                 yield Candidate(2.5 + depth, Slip.TERM, term.start if plus < 0 else plus, end, "")
             yield from self._product(_unsigned(term), depth)
+            yield from self._not_carried(_unsigned(term), depth) if terms[1:] else ()
         if len(terms) == 2 and terms[1].kind == "neg" and terms[0].kind != "neg":
             yield self._swap(1.5 + depth, terms[0], terms[1].parts[0], Slip.SIGN)
             if terms[0].is_a("number", "1"):
@@ -100,7 +101,10 @@ class Slips:
         factors = tree.parts if tree.kind == "run" else (tree,)
         first = factors[0]
         below = {self._source(part) for each in factors if each.kind == "frac" for part in each.parts[1].walk()}
+        cancelling = {rf"\frac{{1}}{{{self._source(each)}}}" for each in factors if each.kind != "number"}
         for rarity, lost in () if tree.is_a("number", "1") else self._lost_factors():
+            if lost in cancelling:
+                continue
             rarity += _DEEPER_FACTOR * depth + _WOULD_CANCEL * (lost in below)
             dot = r" \cdot " if first.kind == "number" else " "
             yield Candidate(rarity, Slip.FACTOR, first.start, first.start, lost + dot)
@@ -123,6 +127,15 @@ class Slips:
         if len(factors) > 2 and self._words.may_be_array(tree):
             yield self._swap(3.5 + depth, factors[0], factors[-1], Slip.EXCHANGE)
         yield from self._moved_transposes(factors, depth)
+
+    def _not_carried(self, term: Syntax, depth: float) -> Iterator[Candidate]:
+        """A factor that stands elsewhere in the link, and was not handed on to this term."""
+        factors, present = term.items("run"), set(term.walk())
+        for lost, written in self._words.factors.items():
+            if lost not in present and not any(each.kind == "times" for each in factors):
+                places = range(len(factors)) if self._words.may_be_array(lost) else (int(factors[0].kind == "number"),)
+                for at in (each for each in places if each < len(factors) and not self._is_argument(factors, each)):
+                    yield Candidate(3.5 + depth, Slip.FACTOR, factors[at].start, factors[at].start, f"{written} ")
 
     def _lost_logarithm(self, factor: Syntax, depth: float) -> Iterator[Candidate]:
         logarithm = self._words.logarithm

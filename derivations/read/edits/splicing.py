@@ -35,4 +35,6 @@ def parse_side(text: str) -> Syntax:
     if "&" not in text and r"\\" not in text:
         return parse(text)
     chains = split(text)  # it runs over rows
-    return chains[0].sides[0] if len(chains) == 1 and not chains[0].signs else Syntax("unread")
+    if len(chains) == 1 and not chains[0].signs:
+        return chains[0].sides[0]
+    return parse(text) if r"\begin" in text else Syntax("unread")  # cases, on their own, look like a system

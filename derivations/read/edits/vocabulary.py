@@ -38,8 +38,17 @@ class Vocabulary:
         self._spellings = {name: name for name, each in self._symbols.items() if not each.parameters} | self._written
         self.sizes = self._spelled([each for each in self._symbols.values() if each.domain == t.NATURALS])
         self.indices = [name for name, each in self._symbols.items() if _is_index(each)]
-        values = t.free_symbols(step.claim) if step else ()
-        self.scalars = self._spelled([each for each in values if each.domain == t.SCALAR])
+        self.scalars = self._spelled([each for each in _values_in(step) if each.domain == t.SCALAR]) if step else []
+        self.factors = {
+            factor: side.text[factor.start : factor.end]
+            for side in sides
+            for part in side.tree.walk()
+            if part.kind == "run"
+            for factor in part.parts
+            if factor.kind in ("name", "sub", "sup")
+            and self.is_symbol(base := factor.parts[0] if factor.kind == "sup" else factor)
+            and not self.is_function(base)
+        }
 
     def _spelled(self, symbols: list[t.Symbol]) -> list[str]:
         return [self._spellings.get(each.name, each.name) for each in symbols if not each.parameters]
@@ -96,6 +105,14 @@ def members_in(tree: Syntax) -> Iterator[Syntax]:
         yield from (each for each in calls if (call := head(each)) and all(map(head, call.arguments)))
         if part.kind == "sup" and (lone := head(part)) and lone.is_raised:
             yield part
+
+
+def _values_in(step: t.Step) -> list[t.Symbol]:
+    """Those of the claim, and of the definitions that it names."""
+    own = t.free_symbols(step.claim)
+    statements = (each.statement for each in step.givens)
+    named = (each for each in statements if isinstance(each, t.Definition) and each.symbol in own)
+    return list(dict.fromkeys((*own, *(symbol for each in named for symbol in t.free_symbols(each)))))
 
 
 def _build(member: Syntax) -> tuple[int, bool] | None:

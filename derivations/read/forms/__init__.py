@@ -6,6 +6,7 @@ from .blunders import Blunder, Fault, blunder
 from .dependence import dependence_shown
 from .hearing import ARROWS, OBLONG, Heard, Statement, chains_of, is_general_rule
 from .outline import Boundary, Edge, Event, Said, outline
+from .peeling import Peeled, peeled
 from .telling import Told, reparametrised
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Event",
     "Fault",
     "Heard",
+    "Peeled",
     "Said",
     "Sign",
     "Statement",
@@ -35,6 +37,7 @@ __all__ = [
     "models",
     "naming",
     "outline",
+    "peeled",
     "ranges",
     "reparametrised",
     "solutions",

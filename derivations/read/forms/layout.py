@@ -98,6 +98,20 @@ def is_bound(chain: Chain) -> bool:
     return is_plain and all(head(item) or item.kind == "dots" for item in items)
 
 
+def is_first_member(tree: Syntax) -> bool:
+    """x_0, or x^{(1)}"""
+    lone = head(tree)
+    return bool(lone and len(lone.indices) == 1 and lone.indices[0].bare.is_a("number", "0", "1"))
+
+
+def is_in_a_space(tree: Syntax) -> bool:
+    """x in R^n, which gives a shape and confines no value."""
+    if not tree.is_a("relation", "in"):
+        return False
+    base, below, _ = scripts(tree.parts[1].bare)
+    return base.kind == "name" and _is_a_field(base.text) and below is None
+
+
 def is_simple_bound(tree: Syntax) -> bool:
     """a > 1"""
     is_ordering = tree.kind == "relation" and tree.text in ORDERINGS

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from ..formula import Syntax, joined
 from ..meaning import customs
-from ..meaning.names import Head, head, names
-from ..meaning.probability import is_measure_of_information
+from ..meaning.names import Head, arguments_in, head, names
+from ..meaning.probability import is_measure_of_information, written_law
 from ..meaning.survey import Survey
-from .layout import relation
+from .layout import has_moment, is_name, relation
 from .naming import heads, is_probability, letter, variables
 
 
@@ -84,6 +84,21 @@ def deviation_in(law: Syntax) -> Syntax | None:
     call = head(law)
     spread = call.arguments[-1].items("run")[0] if call and len(call.arguments) == 2 else None
     return spread.parts[0] if spread and (square := head(spread)) and square.squared else None
+
+
+def covariance_in(law: Syntax) -> Syntax | None:
+    """The S of N(m, S), where that is a capital."""
+    spec, call = written_law(law) or (None, None)
+    lone = head(call.of[-1]) if spec and call and spec.name == "normal" and len(call.of) == 2 else None
+    return call.of[-1] if call and lone and customs.is_capital(lone.name) and not lone.squared else None
+
+
+def is_summary(side: Syntax) -> bool:
+    """A mean, a variance or an entropy of plain names."""
+    *callee, bracket = side.bare.items("run")
+    if not callee or bracket.kind != "bracket" or not (has_moment(side) or is_measure_of_information(side)):
+        return False
+    return len(callee) == 1 and all(map(is_name, arguments_in(bracket.parts[0])[0]))
 
 
 def law_key(variable: Syntax, survey: Survey) -> tuple[object, ...]:

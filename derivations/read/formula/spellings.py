@@ -179,6 +179,11 @@ STRUCTURE = INFIXES | _commands(
     "quad Rightarrow Leftrightarrow forall not pm mp land lor"
 )
 SIZES = _commands("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
+_ONSET = r"(?:[bcfgp][lr]?|[dt]r?|[cst]h|s[cklmnptw]?|str|qu|[hklmnrvw])"
+_CODA = r"(?:[bdgmpwx]|c[hkt]?|ft?|gn|ght|l[dlt]?|n[dgkt]?|r[dgkmnrt]?|s[kst]?|th?)"
+_SYLLABLES = rf"{_ONSET}?(?:[aeiou]{{1,2}}{_CODA}?{_ONSET}?){{0,5}}(?:[aeiou]{{1,2}}{_CODA}?|y)"
+# Four or more letters that can be spoken, such as "loss", are a word. Nobody could say `abcd` or `dudv`.
+SPOKEN = rf"(?=[a-zA-Z][a-z]{{3,15}}(?![a-zA-Z]))(?i:{_SYLLABLES})"
 BARE_WORDS = frozenset("log ln exp det tr Tr trace var Var cov Cov diag vec KL RSS MSE Pr argmax argmin".split())
 
 BOLD = _commands("mathbf boldsymbol bm pmb symbf bf vec bold textbf mathbfit")

@@ -29,10 +29,12 @@ _RAW = re.compile(
     r"\\(?:operatorname|hspace|tag|abs|norm)\*|\\[a-zA-Z]+|\\.|"
     r"(?<![a-zA-Z])argm(?:ax|in)(?![a-zA-Z])|"
     rf"(?<![a-zA-Z^_])(?:{'|'.join(sorted(known.BARE_WORDS))})(?=\s*(?:[(\[]|\\left))|"
+    rf"(?<![a-zA-Z^_]){known.SPOKEN}(?![a-zA-Z])|"
     rf":=|=:|\. ?\. ?\.|(?<=\d)\.\.(?=\w)|{COMPOSED}|\S",
     re.DOTALL,
 )
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
+_LETTERS_OF_A_WORD = re.compile(r"\A\\mathrm\{([a-zA-Z]{4,})\}\Z")
 _PLACING = re.compile(r"\[[a-zA-Z]+\]|\\l?eqno(?![a-zA-Z])")  # with no bearing on the meaning
 _GAP = 0.8  # em of space, from which it may separate two statements
 _SPACED = 0.25  # em of space, from which it may separate the entries of a row
@@ -188,7 +190,7 @@ class _Tokenizer:
             found.append(Token("digit", text, start, end))
         elif text in known.TIMES:
             found.append(Token("times", known.TIMES[text], start, end))
-        elif text in known.BARE_WORDS or text == r"\Pr":
+        elif (text.isascii() and text.isalpha()) or text == r"\Pr":
             found.append(_word(text.lstrip("\\"), start, end))
         elif _width(text) is not None:
             self.space(found, text, start)
@@ -234,6 +236,8 @@ class _Tokenizer:
         elif text in known.IGNORED_WITH_ARGUMENT:
             self.skip_argument()
             self.unwrap_words()
+            if self.peek() == "{" and any(each[0] in "+-" for each in self.raw[self.at + 1 : self.at + 2]):
+                found += self.argument()  # a term is coloured together with its sign
         elif text in (r"\left", r"\right"):
             if self.peek() in ("|", r"\|", ".", "<", ">"):
                 fence = {"<": r"\langle", ">": r"\rangle", ".": text + "."}.get(self.peek(), self.peek())
@@ -317,7 +321,7 @@ class _Tokenizer:
 
     def upright(self, command: str, start: int) -> list[Token]:
         inner = self.argument(rest_of_group=command in (r"\rm", r"\sf"))
-        word = "".join(token.text for token in inner)
+        word = "".join(_LETTERS_OF_A_WORD.sub(r"\1", token.text) for token in inner)
         if command in known.UPRIGHT and _WORD.fullmatch(word):
             return [_word(word, start, self.reached)]
         return [inner[0]._replace(start=start, end=self.reached)] if len(inner) == 1 else inner

@@ -34,6 +34,8 @@ def spelled_out(tree: Syntax, length: Syntax | None = None) -> Syntax | None:
 
 def counted(brace: Syntax) -> Syntax | None:
     """The power or the multiple that a repeated factor or term comes to, if its brace says how many there are."""
+    if len(brace.parts) != 2:
+        return None
     body, label = (each.bare for each in brace.parts)
     items = {each.bare for each in body.parts if each.bare.kind != "dots" and not each.is_a("times", "*", "times")}
     if body.kind not in ("run", "add") or not has_dots(body.parts) or len(items) != 1 or not (count := _count(label)):

@@ -88,8 +88,10 @@ def _uses(tree: Syntax) -> Iterator[Seen]:
 
 def _by_layout(tree: Syntax) -> Iterator[Seen]:
     if tree.kind == "frac" and (below := tree.parts[1].items("run"))[0].text in ("partial", *customs.DIFFERENTIALS):
-        yield from (seen for part in below[1:] for seen in _varied(part))
         top = tree.parts[0].items("run")
+        varied = (seen for part in below[1:] for seen in _varied(part))
+        order = scripts(top[0]).above  # the n of d^n / dt^n is no index of t
+        yield from (seen for seen in varied if seen.use is not Use.RAISED or order is None)
         if len(top) == len(below) == 2 and (lone := head(top[1])):
             yield Seen(Use.DEPENDENT, lone.name, below[1])
     elif tree.kind == "add" and tree.parts[0].is_a("number", "1") and tree.parts[-1].kind == "neg":

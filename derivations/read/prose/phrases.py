@@ -141,7 +141,8 @@ class Says(Enum):
     UPDATES = r"updat\w+|iterat\w+|steps?|assign\w*|replac\w+|repeat\w*"
     ANEW = (
         r"another|alternative\w*|instead|different|variants?|new|modified|consider|examples?|choices?|redefin\w+"
-        r"|ascent|descent|roots?|solutions|the other|either|others|next|second case"
+        r"|ascent|descent|roots?|solutions|the other|either|others|second case"
+        r"|(?<!over the )next"
     )
     REPLACES = r"we (?:\w+ )?replace|is replaced"
     OMITS = (

@@ -15,6 +15,7 @@ from .silencing import Comment
 from .skipping import DIRECTIVE, typeset_part
 
 _LEVELS = {"part": 1, "chapter": 1, "section": 2, "exercise": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
+_SLIDE = 4
 _GROUP = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _OPTION = r"\[[^\[\]\n]*+\]"
 _NOTE = r"\[[^\[\]$]{0,500}+\]"  # of a citation, which may run over lines
@@ -29,7 +30,7 @@ _MARK = re.compile(
     rf"|(?P<opener>{OPENER})"
     rf"|(?P<ensured>{ENSURED.pattern})"
     r"|\\input\{\x00(?P<input>\d+)\}"
-    rf"|\\(?P<heading>{'|'.join(_LEVELS)})\*?\s*(?:{_OPTION})?(?P<title>{_GROUP})"
+    rf"|\\(?P<heading>{'|'.join(_LEVELS)}|frametitle)\*?\s*(?:{_OPTION})?(?P<title>{_GROUP})"
     rf"|\\(?P<side>begin|end)\{{(?P<environment>[^{{}}]*+)\}}"
     rf"(?P<option>{_OPTION})?(?:{_OPTION}|(?<!document\}}){_SETTING})*"
     rf"|(?P<item>\\(?:item|question)\b)\s*(?:\[[^\[\]$\n]*+\])?"
@@ -43,6 +44,7 @@ _MARK = re.compile(
 )
 _DIRECTIVE = re.compile(rf"(?<!\\)({DIRECTIVE})([^\n]*)")
 _RESTATED = re.compile(r"\{(\w+\*?)\}\{\w+\}\Z")
+_FRAME_TITLE = re.compile(rf"(?<=[\]}}])({_GROUP})\Z")
 _OWN_LABEL = re.compile(r"\s*\\label\{([^{}]*)\}")
 _TITLE = re.compile(rf"\\title\s*(?:{_OPTION})?({_GROUP})")
 _MARKUP = re.compile(r"(\$[^$]+\$)|\\(?:label|thanks|footnote)\{[^{}]*\}|\\[a-zA-Z]+|[{}$\\]")
@@ -57,7 +59,7 @@ class LatexScanner:
     def __init__(self, builder: Builder, macros: Macros, inputs: Inputs) -> None:
         self._builder, self._macros, self._inputs = builder, macros, inputs
         self._parts: list[_Part | Path] = []  # text that is read in place, and chapters
-        self._restated = ""
+        self._restated = self._slide_title = ""
 
     def scan(self, source: Source) -> None:
         self._scan_part(self._expand(source))
@@ -117,6 +119,8 @@ class LatexScanner:
             self._add(part, builder, mark.start() + len(r"\ensuremath{"), mark.end() - 1, mark.span(), display=False)
         elif mark["input"]:
             self._input(self._parts[int(mark["input"])])
+        elif mark["heading"] == "frametitle":
+            self._slide(builder, mark["title"])
         elif mark["heading"]:
             builder.block(Heading(_words(mark["title"]), _LEVELS[mark["heading"]]))
         elif mark["environment"]:
@@ -140,6 +144,8 @@ class LatexScanner:
 
     def _environment(self, builder: Builder, mark: re.Match[str]) -> None:
         name = mark["environment"]
+        if "frame" in name and mark["side"] == "begin" and (slide := _FRAME_TITLE.search(mark[0])):
+            self._slide(builder, slide[1])
         if name.startswith("restatable"):  # its first argument says what it is
             name = self._restated = found[1] if (found := _RESTATED.search(mark[0])) else self._restated
         printed = self._macros.printed(name)
@@ -149,6 +155,12 @@ class LatexScanner:
             builder.block(Begin(kind, _words(printed), title, label) if mark["side"] == "begin" else End(kind))
         else:
             builder.paragraph()
+
+    def _slide(self, builder: Builder, title: str) -> None:
+        """Slides under one title are one section."""
+        if (words := _words(title)) and words != self._slide_title:
+            self._slide_title = words
+            builder.block(Heading(words, _SLIDE))
 
     def _obey(self, part: _Part, builder: Builder, directive: str, start: int, end: int) -> None:
         traced = part.expanded.traced

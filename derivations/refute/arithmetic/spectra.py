@@ -12,6 +12,8 @@ from .numbers import ZERO, Scalar, Undefined, is_zero, midpoint, spend, weight
 def power(x: m.Value, exponent: Scalar) -> m.Value:
     if type(x) is not m.Matrix:
         return scalars.power(x, exponent)
+    if x.rows != x.columns:
+        raise Unsupported("a power of a matrix that is not square")
     if not scalars.is_whole(exponent):
         return _principal_power(x, exponent)
     count = int(exponent.p)

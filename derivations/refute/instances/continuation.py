@@ -15,7 +15,7 @@ from derivations import terms as t
 from ..arithmetic.numbers import Scalar, Undefined
 from ..evaluate.indices import OVERHANG, is_endless, is_near, starts_early
 from ..evaluate.scope import Scope
-from ..evaluate.sequences import Recurrence, Settled, member
+from ..evaluate.sequences import Recurrence, Settled, Unrolled, member
 from ..spans import Span, span_of
 from .declarations import Declaration
 from .problem import Problem
@@ -41,7 +41,8 @@ def go_on(problem: Problem, scope: Scope) -> bool:
 def _first_members(scope: Scope, rule: Recurrence) -> list[Scalar]:
     ranges = [scope.points(variable.domain, True, OVERHANG) for variable in rule.variables]
     keys = (tuple(at + shift for at, (_, shift) in zip(each, rule.places, strict=True)) for each in product(*ranges))
-    table = scope.value(rule.family)
+    if type(table := scope.value(rule.family)) is not Unrolled:
+        raise t.Unsupported("a sequence of functions is given by a recurrence")
     return [*table.cells.values(), *(member(scope, table, key) for key in keys)]
 
 

@@ -5,7 +5,7 @@ from derivations import terms as t
 from ...formula import Syntax, bold, joined
 from .. import customs
 from ..dots import has_dots
-from ..names import Head, called, head, keyed_name, names, plain_name
+from ..names import Head, arguments_in, called, head, keyed_name, names, plain_name
 from ..resolve.entities import Entity, is_label
 from ..shapes.drafts import OPEN, Slope, Subscripted
 from ..usage import Use
@@ -19,6 +19,8 @@ def call(reader: Reader, callee: Syntax, bracket: Syntax) -> t.Term | None:
     callee = callee.bare
     tree = Syntax("run", "", (callee, Syntax("bracket", "(", bracket.parts)), callee.start, bracket.end)
     if (found := head(tree)) is None:
+        if callee.kind == "prime" and not arguments_in(bracket.parts[0])[0][1:]:  # after a subscript, as in f_i'(x)
+            return _of_order(reader, 0, callee, (bracket.parts[0].bare,))
         return _powered(reader, callee, bracket) if callee.kind == "sup" else None
     if found.whole in reader.bound:
         return None
@@ -89,18 +91,24 @@ def with_tuples_opened(reader: Reader, found: Head) -> Head | None:
 
 def _derived(reader: Reader, callee: Syntax, found: Head) -> t.Term | None:
     """f'(x), f''(x), f_i'(x) and f^{(3)}(x)."""
-    order, function = 0, callee
+    if len(found.arguments) > 1 or not reader.is_free(found.whole):
+        return None
     if found.is_raised and (count := found.indices[0]).is_a("number", "3", "4", "5"):
-        order, function = int(count.text), callee.parts[0]
+        return _of_order(reader, int(count.text), callee.parts[0], found.arguments)
+    return _of_order(reader, 0, callee, found.arguments)
+
+
+def _of_order(reader: Reader, order: int, function: Syntax, arguments: tuple[Syntax, ...]) -> t.Term | None:
+    """Each prime on the function adds one to the order."""
     while function.bare.kind == "prime":
         order, function = order + 1, function.bare.parts[0]
-    plain = head(called(function, *found.arguments))
-    if not order or plain is None or len(found.arguments) > 1 or not reader.is_free(found.whole):
+    plain = head(called(function, *arguments))
+    if not order or plain is None:
         return None
     is_known = reader.scope.function(plain) or reader.scope.is_function(plain.whole) or named.known(reader, function, 1)
     if not is_known and not (plain.name in customs.FUNCTIONS and reader.is_free(plain.whole)):
         return None
-    return slope(reader, function, found.arguments, (0,) * order)
+    return slope(reader, function, arguments, (0,) * order)
 
 
 def slope(

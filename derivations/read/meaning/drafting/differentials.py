@@ -54,6 +54,8 @@ def _is_differential(reader: Reader, letter: str, rest: Sequence[Syntax]) -> boo
         return False
     if following.kind not in ("name", "operator") and not following.is_a("bracket", "(", "["):
         return False
+    if following.kind == "name" and scope.is_index(following.text):
+        return False
     if following.kind == "bracket" and following.parts[0].bare.kind == "list":
         return False
     is_factor = any(scope.usage.has(Use.VALUE, each) for each in (letter, customs.BESIDE_D))

@@ -45,7 +45,7 @@ def _is_value_of(argument: Syntax, variable: str) -> bool:
     return (
         lone is not None
         and not lone.arguments
-        and customs.stem(lone.name) == variable
+        and customs.without_bold(customs.stem(lone.name)) == customs.without_bold(variable)
         and not any(name in customs.INDICES for index in lone.indices[lone.is_raised :] for name in names(index))
     )
 

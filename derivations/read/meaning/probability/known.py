@@ -79,7 +79,7 @@ def _declare_counts(scope: Scope, calls: Sequence[Call], facts: Sequence[f.Fact]
     for call in calls:
         if is_law(call.tree) and (found := written_law(call.tree)):
             has_trials = "trials" in found[0].parameters[0].names
-            for count in filter(None, (call.below, has_trials and call.of[0])):
+            for count in filter(None, (call.below, call.of[0] if has_trials else None)):
                 if (name := plain_name(count)) and scope.is_free(name) and name not in spoken_of:
                     scope.values[name] = Entity(Kind.VALUE, t.Symbol(name, t.NATURALS), f.Shows(count))
 

@@ -255,7 +255,7 @@ def generalised(statement: t.Statement) -> t.Statement:
     ]
     is_stretch = any(each.last for call in calls[:1] for each in call.of)
     free = [each for each in t.free_symbols(equation) if each in values or (each in indices and not is_stretch)]
-    return for_all(list(dict.fromkeys((*variables, *free))), equation)
+    return for_all([each for each in dict.fromkeys((*variables, *free)) if not each.parameters], equation)
 
 
 def _is_a_product(side: t.Node) -> bool:

@@ -235,6 +235,8 @@ class _Declarer:
         name = plain_name(subject) if isinstance(subject, Syntax) else None
         if noun == "function" or (name and (self.scope.is_size(name) or self.scope.is_index(name))):
             return
+        if noun == "matrix" and name in customs.IDENTITIES:
+            return  # "the identity matrix I" is no arbitrary one
         if entity := self.new.value(subject, OPEN, fact):
             entity.noun = "scalar" if noun == "integer" else noun
 

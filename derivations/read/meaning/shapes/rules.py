@@ -161,6 +161,8 @@ def _of_binder(it: "Inference", term: t.Term) -> Size | None:
             return (columns, rows) if is_turned(it, term) else (rows, columns)
         case Slope(call, positions):
             found = it.shape(call)
+            if -min(positions) > len(arguments_of(call)):
+                raise t.Unsupported("a derivative by one of a dotted list of arguments is not read")
             for position in () if is_by_entries(it, call) else positions:
                 found = _derivative(it, found, it.shape(arguments_of(call)[position]))
             return found
