@@ -18,6 +18,8 @@ class Judge:
         self._screened, self._must_hold = 0, False
         # Where the link itself is seen to fail, an edit that is beyond the evaluator is some nonsense.
         self._must_hold = is_well_formed(broken.claim) and not self.screens(broken)
+        if not self._must_hold and is_well_formed(broken.claim):  # every edit would go on to the prover
+            self._proofs_left = round(self._proofs_left * share)
 
     @property
     def is_exhausted(self) -> bool:

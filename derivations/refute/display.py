@@ -36,7 +36,7 @@ def size_name(size: t.Symbol | t.FiniteSet) -> str:
     return f"|{size.name}|" if isinstance(size, t.FiniteSet) else size.name
 
 
-def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
+def counterexample(claim: t.Statement, trial: Trial, with_values: bool = True) -> Counterexample:
     instance, finding = trial.instance, trial.finding
     assert instance is not None and finding is not None
     with working(trial.bits, Meter()):
@@ -44,10 +44,10 @@ def counterexample(claim: t.Statement, trial: Trial) -> Counterexample:
         optima = [part for part in t.walk(claim) if isinstance(part, t.Extremum | t.ArgExtremum)]
         unused = {each for part in optima for each in part.variables} - set(named_in(claim))
         values = {size_name(name): str(size) for name, size in instance.sizes.items()}
-        for symbol in instance.problem.symbols:
+        for symbol in instance.problem.symbols if with_values else ():
             if symbol in scope.values and symbol not in unused:
                 values |= _symbol(symbol, _with_members(scope, scope.values[symbol]))
-        values |= _laws(scope)
+        values |= _laws(scope) if with_values else {}
         digits = _digits(finding.lhs, finding.rhs)
         for name, value in finding.witnesses.items():
             values |= (

@@ -1,10 +1,15 @@
 """What a search can end in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class _Searched:
+    work: int = field(default=0, kw_only=True, compare=False)  # what the search took
+
+
+@dataclass(frozen=True)
+class Counterexample(_Searched):
     """Values that satisfy every given, by the LaTeX of their symbols, at which the claim is defined and false."""
 
     values: dict[str, str]
@@ -14,27 +19,27 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Held:
+class Held(_Searched):
     count: int
     sizes: str
 
 
 @dataclass(frozen=True)
-class NowhereDefined:
+class NowhereDefined(_Searched):
     """Shown from the bounds of the symbols, never from instances alone."""
 
     reason: str
 
 
 @dataclass(frozen=True)
-class NoInstance:
+class NoInstance(_Searched):
     """The givens could not be met."""
 
     reason: str
 
 
 @dataclass(frozen=True)
-class NotEvaluated:
+class NotEvaluated(_Searched):
     """The claim is beyond the evaluator, or was undefined wherever it was tried."""
 
     reason: str

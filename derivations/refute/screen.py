@@ -26,7 +26,7 @@ _STYLES: tuple[Style, ...] = ("generic", "gentle", "generic", "counts", *("mixed
 _INSTANCES = 3
 _HASTY = 3  # attempts at a first instance that leave out the slow ways of meeting an equation
 _FRUITLESS = 5
-_JOINT_WORK = 1_500  # about that of a glance at a claim about densities
+_JOINT_WORK = 1_000  # about that of putting a claim about densities on tables
 
 
 class Screen:
@@ -48,8 +48,8 @@ class Screen:
     def passes(self, claim: t.Statement, must_hold: bool = False) -> bool:
         """False if it fails somewhere, or is nowhere defined. One beyond the evaluator passes unless `must_hold`."""
         if has_joints(step := t.Step(claim, self._givens)):  # its tables depend on the claim, so none can be kept
-            self.work += _JOINT_WORK
             found = search(step, self._seed, thorough=False, shrunk=False)
+            self.work += _JOINT_WORK + found.work
             return isinstance(found, Held) if must_hold else not isinstance(found, Counterexample)
         opened = self._unfold(rewriting.unquantified(self._scaling(claim))[1])
         undefined = held = 0

@@ -22,7 +22,10 @@ from .shrinking import shrink
 
 
 def search(step: t.Step, seed: int = 0, thorough: bool = True, shrunk: bool = True) -> Result:
-    """Without `thorough`, a glance or a cross-check: it stops once the claim has held on two instances."""
+    """Without `thorough`, a glance or a cross-check: it stops once the claim has held on two instances.
+
+    A counterexample that is not `shrunk` is for no reader, and shows only its sizes and sides.
+    """
     return _remembered(step, seed, thorough, shrunk, budget())
 
 
@@ -64,7 +67,9 @@ def _search(step: t.Step, seed: int, thorough: bool, shrunk: bool) -> Result:
     except t.Unsupported as obstacle:
         return NoInstance(str(obstacle))
     found = hunt.thoroughly() if thorough else hunt.quickly()
-    return counterexample(claim, shrink(claim, found, hunt.random) if shrunk else found) if found else hunt.summary()
+    if found and shrunk:
+        return counterexample(claim, shrink(claim, found, hunt.random))
+    return replace(counterexample(claim, found, with_values=False) if found else hunt.summary(), work=hunt.work)
 
 
 @lru_cache(maxsize=1024)
