@@ -143,7 +143,7 @@ class _Check:
         return replace(
             asked,
             is_certain=self.evidence[link].gap is None,
-            is_likely=asked.is_row or weighing.is_self_contained(link, self.standing.answers[link]),
+            is_likely=weighing.is_self_contained(link, self.standing.answers[link]),
             is_local=answer.judgement.is_local,
         )
 

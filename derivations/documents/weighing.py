@@ -42,7 +42,8 @@ def weighed(link: Link, standing: Standing, leaning: Answered | None, earlier: A
     if not answer.judgement.has_failed:
         return case
     gap = _gap(link, answer, leaning, standing)
-    out_of_reach = gap._replace(spares_marks=True) if gap and _opens_on_far_ground(link, answer) else None
+    is_far = gap and _opens_on_far_ground(link, answer)
+    out_of_reach = gap._replace(spares_marks=link.role is not Role.RESTATEMENT) if gap and is_far else None
     return replace(case, excuse=excuse(link) or _other_notation(link, answer) or out_of_reach, gap=gap)
 
 

@@ -94,7 +94,8 @@ class _Adviser:
             reading, sides = next(self.readings(attempt)), (attempt.claim.left, attempt.claim.right)
             if not reading.can_refute and sum(map(layout.has_dots, sides)) == 1:
                 continue  # nobody knows what the dots stand for
-            if _speaks_of_different_things(reading.step, self.failure.strangers):
+            likeliest = islice(self.readings(attempt), _MOST_ATTEMPTS)
+            if all(_speaks_of_different_things(each.step, self.failure.strangers) for each in likeliest):
                 continue
             is_wide = (
                 reach is Reach.PEN and self.may_be_rewritten(attempt, reading) and (attempt.premises or not number)
@@ -107,7 +108,8 @@ class _Adviser:
     def may_be_rewritten(self, attempt: Attempt, reading: Reading) -> bool:
         """Whether even a rare edit would show a slip."""
         is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
-        return self.failure.is_likely and is_short and (reading.can_refute or bool(attempt.premises))
+        is_next_row = self.failure.is_row and bool(attempt.premises)
+        return is_short and (is_next_row or (self.failure.is_likely and reading.can_refute))
 
     def rescue(self) -> Rescue | None:
         reading = next(self.readings(self.attempt))

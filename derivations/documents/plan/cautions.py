@@ -145,9 +145,9 @@ def doubt(link: Link, names: Iterable[str]) -> Gap | None:
 
 
 def _gives_a_value(link: Link) -> bool:
-    """H(X) = 1.5, of an X that is only known to be random. The number comes from a table or a figure."""
+    """H(X) = 1.5 or P(A) = 0.3, where no law is known. The number may come from a table or a figure."""
     worded = [side for side in (link.left, link.right) if naming.variables(side)]
-    if len(worded) != 1 or link.sign.text != "=" or not models.is_summary(worded[0]):
+    if len(worded) != 1 or link.sign.text != "=" or not models.depends_on_a_law(worded[0]):
         return False
     about = (each for name in naming.variables(worded[0]) for each in link.setting.environment.about(name))
     facts = (each.fact for each in about if each.kind is not Kind.SHAPE)

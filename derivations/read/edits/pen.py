@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from ..formula import Syntax
-from ..meaning.customs import EXPECTATIONS
+from ..meaning.customs import EXPECTATIONS, MEANS
 from ..meaning.facts import Holds
 from ..meaning.names import head, names, scripts
 from ..meaning.reading import Reading
@@ -53,6 +53,18 @@ def can_show_a_slip(link: Link, reading: Reading, reach: Reach) -> bool:
     return not _may_be_imaginary(parts)
 
 
+def _is_under_a_mean(side: Syntax, edit: Candidate) -> bool:
+    below = (part.parts[1] for part in side.walk() if part.kind == "sub" and part.parts[0].is_a("name", *MEANS))
+    return any(each.start <= edit.start and edit.end <= each.end and each.bare.parts for each in below)
+
+
+def _is_one_thing(side: Syntax, edit: Candidate) -> bool:
+    """Whether the side has but one value, or the edit renames a function."""
+    calls = (pair for part in side.walk() if part.kind == "run" for pair in pairwise(part.parts))
+    is_callee = any((one.start, one.end) == (edit.start, edit.end) and other.kind == "bracket" for one, other in calls)
+    return is_callee or _occurrences(side, frozenset()).total() < 2
+
+
 def _is_a_number(tree: Syntax) -> bool:
     return not any(part.kind in ("name", "matrix") for part in tree.walk())
 
@@ -83,6 +95,10 @@ class Pen:
     def may_slip(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """Whether a hand that meant the side `new` may have written `old`."""
         link = self._link
+        if _is_under_a_mean(old, edit):
+            return False  # what is averaged over is read too loosely
+        if self._reach is Reach.REARRANGING and edit.slip is Slip.NAME and _is_one_thing(old, edit):
+            return False  # it is another statement altogether
         if self._reach is Reach.REARRANGING and not link.is_row:
             if link.sign in ORDERINGS and edit.slip not in _IN_A_BOUND:
                 return False
@@ -128,6 +144,8 @@ class Pen:
         before, after = ({*self._values(other), *self._values(each)} for each in (old, new))
         if len(edit.new) > _LONGEST_EDIT and edit.slip is Slip.FACTOR and edit.start == edit.end:
             return False  # it has only divided one side by the other
+        if edit.slip is Slip.TERM and (own := self._values(other)) and self._values(new) - self._values(old) >= own:
+            return False  # or added all of the other side
         if self._reach is Reach.ROW:
             return not head(old) or after >= before if edit.slip is Slip.NAME else after >= before - link.strangers
         # A name that is lost may have come from an equation in silence. One that is gained must be known to the step.

@@ -24,7 +24,7 @@ from .vocabulary import Vocabulary
 
 _SPELLINGS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
 _MOST_READINGS = 4
-_SKETCHED_READINGS = 2
+_SKETCHED_READINGS = 3
 _MOST_NEARBY = 4
 # A slip is more often in what was worked out than in what was asked.
 _RARER_ON_THE_LEFT = {True: 4.0, False: 0.75}

@@ -63,11 +63,15 @@ def keeps_the_question(old: Syntax, new: Syntax) -> bool:
 
 @lru_cache(maxsize=2048)
 def _idle(tree: Syntax) -> int:
-    """How many parts nobody would write: a - a, a / a, a^1, a | a, log log a, a sum over an absent index."""
+    """How many parts are idle: a - a, 1 - (1 - a), a / a, a^1, a | a, log log a, a sum over an absent index."""
     count = sum(map(_idle, tree.parts))
+    if tree.kind == "add":
+        taken = [part.parts[0].bare for part in tree.parts if part.kind == "neg"]
+        inner = (each.parts[0].items("add")[0] if each.is_a("bracket", "(") else each for each in taken)
+        count += sum(each in tree.parts for each in inner)
     if len(tree.parts) == 2:
         first, second = (part.bare for part in tree.parts)
-        count += (tree.kind, second) in (("frac", first), ("add", Syntax("neg", "", (first,))))
+        count += tree.kind == "frac" and second == first
         count += tree.kind == "given" and first in second.items()
         count += tree.kind == "sup" and second.is_a("number", "1") and not is_operator(tree)
     for at, factor in enumerate(tree.parts if tree.kind == "run" else ()):

@@ -45,13 +45,13 @@ def blunder(chain: Chain, position: int, text: str, is_definition: bool) -> Blun
 
 def _excess(text: str) -> int:
     """Round and square brackets count together, as an interval may have one of each."""
-    text = _WORDS.sub("", text)
     return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
 def _unclosed(side: str, formula: str) -> Blunder | None:
-    excess = _excess(side)
-    if abs(excess) != 1 or _excess(formula) != excess or _INVISIBLE.search(side):
+    excess = _excess(_WORDS.sub("", side))
+    is_met_in_words = _excess(formula) == 0
+    if abs(excess) != 1 or _excess(_WORDS.sub("", formula)) != excess or is_met_in_words or _INVISIBLE.search(side):
         return None
     return Blunder(
         Fault.UNCLOSED_BRACKET, f"a bracket is {'never closed' if excess > 0 else 'closed but never opened'}"

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 from ..formula import Syntax, joined
 from ..meaning import customs
-from ..meaning.names import Head, arguments_in, head, names
+from ..meaning.names import Head, head, names
 from ..meaning.probability import is_measure_of_information, written_law
 from ..meaning.survey import Survey
-from .layout import has_moment, is_name, relation
-from .naming import heads, is_probability, letter, variables
+from .layout import has_moment, relation
+from .naming import has_probability, heads, is_probability, letter, variables
 
 
 def is_rule_of_probability(left: Syntax, right: Syntax) -> bool:
@@ -93,12 +93,8 @@ def covariance_in(law: Syntax) -> Syntax | None:
     return call.of[-1] if call and lone and customs.is_capital(lone.name) and not lone.squared else None
 
 
-def is_summary(side: Syntax) -> bool:
-    """A mean, a variance or an entropy of plain names."""
-    *callee, bracket = side.bare.items("run")
-    if not callee or bracket.kind != "bracket" or not (has_moment(side) or is_measure_of_information(side)):
-        return False
-    return len(callee) == 1 and all(map(is_name, arguments_in(bracket.parts[0])[0]))
+def depends_on_a_law(side: Syntax) -> bool:
+    return has_moment(side) or has_information(side) or has_probability(side)
 
 
 def law_key(variable: Syntax, survey: Survey) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from .dependence import dependence
 from .drafting.reader import Reader
 from .fitting import Fit
 from .names import names
-from .premises import Premise, connected, definitions, is_value
+from .premises import Premise, connected, definitions, is_value, without_own_moments
 from .reading import Guess, Guessed, Reading, Unused
 from .setting import OBSTACLES, Setting
 from .shapes.finishing import Finisher
@@ -100,7 +100,7 @@ class Assembler:
                 premises.append(Premise(sequences.confined(statement), fact))
             except OBSTACLES as problem:
                 self.dropped[fact] = str(problem)
-        return premises
+        return without_own_moments(premises)
 
     def _in_time(
         self, claim: t.Statement, premises: list[Premise], drafts: dict[t.Symbol, t.Symbol]

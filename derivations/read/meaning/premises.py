@@ -1,6 +1,7 @@
 """Finished givens with the facts that they come from, and which of them go with a claim."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -66,3 +67,20 @@ def _about(statement: t.Statement) -> Collection[t.Symbol]:
     free = t.free_symbols(statement)
     # A hypothesis about a matrix is not about every other matrix of that size.
     return [symbol for symbol in free if symbol.domain != t.NATURALS] or free
+
+
+def without_own_moments(premises: Sequence[Premise]) -> list[Premise]:
+    """ "X has the mean m" says nothing once m is defined as E[X], and each would be sought from the other."""
+    defined = definitions(premises)
+
+    def is_circular(moment: t.Term | None, law: t.Random) -> bool:
+        return moment is not None and t.base_symbol(law.variable) in behind(moment, defined)
+
+    def plain(law: t.Random) -> t.Random:
+        mean, covariance = (None if is_circular(each, law) else each for each in (law.mean, law.covariance))
+        return replace(law, mean=mean, covariance=covariance)
+
+    return [
+        Premise(plain(each) if isinstance(each, t.Random) and isinstance(each.variable, t.Symbol) else each, fact)
+        for each, fact in premises
+    ]

@@ -152,7 +152,10 @@ def _hypothesis(reader: Reader, relation: Syntax) -> Iterator[t.Statement]:
     elif relation.text in ("<", "<=", ">", ">=", "!=") or left.kind == "list":
         yield from _comparisons(reader, relation.text, left, right)
     else:
-        yield for_every(reader, claim(reader, relation))
+        stated = claim(reader, relation)
+        if isinstance(stated, t.Proportional) and not stated.variables:  # equal sides would prove it, but not follow
+            raise unread("it is not clear of which variable the constant must be free", relation)
+        yield for_every(reader, stated)
 
 
 def _comparisons(reader: Reader, text: str, left: Syntax, right: Syntax) -> Iterator[t.Statement]:
