@@ -9,6 +9,7 @@ from derivations.terms.budget import budget, within
 
 _MOST_TERMS = 4
 _LARGEST_FACTOR, _LARGEST_TERM = 9, 14  # nodes. A larger one is no slip, but another formula
+_LONGEST_SHORTENED = 18  # a longer result does not shrink to that size, and is dear to try names in
 
 
 def value_of_left(step: t.Step) -> t.Term | None:
@@ -60,7 +61,7 @@ def _an_entry(term: t.Term) -> t.Term:
 
 def _computed(term: t.Term, step: t.Step) -> t.Term | None:
     try:
-        with within(replace(budget(), work=budget().second_look_work)):
+        with within(replace(budget(), work=budget().second_look_work, abbreviated_length=_LONGEST_SHORTENED)):
             return prove.compute(term, step.givens)
     except (t.IllFormed, t.Unsupported):
         return None

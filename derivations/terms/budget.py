@@ -40,6 +40,7 @@ class Budget:
     multiplied_back: int = 2  # inverses by whose matrices a difference is multiplied
     abbreviation_work: int = 30_000  # for trying one name or bracket, whose change of variable may never end
     abbreviations: int = 12  # names and brackets that a computed result is tried in
+    abbreviated_length: int = 100_000  # of a result for which they are tried at all
 
     untested_work: int = 600_000  # on a step that is beyond the evaluator, so that nothing shows it to be true
     second_look_work: int = 10_000  # on a step that already has a counterexample

@@ -1,7 +1,8 @@
 """Looks for the one edit, or the one unstated property, that explains a failed link."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any, cast
 
@@ -25,7 +26,7 @@ _MOST_ATTEMPTS = 2
 _MOST_READINGS = 3  # of one edit
 # To read an edit afresh is the dearest part of a search, and grows with the claim and its facts.
 _SYMBOLS_READ, _FEWEST_READS = 1500, 6
-_LONGEST_ROW = 80  # symbols in a row for which every edit is tried
+_SHORTEST_ROW, _LONGEST_ROW = 20, 80  # symbols in a row for which every edit is tried
 
 
 def advise(failures: Sequence[Failure], options: Options) -> list[Advice]:
@@ -55,11 +56,12 @@ class _Adviser:
         before, after = self.attempt.claim, following.attempt.claim
         if before.sign in layout.ORDERINGS and after.sign in layout.ORDERINGS:
             return []
-        if before.sign == after.sign == "=" and before.left != after.right:
+        sign = after.sign if before.sign == "=" else before.sign
+        if "=" in (before.sign, after.sign) and sign in ("=", *layout.ORDERINGS) and before.left != after.right:
             facts = tuple(dict.fromkeys((*self.attempt.facts, *following.attempt.facts)))
-            across = replace(self.attempt, claim=replace(before, right=after.right), facts=facts)
+            across = replace(self.attempt, claim=replace(before, sign=sign, right=after.right), facts=facts)
             if not self.judged(across).is_proved:
-                return []  # no edit of the row between can make its neighbours equal
+                return []  # no edit of the row between can relate its neighbours
         reach = Reach.ANY if self.failure.is_certain and following.failure.is_certain else Reach.ROW
         for repair in islice(self.repairs(0, reach, ("right",)), _MOST_FIXES):
             if following.judged(replace(following.attempt, claim=replace(after, left=repair.right))).is_proved:
@@ -75,7 +77,9 @@ class _Adviser:
                 return replace(advice, reason=f"{advice.reason}. It holds if {needed.condition.replace('$', '`')}")
             return advice
         found = self.slip(Reach.MARK if failure.is_excused else Reach.PEN)
-        rescued = self.rescue() if (not failure.is_row if found else failure.wants_hint) else None
+        if not found and not failure.is_excused and (failure.is_row or not self.is_explained()):
+            found = self.slip(Reach.REARRANGING)
+        rescued = self.rescued if (not failure.is_row if found else failure.wants_hint) else None
         if found and rescued and rescued.proved and not rescued.only_cancels:
             # If a coefficient repairs it too, the property only makes a term vanish. Nobody writes such a term.
             if found[1].slip is not Slip.SIGN:
@@ -88,6 +92,12 @@ class _Adviser:
         rest = remainder(next(self.readings(self.attempt)).step, self.options) if failure.wants_hint else None
         return Advice(remainder=t.latex(rest) if rest else None)
 
+    def is_explained(self) -> bool:
+        """By a property, so that only a sign would count. That has been looked for, unless the link is very short."""
+        is_searched = _size(self.attempt) > _SHORTEST_ROW
+        rescued = self.rescued if self.failure.wants_hint and is_searched else None
+        return bool(rescued and rescued.proved and not rescued.only_cancels)
+
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         editable = self.failure.editable
         for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
@@ -97,21 +107,22 @@ class _Adviser:
             likeliest = islice(self.readings(attempt), _MOST_ATTEMPTS)
             if all(_speaks_of_different_things(each.step, self.failure.strangers) for each in likeliest):
                 continue
-            is_wide = (
-                reach is Reach.PEN and self.may_be_rewritten(attempt, reading) and (attempt.premises or not number)
-            )
-            reaches = (reach, Reach.REARRANGING) if is_wide else (reach,)
-            if repair := next((found for each in reaches for found in self.repairs(number, each, editable)), None):
+            if reach is Reach.REARRANGING and not ((attempt.premises or not number) and self.may_be_rewritten(attempt)):
+                continue
+            if repair := next(self.repairs(number, reach, editable), None):
                 return number, repair
         return None
 
-    def may_be_rewritten(self, attempt: Attempt, reading: Reading) -> bool:
+    def may_be_rewritten(self, attempt: Attempt) -> bool:
         """Whether even a rare edit would show a slip."""
-        is_short = layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right) <= _LONGEST_ROW
+        reading = next(self.readings(attempt))
+        is_short = _size(attempt) <= _LONGEST_ROW
         is_next_row = self.failure.is_row and bool(attempt.premises)
-        return is_short and (is_next_row or (self.failure.is_likely and reading.can_refute))
+        is_likely = self.failure.is_likely and reading.can_refute and _keeps_to_its_names(reading.step)
+        return is_short and (is_next_row or is_likely)
 
-    def rescue(self) -> Rescue | None:
+    @cached_property
+    def rescued(self) -> Rescue | None:
         reading = next(self.readings(self.attempt))
         if not is_well_formed(reading.step.claim):
             return None
@@ -191,6 +202,10 @@ class _Adviser:
         )
 
 
+def _size(attempt: Attempt) -> int:
+    return layout.size_of(attempt.claim.left) + layout.size_of(attempt.claim.right)
+
+
 def _is_internal(outcome: Outcome) -> bool:
     return outcome.cause is Cause.INTERNAL
 
@@ -207,17 +222,34 @@ def _narrowed(reading: Reading) -> Reading:
     return restated(reading, local.narrowed(reading.step) or reading.step, narrow)
 
 
-def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:
-    """Whether one side has more values of its own than an edit can explain. Then a fact was used in silence."""
+def _values(side: t.Term) -> list[t.Symbol]:
+    return [each for each in t.free_symbols(side) if isinstance(each.domain, t.Shape)]
+
+
+def _own_values(step: t.Step, among: Callable[[t.Term], Iterable[t.Symbol]] = _values) -> list[set[t.Symbol]]:
+    """For each side, those that neither the other side nor a fact speaks of."""
     claim = t.unfold(step.claim, step.givens)
-    if not isinstance(claim, t.Relation) or claim.sign != "=":
-        return False
+    if not isinstance(claim, t.Relation):
+        return [set(), set()]
     facts = (each.statement for each in step.givens if not isinstance(each.statement, t.Definition))
     tied = {each for fact in facts for each in t.free_symbols(t.unfold(fact, step.givens))}
-    left, right = (
-        {each for each in local.plain_values(one) if each not in tied and each not in t.free_symbols(other)}
+    return [
+        {each for each in among(one) if each not in tied and each not in t.free_symbols(other)}
         for one, other in ((claim.lhs, claim.rhs), (claim.rhs, claim.lhs))
-    )
+    ]
+
+
+def _keeps_to_its_names(step: t.Step) -> bool:
+    """A name may cancel, and one may be added and taken away. With more strangers, the dear search finds nothing."""
+    left, right = _own_values(step)
+    return len(right) + bool(right and left) <= 1
+
+
+def _speaks_of_different_things(step: t.Step, strangers: Sequence[str]) -> bool:
+    """Whether one side has more values of its own than an edit can explain. Then a fact was used in silence."""
+    if getattr(step.claim, "sign", None) != "=":
+        return False
+    left, right = _own_values(step, local.plain_values)
     surplus = max(left, right, key=len)
     return len(surplus) > 1 or (len(left) != len(right) and not strangers and any(each.parameters for each in surplus))
 

@@ -97,7 +97,8 @@ def _tidied(
         return length(result) + sum(isinstance(part, t.Symbol) and part in standing for part in t.walk(result))
 
     best = score(value)
-    for written in list(dict.fromkeys(_abbreviations(term, context.givens)))[: budget().abbreviations]:
+    tried = budget().abbreviations if best <= budget().abbreviated_length else 0
+    for written in list(dict.fromkeys(_abbreviations(term, context.givens)))[:tried]:
         if not set(unknowns).isdisjoint(t.free_symbols(t.unfold(written, givens))):
             continue  # a solution must not mention what it solves for
         parameters = tuple(each for each in t.free_symbols(written) if each not in free)
