@@ -83,6 +83,7 @@ class Known:
     provided: "Link | None" = None  # it has been restated there, and still holds unless that gave a new meaning
     at_a_point: bool = False  # it holds for one value of its names, and is no identity
     everywhere: bool = False
+    is_update: bool = False  # a doubt that a new value leaves
     is_in_passing: bool = False  # a definition that running text only mentions
     is_implied: bool = False  # the author never wrote it
     is_working: bool = False  # one step of a longer calculation: meant as an identity, and no condition on values
@@ -187,7 +188,8 @@ class Environment:
         return next((each for each in reversed(self.about(name, shelf)) if each.key == key), None)
 
     def word_for(self, name: str) -> str | None:
-        return known.word if (known := self.current(name, name, Kind.NOTATION)) else None
+        known = self.current(name, name, Kind.NOTATION) or self.current(ANY_NAME, ANY_NAME, Kind.NOTATION)
+        return known.word if known else None
 
     def introduces(self, name: str, *kinds: Kind) -> bool:
         return any(name in each.subjects and each.kind in kinds for each in self.about(name))

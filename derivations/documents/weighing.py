@@ -7,13 +7,17 @@ from derivations.read.meaning.facts import DependsOn
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
 
-from .environment import ANY_NAME, Kind
+from .environment import ANY_NAME, Kind, Known
 from .obligation import Gap, Judgement, Status, Way
 from .plan import Link, Role
 from .plan.cautions import excuse, notations
 from .plan.links import is_about_events
 from .policy import Evidence, Finding
 from .standing import Answered, Standing
+
+_OTHER_OPERATIONS = frozenset((Says.OTHER_PRODUCT, Says.ENTRYWISE))
+_OTHER_CASES = frozenset((Says.ANEW, Says.CASE, Says.OTHER_CASE))
+_GOING_ON = frozenset((Says.REARRANGES, Says.POSES))
 
 
 def unchecked(link: Link) -> Evidence:
@@ -44,7 +48,23 @@ def weighed(link: Link, standing: Standing, leaning: Answered | None, earlier: A
     gap = _gap(link, answer, leaning, standing)
     is_far = gap and _opens_on_far_ground(link, answer)
     out_of_reach = gap._replace(spares_marks=link.role is not Role.RESTATEMENT) if gap and is_far else None
-    return replace(case, excuse=excuse(link) or _other_notation(link, answer) or out_of_reach, gap=gap)
+    excused = excuse(link) or _other_notation(link, answer) or _other_case(link, answer, standing)
+    return replace(case, excuse=excused or out_of_reach, gap=gap)
+
+
+def _other_case(link: Link, answer: Answered, standing: Standing) -> Gap | None:
+    """A further formula for one thing, which no word says to follow from the last. That one held in some case only."""
+    follows = link.setting.concludes or link.statement.cue is Cue.QUOTE
+    if link.position or layout.is_empty(link.left) or (follows and not link.setting.says & _OTHER_CASES):
+        return None
+    solving = link.setting.solving
+    solved = (each for each in solving.rows if each.links[0].role is Role.SOLUTION) if solving else ()
+    unproved = filter(standing.is_open, filter(None, (link.anchor, link.setting.definition)))
+    is_solved = link.role is Role.SOLUTION and not link.setting.says & _GOING_ON
+    rivals = (*(each for each in unproved if each.links), *(solved if is_solved else ()))
+    if known := next((each for each in rivals if layout.sides(each.trees[0])[0] == layout.ungrouped(link.left)), None):
+        return Gap(Code.MAY_BE_SUPPOSED, f"it may be of another case than line {known.origin.line}")
+    return None
 
 
 def _opens_on_far_ground(link: Link, answer: Answered) -> bool:
@@ -81,7 +101,8 @@ def _taint(link: Link, answer: Answered, earlier: Answered | None, standing: Sta
 
 def _other_notation(link: Link, answer: Answered) -> Gap | None:
     said = notations(link, sorted(name for known in answer.used for name in known.mentions))
-    if answer.judgement.status is Status.ILL_FORMED and (Says.OTHER_PRODUCT in said or layout.has_cross(link.tree)):
+    has_other_product = layout.has_cross(link.tree) or layout.has_tensor_sign(link.tree)
+    if answer.judgement.status is Status.ILL_FORMED and (has_other_product or said & _OTHER_OPERATIONS):
         return Gap(Code.OTHER_SENSE, "another operation may be meant")
     if answer.judgement.status is Status.ILL_FORMED and (answer.judgement.unused or answer.backed.is_stale):
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning")
@@ -107,6 +128,14 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
         return Gap(Code.CONTEXT_NOT_READ, "a letter may have changed its meaning") if is_renamed else None
     if backed.gap:
         return backed.gap
+    if heading := link.setting.heading:
+        defined = (each for each in answer.used if each.kind is Kind.DEFINITION and not each.everywhere)
+        if any(each.stamp.section < link.setting.stamp.section for each in defined):
+            return Gap(Code.CONTEXT_NOT_READ, f"its heading, “{heading}”, may change what was said before")
+    if link.setting.is_after_unread:
+        return Gap(Code.CONTEXT_NOT_READ, "the sentence before it was not understood")
+    if layout.is_value(link.tree) and (known := _unproved_about(link, standing)):
+        return Gap(Code.OPEN_PREMISE, f"it may lean on {known.origin}")
     if hint := next((each for each in backed.knowns if each and isinstance(each.fact, DependsOn)), None):
         return Gap(Code.CONTEXT_NOT_READ, f"{hint.origin}, in a way that was not read")
     if place := next((place for known in answer.used for place in standing.behind(known)), None):
@@ -118,6 +147,11 @@ def _gap(link: Link, answer: Answered, leaning: Answered | None, standing: Stand
         if known := next(nearby, None):
             return Gap(Code.OPEN_PREMISE, f"it may lean on {known.origin}")
     return None
+
+
+def _unproved_about(link: Link, standing: Standing) -> Known | None:
+    about = (each for name in naming.variables(link.left) for each in link.setting.environment.about(name, Kind.RESULT))
+    return next(filter(standing.is_open, about), None)
 
 
 def is_self_contained(link: Link, answer: Answered) -> bool:

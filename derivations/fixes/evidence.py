@@ -7,7 +7,7 @@ from derivations import terms as t
 from derivations.read.meaning.reading import Guessed, Reading
 
 _SIGNS, _COMMON, _PLAUSIBLE = 0.75, 3.0, 4.0  # rarities
-_MAY_CANCEL = t.Derivative | t.Moment | t.ArgExtremum | t.Integral | t.Block | t.Entry
+_MAY_CANCEL = t.Derivative | t.Moment | t.ArgExtremum | t.Integral | t.Block | t.Entry | t.Limit
 
 
 def rarest_slip(reading: Reading, strangers: frozenset[str]) -> float:
@@ -27,8 +27,9 @@ def rarest_slip(reading: Reading, strangers: frozenset[str]) -> float:
     if not strangers and not any(isinstance(part, _MAY_CANCEL) for part in t.walk(claim)):
         if any(isinstance(each.domain, t.Shape) and _occurrences(claim)[each] == 1 for each in untied):
             return _SIGNS  # nothing can cancel a value that stands just once
+    is_a_limit = isinstance(claim.lhs, t.Limit)  # as an expansion is read, with both its sides on the left
     unknown = {each.name for each in reading.guessed(Guessed.FUNCTION)}
-    if any(each.parameters and each.name in unknown for each in untied):
+    if any(each.parameters and each.name in unknown for each in untied) and not is_a_limit:
         return _SIGNS
     return _COMMON if untied else _PLAUSIBLE
 

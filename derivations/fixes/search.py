@@ -57,7 +57,7 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
         return
     judge = Judge(options, 1 if reach.is_wide else _SHARE_FOR_EVIDENCE, proposer.readings[0].step)
     sketches = proposer.sketches()
-    rarest = _RAREST if reach.is_wide else rarest_slip(proposer.readings[0], broken.strangers)
+    rarest = _RAREST if reach.is_wide else max(rarest_slip(each, broken.strangers) for each in proposer.readings)
     usual = islice(proposer.usual(rarest), options.budget.edits // (1 if sketches else _COST_OF_READING))
     affordable = takewhile(lambda _: not judge.is_exhausted, usual)
     for edited in chain(affordable, _divided(proposer, options) if reach.is_wide else ()):

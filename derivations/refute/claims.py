@@ -56,21 +56,28 @@ def _examine(instance: Instance, scope: Scope, claim: t.Statement) -> Finding:
         case t.Relation("=", value, t.Extremum() as optimum) if _needs_rivals(scope, optimum):
             finding = _is_unbeaten(instance, scope, optimum, value)
             return replace(finding, lhs=finding.rhs, rhs=finding.lhs)
-        case t.Relation("=", t.Limit() as limit, value) if _has_pole(scope, limit, value):
+        case t.Relation("=", t.Limit() | t.Add() as side, value) if _has_pole(scope, side, value):
             return Finding(Truth.FALSE, "unbounded", scope.value(value), "the left side grows without bound")
-        case t.Relation("=", value, t.Limit() as limit) if _has_pole(scope, limit, value):
+        case t.Relation("=", value, t.Limit() | t.Add() as side) if _has_pole(scope, side, value):
             return Finding(Truth.FALSE, scope.value(value), "unbounded", "the right side grows without bound")
     return judge(scope, claim)
 
 
-def _has_pole(scope: Scope, limit: t.Limit, value: t.Term) -> bool:
+def _has_pole(scope: Scope, side: t.Term, value: t.Term) -> bool:
     """To give a limit a value is to say that it has one. A remainder of too low an order fails in this way."""
+    terms = side.terms if isinstance(side, t.Add) else (side,)
+    if not any(isinstance(each, t.Limit) for each in terms):
+        return False
     scope.value(value)  # raises unless that side is finite
-    try:
-        scope.value(limit)
-    except Pole:
-        return True
-    return False
+    poles = 0
+    for term in terms:
+        try:
+            scope.value(term)
+        except Pole:
+            if poles or not isinstance(term, t.Limit):
+                raise  # two of them may be meant to cancel
+            poles += 1
+    return bool(poles)
 
 
 def _with_constrained_optimum(instance: Instance, scope: Scope, claim: t.Relation) -> Finding | None:

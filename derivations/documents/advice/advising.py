@@ -100,7 +100,7 @@ class _Adviser:
 
     def slip(self, reach: Reach) -> tuple[int, Repair] | None:
         editable = self.failure.editable
-        for number, attempt in enumerate(self.failure.obligation.attempts[:_MOST_ATTEMPTS]):
+        for number, attempt in self.searched:
             reading, sides = next(self.readings(attempt)), (attempt.claim.left, attempt.claim.right)
             if not reading.can_refute and sum(map(layout.has_dots, sides)) == 1:
                 continue  # nobody knows what the dots stand for
@@ -112,6 +112,19 @@ class _Adviser:
             if repair := next(self.repairs(number, reach, editable), None):
                 return number, repair
         return None
+
+    @cached_property
+    def searched(self) -> list[tuple[int, Attempt]]:
+        """An attempt with fewer facts than an earlier one, and the same claim, could prove no other edit."""
+        found: list[tuple[int, Attempt]] = []
+        for number, attempt in enumerate(self.failure.obligation.attempts):
+            if len(found) < _MOST_ATTEMPTS and not any(self.adds_nothing(attempt, each) for _, each in found):
+                found.append((number, attempt))
+        return found
+
+    def adds_nothing(self, attempt: Attempt, earlier: Attempt) -> bool:
+        step, other = (next(self.readings(each)).step for each in (attempt, earlier))
+        return step.claim == other.claim and set(step.givens) <= set(other.givens)
 
     def may_be_rewritten(self, attempt: Attempt) -> bool:
         """Whether even a rare edit would show a slip."""

@@ -184,7 +184,7 @@ def _conventions(laws: list[Given]) -> Iterator[_Guess]:
             continue
         *others, last = random.law.parameters
         is_normal = random.law.name == "normal"
-        if is_normal and (isinstance(last, Pow) or not shape_of(last).is_scalar):
+        if isinstance(last, Div) or (is_normal and (isinstance(last, Pow) or not shape_of(last).is_scalar)):
             continue
         meant = replace(random, law=Law(random.law.name, (*others, Pow(last, TWO) if is_normal else Div(ONE, last))))
         condition = f"${latex(last)}$ is a {'standard deviation' if is_normal else 'scale'}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 
-from derivations.read.forms import layout, models, naming
+from derivations.read.forms import layout, models, naming, varying
 from derivations.read.meaning.facts import IsRandom
 from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
@@ -21,12 +21,16 @@ CONVENTIONS = {
 }
 # These hold for every name to the end of the file. The others hold for the names in their sentence, and in its section.
 LASTING = frozenset(
-    (Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT, Says.STRUCTURE)
+    (
+        *(Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT, Says.STRUCTURE),
+        *(Says.OTHER_PLAIN_NORM, Says.DIFFUSES),
+    )
 )
 NOTATIONS = (
     *CONVENTIONS,
     *(Says.COMPLEX, Says.OTHER_BASE, Says.OTHER_NORM, Says.OTHER_PRODUCT, Says.SUMS_REPEATED, Says.BINARY),
     *(Says.PUZZLE, Says.TIES_VARIABLES, Says.UNNORMALISED, Says.STRUCTURE, Says.CONTINUOUS),
+    *(Says.OTHER_PLAIN_NORM, Says.DIFFUSES),
 )
 
 
@@ -48,7 +52,8 @@ def other_sense(link: Link) -> Gap | None:
     said, tree = notations(link), link.tree
     if Says.COMPLEX in said and layout.needs_reals(tree):
         return Gap(Code.OTHER_SENSE, "a sentence speaks of values that are not real numbers")
-    if Says.OTHER_NORM in said and layout.has_norm(tree):
+    is_renamed = Says.OTHER_PLAIN_NORM in said and layout.has_plain_norm(tree)
+    if is_renamed or (Says.OTHER_NORM in said and layout.has_unnamed_norm(tree)):
         return Gap(Code.OTHER_SENSE, "a sentence speaks of another norm or inner product")
     if Says.OTHER_BASE in said and layout.has_logarithm(tree):
         if layout.has_derivative(tree) or layout.has_exponential(tree):
@@ -60,7 +65,41 @@ def other_sense(link: Link) -> Gap | None:
             return Gap(Code.OTHER_SENSE, "the bounds on information are known only for masses that sum to one")
     if Says.TIES_VARIABLES in said and layout.has_derivative(tree):
         return Gap(Code.OTHER_SENSE, "a sentence ties the variables together")
+    if Says.DIFFUSES in said and layout.has_differential(tree):
+        return Gap(Code.OTHER_SENSE, "a sentence speaks of stochastic differentials, which follow other rules")
+    if name := _source_held_fixed(link):
+        return Gap(Code.NOT_READ, f"how `{name}` changes with the variable that is defined from it is not read")
+    if _may_speak_of_the_update(link):
+        return Gap(Code.CONTEXT_NOT_READ, "it may speak of the value after the update")
+    if layout.divides_by_zero(tree):
+        return Gap(Code.OTHER_SENSE, "a zero below the bar stands for a limit")
     return None
+
+
+def _source_held_fixed(link: Link) -> str | None:
+    """The x under d/du or before du, where u = g(x)."""
+    setting = link.setting
+    for variable, inside in varying.bodies(link.tree):
+        known = setting.definition_of((variable, 0))
+        if known and known.stamp.section == setting.stamp.section:
+            sources = naming.variables(layout.sides(known.trees[0])[1])
+            if len(sources) == 1 and sources[0] in naming.variables(*inside):
+                return sources[0]
+    return None
+
+
+def _may_speak_of_the_update(link: Link) -> bool:
+    """It says something of one name alone, and that name has been given a new value since it was described."""
+    setting = link.setting
+    own = {name.partition("_")[0] for name in naming.variables(link.tree) if not setting.survey.is_index(name)}
+    if len(own) != 1:
+        return False
+    name, environment = own.pop(), setting.environment
+    updates = [each.stamp for each in environment.about(name, Kind.DOUBT) if each.is_update]
+    described = [each.stamp for each in environment.about(name) if each.kind is Kind.HYPOTHESIS]
+    return (
+        bool(updates and described) and max(described) < max(updates) and max(updates).section == setting.stamp.section
+    )
 
 
 def excuse(link: Link) -> Gap | None:
@@ -79,6 +118,10 @@ def _excuses(link: Link) -> Iterator[Gap]:
         yield Gap(Code.OTHER_SENSE, "a sentence changes the notation", spares_marks=True)
     if Says.STRUCTURE in said and models.changes_densities(link.left, link.right) and not has_structure(link):
         yield Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", spares_marks=True)
+    if Says.OF_ONE_INDEX in own:
+        yield Gap(Code.CONTEXT_NOT_READ, "its sentence may mean that two indices are equal", spares_marks=True)
+    if layout.is_about_growth(link.left, link.right):
+        yield Gap(Code.INEXACT, "the sign between orders of magnitude is no equality")
     if link.sign.text == "!=":
         yield Gap(Code.INEXACT, "it may mean only that the sides differ in general")
     if Says.OMITS in own and link.sign.text != "approx" and not layout.is_up_to_a_constant(tree):

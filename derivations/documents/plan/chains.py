@@ -68,7 +68,8 @@ def record_link(link: Link, recorder: Recorder) -> Known | None:
             origin = link.origin("{} (line {line}) may be meant to hold")
             recorder.doubt(naming.variables(link.tree), origin, Scope.SECTION, is_faint=True)
         case Role.UPDATE:
-            recorder.doubt(recorder.survey.subjects(link.left), link.origin("it is updated on line {line}"))
+            origin, about = link.origin("it is updated on line {line}"), recorder.survey.subjects(link.left)
+            recorder.add(recorder.known(Kind.DOUBT, None, origin, about, key=Role.UPDATE, is_update=True), Scope.FILE)
         case Role.SKIPPED if link.obstacle and link.obstacle.code is not Code.NOT_ASSERTED:
             if not statement.displayed or statement.cue in (Cue.ASSUME, Cue.DEFINE) or link.sign.text != "=":
                 recorder.doubt(naming.variables(link.tree) or (ANY_NAME,), link.origin("line {line} was not read"))

@@ -18,7 +18,10 @@ class Confined:
             conditions = (
                 each.chain for each in link.setting.said.heard.statements if each.is_aside or not each.displayed
             )
-            if within := ranges.range_of(link.left, conditions):
+            following = link.setting.said.heard.formulas[link.statement.slot + 1 :][:1]
+            lone = (chains[0].sides[0] for chains in following if chains and not chains[0].signs)
+            intervals = (ranges.on_interval(link.left, each) for each in lone)
+            if within := ranges.range_of(link.left, conditions) or next(intervals, None):
                 self._ranges[known.key] = known, within
 
     def within_range(self, setting: Setting, position: int) -> Setting:

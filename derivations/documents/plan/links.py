@@ -75,6 +75,8 @@ class Setting:
     previous: Known | None = None  # the relation displayed last
     cited: tuple[Known, ...] = ()
     is_promised: bool = False  # a statement that stands before its proof
+    heading: str = ""  # of its section, if that has words which were not understood
+    is_after_unread: bool = False  # a sentence without formulas leads up to it, and was not understood
 
     @property
     def formula(self) -> Formula:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.read.forms import OBLONG, Peeled, Syntax, layout, models, naming, peeled, reparametrised, solutions
+from derivations.read.meaning import capturing
 from derivations.read.meaning import facts as f
 from derivations.read.meaning.reading import Claim
 from derivations.read.prose import Says
@@ -233,7 +234,13 @@ class _Poser:
         stated = {tree for each in premises for tree in each.trees}
         if is_row:  # a definition that is being rearranged is one of the equations
             knowns = [each for each in knowns if stated.isdisjoint(each.trees) and not self._is_solved(each, premises)]
-        pairs = [pair for known in knowns for pair in self._facts(known, way, as_data or is_row)]
+        recent = [each.fact for each in knowns if each.fact and not self._is_stale(each)]
+        kept = capturing.captured(capturing.moving(left, link.right), recent) if way in (Way.ALONE, Way.BARE) else {}
+        pairs = [
+            pair
+            for known in knowns
+            for pair in self._facts(known, Way.AS_WRITTEN if known.fact in kept else way, as_data or is_row)
+        ]
         given = [
             (replace(each.fact, relation=solutions.as_unknowns(each.trees[0], unknowns)), each)
             for each in premises

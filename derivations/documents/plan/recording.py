@@ -78,6 +78,9 @@ class Recorder:
             names = () if says in LASTING or says is Says.PUZZLE else said.heard.inline_names
             known = self.known(Kind.NOTATION, None, Origin(None, 0, 0, ""), names or (ANY_NAME,), key=says, says=says)
             self.add(known, Scope.FILE if says in LASTING else Scope.SECTION)
+        if word := said.heard.parametrised_by:
+            origin = Origin(None, 0, 0, "")
+            self.add(self.known(Kind.NOTATION, None, origin, (ANY_NAME,), key=ANY_NAME, word=word), Scope.FILE)
         for tree, word in said.heard.called:
             for name in self.survey.subjects(tree):
                 self.add(

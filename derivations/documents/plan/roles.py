@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from derivations.read.forms import ARROWS, Syntax, defining, layout, models, naming
-from derivations.read.meaning.facts import IsMass, IsNamed, IsRandom
+from derivations.read.meaning.facts import Holds, IsMass, IsNamed, IsRandom
 from derivations.read.meaning.probability import is_law, is_measure_of_information
 from derivations.read.prose import Cue, Says, phrases
 from derivations.report.codes import Code
@@ -41,6 +41,8 @@ def planned(setting: Setting, position: int, seen: Collection[str]) -> Link:
 def _obstacle(link: Link) -> Gap | None:
     sign, formula = link.sign, link.formula
     unread = (None if link.anchor else layout.obstacle(link.left)) or layout.obstacle(link.right)
+    if link.is_last and link.statement.is_unfinished:
+        return Gap(Code.NOT_READ, "its right side goes on in the next display")
     if layout.is_empty(link.right) and link.is_last and not formula.problem:
         return Gap(Code.NOT_READ, "its right side is not in this display")
     if formula.problem or unread:
@@ -208,6 +210,10 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     setting, statement = link.setting, link.statement
     if defined.primitive and setting.environment.introduces(defined.primitive, Kind.DEFINITION):
         return None
+    is_derived = statement.displayed and (_cue(link) is Cue.CONCLUDE or Says.REARRANGES in setting.says)
+    is_result = defined.primitive or defining.is_worked_out(link.left) or layout.is_number(link.right)
+    if is_derived and (is_result or _is_tied_up(link)):
+        return Role.DERIVED
     if setting.is_promised or (defined.is_probability and statement.displayed and _cue(link) is Cue.CONCLUDE):
         return Role.DERIVED
     if (family := defining.family_of(link.left)) and _is_determined_sequence(family, setting):
@@ -241,6 +247,22 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
     if statement.is_plain and not defined.is_probability and (is_tied or _is_declared(setting, defined.subjects)):
         return Role.DERIVED if _are_known(setting, link.right) else Role.DEFINITION
     return Role.DERIVED if link.anchor or (setting.cited and setting.concludes and about) else Role.DEFINITION
+
+
+def _is_tied_up(link: Link) -> bool:
+    """Whether an equation nearby already speaks of this name, so that a formula for it can only be a result."""
+    setting, defined = link.setting, link.setting.defined
+    assert defined is not None
+    environment, own = setting.environment, {naming.letter(name) for name in defined.subjects}
+    for known in (each for name in own for each in environment.about(name) if each.stamp.part == setting.stamp.part):
+        if known.kind in (Kind.HYPOTHESIS, Kind.RESULT) and isinstance(known.fact, Holds):
+            is_member = layout.is_first_member(layout.sides(known.trees[0])[0])
+            if known.trees[0].text == "=" and not is_member and not layout.is_value(known.trees[0]):
+                return True
+    if any(setting.definition_of((naming.velocity(name), 0)) for name in defined.subjects):
+        return True
+    below = (setting.definition_of((name, 0)) for name in naming.subscript_of(link.left))
+    return any(each and not each.mentions.isdisjoint(naming.variables(link.right)) for each in below)
 
 
 def _follows_from_its_law(link: Link, about: Sequence[Known]) -> bool:

@@ -100,7 +100,16 @@ def role_in_solving(link: Link) -> Role | None:
         return Role.SOLUTION if is_result and statement.displayed else None
     is_supposed = statement.implies and (statement.is_plain or statement.cue is not Cue.CONCLUDE)
     is_posed = statement.cue is Cue.SOLVE and (link.sign.text == "=" or Says.POSES in setting.says)
-    return Role.EQUATION if is_supposed or is_posed else None
+    return Role.EQUATION if is_supposed or is_posed or _is_solved_below(link) else None
+
+
+def _is_solved_below(link: Link) -> bool:
+    """An equation in one name and numbers, in a display whose last row gives that name a value."""
+    statement, names = link.statement, naming.variables(link.tree)
+    *above, last = link.setting.said.heard.formulas[statement.slot]
+    is_first = bool(above) and above[0] is statement.chain and statement.cue is Cue.NONE
+    is_value = len(last.signs) == 1 and layout.is_value(last.link(0)) and naming.variables(last.link(0)) == names
+    return is_first and is_value and len(names) == 1
 
 
 def _is_zero_at_a_point(link: Link) -> bool:
@@ -135,8 +144,9 @@ def sets_to_zero(link: Link) -> bool:
 
 
 def is_stationary(link: Link) -> bool:
-    """Whether it has the form of a first-order condition."""
-    return sets_to_zero(link) and any(map(layout.has_derivative, link.statement.chain.sides))
+    """Whether it has the form of a first-order condition. An equation of motion holds at all times."""
+    sides = link.statement.chain.sides
+    return sets_to_zero(link) and any(map(layout.has_derivative, sides)) and not any(map(layout.has_velocity, sides))
 
 
 def after(links: list[Link], earlier: Solving | None) -> Solving | None:

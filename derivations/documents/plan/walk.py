@@ -29,6 +29,7 @@ from ..environment import ANY_NAME, Frame, Kind, Known, Origin, Scope
 from ..obligation import Gap
 from . import solving
 from .announced import definition_in_words
+from .cautions import NOTATIONS
 from .chains import record_braces, record_chain, record_link
 from .citing import Citations
 from .confining import Confined
@@ -69,6 +70,7 @@ class _Passage:
     latest: Known | None = None  # the same, or an inline one since
     objective: Objective | None = None
     leading: frozenset[Says] = frozenset()
+    is_unread: bool = False  # since the last display, a sentence without formulas was not understood
     bounds: tuple[Syntax, ...] = ()  # those that running text has mentioned, which may have been the heads of cases
 
     def note(self, first: Link, result: Known | None) -> None:
@@ -99,6 +101,7 @@ class _Walk:
         self.place = 0
         self.in_theorem = False
         self.theorem = ""  # the name of the one that is being stated
+        self.heading = ""
         self.in_example = False  # under its heading
         self.derived_later: set[Syntax] = set()
         self.last_block: Frame | None = None
@@ -157,6 +160,7 @@ class _Walk:
             recorder.open(Frame(Scope.SECTION))
             recorder.stamp = recorder.stamp._replace(section=recorder.stamp.section + 1)
             recorder.survey, self.place = next(self.surveys), 0
+            self.heading = boundary.unread
             if boundary.telling:
                 words = f"its heading, “{boundary.telling}”, may state a hypothesis"
                 recorder.doubt([ANY_NAME], Origin(None, 0, 0, words), Scope.SECTION)
@@ -201,6 +205,8 @@ class _Walk:
         if heard.expression and (shown := next(iter(said.formulas[-1:]), None)):
             self.passage.objective = Objective(None, heard.expression, Origin(shown, 0, 0, ""))
         has_display = any(each.displayed for each in said.heard.statements)
+        is_unread = heard.is_mathematical and not (heard.understood or said.formulas or heard.says & {*NOTATIONS})
+        self.passage.is_unread = not has_display and (self.passage.is_unread or is_unread)
         self.passage.leading = frozenset() if has_display else heard.says & _LEADING
 
     def end_cases(self, said: Said) -> None:
@@ -248,13 +254,19 @@ class _Walk:
             origin = Origin(said.formulas[0], 0, 0, "a sentence at line {line} was not understood")
         if heard.inline_names or heard.telling:
             self.recorder.doubt(heard.inline_names or [ANY_NAME], origin, is_faint=not heard.telling)
+            knowns = (each for name in heard.inline_names for each in self.recorder.environment.about(name))
+            parts = {name for each in knowns if each.kind is Kind.DEFINITION for name in each.mentions}
+            if parts := parts.difference(heard.inline_names):  # what is said of a name is said of what it is made from
+                self.recorder.doubt(sorted(parts), origin, Scope.SECTION, is_faint=True)
         return "the sentence that introduces it was not understood"
 
     def setting(self, said: Said, statement: Statement, place: int, doubt: str | None) -> Setting:
         recorder, says = self.recorder, said.heard.says | self.passage.leading
-        return Setting(
+        known = Setting(
             said, statement, recorder.environment, recorder.stamp, recorder.survey, place, self.written, says, doubt
         )
+        is_about_letters = any(naming.variables(each) for each in statement.chain.sides)
+        return replace(known, heading=self.heading, is_after_unread=self.passage.is_unread and is_about_letters)
 
     def take(self, setting: Setting) -> None:
         """A fault of ours costs one chain and says so. It must not cost the rest of the author's document."""
@@ -277,7 +289,8 @@ class _Walk:
             self.recorder.define(in_words, Link(setting, 0).origin("the words before line {line}"))
             follows = replace(setting.statement, cue=Cue.CONCLUDE)
             setting = replace(setting, statement=follows, environment=self.recorder.environment)
-        previous = passage.latest if Says.REARRANGES in setting.says else passage.previous
+        is_next = setting.concludes and passage.latest and passage.latest.origin.formula in setting.said.formulas
+        previous = passage.latest if is_next or Says.REARRANGES in setting.says else passage.previous
         setting = replace(setting, solving=passage.solving, previous=previous, cited=self.citations.of(setting))
         in_force = solving.in_force(setting, passage.objective)
         links = self.chain(setting if in_force is setting.solving else replace(setting, solving=in_force))

@@ -63,6 +63,7 @@ class Slip(StrEnum):
     NUMBER = "a number"
     FACTOR = "a factor"
     TERM = "a term"
+    SQUARE = "a term that cannot vanish unless a factor does"
     COMPLEMENT = "a value for its complement"
     POWER = "a power"
     INVERSE = "an inverse"

@@ -18,6 +18,11 @@ def is_transposed(tree: Syntax) -> bool:
     return tree.kind == "sup" and tree.parts[1].bare.is_a("name", *TRANSPOSES)
 
 
+def _is_a_digit_apart(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
+
+
 class Factors:
     def __init__(self, text: str, words: Vocabulary, inner: Callable[[Syntax, float], Iterator[Candidate]]) -> None:
         """`inner` gives the edits of a whole expression."""
@@ -75,6 +80,8 @@ class Factors:
             yield Candidate(3.5 + depth, Slip.FACTOR, tree.start, tree.end, self._fenced(above.bare))
             yield Candidate(3.5 + depth, Slip.INVERSE, tree.start, tree.end, self._fenced(below.bare))
             yield from self._across_the_bar(tree, depth)
+            for other in self._words.denominators:
+                yield Candidate(3 + depth, Slip.COPYING, below.start, below.end, other)
         elif tree.kind == "sqrt":
             yield Candidate(2.5 + depth, Slip.POWER, tree.start, tree.end, self._fenced(tree.parts[0].bare))
 
@@ -200,6 +207,7 @@ class Factors:
             value = int(tree.text)
             near = ((1.5, value + 1), (1.5, value - 1), (1.5, 2 * value), (1.5, value // 2))
             others = [(rarity, str(new)) for rarity, new in near if new > 0]
+            others += [(3, each) for each in self._words.numerals if _is_a_digit_apart(tree.text, each)]
         elif "." in tree.text:
             others = [(2, f"{float(tree.text):.{digits}g}") for digits in (1, 2, 3)]
         if tree.text == "1":
@@ -229,6 +237,7 @@ class Factors:
         for index in (*words.indices, *words.sizes) or "ijnN":
             if below.kind != "add" or index != self.source(below.parts[0]):
                 yield Candidate(2 + depth, Slip.INDEX, below.start, below.end, index)
+        yield from self._twin(below, depth)
         if below.kind == "run" and len(below.parts) == 2:
             yield self.swap(1 + depth, below.parts[0], below.parts[1], Slip.INDEX)
         shifted = [self.source(below) + step for step in ("+1", "-1")] if below.kind == "name" else []

@@ -5,6 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from itertools import dropwhile, pairwise
 
+from derivations import terms as t
+
 from ..formula import Syntax
 from ..meaning.customs import EXPECTATIONS, MEANS
 from ..meaning.facts import Holds
@@ -88,9 +90,14 @@ def is_confined(link: Link, reading: Reading) -> bool:
 
 
 class Pen:
-    def __init__(self, link: Link, reach: Reach, counters: frozenset[str], is_guessed: bool) -> None:
-        """`counters` are the link's indices and sizes. It `is_guessed` if one of its names was never introduced."""
-        self._link, self._reach, self._counters, self._is_guessed = link, reach, counters, is_guessed
+    def __init__(self, link: Link, reach: Reach, counters: frozenset[str], reading: Reading | None) -> None:
+        """`counters` are the link's indices and sizes."""
+        self._link, self._reach, self._counters = link, reach, counters
+        self._is_guessed = bool(reading and reading.guesses)
+        givens = (each.statement for each in reading.step.givens) if reading else ()
+        self._defined = frozenset(
+            each.symbol.name.partition("_")[0] for each in givens if isinstance(each, t.Definition)
+        )
 
     def may_slip(self, old: Syntax, new: Syntax, edit: Candidate) -> bool:
         """Whether a hand that meant the side `new` may have written `old`."""
@@ -144,12 +151,19 @@ class Pen:
         before, after = ({*self._values(other), *self._values(each)} for each in (old, new))
         if len(edit.new) > _LONGEST_EDIT and edit.slip is Slip.FACTOR and edit.start == edit.end:
             return False  # it has only divided one side by the other
-        if edit.slip is Slip.TERM and (own := self._values(other)) and self._values(new) - self._values(old) >= own:
+        if edit.slip is Slip.SQUARE and not self._values(new).keys() <= self._values(old).keys() and self._is_guessed:
+            return False  # its name may be zero
+        if (
+            edit.slip in (Slip.TERM, Slip.SQUARE)
+            and (own := self._values(other))
+            and self._values(new) - self._values(old) >= own
+        ):
             return False  # or added all of the other side
         if self._reach is Reach.ROW:
+            after.update(name for each in link.nearby if edit.slip is Slip.COPYING for name in self._values(each.tree))
             return not head(old) or after >= before if edit.slip is Slip.NAME else after >= before - link.strangers
         # A name that is lost may have come from an equation in silence. One that is gained must be known to the step.
-        return before <= after
+        return before <= after or (edit.slip is Slip.NAME and self._defined.issuperset(before ^ after))
 
     def _values(self, side: Syntax) -> Counter[str]:
         return _occurrences(side, self._counters)

@@ -54,8 +54,8 @@ class Proposer:
         self._reach = Reach.MARK if is_unsure else reach
         fitting = next((each.step for each in self.readings if is_well_formed(each.step.claim)), None)
         self._words = Vocabulary((link.left, link.right), link.nearby, fitting)
-        is_guessed = any(each.guesses for each in self.readings[:1])
-        self._pen = Pen(link, self._reach, frozenset((*self._words.sizes, *self._words.indices)), is_guessed)
+        counters = frozenset((*self._words.sizes, *self._words.indices))
+        self._pen = Pen(link, self._reach, counters, next(iter(self.readings), None))
         self._seen: set[tuple[Part, Syntax]] = {("left", link.left.tree), ("right", link.right.tree)}
 
     @property
@@ -115,7 +115,7 @@ class Proposer:
             return None
         end, written = tree.parts[0].end if is_inside else tree.end, t.latex(term)
         new = f" - {written[1:]}" if written.startswith("-") else f" + {written}"
-        return self._right(Candidate(0, Slip.TERM, end, end, new))
+        return self._right(Candidate(0, Slip.SQUARE if _is_made_of_squares(term) else Slip.TERM, end, end, new))
 
     def with_value(self, value: t.Term) -> Edited | None:
         tree = self._link.right.tree
@@ -203,6 +203,17 @@ def _scaled(factor: t.Term, by: int) -> t.Term:
     if isinstance(first, t.Number):
         return t.multiply(t.number(first.value * by), *rest)
     return t.multiply(t.number(by), first, *rest)
+
+
+def _is_made_of_squares(term: t.Term) -> bool:
+    """Or of numbers and sizes. A cross term is not, and is zero in many a text that does not say so."""
+    if isinstance(term, t.Neg | t.Mul | t.Div):
+        factors = list(t.children(term))
+        is_inner_square = any(isinstance(each, t.Transpose) and each.argument in factors for each in factors)
+        rest = (each for each in factors if not is_inner_square or t.shape_of(each).is_scalar)
+        return all(isinstance(each, t.Term) and _is_made_of_squares(each) for each in rest)
+    is_square = isinstance(term, t.Pow) and term.exponent == t.TWO and not isinstance(term.base, t.Moment)
+    return is_square or not any(isinstance(each.domain, t.Shape) for each in t.free_symbols(term))
 
 
 def _from(tree: Syntax, start: int) -> Syntax:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from ..formula import Syntax
-from ..meaning.names import head
+from ..meaning.names import head, names, scripts
 from ..scan.respelling import spaced
 from .candidates import Candidate, Slip, Written
 from .factors import Factors, is_transposed
@@ -67,6 +67,20 @@ class Slips:
         if depth:
             yield from (Candidate(4.5 + depth, Slip.TERM, tree.end, tree.end, lost) for lost in (" + 1", " - 1"))
         yield from self._lost_brackets(terms, depth)
+        for one, other in pairwise(terms):
+            yield from self._distributed(one, other, depth)
+
+    def _distributed(self, one: Syntax, other: Syntax, depth: float) -> Iterator[Candidate]:
+        """A power or a root was taken term by term, as in e^a - e^b for e^{a - b}."""
+        first, second = one, _unsigned(other)
+        is_alike = first.kind == second.kind == "sqrt" or (
+            first.kind == second.kind == "sup" and _base(first) == _base(second)
+        )
+        if is_alike and (inner := first.parts[-1]).is_a("bracket", "{") and not is_transposed(first):
+            later = second.parts[-1].bare
+            written = f"({self._source(later)})" if later.kind in ("add", "neg") else self._source(later)
+            new = f" {'-' if other.kind == 'neg' else '+'} {written}}}"
+            yield Candidate(3 + depth, Slip.BRACKETS, inner.end - 1, other.end, new)
 
     def _signs(self, term: Syntax, is_first: bool, plus: int, depth: float) -> Iterator[Candidate]:
         if term.kind == "neg":
@@ -127,6 +141,17 @@ class Slips:
         if len(factors) > 2 and self._words.may_be_array(tree):
             yield self._swap(3.5 + depth, factors[0], factors[-1], Slip.EXCHANGE)
         yield from self._moved_transposes(factors, depth)
+        yield from self._counted_backwards(factors, depth)
+
+    def _counted_backwards(self, factors: tuple[Syntax, ...], depth: float) -> Iterator[Candidate]:
+        """The weights of a sum run the wrong way: c^{i - 1} for c^{n - i}."""
+        base, below, above = scripts(factors[0])
+        if not base.is_a("operator", "sum") or not above or not below or not below.is_a("relation", "="):
+            return
+        index, first, last = map(self._source, (*below.parts[:2], above.bare))
+        for power in (each.parts[1] for each in factors[1:] if each.kind == "sup" and index in names(each.parts[1])):
+            for new in (f"{last}-{index}", index if first == "0" else f"{index}-{first}"):
+                yield Candidate(3 + depth, Slip.INDEX, power.start, power.end, f"{{{new}}}")
 
     def _not_carried(self, term: Syntax, depth: float) -> Iterator[Candidate]:
         """A factor that stands elsewhere in the link, and was not handed on to this term."""
@@ -169,7 +194,9 @@ class Slips:
     def _exchanges(self, side: Syntax) -> Iterator[Candidate]:
         """Two symbols in each other's place, close together."""
         words = self._words
+        bases = {part.parts[0].start for part in side.walk() if part.kind == "sub"}
         symbols = [part for part in side.walk() if part.kind in ("name", "sub") and words.is_symbol(part)]
+        symbols = [each for each in symbols if each.kind == "sub" or each.start not in bases]
         for at, one in enumerate(symbols):
             for other in symbols[at + 1 : at + 5]:
                 if one != other and one.end <= other.start and words.shape(one) in (words.shape(other), None):

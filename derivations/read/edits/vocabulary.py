@@ -9,7 +9,7 @@ from derivations import terms as t
 from ..formula import Syntax, joined
 from ..meaning.names import head
 from .candidates import Written
-from .question import is_operator
+from .question import is_derivative, is_operator
 
 _TRANSPOSE = re.compile(r"\^(?:\{?\\(?:mathrm|mathsf|text)\{T\}\}?|\{\\(?:top|intercal)\}|\\(?:top|intercal)|\{T\})")
 _LOGARITHM = re.compile(r"\\(?:log|ln)(?![a-zA-Z])")
@@ -26,6 +26,15 @@ class Vocabulary:
         self.logarithm = found[0] if (found := _LOGARITHM.search(texts)) else None
         self.has_exponential = re.search(r"\\exp|e\}?\^", texts) is not None
         self.has_complement = _COMPLEMENT.search(texts) is not None
+        self.numerals = list(
+            dict.fromkeys(re.findall(r"(?<![\d.])\d+(?![\d.])", " ".join(each.text for each in sides)))
+        )
+        self.denominators = [
+            each.text[part.parts[1].start : part.parts[1].end]
+            for each in nearby
+            for part in each.tree.walk()
+            if part.kind == "frac" and part.parts[1].is_a("bracket", "{") and not is_derivative(part)
+        ]
         self._members = {
             part: each.text[part.start : part.end] for each in (*sides, *nearby) for part in members_in(each.tree)
         }

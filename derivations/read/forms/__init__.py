@@ -1,7 +1,7 @@
 """What planning asks about sentences and formulas. `documents` holds syntax trees, but never looks inside."""
 
 from ..formula import Chain, Sign, Syntax, Unread
-from . import announcing, defining, headings, layout, models, naming, ranges, solutions
+from . import announcing, defining, headings, layout, models, naming, ranges, solutions, varying
 from .blunders import Blunder, Fault, blunder
 from .dependence import dependence_shown
 from .hearing import ARROWS, OBLONG, Heard, Statement, chains_of, is_general_rule
@@ -41,4 +41,5 @@ __all__ = [
     "ranges",
     "reparametrised",
     "solutions",
+    "varying",
 ]

@@ -104,3 +104,12 @@ def adds_to_itself(left: Syntax, right: Syntax) -> bool:
     terms = [term.parts[0] if term.kind == "neg" else term for term in right.items("add")]
     is_of_itself = all(name in names(left) or customs.word_of(name) for name in names(right))
     return len(terms) > 1 and (not is_of_itself or any(left in term.items("run") for term in terms))
+
+
+def is_worked_out(left: Syntax) -> bool:
+    """A differential or a correlation, which a formula can only evaluate."""
+    lone = head(left)
+    if lone is None or not lone.arguments:
+        return False
+    is_a_moment = customs.word_of(lone.name) in (*customs.CORRELATIONS, *customs.DEVIATIONS)
+    return is_a_moment or (lone.name in customs.DIFFERENTIALS and len(lone.arguments) == 1)

@@ -20,6 +20,7 @@ from ..prose import (
     clauses,
     cue_at,
     is_harmless,
+    is_mathematical,
     masked,
     phrases,
     says,
@@ -27,7 +28,7 @@ from ..prose import (
 from ..prose.vocabulary import AFTERTHOUGHTS, CONNECTIVES
 from .announcing import Announced
 from .gathering import RESERVATIONS, gathered
-from .layout import ORDERINGS, is_range
+from .layout import ORDERINGS, is_name, is_range
 from .naming import variables
 from .relating import keeps_its_custom
 from .remarks import reasons
@@ -36,7 +37,11 @@ from .telling import Teller, Told
 
 _UNASSERTED = re.compile(r"\\(?:n?exists|impliedby|Leftarrow|Longleftarrow|lor|vee|neg|lnot)(?![a-zA-Z])|[∃⇐∨¬]")
 _REMARK = re.compile(r"(?:\\quad|\\qquad|&|,|\s)\s*\(?\\(?:text|textrm|mbox)\s*\{([^{}]*)\}\s*(?![(\[_^])")
-_COMPLEX = r"\mathbb{C}"
+_COMPLEX = re.compile(r"\\mathbb\{C\}|\\sqrt\s*\{\s*-\s*1\s*\}")
+_ANY_NORM = re.compile(r"\s*(?:\\\||\|\||\\lVert)\s*\{?\\cdot\}?\s*(?:\\\||\|\||\\rVert)\s*")
+_EUCLIDEAN = re.compile(r"euclid|frobenius|[lL]_?\{?2|2[$ ]*-?norm|usual|standard")
+_CONTINUATION = re.compile(r"(?:\s|&|\\q?quad)*(?:\+|-(?![^=]*=)|\\(?:times|cdot)(?![a-z]))")
+_RULED_OFF = re.compile(r"\\hline\s*&*\s*=")  # the total of the rows above
 _LONGEST_LIST = 12  # of premises before an arrow
 _LONGEST_LEAD = 6
 ARROWS = ("=>", "<=>")
@@ -58,6 +63,7 @@ class Statement:
     for_all: tuple[Syntax, ...] = ()
     has_rival: bool = False  # it holds in one of several models or cases that its sentence lists
     announced: Announced | None = None
+    is_unfinished: bool = False  # its last side goes on in the next display
 
     @property
     def is_proviso(self) -> bool:
@@ -81,6 +87,8 @@ class Heard:
     renewed: tuple[Syntax, ...]  # "Now let $A$ be a ..."
     called: tuple[tuple[Syntax, str], ...]  # the word for a parameter of a law, or OBLONG
     expression: Syntax | None  # a display that has no relation sign
+    is_mathematical: bool = False  # one of its words is, so that it may bear on symbols without naming any
+    parametrised_by: str | None = None  # the word for the last parameter of every law
 
     @property
     def statements(self) -> list[Statement]:
@@ -105,7 +113,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
     """The keys of its slots count from 0. In a `given:` comment, whatever is stated is assumed."""
     slots = [token for token in sentence if isinstance(token, Slot)]
     formulas = tuple(chains_of(slot.text) for slot in slots)
-    said = says(masked(sentence)) | {Says.COMPLEX for slot in slots if _COMPLEX in slot.text}
+    said = says(masked(sentence)) | set(_shown(sentence, slots))
     teller, matched = Teller(formulas), list(clauses(sentence))
     words = gathered(sentence, said, teller, matched)
 
@@ -140,7 +148,18 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
             for tree in filter(None, map(teller.subject, clause.subjects))
         ),
         next((chains[0].sides[0] for chains in shown if len(chains) == 1 and not chains[0].signs), None),
+        any(is_mathematical(word) for word in sentence if isinstance(word, str)),
+        next((clause.word for clause in matched if clause.tells is Tells.PARAMETRISED), None),
     )
+
+
+def _shown(sentence: Sentence, slots: Sequence[Slot]) -> Iterator[Says]:
+    """What its formulas say of the notation."""
+    if any(_COMPLEX.search(each.text) for each in slots):
+        yield Says.COMPLEX
+    if any(_ANY_NORM.fullmatch(each.text) for each in slots):
+        if not _EUCLIDEAN.search(" ".join(each if isinstance(each, str) else each.text for each in sentence)):
+            yield Says.OTHER_PLAIN_NORM
 
 
 def _in_remarks(display: Slot) -> Iterator[Told]:
@@ -180,6 +199,8 @@ def _groups(
         group = tuple(replace(each, has_rival=True) if (token.key, each.chain) in contested else each for each in group)
         if token.displayed and len(group) == 1 and (announced := _announced(sentence[:position])):
             group = (replace(group[0], announced=announced),)
+        if group and token.displayed and _goes_on(sentence[position + 1 : position + 2]):
+            group = (*group[:-1], replace(group[-1], is_unfinished=True))
         if is_trailing and last_display is not None:
             groups.insert(last_display, group)
             last_display += 1
@@ -187,6 +208,10 @@ def _groups(
             last_display = len(groups) if token.displayed else last_display
             groups.append(group)
     return tuple(groups)
+
+
+def _goes_on(following: Sentence) -> bool:
+    return any(isinstance(each, Slot) and each.displayed and _CONTINUATION.match(each.text) for each in following)
 
 
 def _announced(lead: Sentence) -> Announced | None:
@@ -232,6 +257,8 @@ def _statements(text: str, model: Statement) -> tuple[Statement, ...]:
             continue
         if not condition and ordered and chain.connective == "," and _confines(chain, ordered[-1].chain):
             condition = Cue.CASE
+        if not condition and ordered and _is_a_side_note(chain, ordered[-1].chain):
+            condition = Cue.DEFINE
         if condition:
             ordered.insert(main, Statement(model.slot, chain, model.displayed, condition, is_aside=True))
             main += 1
@@ -251,6 +278,7 @@ def _as_formula_shows(text: str, chains: Sequence[Chain], model: Statement) -> S
     has_remark = not all(map(phrases.HARMLESS_NOTE.fullmatch, notes)) or not all(
         map(is_harmless, _REMARK.findall(text))
     )
+    has_remark |= bool(_RULED_OFF.search(text))
     quantifiers = (chain for chain in chains[1:] if chain.connective.strip(" ,") in phrases.QUANTIFIERS)
     return replace(
         model,
@@ -265,6 +293,14 @@ def _confines(chain: Chain, before: Chain) -> bool:
     """f(x) = ..., 0 < x < 2 a: bounds on a lone name, set beside an equation, say where that holds."""
     is_ordering = all(sign.text in ORDERINGS for sign in chain.signs)
     return is_ordering and before.signs[0].text in ("=", ":=", "~") and any(each.kind == "name" for each in chain.sides)
+
+
+def _is_a_side_note(chain: Chain, beside: Chain) -> bool:
+    """u = ..., in the margin of a chain that uses u and goes on below."""
+    if [sign.text for sign in chain.signs] != ["="] or chain.sides[0].start > beside.signs[-1].start:
+        return False
+    own = set(variables(chain.sides[0]))
+    return is_name(chain.sides[0]) and own <= set(variables(*beside.sides)) - set(variables(beside.sides[0]))
 
 
 def is_general_rule(chains: Sequence[Chain]) -> bool:

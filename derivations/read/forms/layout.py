@@ -204,7 +204,50 @@ def has_brace(tree: Syntax) -> bool:
 
 
 def has_norm(tree: Syntax) -> bool:
-    return any(part.is_a("bracket", "||", "<") for part in tree.walk())
+    return any(map(_is_norm, tree.walk()))
+
+
+def has_unnamed_norm(tree: Syntax) -> bool:
+    """Words cannot give another meaning to a norm with the subscript 2 or F."""
+    scripted = (part.parts for part in tree.walk() if part.kind == "sub")
+    named = [base for base, below in scripted if below.bare.is_a("number", "2") or below.bare.is_a("name", "F")]
+    return sum(map(_is_norm, tree.walk())) > sum(map(_is_norm, named))
+
+
+def has_differential(tree: Syntax) -> bool:
+    """The d(...) of a formula, which opens a side and belongs to no derivative or integral."""
+    openings = (side.items("run") for side in tree.parts)
+    return any(
+        each[1:] and each[0].is_a("name", *customs.DIFFERENTIALS) and each[1].kind == "bracket" for each in openings
+    )
+
+
+def has_plain_norm(tree: Syntax) -> bool:
+    """One with no subscript."""
+    scripted = sum(part.kind == "sub" and part.parts[0].is_a("bracket", "||") for part in tree.walk())
+    return sum(part.is_a("bracket", "||") for part in tree.walk()) > scripted
+
+
+def divides_by_zero(tree: Syntax) -> bool:
+    """As in the 0/0 of a limit, or beside an infinite divergence."""
+    quotients = [part.parts for part in tree.walk() if part.kind == "frac" and is_zero(part.parts[1])]
+    has_infinity = any(part.is_a("name", r"\infty") for part in tree.walk())
+    return any(has_infinity or is_zero(above) or is_number(above) for above, _ in quotients)
+
+
+def is_about_growth(left: Syntax, right: Syntax) -> bool:
+    """Whether each side is made of orders of magnitude alone."""
+    calls = (term.items("run")[-2:] for side in (left, right) for term in side.items("add"))
+    return all(each[1:] and scripts(each[0]).base.is_a("name", *customs.GROWTHS) for each in calls)
+
+
+def _is_norm(tree: Syntax) -> bool:
+    return tree.is_a("bracket", "||", "<")
+
+
+def has_velocity(tree: Syntax) -> bool:
+    accents = (customs.accent_of(part.text) for part in tree.walk() if part.kind == "name")
+    return any(accent and accent[0] in ("dot", "ddot") for accent in accents)
 
 
 def has_logarithm(tree: Syntax) -> bool:
@@ -275,6 +318,10 @@ def as_one(chain: Chain) -> Syntax:
 
 def has_cross(tree: Syntax) -> bool:
     return any(part.is_a("times", "times") for part in tree.walk())
+
+
+def has_tensor_sign(tree: Syntax) -> bool:
+    return any(part.is_a("times", "otimes") for part in tree.walk())
 
 
 def has_square(tree: Syntax) -> bool:

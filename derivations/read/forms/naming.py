@@ -14,7 +14,7 @@ from ..meaning.survey import Survey
 from .layout import is_number
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
-_NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI))
+_NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI, "*"))
 _HAVE_A_MEANING = frozenset(
     (*customs.EXPECTATIONS, *customs.VARIANCES, *customs.ORDERS, *LAWS, *(name for name, _ in customs.NAMED))
 )
@@ -98,6 +98,9 @@ def definiendum(left: Syntax, survey: Survey) -> Definiendum | None:
         return None
     if lone.arguments and lone.name in _HAVE_A_MEANING:
         return None
+    parameters = {(each.whole, each.squared) for each in map(head, lone.arguments) if each}
+    if any((name, not is_squared) in parameters for name, is_squared in parameters):
+        return None  # f(x, x^2) gives f only along a curve
     return Definiendum(
         _identity(lone, survey),
         tuple(dict.fromkeys((*survey.subjects(left), lone.whole))),
@@ -232,3 +235,13 @@ def is_written(tree: Syntax, text: str) -> bool:
 
 
 _parsed = lru_cache(maxsize=4096)(parse)
+
+
+def subscript_of(call: Syntax) -> tuple[str, ...]:
+    """The Y of F_Y(y)."""
+    lone = head(call)
+    return variables(*lone.indices) if lone and lone.arguments else ()
+
+
+def velocity(name: str) -> str:
+    return rf"\dot{{{name}}}"

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from derivations.records import record, unique
 
-from ..prose import Mention, Sentence, Slot, is_telling, phrases, sentences, with_explanations
+from ..prose import Mention, Sentence, Slot, is_harmless, is_telling, phrases, sentences, with_explanations
 from ..scan import Begin, Display, Document, End, Formula, Heading, Prose, Reference
 from . import headings
 from .hearing import Heard, hear
@@ -44,6 +44,7 @@ class Boundary:
     telling: str = ""  # a heading that may state a hypothesis
     name: str = ""  # the label or number of a theorem; of a proof, the words that name its theorem
     in_example: bool = False  # of a section
+    unread: str = ""  # its heading, if that has words which may say something of the symbols
 
 
 Event = Said | Boundary
@@ -125,7 +126,8 @@ class _Outliner:
         title = heading.title.lower()
         if self.example_level is None or heading.level <= self.example_level:
             self.example_level = heading.level if headings.is_example(title) else None
-        yield Boundary(Edge.SECTION, heading.title * is_telling(title), in_example=self.example_level is not None)
+        telling, unread = heading.title * is_telling(title), heading.title * (not is_harmless(title))
+        yield Boundary(Edge.SECTION, telling, in_example=self.example_level is not None, unread=unread)
         if heading.level == self.chapter_level or headings.is_chapter(title):
             yield Boundary(Edge.PRELIMINARIES if headings.is_for_all_chapters(title) else Edge.CHAPTER)
         if self.is_solved or not title or title.startswith(phrases.EXERCISES):

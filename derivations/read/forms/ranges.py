@@ -35,6 +35,13 @@ def range_of(left: Syntax, conditions: Iterable[Chain]) -> Range | None:
     return None if found == whole else found
 
 
+def on_interval(left: Syntax, interval: Syntax) -> Range | None:
+    """Of an f(x) that is defined "on [0, 1]"."""
+    call, ends = head(left), interval.bare.parts[0].items() if interval.bare.kind == "bracket" else ()
+    low, high = map(_value, ends) if len(ends) == 2 else (None, None)
+    return Range(call.whole, low, high, frozenset()) if call and low is not None and high is not None else None
+
+
 def _bounds(chain: Chain, variable: Syntax) -> Iterator[tuple[bool, Syntax, bool]]:
     """Each with whether it lies below, and whether it is strict."""
     for sign, (left, right) in zip(chain.signs, pairwise(each.bare for each in chain.sides), strict=True):

@@ -15,6 +15,7 @@ from ..meaning.names import head
 from ..meaning.probability import is_law, written_law
 from ..meaning.spelling import spelled
 from ..prose import ChanceClause, Clause, Cue, Description, Related, Slot, Tells
+from ..prose.phrases import OTHER_CENTRES, USUAL_DELTA
 from .chances import chances
 from .layout import ORDERINGS, is_name, is_range, is_zero, listed, relation
 from .relating import OF_A_WHOLE, OF_THE_DOT_PRODUCT, of_factors, stated
@@ -27,7 +28,8 @@ _WITH_A_CONSTANT: dict[Tells, t.FunctionProperty] = {
     Tells.SMOOTH: "smooth",
     Tells.LIPSCHITZ: "Lipschitz",
 }
-_TWO, _MINUS_ONE = map(parse, ("2", "-1"))
+_HINTING = (Tells.RANDOM, Tells.DEPENDS_ON_ANYTHING, Tells.DEPENDS_ON_NEIGHBOURS, Tells.CHANGES_WITH, Tells.DESCRIBED)
+_ONE, _TWO, _MINUS_ONE = map(parse, ("1", "2", "-1"))
 
 
 @record
@@ -148,7 +150,7 @@ class Teller:
 
     def clause(self, clause: Clause) -> Iterator[Told]:
         subjects = self._subjects(clause.subjects)
-        is_hint = clause.tells in (Tells.RANDOM, Tells.DEPENDS_ON_ANYTHING, Tells.DEPENDS_ON_NEIGHBOURS)
+        is_hint = clause.tells in _HINTING
         for slot, item in subjects:
             if found := self._fact(clause, slot, item):
                 yield Told(found[0], slot, item, found[1], is_hint)
@@ -168,6 +170,10 @@ class Teller:
                 near = self._formulas[max(0, slot - _NEAR) : slot + _NEAR + 1]
                 sides = (side for chains in near for chain in chains for side in chain.sides if side != item)
                 return f.DependsOn(item, tuple(sides)), " is computed"
+            case Tells.CHANGES_WITH if other and is_lone:
+                return f.DependsOn(item, (other,)), " varies"
+            case Tells.DESCRIBED if _loses_its_custom(item, word):
+                return f.IsA(item, "scalar"), f" is the {word}"
             case Tells.NOTION if head(item):
                 return f.IsNamed(item, word), f" is the {word}"
             case Tells.CURVATURE if head(item):
@@ -189,6 +195,16 @@ class Teller:
             case Tells.LINE if other and (member := _line(item)):
                 return f.IsNamed(member, word, (other,)), f" is a {word} of `{spelled(other)}`"
         return None
+
+
+def _loses_its_custom(tree: Syntax, words: str) -> bool:
+    """Whether a delta with two indices or a name with a bar is called something else than it usually is."""
+    if (lone := head(tree)) is None or lone.arguments or _is_bold(tree):
+        return False
+    if lone.name == customs.KRONECKER and len(lone.indices) == 2:
+        return not USUAL_DELTA.search(words)
+    accent = customs.accent_of(lone.name)
+    return bool(accent and accent[0] == "bar" and OTHER_CENTRES.search(words))
 
 
 def _is_bold(tree: Syntax) -> bool:
@@ -231,6 +247,11 @@ def reparametrised(fact: f.Fact, word_for: Callable[[str], str | None]) -> f.Fac
     variable, law = fact.relation.parts
     call = head(law) if is_law(law) and variable.bare.kind != "given" else None
     last = head(call.arguments[-1]) if call and call.arguments else None
+    if call and word_for(spelled(variable)) == "failures" and (written := written_law(law, is_expected=True)):
+        if written[0].name == "geometric":
+            counted = t.LAWS["negative binomial"]
+            roles = tuple(each.names[0] for each in counted.parameters)
+            return f.HasLaw(variable, counted.name, roles, (_ONE, *call.arguments), fact.members)
     if call is None or last is None or last.squared or (word := word_for(last.whole)) is None:
         return fact
     if (written := written_law(law, is_expected=True)) is None:

@@ -4,6 +4,7 @@ The cuts are made on tokens, before parsing, so that a side that cannot be read 
 """
 
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.records import record
@@ -63,7 +64,14 @@ def split(text: str) -> list[Chain]:
         return [_unread_chain(text, problem.cause)]
     statements: list[tuple[str, list[_Piece]]] = []
     leading = 0
-    for row in _rows(pieces):
+    columns: list[int] = []  # the chains that stand side by side
+    for row in map(_without_operations, _rows(pieces)):
+        if columns[1:] and (cells := _continued_columns(row)) and len(cells) <= len(columns):
+            for at, cell in zip(columns, cells, strict=False):
+                if _trimmed(cell):
+                    _continue(statements[at][1], cell)
+            continue
+        begun = len(statements)
         for position, (connective, part) in enumerate(_statements(row)):
             opens_row = position == 0 and not connective and bool(statements)
             if opens_row and any(piece.is_sign for piece in _trimmed(part)[:1]):
@@ -75,7 +83,26 @@ def split(text: str) -> list[Chain]:
                 if position == 0 or connective in ("=>", "<=>"):
                     leading = len(statements)
                 statements.append((connective or ("row" if statements else ""), part))
+        columns = [leading, *(at for at in range(begun, len(statements)) if at > leading)]
     return _chains(statements)
+
+
+def _continued_columns(row: list[_Piece]) -> list[list[_Piece]]:
+    """The cells of `&= a & &= b`, each of which goes on with the chain above it. Empty unless there are several."""
+    marks = [at for at, piece in enumerate(row) if piece.is_a("&")]
+    cuts = [0, *marks[1::2], len(row)]
+    cells = [row[start:end] for start, end in pairwise(cuts)]
+    go_on = all(piece.is_sign for cell in cells for piece in _trimmed(cell)[:1])
+    return cells if go_on and any(map(_trimmed, cells[1:])) else []
+
+
+def _without_operations(row: list[_Piece]) -> list[_Piece]:
+    """In the margin, `| -3` or `| :2` says what is done to both sides."""
+    bars = [at for at, piece in enumerate(row) if piece.is_a("|", r"\mid")]
+    if len(bars) % 2 and 0 < (at := bars[-1]) < len(row) - 1 and row[at - 1].is_a("&", r"\quad"):
+        is_operation = row[at + 1].is_a(":", "/") or (row[at + 1].is_binary and not row[at + 1].is_sign)
+        return row[:at] if is_operation else row
+    return row
 
 
 def _unread_chain(text: str, cause: str) -> Chain:

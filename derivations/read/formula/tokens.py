@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -39,6 +40,12 @@ _PLACING = re.compile(r"\[[a-zA-Z]+\]|\\l?eqno(?![a-zA-Z])")  # with no bearing 
 _GAP = 0.8  # em of space, from which it may separate two statements
 _SPACED = 0.25  # em of space, from which it may separate the entries of a row
 _NUMBERING = re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
+_NUMBER_OF_A_ROW = re.compile(rf"\s*{_NUMBERING.pattern}[\s.,]*(?:$|\\\\|\\end)")
+# `2e-1` may well be about Euler's number.
+_EXPONENT = re.compile(
+    r"(?:(?<=(?<![\d.])1)|(?<=\.\d)|(?<=\.\d\d)|(?<=\d)(?=[eE][-+]?(?:[3-9]|\d\d)))"
+    r"[eE]([-+]?\d{1,2})(?![\w^.(]|\\frac|\{)"
+)
 _BLANKS = re.compile(r"\s+")
 _CONNECTIVES = frozenset("and or where with for if so then hence thus as when since because otherwise iff but".split())
 _SIGN_PAIRS = {
@@ -181,7 +188,11 @@ class _Tokenizer:
         elif text in ("{,}", r"\,") and _THOUSANDS.match(self.source, start):
             found[-1:] = [token._replace(end=end) for token in found[-1:]]
         elif text == r"\%" and found and found[-1].kind == "digit":
-            _as_percentage(found, end)
+            _with_exponent(found, -2, end)
+        elif found and found[-1].kind == "digit" and (power := _EXPONENT.match(self.source, start)):
+            while self.peek() and self.reached < power.end():
+                self.at += 1
+            _with_exponent(found, int(power[1]), power.end())
         elif text in (":=", "=:"):
             found.append(Token("sign", text, start, end))
         elif text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
@@ -209,7 +220,7 @@ class _Tokenizer:
             return
         if found and width >= _SPACED and (found[-1].kind in ("name", "digit") or found[-1].text in ("}", r"\dots")):
             found[-1] = found[-1]._replace(note="spaced")
-        if width >= _GAP:
+        if width >= _GAP or (width >= 2 * _SPACED and _NUMBER_OF_A_ROW.match(self.source, self.reached)):
             found.append(Token("gap", r"\quad", start, self.reached))
 
     def command(self, found: list[Token], text: str, start: int) -> None:
@@ -218,7 +229,7 @@ class _Tokenizer:
             and self.peek() == "{"
             and "}" in (each[0] for each in self.raw[self.at + 2 : self.at + 3])
         ):
-            found += self.argument()
+            found += [each._replace(start=start, end=self.reached) for each in self.argument()]
         elif text in known.BOLD or text in known.FONTS or text in known.ACCENTS:
             found += self.decorated(text, start)
         elif text in known.UPRIGHT or text in known.TRANSPARENT:
@@ -341,14 +352,12 @@ class _Tokenizer:
         return [base[0]._replace(start=start), *base[1:], mark, opening, *below, closing]
 
 
-def _as_percentage(found: list[Token], end: int) -> None:
-    """12.5% is 0.125, so that it shows the same digits."""
+def _with_exponent(found: list[Token], exponent: int, end: int) -> None:
+    """12.5% is 0.125 and 3e-4 is 0.0003, so that each shows the same digits."""
     written = list(takewhile(lambda token: token.kind == "digit" or token.text == ".", reversed(found)))[::-1]
     whole, _, decimals = "".join(token.text for token in written).partition(".")
-    whole = whole.zfill(3)
-    found[-len(written) :] = [
-        Token("digit", f"{whole[:-2]}.{whole[-2:]}{decimals.replace('.', '')}", written[0].start, end)
-    ]
+    value = Decimal(f"{whole or 0}.{decimals.replace('.', '')}e{exponent}")
+    found[-len(written) :] = [Token("digit", f"{value:f}", written[0].start, end)]
 
 
 def _width(text: str) -> float | None:

@@ -26,6 +26,7 @@ ACTIVATIONS = (r"\sigma", r"\phi", r"\varphi", "g")  # of an array, it may act o
 SPREADS = (r"\sigma",)  # with an index, a standard deviation and no function
 ORDERS = ("O", r"\mathcal{O}", r"\mathrm{O}")
 LITTLE_ORDERS = ("o",)
+GROWTHS = (*ORDERS, *LITTLE_ORDERS, r"\Theta", r"\Omega", r"\tilde{O}", r"\tilde{\mathcal{O}}")
 PROBABILITIES = ("p", "P", "q", "Q", r"\mathrm{p}", r"\mathrm{P}", r"\mathrm{q}", r"\mathrm{Pr}", r"\mathbb{P}")
 MEANS = (r"\mathbb{E}", r"\mathrm{E}")  # nothing else is written so
 EXPECTATIONS = (*MEANS, "E", r"\mathbf{E}")

@@ -79,6 +79,11 @@ def _variations(statement: t.Statement) -> Iterator[_Variation]:
             )
 
 
+def _is_among(symbol: t.Symbol, named: Collection[str]) -> bool:
+    """What is made from all the x_j varies with x_i."""
+    return symbol.name in named or symbol.name.partition("_")[0] in named
+
+
 def _is_said_to_be_zero(variation: _Variation, claim: t.Statement) -> bool:
     sides = (claim.lhs, claim.rhs) if isinstance(claim, t.Relation) else ()
     return any(side == t.ZERO or isinstance(side, t.Zeros) for side in sides)
@@ -130,7 +135,7 @@ class _Graph:
             if symbol.name in self.scope.sources or (opaque and opaque.is_loose):
                 on = self.scope.sources.get(symbol.name)
                 named = {name for tree in on or () for name in names(tree)}
-                sources = [each for each in (*self.defined, *self._variables) if each and each.name in named]
+                sources = [each for each in (*self.defined, *self._variables) if each and _is_among(each, named)]
                 for source in [base] if on is None else [each for each in sources if base in self.reach(each)]:
                     if source and symbol not in self.reach(source):
                         self._add(symbol, source)

@@ -8,7 +8,7 @@ from itertools import combinations
 from derivations import terms as t
 
 from ..formula import Syntax, Unread, joined
-from . import expansions, repeats, variants
+from . import capturing, expansions, repeats, variants
 from .assembling import Assembler, is_well_formed
 from .bearing import bearing
 from .drafting.claims import claim as drafted
@@ -20,7 +20,7 @@ from .setting import OBSTACLES, Setting, setting_for
 from .shapes.inference import Form
 from .sketches import sketcher
 from .suppositions import suppositions
-from .tidying import Tidier, may_be_raised, plain, raised_letters
+from .tidying import Tidier, may_be_raised, numbered, plain, raised_letters
 
 MOST_CHOICES = 8  # ways in which the ambiguities of one formula are turned
 _UNSET = Conventions()
@@ -31,7 +31,7 @@ def elaborate(claim: Claim, facts: tuple[Fact, ...], conventions: Conventions = 
     if claim.sign in ("<", ">", "!=") and any(map(_has_supremum, (claim.left, claim.right))):
         raise Unread("a supremum is read as a maximum, which is too strong for a strict bound")
     claim = replace(claim, left=claim.in_unknowns(claim.left), right=claim.in_unknowns(claim.right))
-    claim = expansions.truncated(claim)
+    claim = expansions.truncated(capturing.opened(claim, facts))
     problems: list[Unread] = []
     steps: set[t.Step] = set()
     for reading in _readings(claim, bearing((claim.left, claim.right), facts), conventions, problems):
@@ -98,7 +98,8 @@ class _Elaboration:
         relation = joined("relation", (claim.left, claim.right), claim.sign)
         plainer = tuple(plain(fact, facts) for fact in facts)
         scope = setting_for(plainer, [claim.left, claim.right], conventions).scope
-        self.tidy = Tidier(scope, raised | raised_letters(scope))
+        labels = frozenset(each for each in numbered(relation) if not scope.is_declared(each[0]))
+        self.tidy = Tidier(scope, raised | raised_letters(scope) | labels)
         self.relation = self.tidy(relation)
         self.claim = replace(claim, opening=claim.opening and self.tidy(claim.opening))
         self.originals = {

@@ -62,6 +62,8 @@ def _means(scope: Scope, claim: Syntax) -> Iterator[f.IsNamed]:
     for name in names(claim):
         accent = customs.accent_of(name)
         if accent and accent[0] == "bar" and not scope.is_declared(name) and scope.is_indexed(accent[1]):
+            if any(each.noun == "scalar" for each in scope.entities(name)):
+                continue  # the words have called it something else
             sized = scope.usage.details(Use.INDEXED, name)
             if (
                 len(sized) == 1

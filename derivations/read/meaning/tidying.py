@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from derivations import terms as t
 
-from ..formula import Syntax, joined
+from ..formula import LOGARITHMS, Syntax, joined
 from . import customs, repeats
 from . import facts as f
 from .names import head, names, plain_name, rewritten, scripts
 from .resolve.entities import Scope
 from .usage import Use
 
-_ZERO = Syntax("number", "0")
+_ZERO, _FIRST = Syntax("number", "0"), "1"
 
 
 def plain(fact: f.Fact, facts: Sequence[f.Fact]) -> f.Fact:
@@ -47,6 +47,20 @@ def _may_count(scope: Scope, letter: str) -> bool:
     return scope.is_index(letter) or letter in (*customs.INDICES, *customs.COUNTERS)
 
 
+def numbered(tree: Syntax) -> frozenset[tuple[str, str]]:
+    """Nobody writes the first power of a capital, so W^1 and W^2 are two matrices, unless a W stands beside them."""
+    powers = [part.parts for part in tree.walk() if part.kind == "sup"]
+    bases = [base.text for base, above in powers if base.kind == "name" and above.bare.kind == "number"]
+    firsts = {base.text for base, above in powers if base.kind == "name" and above.bare.is_a("number", _FIRST)}
+    written = [part.text for part in tree.walk() if part.kind == "name"]
+    is_series = any(part.kind == "dots" for part in tree.walk())
+    return frozenset(
+        (name, _FIRST)
+        for name in firsts
+        if customs.is_capital(name) and written.count(name) == bases.count(name) and not is_series
+    )
+
+
 def may_be_raised(scope: Scope, tree: Syntax) -> frozenset[tuple[str, str]]:
     """Those of which it is not clear whether they have a power or an index."""
     powers = (part for part in tree.walk() if part.kind == "sup" and not head(part))
@@ -63,6 +77,7 @@ class Tidier:
 
     def __init__(self, scope: Scope, raised: Collection[tuple[str, str]]) -> None:
         self.scope, self.bases = scope, {name for name, _ in raised}
+        self.numbered = {name for name, above in raised if above == _FIRST}
 
     def fact(self, fact: f.Fact) -> f.Fact:
         trees = {name: value for name, value in vars(fact).items() if isinstance(value, Syntax)}
@@ -75,7 +90,8 @@ class Tidier:
     def _changed(self, tree: Syntax) -> Syntax | None:
         if tree.kind == "sup" and (lone := head(tree.parts[0])) and lone.name in self.bases and not lone.is_raised:
             above = tree.parts[1].bare
-            if _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
+            is_label = above.kind == "number" and lone.name in self.numbered
+            if is_label or _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
                 raised = Syntax("bracket", "(", (above,))
                 return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
         if tree.kind in ("matrix", "bracket") and (array := repeats.spelled_out(tree)):
@@ -84,6 +100,8 @@ class Tidier:
             return self(whole)
         if tree.kind == "sup" and (twin := self._in_square_brackets(tree)):
             return twin
+        if _is_zero_log_zero(tree):
+            return Syntax("number", "0", (), tree.start, tree.end)
         if tree.kind != "run" or not _may_change(tree):
             return None
         factors, rest = [], tree.parts
@@ -150,6 +168,15 @@ class Tidier:
         return joined("sub", (Syntax("operator", "sum", (), sign.start, sign.end), below)), 1
 
 
+def _is_zero_log_zero(tree: Syntax) -> bool:
+    """Wherever it is written, it is meant as the limit."""
+    factors = [each for each in tree.parts if each.kind != "times"] if tree.kind == "run" else []
+    if len(factors) != 3 or not scripts(factors[1]).base.is_a("operator", *LOGARITHMS):
+        return False
+    inner = factors[2].bare.parts[0] if factors[2].bare.is_a("bracket", "(") else factors[2]
+    return factors[0].bare == inner.bare == _ZERO
+
+
 def _acronyms_at(factors: Sequence[Syntax]) -> Iterator[str]:
     letters = "".join(each.text if each.kind == "name" and len(each.text) == 1 else " " for each in factors[:5])
     return (word for word in customs.ACRONYMS if letters.startswith(word) and not letters[len(word) :][:1].isupper())
@@ -160,6 +187,7 @@ def _may_change(tree: Syntax) -> bool:
     return any(
         (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
         or part.is_a("name", customs.BOLD_PROBABILITY)
+        or _is_zero_log_zero(part)
         or (part.kind in ("matrix", "bracket") and repeats.spelled_out(part))
         or (part.kind == "brace" and repeats.counted(part))
         or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))

@@ -12,6 +12,7 @@ from ..formula import Syntax
 from .reading import Claim, Convention, Conventions, Reading
 
 ROUNDED = "to the digits shown"
+_FEWEST_ROUNDED = 3
 _ROUNDED_DIGITS = range(3, 7)  # of a decimal among other terms. A shorter one, such as 0.25, is meant exactly
 
 
@@ -84,7 +85,9 @@ def rounded(reading: Reading, asked: Claim) -> Reading | None:
                 t.free_symbols(claim)
             )  # from numbers that were rounded themselves
             gap = t.subtract(claim.lhs if value is claim.rhs else claim.rhs, value)
-            return with_claim(reading, _within(gap, value, places, is_worked), ROUNDED)
+            shares = (Fraction(1, 2 * int(each.replace(".", ""))) for each in _decimals(other) if _is_rounded(each))
+            carried: list[t.Term] = [t.Mul((t.number(each), t.Norm(value))) for each in shares]
+            return with_claim(reading, _within(gap, value, places, is_worked, carried), ROUNDED)
     digits = [len(each.replace(".", "").lstrip("0")) for side in (asked.left, asked.right) for each in _decimals(side)]
     if (digits := [each for each in digits if each in _ROUNDED_DIGITS]) and (
         reading.guesses or not t.free_symbols(claim)
@@ -94,15 +97,20 @@ def rounded(reading: Reading, asked: Claim) -> Reading | None:
     return None
 
 
-def _within(gap: t.Term, shown: t.Term, places: list[int], is_worked: bool) -> t.Statement:
-    """The exact value was rounded or cut off to give what is shown."""
+def _within(gap: t.Term, shown: t.Term, places: list[int], is_worked: bool, carried: list[t.Term]) -> t.Statement:
+    """The exact value was rounded or cut off to give what is shown. `carried` is the error of rounded inputs."""
     unit = Fraction(1, 10) ** min(places)
     if places[1:] or not t.shape_of(gap).is_scalar:
         return t.Relation("<=", t.Pow(t.Norm(gap), t.TWO), t.number(len(places) * unit**2 / (1 if is_worked else 4)))
     if is_worked and min(places) > 1:
-        return t.Relation("<", t.Call("abs", gap), t.number(unit))
+        return t.Relation("<", t.Call("abs", gap), t.add(t.number(unit), *carried))
     centre = t.number(-unit / 4 if isinstance(shown, t.Neg) else unit / 4)
     return t.Relation("<", t.Call("abs", t.subtract(gap, centre)), t.number(unit * 3 / 4 + unit / 10**6))
+
+
+def _is_rounded(decimal: str) -> bool:
+    """Nobody chooses a number such as 0.128 for an example."""
+    return len(decimal.replace(".", "").lstrip("0")) >= _FEWEST_ROUNDED
 
 
 def shows_decimals(side: Syntax) -> bool:
@@ -115,11 +123,26 @@ def _decimals(side: Syntax) -> list[str]:
 
 def _places(side: Syntax, counts_whole: bool) -> list[int]:
     """The decimal places of each number, if the side is one number or an array of them."""
+    if (scaled := _in_powers_of_ten(side)) is not None:
+        return [scaled]
     parts = [part for part in side.walk() if part.kind not in ("neg", "matrix", "row", "list", "bracket")]
     if not all(part.kind == "number" for part in parts):
         return []
     wholes = [len(part.text.rstrip("0") or "0") - len(part.text) for part in parts if "." not in part.text]
     return [len(each.partition(".")[2]) for each in _decimals(side)] or wholes * counts_whole
+
+
+def _in_powers_of_ten(side: Syntax) -> int | None:
+    """The place of the last digit of 4.3 x 10^9."""
+    unsigned = side.parts[0] if side.kind == "neg" else side
+    factors = [each.bare for each in unsigned.items("run") if each.kind != "times"]
+    if len(factors) != 2 or factors[0].kind != "number" or factors[1].kind != "sup":
+        return None
+    base, above = (each.bare for each in factors[1].parts)
+    power = above.parts[0].bare if above.kind == "neg" else above
+    if not base.is_a("number", "10") or power.kind != "number" or not power.text.isdigit() or len(power.text) > 3:
+        return None
+    return len(factors[0].text.partition(".")[2]) - int(power.text) * (-1 if above.kind == "neg" else 1)
 
 
 def replaced(tree: Any, values: Mapping[Any, t.Term]) -> Any:

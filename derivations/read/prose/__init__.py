@@ -5,6 +5,7 @@ from .clauses import Clause, announcement, clauses, says
 from .cues import cue_at
 from .descriptions import Described, Description, describe, is_harmless, is_telling
 from .phrases import Cue, Says, Tells
+from .plain import is_mathematical
 from .relations import Related, Relates, relations
 from .sentences import Mention, Sentence, Slot, masked, sentences, with_explanations
 
@@ -28,6 +29,7 @@ __all__ = [
     "cue_at",
     "describe",
     "is_harmless",
+    "is_mathematical",
     "is_telling",
     "masked",
     "relations",

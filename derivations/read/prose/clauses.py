@@ -32,8 +32,9 @@ def says(text: str) -> frozenset[Says]:
 
 def clauses(sentence: Sentence) -> Iterator[Clause]:
     text = masked(sentence)
-    matches = ((row, found) for row in Tells for pattern in row.patterns for found in pattern.finditer(text))
-    for row, match in matches if "§" in text else ():
+    rows = Tells if "§" in text else (Tells.PARAMETRISED,)
+    matches = ((row, found) for row in rows for pattern in row.patterns for found in pattern.finditer(text))
+    for row, match in matches:
         word, others = match.groupdict("").get("word", ""), slots_within(sentence, match, "other")
         subjects = slots_within(sentence, match, "names")
         places = accounted_for(match) if row in _READ_WHOLE else frozenset()

@@ -29,6 +29,7 @@ _CUES = {
     Cue.GOAL: r"(?<!can )(?<!finally )(?<!we )(?:show|prove|verify|check)(?: that)?(?= [§¶:]| that)(?! § :)"
     r"|claim that|to show",
     Cue.DEFINE: r"let|define[sd]?|defining|definitions?|denot\w+|where|introduc\w+|call|set|setting|put"
+    r"|(?:fix|initiali[sz]e|initially)(?= §)"
     r"|(?:take|choose|pick|choosing|taking|substituting|(?<!can )writing|with)(?= [§¶])|(?<!can )write(?= §)",
     Cue.ASSUME: r"assum\w+|suppos\w+|subject-to|satisf\w+|obeys?(?! \w+ \w+ rule)|constraints?|conditions?|requir\w+"
     r"|must|impos\w+|hypothes[ie]s|^given|ensures?|consider(?![^§¶]*¶)|(?:want|need)(?= [§¶:]| that)",
@@ -37,7 +38,9 @@ _CUES = {
     Cue.QUOTE: r"recall\w*|know|known|using|(?<=have )(?:used|found|shown|seen)|(?<=we )used?"
     r"|fact|property|identity|relation|according|since|because|states?|note",
     Cue.CONCLUDE: r"then|thus|hence|therefore|so|consequently|have|get|gets|obtain\w*|gives?|giving|yield\w*"
-    r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows",
+    r"|becomes?|follows|impl(?:y|ies)|find|arrive|reads|finally|equals|rewritten|simplif\w+|reduces|leads|shows"
+    r"|(?:also|equivalently) (?:be )?(?:written|expressed)|^equivalently|^the same \w+ (?:is|can)"
+    r"|^by (?:[^\s,§¶]+ ){1,4}?(?:rule|theorem|law|lemma|expectations?)|^by linearity",
 }
 CUE = Phrase("|".join(f"(?P<{cue.name}>{pattern})" for cue, pattern in _CUES.items()))
 # "Assume we have ..." and "let x follow ..." are still hypotheses, and "with" adds to what came before.
@@ -89,7 +92,7 @@ TIES = (
         r"§ (?:is|be|are|denotes?|represents?) (?:(?:the|an?) (?:[\w-]+ ){0,2}?(?=\S+ (?:of|between) (?:\w+ ){0,3}§)"
         r"|(?:its|their) )(?P<kind>(?!number|dimension|size|index|set)[a-z-]+)"
     ),
-    Phrase(rf"§ (?:is|be|are) (?:an? )?{_KIND}"),
+    Phrase(rf"§ (?:is|(?:to )?be|are) (?:an? )?{_KIND}"),
     Phrase(rf"{_KIND}(?= (?:function|map|operator|estimator|estimate)s? §)"),
     Phrase(r"(?P<kind>equals?)(?= (?:to )?(?:§|its|their|one|\d)|$| [,;]| and)"),
     Phrase(r"(?:has|have|having) (?P<kind>trace|determinant|slope|derivative|gradient|sum|product|value)(?= §| \d)"),
@@ -99,6 +102,8 @@ TIES = (
     Phrase(r"§ (?:is|are|be) (?P<kind>computed|calculated|obtained|derived|found) (?:from|by|as)(?![^§]*¶)"),
     Phrase(r"(?P<kind>gives|yields) §$"),
 )
+USUAL_DELTA = Phrase(r"kronecker\S*|delta|indicator|identity|unit|usual")
+OTHER_CENTRES = Phrase(r"median|mode|maximum|minimum|midrange|weighted|trimmed|geometric|harmonic|moving|bound")
 IN_ONE_CASE = Phrase(r"(?:if|when|under) §")
 NEW_CLAUSE = re.compile(r"[,;¶] (?:and |[§,] )*(?!and )[^\W\d_]")
 
@@ -122,7 +127,7 @@ class Says(Enum):
         r"|asymptotically|truncated|with probability (?:§|\d+) (?:\d+ )?,|we do not|§ or §|between § and § is"
     )
     CONDITIONS = r"^(?:given|conditional(?:ly)? on|conditioned on) § ,|^(?:within|once)"
-    PUZZLE = r"true or false|(?:find|spot) the (?:error|mistake|flaw)s?"
+    PUZZLE = r"true or false|which (?:\w+ ){0,2}of (?:the following|these)|(?:find|spot) the (?:error|mistake|flaw)s?"
 
     # Equations
     SETS_TO_ZERO = (
@@ -135,7 +140,7 @@ class Says(Enum):
     OPTIMISES = r"(?:max|min|opt)imi[sz]\w+|(?:max|min|opt|extrem)(?:im)?(?:um|a)|optimal|best|mode|mle"
     REARRANGES = (
         r"rearrang\w+|re-arrang\w+|solv\w+ (?:\w+ ){0,3}for|both sides|isolat\w+|equivalent(?:ly)?|eliminat\w+"
-        r"|substitute back|splitting|inverting"
+        r"|substitute back|splitting|inverting|^solving (?:this |it )?(?:gives|yields|,)"
     )
     RESTS = r"fixed[ -]point|steady[ -]state|equilibrium|bellman equation|at convergence"
     UPDATES = r"updat\w+|iterat\w+|steps?|assign\w*|replac\w+|repeat\w*"
@@ -149,7 +154,8 @@ class Says(Enum):
         r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor(?:e|ed|ing)"
         r"|omit\w*|neglect\w*|drop(?:s|ped|ping)?|discard\w*|absorb\w*|held|holding"
         r"|approximat(?:ely|ing|ed?)|approximation(?= [,:¶]| is| gives| yields)"
-        r"|without (?:\w+ ){0,2}constants?"
+        r"|without (?:\w+ ){0,2}constants?|(?:treat|regard|keep)\w* [^,¶]{1,40} (?:as (?:an? )?constants?|fixed)"
+        r"|local (?:gradient|derivative)s?|semi-gradients?|stop[ -]gradients?"
     )
     FIRST_ORDER = r"to first[- ]order|first[- ]order (?:taylor|approx\w+|expansion)|lineari[sz]\w+"
     SECOND_ORDER = r"to second[- ]order|second[- ]order (?:taylor|approx\w+|expansion)"
@@ -170,6 +176,7 @@ class Says(Enum):
     TAKES_BACK = r"no longer (?:assum|requir|suppos)\w*|(?:drop|relax|remove)\w* (?:\w+ ){1,2}assumptions?"
     OTHER_CASE = (
         r"^otherwise|^in general|^case (?:[2-9]|ii|iii|iv|b|c)|conversely|instead ,|the alternative|no longer"
+        r"|^after (?:training|fitting|convergence)"
         r"|inducti\w+ step|(?<!for )(?<!by )a contradiction|contradicts|is impossible|is absurd"
         r"|without (?:\w+ ){1,2}assumptions?"
         r"|(?:other|opposite|second|remaining|general) case|(?:now|next) .*the \w+ case"
@@ -178,7 +185,10 @@ class Says(Enum):
         r"a general|an arbitrary|more generally|not necessarily|for (?:arbitrary|\w+ real|negative) §"
         rf"|(?:is|are|be) (?:not (?:{'|'.join((*PROPERTIES, *SIGNS, 'independent', 'iid'))})|correlated|dependent)"
     )
-    DEPENDENT = r"(?:they|these) (?:\w+ )?are (?:not independent|dependent|correlated)|without (?:the )?independence"
+    DEPENDENT = (
+        r"(?:they|these) (?:\w+ )?are (?:not independent|dependent|correlated)|without (?:the )?independence"
+        r"|^(?:under|in) the posterior|^a posteriori"
+    )
     AFRESH = r"^(?:now|next|this time) (?:, )?(?:let|take) §"
     EVERY_VALUE = r"for (?:all|every|any) §"
 
@@ -198,10 +208,13 @@ class Says(Enum):
     )
 
     # Notation
-    COMPLEX = r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|quaternions?|hermitian|modulo"
+    COMPLEX = r"complex(?:-valued| numbers?| vectors?| matri\w+| variables?)|imaginary|quaternions?|hermitian|modulo"
     BITS = r"(?:in|of) bits|log\w* .{0,200}base (?:2|two)|base[ -](?:2|two) log\w*"
     OTHER_BASE = r"log\w* .{0,200}base (?:10|ten)|base[ -](?:10|ten) log\w*|base-? §(?= log)"
     OTHER_NORM = r"(?:any|arbitrary|general|operator|spectral|induced|nuclear|maximum) (?:norm|inner product)"
+    OTHER_PLAIN_NORM = r"all norms are (?!euclid)\S+"  # or the formula is a norm around a dot
+    DIFFUSES = r"brownian|wiener process|it[oôō](?:'s)?|stochastic differential|sdes?"
+    OF_ONE_INDEX = r"(?<!off )(?:on the diagonal|diagonal (?:entr\w+|elements?|terms?))"
     OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention"
     SUMS_REPEATED = r"einstein\S*|summation convention"
     IDENTITY = r"identity|unit matrix"
@@ -257,7 +270,11 @@ class Tells(Enum):
         rf"{NAMES} {_IS_THE}{_STATISTIC}",
         rf"{_STATISTIC} {NAMES}",
     )
-    DEPENDS_ON_ANYTHING = (rf"{NAMES} {_IS_THE}{_FITTED}", rf"{_FITTED} (?:vector )?{NAMES}")
+    DEPENDS_ON_ANYTHING = (
+        rf"{NAMES} {_IS_THE}{_FITTED}",
+        rf"{_FITTED} (?:vector )?{NAMES}",
+        rf"{NAMES} (?:is|are) (?:chosen|selected|picked|set) (?:adaptively|(?:by \S+ )?(?:from|based on) the \w+s §)",
+    )
     DEPENDS_ON_NEIGHBOURS = (
         rf"{NAMES} {_IS_THE}{_COMPUTED}",
         rf"(?:its|their|with) (?:[\w-]+ ){{0,2}}{_COMPUTED} {NAMES}",
@@ -265,6 +282,10 @@ class Tells(Enum):
         rf"{NAMES} {_IS} (?:an? |the )?(?:\w+ )?(?:eigenvector|solution|root)s?",
         rf"{NAMES} (?:(?:is|be|are|as) (?:an? )?(?:\w+ )?functions? of|(?:also |itself )?depends? on) §",
     )
+    CHANGES_WITH = (
+        r"(?P<names>§) (?:decay|decrease|increase|var|change|grow|shrink)\w* (?:with|over|in) (?P<other>§)",
+    )
+    DESCRIBED = (r"(?<!of )(?P<names>§) (?:is|be|denotes?) (?:the|an?|its|their) (?P<word>[a-z-]+(?: [a-z-]+){0,3})",)
     NOTION = (
         rf"(?P<names>§) {_IS} the (?P<word>{_NOTIONS})(?: sigmoid)?(?: function| activation)?{_CLAUSE_ENDS}",
         rf"(?P<word>{_NOTIONS}) function (?P<names>§)",
@@ -318,6 +339,11 @@ class Tells(Enum):
         r"(?<!inverse )(?P<word>deviation|scale|precision|rate|(?<=with )mean)"
         r"(?: parameter|(?<!scale) matrix)? (?P<names>§)",
         r"(?P<names>§) (?:is|be|denotes) (?:the|an?|its) (?P<word>deviation|scale|precision|rate)",
+        r"(?P<names>§) (?:, )?(?:which )?(?:is|be|denotes?|count\w*) (?:the )?(?:number of )?(?P<word>failures)",
+    )
+    PARAMETRISED = (
+        r"(?:shape[ -]|mean[ -])?(?P<word>deviation|scale|precision|rate) (?:parametri[sz]ation|parameteri[sz]ation)",
+        r"paramete?ri[sz]ed by (?:[\w,]+ ){0,4}?(?P<word>deviation|scale|precision|rate)(?! §)",
     )
     VARIABLE = (r"(?:wrt|solv\w+ (?:\w+ ){0,3}for(?: the \w+)?) (?P<names>§)",)
     RENEWED = (

@@ -74,6 +74,7 @@ updated regulariser regularizer regularisation regularization log-probability lo
 _ALWAYS = COPULAS | DETERMINERS | PREPOSITIONS | frozenset(_GRAMMAR.split())
 _VERBS = frozenset(_ARGUING.split())  # "rewritten" states nothing, but "bounded" and "weighted" may
 _INFLECTED = _VERBS | frozenset(f"{_OPERATING} {_SUBJECT_MATTER}".split())
+_MATHEMATICAL = frozenset(f"{_OPERATING} {_OF_DENSITIES} data size design weight feature".split()) - {"de", "law"}
 _BESIDE_DENSITIES = _INFLECTED | frozenset(_OF_DENSITIES.split())
 
 
@@ -84,6 +85,10 @@ def is_plain(word: str, is_beside_densities: bool = False) -> bool:
         return True
     is_inflected = not known.isdisjoint(_stems(word, "s", "es", "'s", "’s", "ing"))
     return word not in TELLING and (is_inflected or not _VERBS.isdisjoint(_stems(word, "ed")))
+
+
+def is_mathematical(word: str) -> bool:
+    return not _MATHEMATICAL.isdisjoint((word, *_stems(word, "s", "es", "ed", "ing")))
 
 
 def _stems(word: str, *endings: str) -> list[str]:

@@ -78,7 +78,7 @@ KINDS_OF_MATRIX: dict[str, tuple[Property, ...]] = {
 SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
 
 NOUNS: dict[str, Noun] = {
-    **dict.fromkeys(("matrix", "matrices"), "matrix"),
+    **dict.fromkeys(("matrix", "matrices", "operators"), "matrix"),
     **dict.fromkeys(("vector", "vectors", "eigenvector", "eigenvectors"), "vector"),
     **dict.fromkeys(("scalar", "scalars", "number", "numbers", "eigenvalue", "eigenvalues", "reals"), "scalar"),
     **dict.fromkeys(("integer", "integers"), "integer"),
@@ -125,5 +125,5 @@ TELLING = _words(
     """symmetric orthogonal orthonormal diagonal idempotent definite semidefinite skew-symmetric independent iid
     independence uncorrelated zero-mean centred centered normalised normalized standardised standardized commute
     unit gaussian stationary convention assume assumed assumption assumptions throughout degrees summed einstein
-    layout fair held holding conditional constant posterior dimension elementwise element-wise"""
+    layout fair held holding conditional constant posterior dimension elementwise element-wise first-order"""
 )

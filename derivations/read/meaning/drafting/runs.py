@@ -251,6 +251,8 @@ def _is_difference(reader: Reader, first: Syntax, rest: Factors) -> bool:
     """Whether \\Delta x is one name."""
     if not first.is_a("name", *customs.DIFFERENCES) or not rest or not head(scripts(rest[0]).base):
         return False
+    if customs.is_word(rest[0].text) and not customs.is_capital(first.text):
+        return False
     if symbols.is_known_name(reader, first) or reader.scope.usage.has(Use.VALUE, first.text):
         return False
     return customs.is_capital(first.text) or not reader.otherwise(f"with `{first.text}` as a factor")

@@ -80,11 +80,23 @@ def joint_of(scope: Scope, call: Call) -> tuple[str, list[Syntax]]:
         return letter, []
     items = below.items()
     if all(_is_parameter(scope, item) or scope.is_index(next(iter(names(item)), "")) for item in items):
-        return letter, list(items)
+        return f"{letter}_{{{spelled(below)}}}" if _is_another_model(scope, call) else letter, list(items)
     if hidden := [name for name in names(below) if scope.usage.has(Use.VARIED, name) or scope.is_index(name)]:
         if below.kind != "run" or not all(map(plain_name, below.parts)) or len(below.parts) < 3:  # or it is a word
             return f"{letter}_{{{spelled(below)}}}", [Syntax("name", name) for name in hidden]
     return f"{letter}_{{{spelled(below)}}}", []
+
+
+def _is_another_model(scope: Scope, call: Call) -> bool:
+    """Beside p_theta, p_phi is another density, unless a p_{theta, phi} joins them. A plain p goes with the first."""
+
+    def parameters(one: Call) -> frozenset[str]:
+        letters = map(customs.letter_of, names(one.below)) if one.below else ()
+        return frozenset(each for each in letters if each in customs.MODEL_PARAMETERS)
+
+    own, groups = parameters(call), {parameters(each) for each in known(scope).calls if each.letter == call.letter}
+    every = own.union(*groups)
+    return bool(own) and every not in groups and min(every, key=customs.MODEL_PARAMETERS.index) not in own
 
 
 def _is_parameter(scope: Scope, item: Syntax) -> bool:

@@ -71,8 +71,14 @@ def _with_other_meanings(reader: Reader, step: Step) -> Step:
     laws = dict.fromkeys(
         part for tree in trees for part in t.walk(tree) if isinstance(part, t.Law) and part not in fixed
     )
+    if any(each.name == "normal" and _is_a_square(each.parameters[-1]) for each in laws):
+        laws = {each: None for each in laws if each.name != "normal"}  # a text has one convention for all of them
     meanings: dict[t.Node, t.Node] = {each: other for each in laws if (other := other_meaning(reader, each)) != each}
     return linking.changed(step, meanings.get) if meanings else step
+
+
+def _is_a_square(term: t.Term) -> bool:
+    return (isinstance(term, t.Pow) and term.exponent == t.TWO) or getattr(term, "name", "").endswith("^2")
 
 
 def _over_the_support(part: t.Node) -> t.Term | None:

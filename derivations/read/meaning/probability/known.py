@@ -58,6 +58,7 @@ def declare(scope: Scope, facts: Sequence[f.Fact]) -> None:
             scope.values[f"{name}^2"] = Entity(
                 Kind.VALUE, t.Symbol(f"{name}^2"), fact, is_declared=True, is_random=True
             )
+    scope.unconditional.update(_unconditional(facts))
     written = (
         tree for use in (Use.CALLED, Use.BEFORE) for name in usage.named(use) for tree in usage.details(use, name)
     )
@@ -70,6 +71,14 @@ def declare(scope: Scope, facts: Sequence[f.Fact]) -> None:
     _find_sequences(scope, it, facts)
     _find_domains(scope, it)
     it.points = {each.name for each in it.arguments() if each.index is None} - set(_samples(it, facts))
+
+
+def _unconditional(facts: Sequence[f.Fact]) -> Iterator[str]:
+    random = {name for fact in facts for each in made_random(fact) for name in letters_of(each)}
+    laws = (each.relation.bare for each in facts if isinstance(each, f.Holds))
+    for variable, law in (each.parts for each in laws if each.is_a("relation", "~")):
+        if (name := plain_name(variable)) and random.isdisjoint(names(law)):
+            yield name
 
 
 def _declare_counts(scope: Scope, calls: Sequence[Call], facts: Sequence[f.Fact]) -> None:

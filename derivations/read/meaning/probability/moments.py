@@ -50,6 +50,8 @@ def moment(reader: Reader, kind: str, below: Syntax | None, inside: Syntax) -> t
     bodies = (inside.parts[0] if given else inside).items()
     if len(bodies) > 1 + (kind == "cov"):
         raise unread("a moment of a list is not read", inside)
+    if below is not None and _names_all_that_is_random(reader, below, inside):
+        below = None
     try:
         found = _named_weights(reader, below, inside) if below is not None else _current_weight(reader, bodies, given)
     except Unread:
@@ -69,6 +71,22 @@ def moment(reader: Reader, kind: str, below: Syntax | None, inside: Syntax) -> t
         with reader.binding({under.index.name: under.index}):
             return t.Under(under.index, under.mass, _moment(kind, list(map(reader.term, bodies)), ()))
     return _by_means(lambda build: mean(lambda: build(*map(reader.term, (bodies[0], bodies[-1])))))
+
+
+def _names_all_that_is_random(reader: Reader, below: Syntax, inside: Syntax) -> bool:
+    """Then the subscript is only a reminder. Each name must have a law, and no other may hide a random one."""
+    scope, listed = reader.scope, below.items()
+    if not all(each.kind == "name" and _has_a_law(reader, each.text) for each in listed) or _densities_in(
+        reader, inside
+    ):
+        return False
+    others = set(names(inside)) - {each.text for each in listed}
+    return not others or (all(map(scope.is_constant, others)) and not any(map(scope.is_random, others)))
+
+
+def _has_a_law(reader: Reader, name: str) -> bool:
+    """One of its own. Where it depends on another variable, the subscript may mean that that one is held fixed."""
+    return name in reader.scope.unconditional and name not in reader.bound
 
 
 def _over_all(reader: Reader, kind: str, bodies: Sequence[Syntax], given: Sequence[Syntax]) -> t.Term:

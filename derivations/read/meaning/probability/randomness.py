@@ -37,7 +37,8 @@ def taken_as_random(
     parameters = {symbol for law in laws for symbol in t.free_symbols(law)} - random
 
     def may_be(symbol: t.Symbol) -> bool:
-        is_fixed = symbol in parameters or scope.is_constant(symbol.name) or (laws and scope.is_declared(symbol.name))
+        is_plain = laws and scope.is_declared(symbol.name) and symbol.name not in scope.sources
+        is_fixed = symbol in parameters or scope.is_constant(symbol.name) or is_plain
         return is_value(symbol) and symbol not in defined and (symbol.name in named or not is_fixed)
 
     insides = sorted(

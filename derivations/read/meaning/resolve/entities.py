@@ -67,6 +67,7 @@ class Scope:
     makers: set[str] = field(default_factory=set)  # families that define the name whose entries they look like
     distinct: list[set[str]] = field(default_factory=list)  # pairs of indices that are said to differ
     unread_laws: dict[str, tuple[str, ...]] = field(default_factory=dict)  # for each variable, the names in its law
+    unconditional: set[str] = field(default_factory=set)  # the variables whose laws have no random parameter
     opaque: dict[str, Opaque] = field(default_factory=dict)  # by the name of its symbol
     probability: object = None  # what that package makes of the names
 
