@@ -23,7 +23,7 @@ CONVENTIONS = {
 LASTING = frozenset(
     (
         *(Says.BITS, Says.OTHER_BASE, Says.SUMS_REPEATED, Says.ROW_VECTORS, Says.NUMERATOR_LAYOUT, Says.STRUCTURE),
-        *(Says.OTHER_PLAIN_NORM, Says.DIFFUSES),
+        Says.DIFFUSES,
     )
 )
 NOTATIONS = (

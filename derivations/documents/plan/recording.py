@@ -75,7 +75,7 @@ class Recorder:
 
     def notation(self, said: Said) -> None:
         for says in (each for each in NOTATIONS if each in said.heard.says):
-            names = () if says in LASTING or says is Says.PUZZLE else said.heard.inline_names
+            names = () if says in LASTING or says in (Says.PUZZLE, Says.OTHER_PLAIN_NORM) else said.heard.inline_names
             known = self.known(Kind.NOTATION, None, Origin(None, 0, 0, ""), names or (ANY_NAME,), key=says, says=says)
             self.add(known, Scope.FILE if says in LASTING else Scope.SECTION)
         if word := said.heard.parametrised_by:

@@ -212,7 +212,7 @@ def _first_formula(link: Link, defined: naming.Definiendum) -> Role | None:
         return None
     is_derived = statement.displayed and (_cue(link) is Cue.CONCLUDE or Says.REARRANGES in setting.says)
     is_result = defined.primitive or defining.is_worked_out(link.left) or layout.is_number(link.right)
-    if is_derived and (is_result or _is_tied_up(link)):
+    if is_derived and (is_result or (_is_tied_up(link) and not layout.is_partition(link.right))):
         return Role.DERIVED
     if setting.is_promised or (defined.is_probability and statement.displayed and _cue(link) is Cue.CONCLUDE):
         return Role.DERIVED

@@ -88,6 +88,8 @@ class Proposer:
         for edit in found:
             if edit.slip in slips_within(self._reach):
                 asked = witnesses if edit.slip is not Slip.COPYING else []
+                if link.sign in ORDERINGS and edit.slip is Slip.SIGN:
+                    asked = witnesses[-1:]  # some row has nearly any sign, and a plus makes many a bound true
                 weight = next((weight for witness, weight in asked if witness.bears_out(edit)), 1)
                 is_copied = any(start < edit.start and edit.end < end for start, end in copied)
                 is_loose = link.sign in ORDERINGS and edit.slip not in (Slip.NUMBER, Slip.FACTOR)

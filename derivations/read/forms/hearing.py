@@ -138,7 +138,7 @@ def hear(sentence: Sentence, is_given: bool = False) -> Heard:
         words.says,
         words.understood,
         words.telling,
-        variables(*inline),
+        tuple(name for name in variables(*inline) if name != "*"),  # the dot between two bars
         named(Tells.VARIABLE),
         named(Tells.RENEWED),
         tuple(

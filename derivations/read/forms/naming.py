@@ -14,7 +14,7 @@ from ..meaning.survey import Survey
 from .layout import is_number
 
 _FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathrm)|[{}]")
-_NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI, "*"))
+_NOT_VARIABLES = frozenset((*customs.IDENTITIES, *customs.EXPECTATIONS, *customs.EULER, customs.PI))
 _HAVE_A_MEANING = frozenset(
     (*customs.EXPECTATIONS, *customs.VARIANCES, *customs.ORDERS, *LAWS, *(name for name, _ in customs.NAMED))
 )

@@ -71,7 +71,7 @@ def _formula(fact: f.Fact, letters: Collection[str]) -> tuple[Syntax, Syntax] | 
     lone = head(name)
     if lone is None or lone.arguments or lone.squared or not set(names(name)).isdisjoint(letters):
         return None
-    if body.is_a("bracket", "(") or lone.name in names(body) or not all(map(_is_arithmetic, body.walk())):
+    if body.is_a("bracket", "(") or body.kind == "name" or lone.name in names(body) or not all(map(_is_arithmetic, body.walk())):
         return None
     return name, body
 

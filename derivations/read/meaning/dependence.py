@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from derivations import terms as t
 
-from ..formula import Unread
+from ..formula import Syntax, Unread
 from . import customs
 from .drafting.differentials import INCREMENT
 from .names import names
@@ -18,7 +18,7 @@ from .premises import Premise, behind, definitions, is_value
 from .resolve.entities import Scope
 from .shapes.finishing import POINT
 from .spelling import spelled
-from .usage import Use
+from .usage import Use, uses
 
 
 class Dependence(NamedTuple):
@@ -79,9 +79,10 @@ def _variations(statement: t.Statement) -> Iterator[_Variation]:
             )
 
 
-def _is_among(symbol: t.Symbol, named: Collection[str]) -> bool:
-    """What is made from all the x_j varies with x_i."""
-    return symbol.name in named or symbol.name.partition("_")[0] in named
+def _is_among(symbol: t.Symbol, named: Collection[str], sources: Sequence[Syntax] | None) -> bool:
+    """A sum over all the x_j varies with x_i."""
+    is_summed = any(seen.use is Use.SUMMED for tree in sources or () for seen in uses(tree))
+    return symbol.name in named or (is_summed and symbol.name.partition("_")[0] in named)
 
 
 def _is_said_to_be_zero(variation: _Variation, claim: t.Statement) -> bool:
@@ -135,7 +136,7 @@ class _Graph:
             if symbol.name in self.scope.sources or (opaque and opaque.is_loose):
                 on = self.scope.sources.get(symbol.name)
                 named = {name for tree in on or () for name in names(tree)}
-                sources = [each for each in (*self.defined, *self._variables) if each and _is_among(each, named)]
+                sources = [each for each in (*self.defined, *self._variables) if each and _is_among(each, named, on)]
                 for source in [base] if on is None else [each for each in sources if base in self.reach(each)]:
                     if source and symbol not in self.reach(source):
                         self._add(symbol, source)

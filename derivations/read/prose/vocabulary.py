@@ -78,7 +78,7 @@ KINDS_OF_MATRIX: dict[str, tuple[Property, ...]] = {
 SIGNS = {"positive": ">", "nonnegative": r"\ge", "negative": "<", "nonzero": r"\ne"}
 
 NOUNS: dict[str, Noun] = {
-    **dict.fromkeys(("matrix", "matrices", "operators"), "matrix"),
+    **dict.fromkeys(("matrix", "matrices"), "matrix"),
     **dict.fromkeys(("vector", "vectors", "eigenvector", "eigenvectors"), "vector"),
     **dict.fromkeys(("scalar", "scalars", "number", "numbers", "eigenvalue", "eigenvalues", "reals"), "scalar"),
     **dict.fromkeys(("integer", "integers"), "integer"),
