@@ -59,9 +59,10 @@ def _other_case(link: Link, answer: Answered, standing: Standing) -> Gap | None:
         return None
     solving = link.setting.solving
     solved = (each for each in solving.rows if each.links[0].role is Role.SOLUTION) if solving else ()
-    unproved = filter(standing.is_open, filter(None, (link.anchor, link.setting.definition)))
+    earlier = filter(None, (link.anchor, link.setting.definition))
+    unproved = (each for each in earlier if not all(map(standing.is_settled, each.links)))
     is_solved = link.role is Role.SOLUTION and not link.setting.says & _GOING_ON
-    rivals = (*(each for each in unproved if each.links), *(solved if is_solved else ()))
+    rivals = (*unproved, *(solved if is_solved else ()))
     if known := next((each for each in rivals if layout.sides(each.trees[0])[0] == layout.ungrouped(link.left)), None):
         return Gap(Code.MAY_BE_SUPPOSED, f"it may be of another case than line {known.origin.line}")
     return None

@@ -21,6 +21,9 @@ def suppose(link: Link, recorder: Recorder) -> Known:
     if others := {each for each in older if _is_another_case(each, link)}:
         recorder.withdraw(others.__contains__)
     innermost = recorder.environment.innermost
+    if Says.SUPPOSES not in says and layout.makes_a_rate_positive(link.tree):
+        if innermost is Scope.CASE and recorder.environment.frames[-2].scope is Scope.SECTION:
+            return recorder.add(known, Scope.SECTION)  # it introduces a constant, and singles out no case
     if statement.cue is Cue.CASE and (link.sign.text == "=" or innermost is Scope.SECTION):
         return recorder.add(known, innermost)
     return recorder.add(known, outlasts_case=says.isdisjoint((Says.CASE, Says.GOES_ON)))

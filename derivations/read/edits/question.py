@@ -49,7 +49,8 @@ def _is_asked(link: Link, part: Part) -> bool:
         return True  # any edit of a bare bound, or of what it bounds, makes another claim
     if part == "right" or not link.is_first:
         return False
-    return link.sign in ORDERINGS or not names(left) or any(map(_asks, left.walk()))
+    is_rewritten = link.is_row and not names(right)  # all of an equation stands on the left
+    return link.sign in ORDERINGS or not names(left) or (any(map(_asks, left.walk())) and not is_rewritten)
 
 
 def _asks(tree: Syntax) -> bool:

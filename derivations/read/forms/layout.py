@@ -214,6 +214,12 @@ def has_unnamed_norm(tree: Syntax) -> bool:
     return sum(map(_is_norm, tree.walk())) > sum(map(_is_norm, named))
 
 
+def makes_a_rate_positive(tree: Syntax) -> bool:
+    """A bound such as lambda > 0, on a letter that is positive by custom."""
+    lone = head(tree.parts[0])
+    return tree.text == ">" and is_zero(tree.parts[1]) and lone is not None and lone.name in customs.POSITIVE
+
+
 def has_differential(tree: Syntax) -> bool:
     """The d(...) of a formula, which opens a side and belongs to no derivative or integral."""
     openings = (side.items("run") for side in tree.parts)

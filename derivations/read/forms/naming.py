@@ -96,7 +96,7 @@ def definiendum(left: Syntax, survey: Survey) -> Definiendum | None:
     lone = head(left)
     if lone is None or not all(map(_is_parameter, lone.arguments)) or lone.whole in customs.IDENTITIES:
         return None
-    if lone.arguments and lone.name in _HAVE_A_MEANING:
+    if lone.arguments and not _HAVE_A_MEANING.isdisjoint((lone.name, lone.whole)):
         return None
     parameters = {(each.whole, each.squared) for each in map(head, lone.arguments) if each}
     if any((name, not is_squared) in parameters for name, is_squared in parameters):

@@ -71,9 +71,8 @@ def _formula(fact: f.Fact, letters: Collection[str]) -> tuple[Syntax, Syntax] | 
     lone = head(name)
     if lone is None or lone.arguments or lone.squared or not set(names(name)).isdisjoint(letters):
         return None
-    if body.is_a("bracket", "(") or body.kind == "name" or lone.name in names(body) or not all(map(_is_arithmetic, body.walk())):
-        return None
-    return name, body
+    is_formula = body.kind != "name" and not body.is_a("bracket", "(") and all(map(_is_arithmetic, body.walk()))
+    return (name, body) if is_formula and lone.name not in names(body) else None
 
 
 def _is_arithmetic(part: Syntax) -> bool:

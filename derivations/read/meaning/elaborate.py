@@ -59,11 +59,8 @@ def _readings(
     for more, guesses in suppositions(scope, usual.relation, first):
         yield from _Elaboration(claim, (*facts, *more), conventions, problems, supposed=more).readings(guesses)
     if length := repeats.likely_length(claim.left, claim.right):
-        left, right = (repeats.of_length(each, length) for each in (claim.left, claim.right))
         counts = (IsA(length, "integer"), HasSign(length, ">"))
-        sized = _Elaboration(
-            replace(claim, left=left, right=right), (*facts, *counts), conventions, problems, supposed=counts
-        )
+        sized = _Elaboration(claim, (*facts, *counts), conventions, problems, supposed=counts, length=length)
         yield from sized.readings(
             (Guess(Guessed.MEANING, length.text, cause="the length of what is written with dots"),)
         )
@@ -93,13 +90,14 @@ class _Elaboration:
         problems: list[Unread],
         raised: frozenset[tuple[str, str]] = frozenset(),
         supposed: tuple[Fact, ...] = (),
+        length: Syntax | None = None,
     ) -> None:
         self.problems = problems
         relation = joined("relation", (claim.left, claim.right), claim.sign)
         plainer = tuple(plain(fact, facts) for fact in facts)
         scope = setting_for(plainer, [claim.left, claim.right], conventions).scope
         labels = frozenset(each for each in numbered(relation) if not scope.is_declared(each[0]))
-        self.tidy = Tidier(scope, raised | raised_letters(scope) | labels)
+        self.tidy = Tidier(scope, raised | raised_letters(scope) | labels, length)
         self.relation = self.tidy(relation)
         self.claim = replace(claim, opening=claim.opening and self.tidy(claim.opening))
         self.originals = {

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..formula import Syntax, joined, parse
 from . import customs
 from .dots import has_dots
-from .names import names, plain_name, rewritten
+from .names import names, plain_name
 
 _ONES, _IDENTITY, _TRANSPOSE = map(parse, (customs.ONES[0], customs.IDENTITIES[0], r"\top"))
 _TIMES = re.compile(r"\$?([a-zA-Z])\$?[ -]\w+")  # "n times"
@@ -74,7 +74,3 @@ def likely_length(*sides: Syntax) -> Syntax | None:
         return None
     letters = {name for side in sides for name in names(side)} & {*customs.SIZES, *customs.SAMPLE_SIZES}
     return Syntax("name", letters.pop()) if len(letters) == 1 else None
-
-
-def of_length(tree: Syntax, length: Syntax) -> Syntax:
-    return rewritten(tree, lambda part: spelled_out(part, length))

@@ -75,8 +75,9 @@ def may_be_raised(scope: Scope, tree: Syntax) -> frozenset[tuple[str, str]]:
 class Tidier:
     """Writes x^k as x^{(k)} for the names that are `raised`, x[i] as x_i, TP as one name, and a sigma as a sum."""
 
-    def __init__(self, scope: Scope, raised: Collection[tuple[str, str]]) -> None:
-        self.scope, self.bases = scope, {name for name, _ in raised}
+    def __init__(self, scope: Scope, raised: Collection[tuple[str, str]], length: Syntax | None = None) -> None:
+        """`length` is that of the arrays which are written with dots."""
+        self.scope, self.bases, self.length = scope, {name for name, _ in raised}, length
         self.numbered = {name for name, above in raised if above == _FIRST}
 
     def fact(self, fact: f.Fact) -> f.Fact:
@@ -94,7 +95,7 @@ class Tidier:
             if is_label or _may_count(self.scope, plain_name(above.items("add")[0]) or ""):
                 raised = Syntax("bracket", "(", (above,))
                 return Syntax("sup", "", (self(tree.parts[0]), raised), tree.start, tree.end)
-        if tree.kind in ("matrix", "bracket") and (array := repeats.spelled_out(tree)):
+        if tree.kind in ("matrix", "bracket") and (array := repeats.spelled_out(tree, self.length)):
             return array
         if tree.kind == "brace" and (whole := repeats.counted(tree)):
             return self(whole)
