@@ -60,7 +60,14 @@ def _is_another_name(tree: Syntax) -> bool:
 def _bound(sides: Sequence[Syntax]) -> set[str]:
     factors = (factor for side in sides for part in side.walk() if part.kind == "run" for factor in part.parts)
     binders = (each for each in factors if not scripts(each).base.is_a("operator", *EXTREMA))
-    return {name for each in binders for name in bound_by(each)}
+    return {name for each in binders for name in (*bound_by(each), *_paired(each))}
+
+
+def _paired(binder: Syntax) -> Iterator[str]:
+    """The x and y of a sum or a mean over (x, y)."""
+    below = scripts(binder).below
+    if below and below.is_a("relation", "in", "~") and (listed := below.parts[0].bare).is_a("bracket", "("):
+        yield from names(listed)
 
 
 def _formula(fact: f.Fact, letters: Collection[str]) -> tuple[Syntax, Syntax] | None:

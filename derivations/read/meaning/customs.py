@@ -12,6 +12,7 @@ INDICES = ("i", "j", "k")  # as a subscript, it runs
 COUNTERS = ("l", "m", "n", "t", "s", r"\ell", r"\tau")  # as a subscript, it runs if its base has members anyway
 STEPS = ("k", "t")  # above the argument of a function, it counts iterations and is no power
 FRESH_INDICES = ("i", "j", "k", "l", "i'", "j'")  # for a pattern that is written with dots
+ITEM = r"\iota"  # counts the pairs of a data set
 SIZES = ("n", "d", "D", "k", "p", "N", "m")  # may be the length of a vector though nothing says so
 SAMPLE_SIZES = ("n", "N", "m", "M")  # of 1/N before a sum without limits
 TIMES = ("t", "s", r"\tau", "u")  # as a subscript, an argument if it is differentiated or integrated over

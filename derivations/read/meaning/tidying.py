@@ -7,7 +7,7 @@ from functools import lru_cache
 from derivations import terms as t
 
 from ..formula import LOGARITHMS, Syntax, joined
-from . import customs, repeats
+from . import customs, pairs, repeats
 from . import facts as f
 from .names import head, names, plain_name, rewritten, scripts
 from .resolve.entities import Scope
@@ -101,6 +101,8 @@ class Tidier:
             return self(whole)
         if tree.kind == "sup" and (twin := self._in_square_brackets(tree)):
             return twin
+        if items := pairs.itemised(tree):
+            return self(items)
         if _is_zero_log_zero(tree):
             return Syntax("number", "0", (), tree.start, tree.end)
         if tree.kind != "run" or not _may_change(tree):
@@ -189,6 +191,7 @@ def _may_change(tree: Syntax) -> bool:
         (part.is_a("bracket", "[") and all(map(plain_name, part.parts[0].items())))
         or part.is_a("name", customs.BOLD_PROBABILITY)
         or _is_zero_log_zero(part)
+        or pairs.itemised(part)
         or (part.kind in ("matrix", "bracket") and repeats.spelled_out(part))
         or (part.kind == "brace" and repeats.counted(part))
         or (part.kind == "sub" and part.parts[0].is_a("name", customs.SUM_SIGN))
