@@ -13,10 +13,12 @@ def definition_in_words(setting: Setting, objective: Objective | None) -> Syntax
     said, defined, left = setting.statement.announced, setting.defined, setting.statement.chain.sides[0]
     if said is None or defined is None or defined.primitive or setting.definition:
         return None
-    if said.notion == announcing.DERIVATIVE:
+    if said.notion in (announcing.DERIVATIVE, announcing.LOGARITHM):
         if objective is None or (objective.name and layout.has_derivative(objective.name)):
             return None
         is_new = set(defined.subjects).isdisjoint(naming.variables(objective.body))
+        if said.notion == announcing.LOGARITHM:
+            return announcing.as_logarithm(left, objective.name, objective.body) if is_new else None
         return announcing.as_derivative(left, said, objective.name, objective.body) if is_new else None
     subject = _said_of(setting, said.of)
     if subject is None or (not isinstance(subject.fact, Holds) and said.notion == announcing.DENSITY):

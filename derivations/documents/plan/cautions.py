@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 
 from derivations.read.forms import layout, models, naming, varying
-from derivations.read.meaning.facts import IsRandom
+from derivations.read.meaning.facts import IsMass, IsRandom
 from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
@@ -193,5 +193,5 @@ def _gives_a_value(link: Link) -> bool:
     if len(worded) != 1 or link.sign.text != "=" or not models.depends_on_a_law(worded[0]):
         return False
     about = (each for name in naming.variables(worded[0]) for each in link.setting.environment.about(name))
-    facts = (each.fact for each in about if each.kind is not Kind.SHAPE)
+    facts = (each.fact for each in about if each.kind is not Kind.SHAPE or isinstance(each.fact, IsMass))
     return all(isinstance(each, IsRandom) and not (each.mean or each.covariance) for each in facts)

@@ -354,6 +354,7 @@ def _claimed(link: Link, seen: Collection[str]) -> Role:
     if link.sign.text in layout.EQUALS and (named := naming.definiendum(link.right, setting.survey)):
         is_new = not any(name in seen or setting.environment.about(name) for name in named.subjects)
         is_new &= link.is_last and set(named.subjects).isdisjoint(naming.variables(*link.statement.chain.sides[:-1]))
+        is_new &= not (named.primitive and layout.has_derivative(link.left) and setting.concludes)
         is_new &= not _is_declared(setting, naming.array_of(link.right))
         is_new &= not (is_measure_of_information(link.right) and _concludes_in_densities(link, link.left))
         if link.sign.text != "=" or (is_new and not named.is_probability and not defining.is_spoken_for(link.right)):

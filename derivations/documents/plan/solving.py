@@ -73,7 +73,9 @@ def _rearranges(setting: Setting, previous: Known) -> bool:
     # A name that was tied up in the equation above is now given in the other names of that equation.
     is_isolated = solutions.unknown_in(left) and not setting.definition and previous.stamp.part == setting.stamp.part
     is_isolated = is_isolated and not layout.is_number(right)
-    return bool(is_isolated) and previous.mentions.issuperset(naming.principals(left, right))
+    unknowns = {name for _, name in solutions.estimates_in(left)} if setting.concludes else set[str]()
+    written = naming.principals(solutions.as_unknowns(left, unknowns), right)
+    return bool(is_isolated) and previous.mentions.issuperset(written)
 
 
 def role_in_solving(link: Link) -> Role | None:

@@ -24,6 +24,8 @@ def derivative(scope: Scope, term: t.Derivative, row: Position, column: Position
         raise t.Unsupported(f"a derivative by `{t.latex(term.variable)}`, which is not a real variable")
     if any(isinstance(domain, t.Shape) for domain in variable.parameters):
         raise t.Unsupported(f"a derivative by a value of the function `{variable.name}`")
+    if member := next((each for each in t.walk(term.body) if _is_indexed_by(each, variable)), None):
+        raise t.Unsupported(f"a derivative of `{t.latex(member)}`, which has values only on a discrete set")
     of: tuple[Position, Position]
     by: tuple[Position, Position]
     if t.shape_of(term.body).is_scalar:
@@ -62,3 +64,8 @@ def evaluated(scope: Scope, term: t.At, row: Position, column: Position) -> Poly
         del conditions[condition]
         conditions[t.substitute(condition, {term.variable: term.value})] = None
     return result
+
+
+def _is_indexed_by(term: t.Node, variable: t.Symbol) -> bool:
+    pairs = zip(term.symbol.parameters, term.arguments, strict=False) if isinstance(term, t.Apply) else ()
+    return any(not isinstance(domain, t.Shape) and variable in t.free_symbols(each) for domain, each in pairs)

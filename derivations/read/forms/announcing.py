@@ -8,12 +8,12 @@ from .layout import relation
 from .naming import variables
 from .solutions import gradient, sole_argument
 
-DERIVATIVE, DENSITY = "derivative", "density"
+DERIVATIVE, DENSITY, LOGARITHM = "derivative", "density", "logarithm"
 _MOMENTS = {"mean": Syntax("name", r"\mathbb{E}"), "variance": Syntax("operator", "var")}
 
 
 class Announced(NamedTuple):
-    notion: str  # DERIVATIVE, DENSITY, or a moment
+    notion: str  # DERIVATIVE, DENSITY, LOGARITHM, or a moment
     of: Syntax | None  # None for "its"
     by: Syntax | None  # the variable of a derivative
 
@@ -28,6 +28,13 @@ def as_derivative(left: Syntax, said: Announced, name: Syntax | None, body: Synt
     if variable is None or (own and variable.bare not in own) or not set(variables(variable)) & set(variables(body)):
         return None
     return relation("=", left, gradient(body, variable))
+
+
+def as_logarithm(left: Syntax, name: Syntax | None, body: Syntax) -> Syntax | None:
+    own, function = head(left), head(name) if name else None
+    if own is None or function is None or own.arguments != function.arguments:
+        return None
+    return relation("=", left, joined("run", (Syntax("operator", "log"), Syntax("bracket", "(", (body,)))))
 
 
 def as_moment(left: Syntax, said: Announced, variable: Syntax) -> Syntax | None:

@@ -7,13 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..formula import LOGARITHMS, Syntax, joined
+from ..formula import Syntax, joined
 from . import customs
 from . import facts as f
 from .names import EXTREMA, bound_by, head, names, rewritten, scripts
 from .reading import Claim
 
-_ARITHMETIC = ("name", "number", "add", "neg", "run", "frac", "sqrt", "sub", "sup", "times", "prime")
 _SMALL_IN = (*customs.ORDERS, *customs.LITTLE_ORDERS)
 
 
@@ -34,7 +33,7 @@ def captured(letters: Collection[str], facts: Sequence[f.Fact]) -> dict[f.Fact, 
     while fresh := [fact for fact, (_, body) in waiting.items() if not reached.isdisjoint(names(body))]:
         for fact in fresh:
             found[fact] = waiting.pop(fact)
-            reached.update(lone.whole for lone in [head(found[fact][0])] if lone)
+            reached.update(name for lone in [head(found[fact][0])] if lone for name in (lone.name, lone.whole))
     return found
 
 
@@ -71,22 +70,38 @@ def _paired(binder: Syntax) -> Iterator[str]:
 
 
 def _formula(fact: f.Fact, letters: Collection[str]) -> tuple[Syntax, Syntax] | None:
-    """An index is no variable of [a_{ij}], of diag(l_i) or of E[x_i], which speak of all members."""
+    """An index is no variable of [a_{ij}], of diag(l_i) or of E[x_i]."""
     if not isinstance(fact, f.Defines):
         return None
     name, body = (each.bare for each in fact.relation.bare.parts)
     lone = head(name)
     if lone is None or lone.arguments or lone.squared or not set(names(name)).isdisjoint(letters):
         return None
-    is_formula = body.kind != "name" and not body.is_a("bracket", "(") and all(map(_is_arithmetic, body.walk()))
+    is_formula = body.kind != "name" and not _is_an_array(body) and not any(map(_speaks_of_all, body.walk()))
     return (name, body) if is_formula and lone.name not in names(body) else None
 
 
-def _is_arithmetic(part: Syntax) -> bool:
-    if part.kind == "name":
-        return part.text not in (*customs.EXPECTATIONS, *customs.VARIANCES) and not customs.is_word(part.text)
-    is_plain_bracket = part.is_a("bracket", "(", "{", "|", "||")
-    return part.kind in _ARITHMETIC or is_plain_bracket or part.is_a("operator", "exp", *LOGARITHMS)
+def _is_an_array(body: Syntax) -> bool:
+    base, below, _ = scripts(body)
+    return base.is_a("bracket", "(", "[", r"\{") and (base is body or below is not None)
+
+
+def _speaks_of_all(part: Syntax) -> bool:
+    """An array, a sum that names no index, or a moment or a chance that all members share."""
+    if part.kind in ("matrix", "dots", "words", "unread") or part.is_a("operator", "diag"):
+        return True
+    factors = part.parts if part.kind == "run" else ()
+    for factor, following in pairwise(factors):
+        is_conditional = any(each.kind == "given" for each in following.walk())
+        is_moment = factor.is_a("name", *customs.EXPECTATIONS, *customs.VARIANCES) or factor.is_a(
+            "operator", "var", "cov"
+        )
+        is_chance = factor.is_a("name", *customs.PROBABILITIES) and any(
+            each.kind == "relation" for each in following.walk()
+        )
+        if factor.is_a("operator", "sum", "prod", *EXTREMA) or ((is_moment or is_chance) and not is_conditional):
+            return True
+    return part.kind == "name" and customs.word_of(part.text) == "diag"
 
 
 def _varying(bound: Collection[str], facts: Sequence[f.Fact]) -> Iterator[tuple[Syntax, Syntax]]:

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 from derivations import terms as t
 
-from ..formula import Syntax, Unread
+from ..formula import Unread
 from . import customs
 from .drafting.differentials import INCREMENT
-from .names import names
+from .names import bound_by, names
 from .premises import Premise, behind, definitions, is_value
 from .resolve.entities import Scope
 from .shapes.finishing import POINT
 from .spelling import spelled
-from .usage import Use, uses
+from .usage import Use
 
 
 class Dependence(NamedTuple):
@@ -79,12 +79,6 @@ def _variations(statement: t.Statement) -> Iterator[_Variation]:
             )
 
 
-def _is_among(symbol: t.Symbol, named: Collection[str], sources: Sequence[Syntax] | None) -> bool:
-    """A sum over all the x_j varies with x_i."""
-    is_summed = any(seen.use is Use.SUMMED for tree in sources or () for seen in uses(tree))
-    return symbol.name in named or (is_summed and symbol.name.partition("_")[0] in named)
-
-
 def _is_said_to_be_zero(variation: _Variation, claim: t.Statement) -> bool:
     sides = (claim.lhs, claim.rhs) if isinstance(claim, t.Relation) else ()
     return any(side == t.ZERO or isinstance(side, t.Zeros) for side in sides)
@@ -134,19 +128,27 @@ class _Graph:
             if base and self._is_seen_to_vary(symbol, base):
                 self._add(symbol, base)
             if symbol.name in self.scope.sources or (opaque and opaque.is_loose):
-                on = self.scope.sources.get(symbol.name)
-                named = {name for tree in on or () for name in names(tree)}
-                sources = [each for each in (*self.defined, *self._variables) if each and _is_among(each, named, on)]
-                for source in [base] if on is None else [each for each in sources if base in self.reach(each)]:
+                named = self.scope.made_from(symbol.name) if symbol.name in self.scope.sources else None
+                sources = [each for each in (*self.defined, *self._variables) if each and self._is_among(each, named)]
+                for source in [base] if named is None else [each for each in sources if base in self.reach(each)]:
                     if source and symbol not in self.reach(source):
                         self._add(symbol, source)
+
+    def _is_among(self, symbol: t.Symbol, named: set[str] | None) -> bool:
+        """What is made from all the x_j varies with x_i, but what is made from x_{t+1} need not vary with x_t."""
+        letter = symbol.name.partition("_")[0]
+        trees = (tree for sources in self.scope.sources.values() for tree in sources or ())
+        is_whole = any(letter in names(tree) and any(map(bound_by, tree.walk())) for tree in trees)
+        return named is not None and (symbol.name in named or (is_whole and letter in named))
 
     def _is_seen_to_vary(self, symbol: t.Symbol, base: t.Symbol) -> bool:
         """Whether another formula differentiates it by the same variable, or it is written like a loss."""
         variables = map(spelled, self.scope.usage.details(Use.DEPENDENT, symbol.name))
         is_free = symbol in self.unsaid and symbol not in self.reach(base)
         is_output = symbol.name in customs.OUTPUTS and symbol not in self._variables
-        return is_free and (is_output or (base.name in variables and not symbol.parameters))
+        is_scripted = symbol.name.partition("_")[2].strip("{}") == base.name and not symbol.parameters
+        is_scripted &= customs.letter_of(base.name) in customs.MODEL_PARAMETERS  # the x of mu_x is a label
+        return is_free and (is_output or is_scripted or (base.name in variables and not symbol.parameters))
 
     def take_lone(self, variation: _Variation, is_zero: bool) -> None:
         """The y of dy/dx."""

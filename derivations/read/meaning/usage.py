@@ -33,6 +33,7 @@ class Use(IntEnum):
     BEFORE = auto()  # stands before another bracket, as a factor or a function; the detail is the call
     DENSITY = auto()  # is called like a probability; the detail is the call
     AVERAGED = auto()  # stands alone under a moment, or is conditioned on in one
+    GIVEN = auto()  # is the capital of a letter that is conditioned on in a moment
     UNDER = auto()  # is a moment with a subscript, which is the detail
     PROPORTION = auto()  # is taken from 1
 
@@ -280,6 +281,9 @@ def _averaged(inside: Syntax) -> Iterator[Seen]:
     for item in (item for half in inside.items("given") for item in half.items()):
         if (lone := head(item)) and not lone.arguments and not lone.squared:
             yield Seen(Use.AVERAGED, lone.name, item)
+    for item in (item.bare for half in inside.items("given")[1:] for item in half.items()):
+        variable = plain_name(item.parts[0] if item.is_a("relation", "=") else item)
+        yield from [Seen(Use.GIVEN, variable.upper())] if variable and len(variable) == 1 else []
 
 
 def _counted(weight: Syntax, operator: Syntax) -> Iterator[Seen]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from derivations.records import record
 
-from .phrases import ANNOUNCED, Says, Tells
+from .phrases import ANNOUNCED, TAKES_LOGARITHMS, Says, Tells
 from .sentences import Sentence, Slot, masked
 from .vocabulary import SAY_MORE
 
@@ -44,6 +44,8 @@ def clauses(sentence: Sentence) -> Iterator[Clause]:
 def announcement(lead: Sentence) -> tuple[str, Slot | None, Slot | None] | None:
     """What these words say that the next formula is, of what, and with respect to what."""
     lead = lead[-_LONGEST_ANNOUNCEMENT:]
+    if TAKES_LOGARITHMS.search(masked(lead)) and "negative" not in lead:
+        return "logarithm", None, None
     if (match := ANNOUNCED.search(masked(lead))) is None:
         return None
     of, by = (next(iter(slots_within(lead, match, group)), None) for group in ("of", "by"))

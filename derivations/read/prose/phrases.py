@@ -78,6 +78,11 @@ ANNOUNCED = Phrase(
     r"(?(word) (?:is|equals|reads|becomes)(?: then| therefore| thus)?(?: given by| equal to)?"
     r"|(?: ,)?(?: gives| yields| to get| we (?:get|obtain|find|have))?)(?: [,:])?$"
 )
+TAKES_LOGARITHMS = Phrase(
+    r"(?:tak(?:ing|e) (?:the |its )?(?:natural )?(?:logs?|logarithms?)(?: of (?:this|it|both sides))?"
+    r"(?: ,)?(?: gives| yields| to get| we (?:get|obtain|find|have))|its (?:logarithm|log) is)"
+    r"(?: the [\w-]+)?(?: [,:])?$"
+)
 # A sentence that opens so gives the letters or the reasons of the display before it.
 _A_STEP = r"(?:first|second|third|fourth|last|final|penultimate|next|previous) (?:step|line|(?:in)?equality|identity)"
 _USES = r"we (?:have |also |again )*(?:used?|made use|defined?|assumed?|wr[io]te|written|set|introduced?|denoted?)"

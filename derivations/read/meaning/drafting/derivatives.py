@@ -68,8 +68,10 @@ def _by_operator(reader: Reader, found: Operator, rest: Factors) -> Taken:
     if taken := _of_function(reader, found, rest):
         return taken
     count = _extent(reader, rest)
-    if count < len(rest) and found.variables and not reader.otherwise("with the derivative of the first factor only"):
-        count = len(rest)
+    if count < len(rest) and found.variables:
+        is_idle = count == 1 and rest[0].bare == found.variables[0].bare  # nobody leaves dx/dx standing in a product
+        if is_idle or not reader.otherwise("with the derivative of the first factor only"):
+            count = len(rest)
     if count == 1 and rest[0].kind == "sup" and is_turned(rest[0]) and not found.variables:
         return t.Transpose(_derivative(reader, found, rest[0].parts[0])), rest[1:]
     return _derivative(reader, found, joined("run", tuple(rest[:count]))), rest[count:]

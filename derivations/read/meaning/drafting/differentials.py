@@ -58,6 +58,8 @@ def _is_differential(reader: Reader, letter: str, rest: Sequence[Syntax]) -> boo
         return False
     if following.kind == "bracket" and following.parts[0].bare.kind == "list":
         return False
+    if following.kind == "bracket" and scope.usage.has(Use.SUMMED, following.parts[0].bare.text):
+        return False  # a weight d(s), for each s of a sum
     is_factor = any(scope.usage.has(Use.VALUE, each) for each in (letter, customs.BESIDE_D))
     if letter == customs.DIFFERENTIALS[0] and (is_factor or following.is_a("operator", *LOGARITHMS, "sum")):
         return reader.otherwise(f"with `{letter}` as a differential")

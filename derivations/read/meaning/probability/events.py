@@ -144,10 +144,20 @@ def conditions_of(reader: Reader, given: Sequence[Syntax]) -> tuple[tuple[t.Term
     """The random terms and observations that are conditioned on, and the indicator of the events that are."""
     happened = [each for each in given if is_event(reader, each)]
     seen = (
-        t.Observation(*map(reader.term, each.parts)) if each.is_a("relation", "=") else reader.term(each)
+        t.Observation(*map(reader.term, each.parts)) if each.is_a("relation", "=") else _seen(reader, each)
         for each in (item.bare for item in given if item not in happened)
     )
     return tuple(seen), indicator(reader, joined("list", tuple(happened))) if happened else None
+
+
+def _seen(reader: Reader, item: Syntax) -> t.Term:
+    """An index is the value of a variable that has no name here. As a constant, it would drop out."""
+    term = reader.term(item)
+    if not isinstance(term, t.Symbol) or item.kind != "name" or isinstance(term.domain, t.Shape):
+        return term
+    if term.domain == t.NATURALS or not item.text.isalpha():
+        raise unread("it is not clear of which variable this is the value", item)
+    return t.Observation(reader.term(Syntax("name", item.text.upper())), term)
 
 
 def given_events(reader: Reader, body: t.Term, given: Sequence[Syntax]) -> t.Term:

@@ -243,6 +243,7 @@ def _events_in(item: Syntax) -> Iterator[str]:
 
 def _named_variables(scope: Scope, facts: Sequence[f.Fact], it: Known) -> Iterator[str]:
     yield from scope.usage.named(Use.AVERAGED)
+    yield from (name for name in scope.usage.named(Use.GIVEN) if scope.usage.has(Use.SUMMED, name.lower()))
     yield from (name for fact in facts if isinstance(fact, f.IsRandom | f.HasLaw) for name in letters_of(fact.subject))
     for fact in facts:
         if isinstance(fact, f.Holds) and fact.relation.bare.is_a("relation", "~"):

@@ -9,7 +9,6 @@ from derivations import terms as t
 
 from ...formula import Unread
 from .. import customs
-from ..names import names
 from ..premises import Premise, behind, definitions, is_value
 from ..resolve.entities import Scope
 from ..usage import Use
@@ -54,6 +53,8 @@ def taken_as_random(
                 [each for each in inside if each not in outside]
                 or [each for each in inside if not scope.is_declared(each.name)]
             )
+    # What is made from a name that has only now turned out to be random is random too.
+    needed |= {each: None for inside in insides for each in inside if _looks_random(each, scope, {*random, *needed})}
     for body in _averaged(claim):
         _require_random(behind(body, defined), random | needed.keys(), defined, scope)
     within = dict.fromkeys(each for body in _averaged(claim) for each in behind(body, defined))
@@ -91,8 +92,8 @@ def _outside(tree: t.Node) -> Iterator[t.Symbol]:
 def _looks_random(symbol: t.Symbol, scope: Scope, random: Collection[t.Symbol]) -> bool:
     name = symbol.name
     if name in scope.sources or name in scope.opaque:
-        on = scope.sources.get(name)
-        if on is None or any(each.name in names(tree) for tree in on for each in random):
+        on = scope.made_from(name) if name in scope.sources else None
+        if on is None or any(each.name in on or each.name.partition("_")[0] in on for each in random):
             return True
     accent = customs.accent_of(name)
     is_mean = (

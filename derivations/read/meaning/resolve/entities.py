@@ -88,6 +88,17 @@ class Scope:
     def is_constant(self, name: str) -> bool:
         return self.sources.get(name) == ()
 
+    def made_from(self, name: str) -> set[str] | None:
+        """The names that it depends on, also through others. None if that may be anything."""
+        found, waiting = set[str](), [name]
+        while waiting:
+            if (trees := self.sources.get(waiting.pop(), ())) is None:
+                return None
+            fresh = {each for tree in trees for each in names(tree)} - found
+            found |= fresh
+            waiting += fresh
+        return found
+
     def is_free(self, name: str) -> bool:
         """Whether no fact gives the letter a meaning, so that a custom may."""
         return name not in self.values and name not in self.sizes and name not in self.squares
