@@ -8,6 +8,7 @@ from derivations import terms as t
 from derivations.terms.budget import budget, within
 
 _MOST_TERMS = 4
+_LARGEST_DENOMINATOR = 24  # of a number that was forgotten. A larger one comes of a worked example
 _LARGEST_FACTOR, _LARGEST_TERM = 9, 14  # nodes. A larger one is no slip, but another formula
 _LONGEST_SHORTENED = 18  # a longer result does not shrink to that size, and is dear to try names in
 
@@ -52,6 +53,19 @@ def missing_terms(step: t.Step) -> Iterator[tuple[t.Term, bool]]:
         term = _computed(rest, step)
         if term and _size(term) <= _LARGEST_TERM and not any(isinstance(each, t.Add) for each in _nodes(term)):
             yield term, is_inside
+
+
+def shows_a_slip(missing: t.Term, step: t.Step) -> bool:
+    """Any equation that is to be solved is made an identity by a quotient or a difference. That shows nothing."""
+    claim = t.unfold(step.claim, step.givens)
+    assert isinstance(claim, t.Relation)
+    nodes = list(_nodes(missing))
+    numbers = (each.value for each in nodes if isinstance(each, t.Number))
+    below = {name for each in nodes if isinstance(each, t.Div) for name in _values(each.denominator)}
+    has_premise = any(isinstance(each.statement, t.Relation) and each.statement.sign == "=" for each in step.givens)
+    cancels = not has_premise and bool(below & _values(claim.rhs) - _values(claim.lhs))
+    is_solved_for = not has_premise and not _values(claim.lhs) and bool(_values(missing))
+    return not cancels and not is_solved_for and all(each.denominator <= _LARGEST_DENOMINATOR for each in numbers)
 
 
 def _an_entry(term: t.Term) -> t.Term:

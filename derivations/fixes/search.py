@@ -11,7 +11,7 @@ from derivations.read.edits import Edited, Link, Part, Proposer, Reach, Slip, pr
 from derivations.read.meaning.reading import Reading
 from derivations.terms.budget import within
 
-from .dividing import missing_factors, missing_terms, value_of_left
+from .dividing import missing_factors, missing_terms, shows_a_slip, value_of_left
 from .evidence import rarest_slip
 from .judge import Judge
 
@@ -60,7 +60,7 @@ def _search(broken: Link, options: Options, reach: Reach) -> Iterator[Repair]:
     rarest = _RAREST if reach.is_wide else max(rarest_slip(each, broken.strangers) for each in proposer.readings)
     usual = islice(proposer.usual(rarest), options.budget.edits // (1 if sketches else _COST_OF_READING))
     affordable = takewhile(lambda _: not judge.is_exhausted, usual)
-    for edited in chain(affordable, _divided(proposer, options) if reach.is_wide else ()):
+    for edited in chain(affordable, _divided(proposer, options, reach) if reach.is_wide else ()):
         if not reach.is_wide and broken.sign != "=" and not _may_show_in_a_bound(edited, broken):
             continue
         steps = [step for sketch in sketches if (step := sketch.of(edited))]
@@ -99,7 +99,7 @@ def _is_an_equation(step: t.Step, judge: Judge) -> bool:
     return judge.screens(replace(step, claim=t.Relation("=", claim.lhs, claim.rhs)))
 
 
-def _divided(proposer: Proposer, options: Options) -> Iterator[Edited]:
+def _divided(proposer: Proposer, options: Options, reach: Reach) -> Iterator[Edited]:
     step = proposer.readings[0].step
     with within(options.budget):
         try:
@@ -108,6 +108,9 @@ def _divided(proposer: Proposer, options: Options) -> Iterator[Edited]:
                 edits = [proposer.with_value(value)]
             else:
                 factors, terms = list(missing_factors(step, proposer.terms_on_the_right)), list(missing_terms(step))
+                if reach is Reach.REARRANGING:
+                    factors = [each for each in factors if shows_a_slip(each[0], step)]
+                    terms = [each for each in terms if shows_a_slip(each[0], step)]
                 # A sum as a factor may be no more than a missing term in disguise.
                 edits = [proposer.with_factor(*each) for each in factors if not (terms and isinstance(each[0], t.Add))]
                 edits += [proposer.with_term(*each) for each in terms]

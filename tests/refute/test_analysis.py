@@ -77,7 +77,6 @@ VALUES = {
 }
 NO_VALUE = {
     "a jump": limit(h, abs(h) / h, 0),
-    "a pole within a sum": limit(h, 1 / h**2, 0) + 1,
     "an oscillation": limit(h, call("sin", 1 / h), 0),
     "alternating signs": limit(n, (-ONE) ** n, OO),
     "the harmonic series": total(k, 1 / k),
@@ -100,6 +99,10 @@ def test_a_slow_series_is_bounded_well_enough_to_refute():
 @pytest.mark.parametrize("name", NO_VALUE)
 def test_gives_no_value_where_there_is_none(name):
     assert isinstance(searched(NO_VALUE[name] == 7), refute.NotEvaluated)
+
+
+def test_a_pole_within_a_sum_has_no_finite_value():
+    assert fails(limit(h, 1 / h**2, 0) + 1 == 7)
 
 
 def test_a_remainder_of_too_low_an_order_is_refuted():

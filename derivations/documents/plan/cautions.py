@@ -120,6 +120,10 @@ def _excuses(link: Link) -> Iterator[Gap]:
         yield Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", spares_marks=True)
     if Says.OF_ONE_INDEX in own:
         yield Gap(Code.CONTEXT_NOT_READ, "its sentence may mean that two indices are equal", spares_marks=True)
+    if Says.OTHER_CUSTOM in own and not link.position:
+        yield Gap(Code.OTHER_SENSE, "its sentence tells what other authors write")
+    if layout.scales_to_per_cent(link.tree, link.formula.text):
+        yield Gap(Code.OTHER_SENSE, "the per cent sign may only name the unit of a value that was multiplied by 100")
     if layout.is_about_growth(link.left, link.right):
         yield Gap(Code.INEXACT, "the sign between orders of magnitude is no equality")
     if link.sign.text == "!=":

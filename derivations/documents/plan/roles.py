@@ -370,6 +370,7 @@ def _spells_out_a_function(link: Link, seen: Collection[str]) -> bool:
     called = naming.definiendum(link.left, setting.survey)
     if (
         not called
+        or layout.is_number(link.right)  # one value of it
         or not called.is_call
         or called.is_probability
         or called.primitive

@@ -97,6 +97,8 @@ def role_in_solving(link: Link) -> Role | None:
         is_about_another = setting.defined or link.anchor or layout.is_empty(link.left)
         if not is_about_another and statement.chain.connective not in (",", "and"):
             return Role.ROW
+    if statement.implies and setting.defined and not setting.definition and naming.repeats(link.left, link.right):
+        return Role.EQUATION  # for a fixed point
     if link.anchor or len(statement.chain.signs) > 1 or (setting.defined and not layout.is_number(link.right)):
         is_result = statement.cue is Cue.SOLVE and unknown and solutions.estimates_in(link.left)
         return Role.SOLUTION if is_result and statement.displayed else None
@@ -110,7 +112,8 @@ def _is_solved_below(link: Link) -> bool:
     statement, names = link.statement, naming.variables(link.tree)
     *above, last = link.setting.said.heard.formulas[statement.slot]
     is_first = bool(above) and above[0] is statement.chain and statement.cue is Cue.NONE
-    is_value = len(last.signs) == 1 and layout.is_value(last.link(0)) and naming.variables(last.link(0)) == names
+    is_value = len(last.signs) == 1 and layout.is_name(last.sides[0]) and not naming.variables(last.sides[1])
+    is_value = is_value and last.signs[0].text == "=" and naming.variables(last.sides[0]) == names
     return is_first and is_value and len(names) == 1
 
 

@@ -180,6 +180,8 @@ class Printer:
         if kind is SUM:
             return self._network(head.ring.of(atom), None, None).term()
         if kind is symbols.VALUE:
+            if indices[0] not in self.names:
+                raise t.Unsupported("printing a value that depends on a position in a matrix")
             return self.names[indices[0]]
         if kind is symbols.ENTRY or kind is FUNCTION or isinstance(kind, MatrixFunction):
             axes = 2 if isinstance(kind, MatrixFunction) else symbols.axes(head.data)

@@ -298,6 +298,13 @@ def has_optimum(tree: Syntax) -> bool:
     return any(part.is_a("operator", *EXTREMA) for part in tree.walk())
 
 
+def scales_to_per_cent(link: Syntax, text: str) -> bool:
+    """0.4 \\times 100 = 40 %"""
+    hundreds = (each for each in link.parts[0].walk() if each.is_a("number", "100"))
+    right = link.parts[1].bare
+    return right.kind == "number" and text[right.start : right.end].endswith("%") and any(hundreds)
+
+
 def has_loose_bar(chain: Chain, position: int, text: str) -> bool:
     left, right = chain.sides[position : position + 2]
     return is_conditioned(left) or (any(map(is_conditioned, chain.sides)) and "|" in text[left.start : right.end])

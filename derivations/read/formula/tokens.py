@@ -21,6 +21,8 @@ class Token(NamedTuple):
 
 
 _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))")
+# A bare comma may also part the entries of a list, but no entry is spelled 000.
+_ROUND_NUMBER = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})*,000(?!\d)")
 _SKIP = re.compile(r"\\(?:m?kern|[mh]skip|([hm]space\*?\s*\{))\s*(-?\d*\.?\d+)\s*([a-z]{2})(?(1)\s*\})")
 _RAW = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z*]+\}|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\]|\[[-\d. ]*\\(?:jot|[a-z]*(?:skip|amount))\])?|"
@@ -187,6 +189,10 @@ class _Tokenizer:
             found[-1] = _annotated(found[-1], self.skip_argument(), found[-1].start, self.reached)
         elif text in ("{,}", r"\,") and _THOUSANDS.match(self.source, start):
             found[-1:] = [token._replace(end=end) for token in found[-1:]]
+        elif text in "123456789" and (number := _ROUND_NUMBER.match(self.source, start)):
+            while self.peek() and self.reached < number.end():
+                self.at += 1
+            found.append(Token("digit", number[0].replace(",", ""), start, number.end()))
         elif text == r"\%" and found and found[-1].kind == "digit":
             _with_exponent(found, -2, end)
         elif found and found[-1].kind == "digit" and (power := _EXPONENT.match(self.source, start)):

@@ -10,7 +10,7 @@ from .dependence import dependence
 from .drafting.reader import Reader
 from .fitting import Fit
 from .names import names
-from .premises import Premise, connected, definitions, is_value, without_own_moments
+from .premises import Premise, connected, definitions, is_value, sample_sizes, without_own_moments
 from .reading import Guess, Guessed, Reading, Unused
 from .setting import OBSTACLES, Setting
 from .shapes.finishing import Finisher
@@ -143,7 +143,7 @@ class Assembler:
             and each not in definitions(premises)
             and not each.parameters
         ]
-        return found + [Premise(each) for each in (*random, *positive)]
+        return found + [Premise(each) for each in (*random, *positive, *sample_sizes(claim, premises))]
 
     def _guess(self, kind: Guessed, symbols: Sequence[t.Symbol]) -> None:
         self.guesses.update({Guess(kind, each.name): None for each in symbols if each.name not in self.scope.opaque})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from derivations import terms as t
 
+from . import customs
 from .facts import Fact
 
 
@@ -67,6 +68,25 @@ def _about(statement: t.Statement) -> Collection[t.Symbol]:
     free = t.free_symbols(statement)
     # A hypothesis about a matrix is not about every other matrix of that size.
     return [symbol for symbol in free if symbol.domain != t.NATURALS] or free
+
+
+def sample_sizes(claim: t.Statement, premises: Sequence[Premise]) -> list[t.Relation]:
+    """A sum to n over data that are listed takes them all, if nothing else is said of n."""
+    defined = definitions(premises)
+    spoken_of = {each for premise in premises for each in t.free_symbols(premise.statement)} | defined.keys()
+    lengths: dict[t.Symbol, set[int]] = {}
+    for total in t.walk(claim):
+        if isinstance(total, t.Sum | t.Product) and isinstance(over := total.index.domain, t.Range):
+            if isinstance(size := over.last, t.Symbol) and size.name in customs.SAMPLE_SIZES and size not in spoken_of:
+                arrays = (
+                    each.of for each in t.walk(total) if isinstance(each, t.Entry) and total.index in each.indices
+                )
+                listed = (defined[each].body for each in arrays if isinstance(each, t.Symbol) and each in defined)
+                data = (each.rows for each in listed if isinstance(each, t.Block) and not t.free_symbols(each))
+                lengths.setdefault(size, set()).update(
+                    sum(map(len, rows)) for rows in data if 1 in (len(rows), len(rows[0]))
+                )
+    return [t.Relation("=", size, t.number(*found)) for size, found in lengths.items() if len(found) == 1]
 
 
 def without_own_moments(premises: Sequence[Premise]) -> list[Premise]:

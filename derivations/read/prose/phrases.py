@@ -154,6 +154,7 @@ class Says(Enum):
         r"|ascent|descent|roots?|solutions|the other|either|others|second case"
         r"|(?<!over the )next"
     )
+    OTHER_CUSTOM = r"(?:some|many|most|other) (?:\w+ )?(?:authors|(?:text)?books|texts|papers|sources|libraries|people)"
     REPLACES = r"we (?:\w+ )?replace|is replaced"
     OMITS = (
         r"(?<!add )(?<!adds )(?<!sum )(?<!sums )up to|ignor(?:e|ed|ing)"
@@ -220,7 +221,7 @@ class Says(Enum):
     OTHER_PLAIN_NORM = r"all norms are (?!euclid)\S+"  # or the formula is a norm around a dot
     DIFFUSES = r"brownian|wiener process|it[oôō](?:'s)?|stochastic differential|sdes?"
     OF_ONE_INDEX = r"(?<!off )(?:on the diagonal|diagonal (?:entr\w+|elements?|terms?))"
-    OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention"
+    OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention|convol\w+|hadamard"
     SUMS_REPEATED = r"einstein\S*|summation convention"
     IDENTITY = r"identity|unit matrix"
     UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"

@@ -54,12 +54,24 @@ def _stacked(reader: Reader, family: t.Symbol) -> t.Term:
     return Stacked(index, t.Apply(family, (index,)))
 
 
+_USES_OF_A_VARIABLE = (Use.VARIED, Use.PROPORTION, Use.SUBSCRIPT, Use.TURNED)
+
+
+def _is_stationary(name: str, formula: Syntax | None) -> bool:
+    """Whether the formula sets it equal to its own product with a matrix."""
+    if formula is None or not formula.is_a("relation", "="):
+        return False
+    lone, product = sorted(([plain_name(each) for each in side.bare.items("run")] for side in formula.parts), key=len)
+    others = [each for each in product if each != name]
+    return lone == [name] and len(product) == 2 and any(each and customs.is_capital(each) for each in others)
+
+
 def _customary(reader: Reader, name: str, tree: Syntax) -> t.Term | None:
     scope, usage = reader.scope, reader.scope.usage
     if name == r"\infty":
         return t.INFINITY
-    if name == customs.PI and not any(usage.has(use, name) for use in (Use.VARIED, Use.PROPORTION, Use.SUBSCRIPT)):
-        return t.PI
+    if name == customs.PI and not any(usage.has(use, name) for use in _USES_OF_A_VARIABLE):
+        return None if _is_stationary(name, reader.formula) else t.PI
     if name in customs.EULER and not scope.is_indexed(name) and not usage.has(Use.TURNED, name):
         return t.Call("exp", t.ONE)
     if name in customs.IDENTITIES:
