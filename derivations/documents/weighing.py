@@ -57,6 +57,8 @@ def _other_case(link: Link, answer: Answered, standing: Standing) -> Gap | None:
     follows = link.setting.concludes or link.statement.cue is Cue.QUOTE
     if link.position or layout.is_empty(link.left) or (follows and not link.setting.says & _OTHER_CASES):
         return None
+    if answer.judgement.status is Status.ILL_FORMED:  # no case mends a shape
+        return None
     solving = link.setting.solving
     solved = (each for each in solving.rows if each.links[0].role is Role.SOLUTION) if solving else ()
     earlier = filter(None, (link.anchor, link.setting.definition))

@@ -72,10 +72,11 @@ def _tells_more(found: Judgement, attempt: Attempt, telling: Judgement) -> bool:
         return found.status is not Status.UNREAD
     if attempt.way not in (Way.RECENT, Way.ALONE) or found.status is not Status.FALSE:
         return False
-    if (
-        telling.cause == Cause.NO_PROOF.name and attempt.way is Way.ALONE
-    ):  # the model around a density is seldom read whole
+    if telling.cause == Cause.NO_PROOF.name and attempt.way is Way.ALONE:
+        # The model around a density is seldom read whole.
         return any(map(naming.has_probability, (attempt.claim.left, attempt.claim.right)))
+    if telling.status is Status.ILL_FORMED and len(found.unused) > len(telling.unused):
+        return False  # recent facts cannot be read without the old ones, so the old letters have kept their meaning
     return telling.status in (Status.OPEN, Status.ILL_FORMED)
 
 
