@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from derivations import refute
 from derivations.check import Options, Verdict, check_step
@@ -71,7 +71,7 @@ class _Guess:
 
 def rescue(step: Step, options: Options) -> Rescue | None:
     """The first property, likeliest first, under which no counterexample is left."""
-    if found := missing_independence(step, options):
+    if found := _proved_by(_about_densities(step), step, options):
         return found
     for guess in islice(_guesses(step, options), _MOST_RESCUES):
         if not _may_hold(step, guess, options):
@@ -84,8 +84,17 @@ def rescue(step: Step, options: Options) -> Rescue | None:
 
 
 def missing_independence(step: Step, options: Options) -> Rescue | None:
-    for each in islice(independences_that_may_help(step.claim), _MOST_RESCUES):
-        guess = _Guess(f"${latex(each)}$", (each,))
+    laws = [given for given in step.givens if isinstance(given.statement, Random)]
+    variables = _independent_variables(laws, may_all_be_independent=True)
+    return _proved_by(chain(_about_densities(step), variables), step, options)
+
+
+def _about_densities(step: Step) -> Iterator[_Guess]:
+    return (_Guess(f"${latex(each)}$", (each,)) for each in independences_that_may_help(step.claim))
+
+
+def _proved_by(guesses: Iterator[_Guess], step: Step, options: Options) -> Rescue | None:
+    for guess in islice(guesses, _MOST_RESCUES):
         if check_step(_with(step, guess), options, search=False).verdict is Verdict.PROVED:
             return Rescue(guess.condition, f"Assume {guess.condition}.", True)
     return None
@@ -125,7 +134,8 @@ def _guesses(step: Step, options: Options) -> Iterator[_Guess]:
     yield from _conventions(laws)
     # Nobody conditions on what is independent of all else.
     is_conditioned = any(isinstance(part, Moment) and part.given for part in walk(opened))
-    yield from _about_laws(laws, may_all_be_independent=not is_conditioned)
+    yield from _independent_variables(laws, may_all_be_independent=not is_conditioned)
+    yield from _about_laws(laws)
     yield from signs if is_hopeful else ()
     claimed = free_symbols(opened)
     yield from _totals([each for each in values if each in claimed])
@@ -191,11 +201,14 @@ def _conventions(laws: list[Given]) -> Iterator[_Guess]:
         yield _Guess(condition, (meant,), given, f"Let ${latex(meant)}$.")
 
 
-def _about_laws(laws: list[Given], may_all_be_independent: bool) -> Iterator[_Guess]:
+def _independent_variables(laws: list[Given], may_all_be_independent: bool) -> Iterator[_Guess]:
     variables: list[Term] = [symbol for law in laws if (symbol := base_symbol(_law(law).variable))]
     together = [tuple(variables)] if variables[2:] and may_all_be_independent else []
     for group in [*combinations(variables, 2), *together]:
         yield _Guess(f"{_listed(list(group))} are independent", (Independent(group),))
+
+
+def _about_laws(laws: list[Given]) -> Iterator[_Guess]:
     for given in laws:
         law = _law(given)
         name = f"${latex(law.variable)}$"
