@@ -10,7 +10,7 @@ from derivations.report.codes import Code
 from .environment import ANY_NAME, Kind, Known
 from .obligation import Gap, Judgement, Status, Way
 from .plan import Link, Role
-from .plan.cautions import excuse, notations
+from .plan.cautions import excuse, is_updated_since, notations
 from .plan.links import is_about_events
 from .policy import Evidence, Finding
 from .standing import Answered, Standing
@@ -83,6 +83,9 @@ def _opens_on_far_ground(link: Link, answer: Answered) -> bool:
 
 def _taint(link: Link, answer: Answered, earlier: Answered | None, standing: Standing) -> Gap | None:
     if answer.judgement.is_proved and answer is not earlier:
+        supposed = (each for each in answer.used if each.kind is Kind.HYPOTHESIS)
+        if any(is_updated_since(each, name, link) for each in supposed for name in each.mentions):
+            return Gap(Code.CONTEXT_NOT_READ, "it may speak of the value after the update")
         if not standing.rests_on(link):
             return None
         restated = (each for each in answer.used if each.kind is Kind.RESULT and each.trees[0] == link.tree)

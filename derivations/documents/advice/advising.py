@@ -80,8 +80,8 @@ class _Adviser:
         if not found and not failure.is_excused and (failure.is_row or not self.is_explained()):
             found = self.slip(Reach.REARRANGING)
         # Few properties explain a row, but an author who knows a matrix to be symmetric drops its transpose.
-        may_be_explained = found and (not failure.is_row or found[1].slip is Slip.TRANSPOSE)
-        rescued = self.rescued if (may_be_explained if found else failure.wants_hint) else None
+        wants_rescue = (not failure.is_row or found[1].slip is Slip.TRANSPOSE) if found else failure.wants_hint
+        rescued = self.rescued if wants_rescue else None
         if found and rescued and rescued.proved and not rescued.only_cancels:
             # If a coefficient repairs it too, the property only makes a term vanish. Nobody writes such a term.
             if found[1].slip is not Slip.SIGN:

@@ -8,7 +8,7 @@ from derivations.read.meaning.reading import Convention
 from derivations.read.prose import Cue, Says
 from derivations.report.codes import Code
 
-from ..environment import ANY_NAME, Kind
+from ..environment import ANY_NAME, Kind, Known
 from ..obligation import Gap
 from .links import Link, Role, has_structure
 from .solving import is_stationary
@@ -94,12 +94,15 @@ def _may_speak_of_the_update(link: Link) -> bool:
     own = {name.partition("_")[0] for name in naming.variables(link.tree) if not setting.survey.is_index(name)}
     if len(own) != 1:
         return False
-    name, environment = own.pop(), setting.environment
-    updates = [each.stamp for each in environment.about(name, Kind.DOUBT) if each.is_update]
-    described = [each.stamp for each in environment.about(name) if each.kind is Kind.HYPOTHESIS]
-    return (
-        bool(updates and described) and max(described) < max(updates) and max(updates).section == setting.stamp.section
-    )
+    name = own.pop()
+    described = [each for each in setting.environment.about(name) if each.kind is Kind.HYPOTHESIS]
+    return bool(described) and all(is_updated_since(each, name, link) for each in described)
+
+
+def is_updated_since(known: Known, name: str, link: Link) -> bool:
+    """Whether the name has been given a new value since then, in the link's own section."""
+    updates = (each.stamp for each in link.setting.environment.about(name, Kind.DOUBT) if each.is_update)
+    return any(known.stamp < each and each.section == link.setting.stamp.section for each in updates)
 
 
 def excuse(link: Link) -> Gap | None:
@@ -120,10 +123,8 @@ def _excuses(link: Link) -> Iterator[Gap]:
         yield Gap(Code.CONTEXT_NOT_READ, "a sentence speaks of independences that were not read", spares_marks=True)
     if Says.OF_ONE_INDEX in own:
         yield Gap(Code.CONTEXT_NOT_READ, "its sentence may mean that two indices are equal", spares_marks=True)
-    if Says.OTHER_CUSTOM in own and not link.position:
+    if Says.OTHER_CUSTOM in own and link.role is Role.RESTATEMENT:
         yield Gap(Code.OTHER_SENSE, "its sentence tells what other authors write")
-    if layout.scales_to_per_cent(link.tree, link.formula.text):
-        yield Gap(Code.OTHER_SENSE, "the per cent sign may only name the unit of a value that was multiplied by 100")
     if layout.is_about_growth(link.left, link.right):
         yield Gap(Code.INEXACT, "the sign between orders of magnitude is no equality")
     if link.sign.text == "!=":

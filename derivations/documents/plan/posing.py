@@ -106,6 +106,8 @@ class _Poser:
                 if layout.has_derivative(left) or layout.has_derivative(link.right):
                     continue
             yield self.attempt(way, left)
+        if share := layout.without_per_cent_scale(self.left, link.right, link.formula.text):
+            yield self.attempt(Way.OTHER_FORMS, share)
         if cited:
             yield from (self.attempt(Way.PUT_IN, left, cited) for _, left in lefts)
             yield self.attempt(Way.FROM_ROWS, self.left, cited)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from ..formula import LOGARITHMS, Chain, Syntax, joined
 from ..meaning import customs
@@ -85,7 +86,8 @@ def is_partition(tree: Syntax) -> bool:
 def is_range(chain: Chain) -> bool:
     """i = 1, ..., n"""
     right = chain.sides[-1].bare
-    return chain.signs[0].text == "=" and right.kind == "list" and is_number(right.parts[0])
+    is_listed = chain.signs[0].text == "=" and right.kind == "list" and is_number(right.parts[0])
+    return is_listed and any(part.kind == "name" for part in chain.sides[0].walk())
 
 
 @lru_cache(maxsize=8192)
@@ -298,11 +300,14 @@ def has_optimum(tree: Syntax) -> bool:
     return any(part.is_a("operator", *EXTREMA) for part in tree.walk())
 
 
-def scales_to_per_cent(link: Syntax, text: str) -> bool:
-    """0.4 \\times 100 = 40 %"""
-    hundreds = (each for each in link.parts[0].walk() if each.is_a("number", "100"))
-    right = link.parts[1].bare
-    return right.kind == "number" and text[right.start : right.end].endswith("%") and any(hundreds)
+def without_per_cent_scale(left: Syntax, right: Syntax, text: str) -> Syntax | None:
+    """In 0.4 \\times 100 = 40 %, the sign only names the unit. This is the left side divided by its 100 again."""
+    hundred = next((each for each in left.bare.items("run") if each.is_a("number", "100")), None)
+    is_per_cent = right.bare.kind == "number" and text[right.bare.start : right.bare.end].endswith("%")
+    is_divisor = any(pair == (Syntax("times", "/"), hundred) for pair in pairwise(left.bare.items("run")))
+    if hundred is None or not is_per_cent or is_divisor or left.bare.kind != "run":
+        return None
+    return Syntax("frac", "", (left, hundred), left.start, left.end)
 
 
 def has_loose_bar(chain: Chain, position: int, text: str) -> bool:

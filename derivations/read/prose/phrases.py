@@ -221,7 +221,7 @@ class Says(Enum):
     OTHER_PLAIN_NORM = r"all norms are (?!euclid)\S+"  # or the formula is a norm around a dot
     DIFFUSES = r"brownian|wiener process|it[oôō](?:'s)?|stochastic differential|sdes?"
     OF_ONE_INDEX = r"(?<!off )(?:on the diagonal|diagonal (?:entr\w+|elements?|terms?))"
-    OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention|convol\w+|hadamard"
+    OTHER_PRODUCT = r"(?:outer|cross|vector) product|by convention|convolv\w+|convolutions?|hadamard"
     SUMS_REPEATED = r"einstein\S*|summation convention"
     IDENTITY = r"identity|unit matrix"
     UNNORMALISED = r"unnormali[sz]ed|not normali[sz]ed"
